@@ -1,0 +1,66 @@
+use std::fmt;
+
+use super::{Board, Position};
+use crate::Result;
+
+/// Whether a board can reach a goal. `Display` gives the reason.
+///
+/// A move swaps the blank with one tile and carries it one step. So the swaps that sort a board and
+/// the blank's distance from home must be both even or both odd, and on a rectangle that is enough.
+///
+/// ```
+/// use taquin::Parity;
+///
+/// let parity = Parity::between(&"2 1/3 0".parse()?, &"1 2/3 0".parse()?)?;
+/// assert!(!parity.is_solvable());
+/// # Ok::<(), taquin::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Parity {
+    swaps: u32,
+    blank_distance: u32,
+}
+
+impl Parity {
+    /// Judges `board` against `goal`.
+    ///
+    /// # Errors
+    /// If their shapes differ.
+    pub fn between(board: &Board, goal: &Board) -> Result<Parity> {
+        Ok(Parity::of(&Position::new(board, goal)?))
+    }
+
+    pub(crate) fn of(position: &Position) -> Parity {
+        let mut homes = position.homes().to_vec();
+        let mut swaps = 0;
+        for cell in 0..homes.len() {
+            while usize::from(homes[cell]) != cell {
+                let home = homes[cell].into();
+                homes.swap(cell, home);
+                swaps += 1;
+            }
+        }
+        Parity { swaps, blank_distance: position.blank_distance() }
+    }
+
+    /// Whether some sequence of moves reaches the goal.
+    pub fn is_solvable(self) -> bool {
+        self.swaps % 2 == self.blank_distance % 2
+    }
+}
+
+impl fmt::Display for Parity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let count = |number: u32, noun: &str| {
+            let plural = if number == 1 { "" } else { "s" };
+            format!("{number} {noun}{plural} ({})", ["even", "odd"][number as usize % 2])
+        };
+        write!(
+            f,
+            "the goal is {} away and the blank is {} from home; each move flips both parities, {}",
+            count(self.swaps, "swap"),
+            count(self.blank_distance, "step"),
+            if self.is_solvable() { "and they agree" } else { "so they can never agree" },
+        )
+    }
+}

@@ -1,0 +1,65 @@
+//! Counts busy threads, so that a long search borrows just the cores that other searches leave idle.
+
+use std::{
+    sync::atomic::{AtomicBool, AtomicUsize, Ordering},
+    thread,
+};
+
+/// A search recurses once for each move, and a 16x16 board takes thousands.
+const STACK_BYTES: usize = 32 << 20;
+
+pub(crate) struct Cores {
+    total: usize,
+    busy: AtomicUsize,
+}
+
+/// One busy thread, until dropped.
+pub(crate) struct Busy<'a>(&'a Cores);
+
+impl Drop for Busy<'_> {
+    fn drop(&mut self) {
+        self.0.busy.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
+impl Cores {
+    pub fn new(total: usize) -> Cores {
+        Cores { total, busy: AtomicUsize::new(0) }
+    }
+
+    pub fn occupy(&self) -> Busy<'_> {
+        self.busy.fetch_add(1, Ordering::Relaxed);
+        Busy(self)
+    }
+
+    fn borrow(&self) -> Option<Busy<'_>> {
+        let one_more = |busy: usize| (busy < self.total).then_some(busy + 1);
+        self.busy.fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_more).ok().map(|_| Busy(self))
+    }
+
+    /// Calls `task` until it returns false, on this thread and on every core that is or falls idle.
+    pub fn drain(&self, task: impl Fn() -> bool + Sync) {
+        let drained = AtomicBool::new(false);
+        let work = || {
+            drained.fetch_or(!task(), Ordering::Relaxed);
+            !drained.load(Ordering::Relaxed)
+        };
+        thread::scope(|scope| {
+            loop {
+                while let Some(busy) = (!drained.load(Ordering::Relaxed)).then(|| self.borrow()).flatten() {
+                    // A helper leaves when the core's owner is back at work.
+                    let help = move || {
+                        let _busy = busy;
+                        while self.busy.load(Ordering::Relaxed) <= self.total && work() {}
+                    };
+                    if thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help).is_err() {
+                        break;
+                    }
+                }
+                if !work() {
+                    break;
+                }
+            }
+        });
+    }
+}
