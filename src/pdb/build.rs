@@ -1,0 +1,156 @@
+//! Turns the retrograde search into the image of a table file, in either encoding.
+
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use rayon::prelude::*;
+
+use super::{
+    Encoding, Table, TableId,
+    cohorts::{Cohorts, row_words},
+    file::{self, Image},
+    order::FACTORIALS,
+    retrograde::Retrograde,
+    rotation::{BLOCK_WORDS, BitLayout, Block},
+    table::UNREACHED,
+};
+use crate::{
+    Error, Result,
+    sys::{Level, Zeroed, with_cpu},
+};
+
+/// Hears how far a build is, from 0 to 1, and may stop it with an error.
+pub(crate) type OnProgress<'a> = &'a (dyn Fn(f64) -> Result<()> + Sync);
+
+pub(crate) fn build(id: TableId, cohorts: Arc<Cohorts>, level: Level, on_progress: OnProgress) -> Result<Table> {
+    let search = Retrograde::new(id, &cohorts, level)?;
+    let (image, histogram) = match id.encoding {
+        Encoding::ZeroAware => zero_aware(search, &cohorts, level, on_progress)?,
+        Encoding::Classic => classic(search, &cohorts, on_progress)?,
+    };
+    if histogram.len() > UNREACHED.into() {
+        return Err(Error::invalid(format!("{} has values over 254, which is the limit", id.file_name())));
+    }
+    let (header, map) = image.seal(id, histogram)?;
+    Ok(Table::new(id.file_name().into(), header, map, cohorts))
+}
+
+fn zero_aware(
+    mut search: Retrograde,
+    cohorts: &Cohorts,
+    level: Level,
+    on_progress: OnProgress,
+) -> Result<(Image, Vec<u64>)> {
+    let mut marks = [search.blank_half(0)?, search.blank_half(1)?];
+    loop {
+        let depth = search.depth() + 1;
+        if !search.advance((depth & 2 != 0).then_some(&mut marks[depth % 2])) {
+            break;
+        }
+        on_progress(search.progress())?;
+    }
+    let (layout, slots) = (search.layout, std::mem::take(&mut search.slots));
+    let histogram = std::mem::take(&mut search.histogram);
+    // Its memory is given back before the image takes as much.
+    drop(search);
+    let mut image = Image::new(file::payload_bytes(cohorts, Encoding::ZeroAware))?;
+    lay_out_by_rank(&marks, &slots, layout, bytemuck::cast_slice_mut(image.payload()), level);
+    Ok((image, histogram))
+}
+
+/// The search keeps a cohort's bits together, and the file keeps a rank's bits together.
+fn lay_out_by_rank(
+    marks: &[Zeroed<Block>; 2],
+    slots: &[(usize, usize)],
+    layout: BitLayout,
+    payload: &mut [u64],
+    level: Level,
+) {
+    let row = row_words(slots.len());
+    // One task for each block of a cohort, holding the rows of that block's eight words.
+    let mut tasks: Vec<[&mut [u64]; BLOCK_WORDS]> = (0..layout.blocks()).map(|_| Default::default()).collect();
+    let mut words: Vec<usize> = (0..layout.blocks() * BLOCK_WORDS).collect();
+    words.sort_by_key(|&word| layout.ranks(word).start);
+    let mut rest = payload;
+    for word in words {
+        let (rows, later) = rest.split_at_mut(layout.ranks(word).len() * row);
+        (tasks[word / BLOCK_WORDS][word % BLOCK_WORDS], rest) = (rows, later);
+    }
+    tasks.into_par_iter().enumerate().for_each(|(block, mut rows)| {
+        let marks = [&marks[0][..], &marks[1][..]];
+        with_cpu!(level, _cpu => {
+            for (column, slots) in slots.chunks(64).enumerate() {
+                let mut square = [Block::zeroed(); 64];
+                for (bits, &(half, slot)) in square.iter_mut().zip(slots) {
+                    *bits = marks[half][slot * layout.blocks() + block];
+                }
+                transpose(&mut square);
+                for (word, rows) in rows.iter_mut().enumerate() {
+                    for (row, bits) in rows.chunks_exact_mut(row).zip(&square) {
+                        row[column] = bits.0[word];
+                    }
+                }
+            }
+        });
+    });
+}
+
+/// Transposes eight 64 by 64 bit matrices, one in each word of the blocks, by swapping ever smaller
+/// quadrants.
+#[inline(always)]
+fn transpose(square: &mut [Block; 64]) {
+    for width in [32, 16, 8, 4, 2, 1] {
+        let low_columns = u64::MAX / ((1 << width) + 1);
+        for pair in 0..32 {
+            let upper = pair / width * 2 * width + pair % width;
+            let (mut above, mut below) = (square[upper], square[upper + width]);
+            for word in 0..BLOCK_WORDS {
+                let differing = (above.0[word] >> width ^ below.0[word]) & low_columns;
+                above.0[word] ^= differing << width;
+                below.0[word] ^= differing;
+            }
+            (square[upper], square[upper + width]) = (above, below);
+        }
+    }
+}
+
+/// An entry gets the depth at which any cohort of its set first reaches it.
+fn classic(mut search: Retrograde, cohorts: &Cohorts, on_progress: OnProgress) -> Result<(Image, Vec<u64>)> {
+    let (layout, grid) = (search.layout, cohorts.grid);
+    let sets: Vec<u32> = grid.sets(cohorts.tiles).collect();
+    let words = layout.blocks() * BLOCK_WORDS;
+    let first_ranks: Vec<usize> = (0..words).map(|word| layout.ranks(word).start).collect();
+    let mut image = Image::new(file::payload_bytes(cohorts, Encoding::Classic))?;
+    image.payload().fill(UNREACHED);
+    let mut written = Zeroed::<u64>::new(sets.len() * words)?;
+    let mut histogram = Vec::new();
+    loop {
+        let depth = search.depth() as u8;
+        let write_new = |((values, written), &set): ((&mut [u8], &mut [u64]), &u32)| {
+            let mut count = 0;
+            let own_cohorts = grid.regions(set).map(|region| cohorts.cohort(set, region.trailing_zeros() as usize));
+            for reached in own_cohorts.filter_map(|cohort| search.just_grown(cohort)) {
+                for (word, &bits) in bytemuck::cast_slice::<Block, u64>(reached).iter().enumerate() {
+                    let mut new = bits & !written[word];
+                    written[word] |= new;
+                    while new != 0 {
+                        values[first_ranks[word] + new.trailing_zeros() as usize] = depth;
+                        new &= new - 1;
+                        count += 1_u64;
+                    }
+                }
+            }
+            count
+        };
+        let values = image.payload().par_chunks_mut(FACTORIALS[cohorts.tiles] as usize);
+        histogram.push(values.zip(written.par_chunks_mut(words)).zip(&sets).map(write_new).sum());
+        on_progress(search.progress())?;
+        if !search.advance(None) {
+            break;
+        }
+    }
+    while histogram.last() == Some(&0) {
+        histogram.pop();
+    }
+    Ok((image, histogram))
+}

@@ -1,0 +1,32 @@
+//! Pattern databases: which tables a partition needs, and how they are indexed, built, stored and
+//! proved right. docs/architecture.md explains the methods, and docs/table-format.md the files.
+
+mod build;
+mod cohorts;
+mod file;
+mod grid;
+mod layout;
+pub(crate) mod order;
+mod packed;
+mod partition;
+mod pattern;
+mod plan;
+mod retrograde;
+mod rotation;
+mod store;
+mod table;
+#[cfg(test)]
+mod tests;
+mod verify;
+mod walk;
+
+pub(crate) use layout::{Layout, MAX_VIEWS, Placement};
+pub(crate) use packed::{Entry, PackedIndex, PackedPattern, PackedTable};
+pub(crate) use partition::Partition;
+pub(crate) use pattern::{Encoding, MAX_CELLS, MAX_TILES, TableId};
+pub use plan::{PlannedTable, TablePlan};
+pub use store::TableEvent;
+pub(crate) use store::{Store, thread_pool};
+pub use table::Table;
+pub(crate) use table::decode;
+pub(crate) use walk::{Walk, walk_together};

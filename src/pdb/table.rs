@@ -1,0 +1,140 @@
+//! One table, mapped and checked.
+
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use memmap2::Mmap;
+
+use super::{
+    Encoding, TableId,
+    cohorts::{Cohorts, row_words},
+    file::{self, Header, PAYLOAD_START},
+    grid::cells_in,
+    order::FACTORIALS,
+};
+use crate::{Result, Shape};
+
+/// In a classic table, an entry that no moves lead to.
+pub(crate) const UNREACHED: u8 = 255;
+
+/// A pattern database: for every way to place a pattern's tiles, how many moves of those tiles it takes
+/// to bring them home.
+pub struct Table {
+    path: PathBuf,
+    header: Header,
+    map: Mmap,
+    pub(super) cohorts: Arc<Cohorts>,
+}
+
+impl Table {
+    /// Maps a table file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged, or has a newer format.
+    pub fn open(path: impl AsRef<Path>) -> Result<Table> {
+        let (header, map) = file::read(path.as_ref())?;
+        let cohorts = Arc::new(Cohorts::new(header.id.shape, header.id.tiles()));
+        Table::checked(path.as_ref(), header, map, cohorts)
+    }
+
+    pub(super) fn checked(path: &Path, header: Header, map: Mmap, cohorts: Arc<Cohorts>) -> Result<Table> {
+        if map.len() != PAYLOAD_START + file::payload_bytes(&cohorts, header.id.encoding) {
+            return Err(file::damaged(path, "its length does not suit its pattern"));
+        }
+        Ok(Table::new(path.to_owned(), header, map, cohorts))
+    }
+
+    pub(super) fn new(path: PathBuf, header: Header, map: Mmap, cohorts: Arc<Cohorts>) -> Table {
+        Table { path, header, map, cohorts }
+    }
+
+    /// Where it is stored. A table kept only in memory has a bare file name.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The board that it is for. It also serves the transpose.
+    pub fn shape(&self) -> Shape {
+        self.id().shape
+    }
+
+    /// The homes of the pattern's tiles.
+    pub fn pattern(&self) -> Vec<usize> {
+        cells_in(self.id().cells).collect()
+    }
+
+    /// The homes of the blank that it serves.
+    pub fn blank_homes(&self) -> Vec<usize> {
+        cells_in(self.cohorts.grid.region(self.id().cells, self.id().blank)).collect()
+    }
+
+    /// Whether it has an entry for each region of the blank, where a classic table keeps the least.
+    pub fn is_zero_aware(&self) -> bool {
+        self.id().encoding == Encoding::ZeroAware
+    }
+
+    /// How many entries have the value 0, 1, 2, and so on up to the largest.
+    pub fn histogram(&self) -> &[u64] {
+        &self.header.histogram
+    }
+
+    /// The size of the file.
+    pub fn bytes(&self) -> u64 {
+        self.map.len() as u64
+    }
+
+    /// The file's CRC-32.
+    pub fn checksum(&self) -> u32 {
+        self.header.checksum
+    }
+
+    pub(crate) fn id(&self) -> TableId {
+        self.header.id
+    }
+
+    pub(super) fn image(&self) -> &[u8] {
+        &self.map
+    }
+
+    #[inline(always)]
+    pub(super) fn payload(&self) -> &[u8] {
+        &self.map[PAYLOAD_START..]
+    }
+
+    /// Where a zero-aware entry is: a byte, and a bit of it.
+    #[inline(always)]
+    pub(super) fn address(&self, set: u32, blank: usize, rank: u32) -> (&u8, u32) {
+        let cohort = self.cohorts.cohort(set, blank);
+        (&self.payload()[rank as usize * 8 * row_words(self.cohorts.count) + cohort / 8], cohort as u32 % 8)
+    }
+
+    /// Bit 1 of a zero-aware entry's value.
+    #[inline(always)]
+    pub(crate) fn bit(&self, set: u32, blank: usize, rank: u32) -> u8 {
+        let (byte, bit) = self.address(set, blank, rank);
+        byte >> bit & 1
+    }
+
+    /// A classic entry's value.
+    #[inline(always)]
+    pub(crate) fn byte(&self, set: u32, rank: u32) -> u8 {
+        self.payload()[self.cohorts.set_rank(set) * FACTORIALS[self.cohorts.tiles % 16] as usize + rank as usize]
+    }
+}
+
+/// A zero-aware entry's value, from its stored bit and a neighbour's value. The two values that it can
+/// have are 2 apart, so they differ in bit 1.
+#[inline(always)]
+pub(crate) fn decode(neighbour: u8, bit: u8) -> u8 {
+    let above = neighbour.wrapping_add(1);
+    above.wrapping_sub((above ^ bit << 1) & 2)
+}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Table").field(&self.path).finish()
+    }
+}
