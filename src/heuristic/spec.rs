@@ -1,0 +1,196 @@
+//! Heuristics as users name them.
+
+use std::{fmt, str::FromStr, sync::Arc};
+
+use super::{
+    Additive, Heuristic, LinearConflict, Loaded, TileDistance,
+    loaded::{Custom, Largest, MAX_PARTS},
+    walking::WalkingDistance,
+};
+use crate::{
+    Board, Error, ErrorKind, Result, Shape, TableEvent,
+    pdb::{MAX_CELLS, Partition, Store, TableId},
+};
+
+const CHOICES: &str = "misplaced, manhattan, linear-conflict, walking-distance, a partition (a name such as 7-8, a \
+                       file, or tile lists such as 1,2,3/4,5,6), classic:PARTITION or max(H,H,...)";
+/// Up to this size, a default that cannot be built is an error and not a reason to go without tables.
+const ALWAYS_TABLED_CELLS: usize = 16;
+
+/// A choice of heuristic, for any shape that it suits.
+///
+/// Parsing takes `misplaced`, `manhattan`, `linear-conflict`, `walking-distance`, a partition (a name such as
+/// `7-8`, a file, or tile lists such as `1,2,3/4-8`), `classic:PARTITION` and `max(H,H,...)`. The default,
+/// named `default`, is each shape's own partition where its tables fit, and linear conflicts where not.
+///
+/// ```
+/// let spec: taquin::HeuristicSpec = "max(walking-distance,6-6-3)".parse()?;
+/// assert_eq!(spec.to_string(), "max(walking-distance,6-6-3)");
+/// # Ok::<(), taquin::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct HeuristicSpec {
+    name: String,
+    /// The largest of these counts.
+    parts: Vec<Part>,
+}
+
+#[derive(Clone)]
+enum Part {
+    Default,
+    Misplaced,
+    Manhattan,
+    LinearConflict,
+    WalkingDistance,
+    Tables(Partition),
+    Custom(Arc<dyn Heuristic>),
+}
+
+/// What a search will ask of a heuristic.
+pub(crate) struct Needs<'a> {
+    pub goal: &'a Board,
+    /// The homes of the blank.
+    pub homes: Vec<usize>,
+    pub reflection: bool,
+}
+
+impl HeuristicSpec {
+    /// A heuristic of your own, under the name that results will carry.
+    pub fn custom(name: impl Into<String>, heuristic: impl Heuristic + 'static) -> Self {
+        HeuristicSpec { name: name.into(), parts: vec![Part::Custom(Arc::new(heuristic))] }
+    }
+
+    /// The shape that its partition was drawn for, if it has such a one.
+    pub fn shape(&self) -> Option<Shape> {
+        self.partitions().find_map(Partition::own_shape)
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn depends_on_goal(&self) -> bool {
+        self.partitions().any(Partition::depends_on_goal)
+    }
+
+    fn partitions(&self) -> impl Iterator<Item = &Partition> {
+        self.parts.iter().filter_map(|part| if let Part::Tables(partition) = part { Some(partition) } else { None })
+    }
+
+    pub(crate) fn table_ids(&self, needs: &Needs) -> Result<Vec<TableId>> {
+        let default = Partition::DEFAULT;
+        let has_default = self.parts.iter().any(|part| matches!(part, Part::Default));
+        let default = (has_default && needs.goal.shape().cells() <= MAX_CELLS).then_some(&default);
+        let mut ids = Vec::new();
+        for partition in self.partitions().chain(default) {
+            let tables = partition.layout(needs.goal)?.tables(needs.homes.iter().copied(), needs.reflection);
+            let new: Vec<TableId> = tables.into_iter().filter(|id| !ids.contains(id)).collect();
+            ids.extend(new);
+        }
+        Ok(ids)
+    }
+
+    pub(crate) fn load(&self, needs: &Needs, store: &Store) -> Result<Loaded> {
+        let mut parts = self.parts.iter().map(|part| part.load(needs, store)).collect::<Result<Vec<_>>>()?;
+        Ok(if parts.len() == 1 { parts.remove(0) } else { Loaded::Largest(Largest(parts)) })
+    }
+}
+
+impl Part {
+    fn parse(text: &str) -> Result<Part> {
+        Ok(match text {
+            "default" => Part::Default,
+            "misplaced" => Part::Misplaced,
+            "manhattan" => Part::Manhattan,
+            "linear-conflict" => Part::LinearConflict,
+            "walking-distance" => Part::WalkingDistance,
+            _ => Part::Tables(Partition::parse(text)?.ok_or_else(|| {
+                Error::invalid(format!("`{text}` is no heuristic and no partition file; the choices are {CHOICES}"))
+            })?),
+        })
+    }
+
+    fn load(&self, needs: &Needs, store: &Store) -> Result<Loaded> {
+        let shape = needs.goal.shape();
+        Ok(match self {
+            Part::Default if shape.cells() > MAX_CELLS => Part::LinearConflict.load(needs, store)?,
+            Part::Default => match Part::Tables(Partition::DEFAULT).load(needs, store) {
+                Err(error) if error.kind() == ErrorKind::DoesNotFit && shape.cells() > ALWAYS_TABLED_CELLS => {
+                    (store.on_event)(TableEvent::Forgone(&error));
+                    Part::LinearConflict.load(needs, store)?
+                }
+                result => result?,
+            },
+            Part::Misplaced => Loaded::Tiles(TileDistance::misplaced(shape)),
+            Part::Manhattan => Loaded::Tiles(TileDistance::manhattan(shape)),
+            Part::LinearConflict => Loaded::Conflicts(Box::new(LinearConflict::new(shape))),
+            Part::WalkingDistance => {
+                let walking = WalkingDistance::new(shape)?;
+                needs.homes.iter().for_each(|&home| walking.prepare(home));
+                Loaded::Walking(Box::new(walking))
+            }
+            Part::Tables(partition) => {
+                Loaded::Additive(Additive::load(&partition.layout(needs.goal)?, &needs.homes, needs.reflection, store)?)
+            }
+            Part::Custom(heuristic) => Loaded::Custom(Custom(heuristic.clone())),
+        })
+    }
+}
+
+/// The arguments of `max(...)`, however nested. A comma between tiles belongs to their list, and a list ends
+/// where a tile comes round again, since one partition names none twice.
+fn arguments(text: &str) -> Vec<String> {
+    let is_tiles = |piece: &str| {
+        let is_name = piece.contains('-') && !piece.contains(['/', ',']);
+        piece.starts_with(|c: char| c.is_ascii_digit()) && !piece.contains(char::is_alphabetic) && !is_name
+    };
+    let mut arguments: Vec<String> = Vec::new();
+    for piece in text.replace("max(", "").replace(')', "").split(',').map(str::trim) {
+        let first_tile = piece.split(['/', '-']).next().unwrap_or_default();
+        let goes_on = |last: &str| is_tiles(last) && !last.split([',', '/', '-']).any(|tile| tile == first_tile);
+        match arguments.last_mut() {
+            Some(last) if is_tiles(piece) && goes_on(last.trim_start_matches("classic:")) => {
+                *last = format!("{last},{piece}");
+            }
+            _ => arguments.push(piece.to_owned()),
+        }
+    }
+    arguments
+}
+
+impl FromStr for HeuristicSpec {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let name = text.trim().to_owned();
+        if !name.starts_with("max(") {
+            return Ok(HeuristicSpec { parts: vec![Part::parse(&name)?], name });
+        }
+        if !name.ends_with(')') || name.matches('(').count() != name.matches(')').count() {
+            return Err(Error::invalid(format!("the brackets of `{name}` do not match")));
+        }
+        let arguments = arguments(&name);
+        if arguments.len() > MAX_PARTS {
+            return Err(Error::invalid(format!("max(...) takes up to {MAX_PARTS} heuristics")));
+        }
+        Ok(HeuristicSpec { parts: arguments.iter().map(|text| Part::parse(text)).collect::<Result<_>>()?, name })
+    }
+}
+
+impl Default for HeuristicSpec {
+    fn default() -> Self {
+        HeuristicSpec { name: "default".into(), parts: vec![Part::Default] }
+    }
+}
+
+impl fmt::Display for HeuristicSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}
+
+impl fmt::Debug for HeuristicSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("HeuristicSpec").field(&self.name).finish()
+    }
+}
