@@ -1,0 +1,72 @@
+//! The choices that shape a search.
+
+/// How to search. All three give shortest solutions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// Iterative-deepening A*: the fastest, in next to no memory.
+    #[default]
+    Ida,
+    /// A*, which keeps every board that it has seen.
+    AStar,
+    /// Breadth-first search, which uses no heuristic and keeps every board that it has seen.
+    BreadthFirst,
+}
+
+/// One of the ways in which IDA* here departs from the textbook. None changes a solution's length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Technique {
+    /// Looks the reflected board up too. The textbook search keeps this one.
+    Reflection,
+    /// Prunes paths that have the effect of an earlier one.
+    Automaton,
+    /// Tries promising nodes first.
+    Ordering,
+    /// Searches from the goal to the start where that is cheaper.
+    SideChoice,
+    /// Keeps many table reads in flight.
+    Batching,
+    /// Finds solutions early with a beam search, so that the last iteration can be skipped.
+    Beam,
+    /// Lets idle threads take work units of one board.
+    WorkStealing,
+    /// Skips bounds of the wrong parity, which only heuristics such as misplaced tiles give.
+    Parity,
+}
+
+impl Technique {
+    /// Every technique.
+    pub const ALL: &'static [Technique] = &[
+        Technique::Reflection,
+        Technique::Automaton,
+        Technique::Ordering,
+        Technique::SideChoice,
+        Technique::Batching,
+        Technique::Beam,
+        Technique::WorkStealing,
+        Technique::Parity,
+    ];
+
+    /// Its name on the command line, such as `side-choice`.
+    pub fn name(self) -> &'static str {
+        ["reflection", "automaton", "ordering", "side-choice", "batching", "beam", "work-stealing", "parity"]
+            [self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Techniques(u32);
+
+impl Techniques {
+    pub const ALL: Techniques = Techniques((1 << Technique::ALL.len()) - 1);
+    pub const PLAIN: Techniques = Techniques(1 << Technique::Reflection as u32);
+
+    pub fn has(self, technique: Technique) -> bool {
+        self.0 >> technique as u32 & 1 == 1
+    }
+
+    pub fn with(self, technique: Technique, on: bool) -> Techniques {
+        Techniques(self.0 & !(1 << technique as u32) | u32::from(on) << technique as u32)
+    }
+}
