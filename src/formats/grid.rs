@@ -1,0 +1,82 @@
+//! Turns values into boards: finds the blank, and lines rows up.
+
+use super::line::{Cell, Data, Value, unpack};
+use crate::{Board, Shape, puzzle::tile_set_fault};
+
+/// Whether the blank is written as such, and not as the largest number.
+pub(super) fn has_written_blank(values: &[Value]) -> bool {
+    values.iter().any(|value| matches!(value, Value::Number(0) | Value::MinusOne | Value::Blank | Value::Empty))
+}
+
+/// The tiles, with 0 for the blank, or why the values are no whole set.
+pub(super) fn tiles(values: &[Value]) -> Result<Vec<u8>, String> {
+    let cells = values.len() as u64;
+    let from_zero = values.contains(&Value::Number(0)) && values.contains(&Value::MinusOne);
+    let stand_ins = [Value::Number(cells), Value::Letter(cells), Value::Letter(0xb)];
+    let stand_in = stand_ins.into_iter().find(|it| !has_written_blank(values) && values.contains(it));
+    let stand_in = stand_in.filter(|&it| {
+        it != Value::Letter(0xb) || values.iter().filter(|it| matches!(it, Value::Letter(_))).count() == 1
+    });
+    let tile = |&value: &Value| {
+        value.number().filter(|_| Some(value) != stand_in).map_or(0, |it| it.saturating_add(from_zero.into()))
+    };
+    match tile_set_fault(values.iter().map(tile), from_zero.into()) {
+        None if values.len() <= Shape::MAX_CELLS => Ok(values.iter().map(|value| tile(value) as u8).collect()),
+        None => Err(format!("{cells} cells are more than the largest board, 16x16, has")),
+        Some(fault) => Err(fault),
+    }
+}
+
+pub(super) fn board(shape: Shape, values: &[Value]) -> Result<Board, String> {
+    Board::new(shape, tiles(values)?).map_err(|error| error.to_string())
+}
+
+pub(super) fn filled(row: &[Cell]) -> Vec<&Cell> {
+    row.iter().filter(|cell| cell.value != Value::Empty).collect()
+}
+
+/// One row of a grid, and whether a space or a delimiter follows its last value.
+pub(super) type Row<'a> = (&'a [Cell], bool);
+
+pub(super) fn rows_of(data: &Data) -> impl Iterator<Item = Row<'_>> {
+    let is_padded = data.text.ends_with("  ");
+    data.rows.iter().map(move |row| (&row[..], is_padded || row.last().is_some_and(|cell| cell.value == Value::Empty)))
+}
+
+/// The board that these rows make, or the index of the row at fault and why.
+pub(super) fn assemble(rows: &[Row]) -> Result<Board, (usize, String)> {
+    let cells: Vec<Vec<&Cell>> = rows.iter().map(|(row, _)| filled(row)).collect();
+    let votes = |row: &&Vec<&Cell>| (cells.iter().filter(|other| other.len() == row.len()).count(), row.len());
+    let model = cells.iter().max_by_key(votes).ok_or((0, String::new()))?;
+    let mut values = Vec::new();
+    for (at, row) in cells.iter().enumerate() {
+        let mut row_values: Vec<Value> = row.iter().map(|cell| cell.value).collect();
+        if row.len() != model.len() {
+            let wrong_width =
+                || (at, format!("this row has {} values where the others have {}", row.len(), model.len()));
+            let has_blank = cells.iter().flatten().any(|cell| has_written_blank(&[cell.value]));
+            row_values
+                .insert(gap(row, rows[at].1, model).filter(|_| !has_blank).ok_or_else(wrong_width)?, Value::Empty);
+        }
+        values.extend(row_values);
+    }
+    let shape = Shape::new(rows.len(), model.len()).map_err(|error| (0, error.to_string()))?;
+    board(shape, &values).map_err(|fault| (0, fault))
+}
+
+/// Where a row leaves a cell empty, if its other cells line up with a full row.
+fn gap(row: &[&Cell], is_padded: bool, model: &[&Cell]) -> Option<usize> {
+    let lines_up = |gap: &usize| {
+        let under = model.iter().enumerate().filter(|(at, _)| at != gap).map(|(_, cell)| &cell.columns);
+        under.zip(row).all(|(above, cell)| above.start == cell.columns.start || above.end == cell.columns.end)
+    };
+    (0..row.len() + usize::from(is_padded)).filter(|_| row.len() + 1 == model.len()).find(lines_up)
+}
+
+/// The board that words such as `123`, `456` and `780` make, a character to a cell.
+pub(super) fn assemble_packed<'a>(words: impl Iterator<Item = &'a str>) -> Option<Board> {
+    let rows: Vec<Vec<Value>> = words.map(unpack).collect::<Option<_>>()?;
+    let shape =
+        Shape::new(rows.len(), rows.first()?.len()).ok().filter(|it| rows.iter().all(|row| row.len() == it.cols()))?;
+    board(shape, &rows.concat()).ok().filter(|_| has_written_blank(&rows.concat()))
+}

@@ -1,0 +1,42 @@
+//! Shortest solutions to sliding-tile puzzles: the 8-, 15- and 24-puzzle, and every rectangle up to 16x16.
+//!
+//! ```no_run
+//! use taquin::{Shape, Solver};
+//!
+//! let solver = Solver::open(Shape::new(4, 4)?)?;
+//! let outcome = solver.solve(&"1 2 3 4/5 6 7 0/9 10 11 8/13 14 15 12".parse()?)?;
+//! assert_eq!(outcome.length(), Some(2));
+//! # Ok::<(), taquin::Error>(())
+//! ```
+//!
+//! The first call builds the tables, which takes seconds, and stores them in the user's cache folder.
+//! [`Solver::builder`] sets another goal, heuristic, folder or limit. [`formats`] reads and draws boards, and
+//! [`study`] makes boards and compares heuristics.
+//!
+//! The library never prints or exits. With `default-features = false` it builds without the terminal, plotting
+//! and command-line crates.
+
+// Each module uses only those in the lines above it.
+mod error;
+mod puzzle;
+
+mod sys;
+
+mod pdb;
+
+mod heuristic;
+
+mod search;
+
+mod solver;
+
+pub mod formats;
+pub mod study;
+
+pub use error::{Error, ErrorKind, Result};
+pub use heuristic::{Heuristic, HeuristicSpec};
+pub use pdb::{PlannedTable, Table, TableEvent, TablePlan};
+pub use puzzle::{Board, Goal, Move, Parity, Position, Shape, Slide};
+pub use search::{Algorithm, Checkpoint, Iteration, Limit, Outcome, Share, Status, Technique};
+pub use solver::{Search, Solver, SolverBuilder};
+pub use sys::Kernel;
