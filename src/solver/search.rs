@@ -115,6 +115,14 @@ impl<'a> Search<'a> {
         Ok(first_moves)
     }
 
+    /// Loads what this search needs, building any table that is missing, and returns the tables.
+    ///
+    /// # Errors
+    /// As [`Solver::prepare`].
+    pub fn tables(self) -> Result<Vec<std::sync::Arc<crate::Table>>> {
+        Ok(self.solver.heuristic_for(&self.goal_board()?)?.tables())
+    }
+
     /// The heuristic's value for a solvable board, without searching.
     ///
     /// # Errors
