@@ -62,7 +62,7 @@ impl<const CELLS: usize, const SLOTS: usize> Batched<'_, CELLS, SLOTS> {
     #[inline(always)]
     fn rounds(&self, root: Node<CELLS, SLOTS>, arena: &mut Arena<Node<CELLS, SLOTS>>, meter: &mut Meter) -> End {
         let (lookups, automaton) = (&self.lookups, &self.scalar.automaton);
-        let mut frontier = Frontier::new(&mut arena.links, self.scalar.setting.techniques.has(Technique::Ordering));
+        let mut frontier = Frontier::new(&mut arena.links, self.scalar.setting.techniques.has(Technique::Ordering), &root.head);
         arena.nodes.resize(CAPACITY, Node::EMPTY);
         let nodes = &mut arena.nodes[..CAPACITY];
         let (mut asked, mut asked_again) = (Batch::of_children(), Batch::of_children());

@@ -32,14 +32,16 @@ pub(super) struct Frontier<'a> {
     tops: [u16; BUCKETS],
     occupied: u64,
     ordered: bool,
+    /// The low bits of a node's doubt that are dropped, so that a deep search fits the buckets.
+    coarseness: u32,
     /// All ones to sort by promise, or zero to use the first bucket.
     sorting: usize,
 }
 
 impl<'a> Frontier<'a> {
-    pub fn new(links: &'a mut Links, ordered: bool) -> Self {
+    pub fn new(links: &'a mut Links, ordered: bool, root: &Head) -> Self {
         let (next, free, tops) = (&mut *links.next, &mut *links.free, [NONE; BUCKETS]);
-        Frontier { next, free, free_count: 0, fresh: 1, tops, occupied: 0, ordered, sorting: 0 }
+        Frontier { next, free, free_count: 0, fresh: 1, tops, occupied: 0, ordered, coarseness: (root.left / 72).min(4).into(), sorting: 0 }
     }
 
     /// Readies this many slots for [`Self::take_slot`], unless there are no more.
@@ -71,7 +73,7 @@ impl<'a> Frontier<'a> {
 
     #[inline(always)]
     pub fn push(&mut self, slot: u16, head: &Head) {
-        let bucket = (bucket(head) & self.sorting) % BUCKETS;
+        let bucket = ((head.doubt() >> self.coarseness).clamp(1, BUCKETS as i32 - 1) as usize & self.sorting) % BUCKETS;
         self.next[usize::from(slot)] = std::mem::replace(&mut self.tops[bucket], slot);
         self.occupied |= 1 << bucket;
     }
@@ -86,23 +88,4 @@ impl<'a> Frontier<'a> {
             slot
         })
     }
-}
-
-/// Lower for nodes with more slack for each move that they have left: those are likelier to lead to a solution.
-#[inline(always)]
-fn bucket(head: &Head) -> usize {
-    static RECIPROCALS: [u16; 256] = {
-        let (mut reciprocals, mut left) = ([0; 256], 0);
-        while left < 256 {
-            reciprocals[left] = (K1 / (left + K2)) as u16;
-            left += 1;
-        }
-        reciprocals
-    };
-    const K1: usize = 256 * 64;
-    const K2: usize = 1;
-    const K3: usize = 2;
-    let slack = usize::from(head.slack[0]) + usize::from(head.slack[1]);
-    let promise = ((2 * slack + K3) * usize::from(RECIPROCALS[usize::from(head.left).min(255)])) >> 8;
-    (BUCKETS - 1).saturating_sub(promise).max(1)
 }

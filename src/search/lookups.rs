@@ -58,6 +58,12 @@ impl Head {
         self.left == 2 * u16::from(self.slack[0])
     }
 
+    /// Lower for a node that is likelier to lead to a solution soon: one near its end, with slack to spare.
+    #[inline(always)]
+    pub fn doubt(&self) -> i32 {
+        i32::from(self.left) - 4 * (i32::from(self.slack[0]) + i32::from(self.slack[1]))
+    }
+
     /// The sum of both views.
     #[inline(always)]
     pub fn guess(&self) -> u32 {
