@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, Result, Shape,
-    sys::{Zeroed, map_file},
+    sys::{HUGE_PAGE, Zeroed, map_file},
 };
 
 const MAGIC: &[u8; 8] = b"TAQUINDB";
@@ -26,8 +26,6 @@ const VERSION: u32 = 1;
 const VERSION_BYTES: Range<usize> = 8..12;
 pub(crate) const CHECKSUM_BYTES: Range<usize> = 12..16;
 pub(crate) const PAYLOAD_START: usize = 4096;
-/// Written in aligned pieces of this size, a file is cached on huge pages.
-const HUGE_PAGE: usize = 2 << 20;
 pub(crate) const PARTIAL_EXTENSION: &str = "pdb-partial";
 
 /// The header of format version 1. Any change to it needs a new version.
@@ -164,6 +162,7 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let partial = path.with_extension(PARTIAL_EXTENSION);
     let attempt = || -> io::Result<()> {
         let mut file = File::create(&partial)?;
+        // Written in aligned pieces of this size, a file is cached on huge pages.
         bytes.chunks(HUGE_PAGE).try_for_each(|piece| file.write_all(piece))?;
         file.sync_all()?;
         fs::rename(&partial, path)

@@ -86,13 +86,12 @@ impl Grid {
         (set & self.dark).count_ones() as usize % 2
     }
 
-    /// The steps from `cell` that come nearer to `target`, as a set for [`Move::each_in`].
+    /// By move: whether that step from `cell` comes nearer to `target`.
     #[inline]
-    pub fn steps_towards(&self, cell: u8, target: u8) -> u32 {
+    pub fn steps_towards(&self, cell: u8, target: u8) -> [bool; 4] {
         let (col, target_col) = (self.cols[usize::from(cell) % MAX_CELLS], self.cols[usize::from(target) % MAX_CELLS]);
         let (row, target_row) = (cell - col, target - target_col);
-        let nearer = [target_row < row, target_col < col, target_col > col, target_row > row];
-        (0..4).fold(0, |steps, step| steps | u32::from(nearer[step]) << step)
+        [target_row < row, target_col < col, target_col > col, target_row > row]
     }
 
     /// Every set of `size` cells, in numerical order.

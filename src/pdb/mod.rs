@@ -21,7 +21,7 @@ mod verify;
 mod walk;
 
 pub(crate) use layout::{Layout, MAX_VIEWS, Placement};
-pub(crate) use packed::{Entry, PackedIndex, PackedPattern, PackedTable};
+pub(crate) use packed::{BATCH, PackedBatch, PackedIndex, PackedPattern, PackedTable};
 pub(crate) use partition::Partition;
 pub(crate) use pattern::{Encoding, MAX_CELLS, MAX_TILES, TableId};
 pub use plan::{PlannedTable, TablePlan};

@@ -10,8 +10,10 @@ use super::{
     grid::cells_in,
     order::{FACTORIALS, rank},
 };
-use crate::sys::prefetch;
+use crate::sys::{HUGE_PAGE, Zeroed, prefetch};
 
+/// The lanes of a [`PackedBatch`].
+pub(crate) const BATCH: usize = 64;
 const PACKED_TILES: usize = 8;
 const HALF_ORDERS: usize = 1 << 12;
 const VALUE_SHIFT: u32 = 30;
@@ -38,39 +40,107 @@ impl PackedPattern {
         let used = (padding..).zip(cells).map(|(label, &cell)| label << (3 * ((set >> cell).count_ones() - 1)));
         PackedPattern { set, order: unused.chain(used).sum::<u32>() | u32::from(value) << VALUE_SHIFT }
     }
-
-    /// After a tile goes from one cell to another. The value is stale until [`Self::settle`].
-    #[inline(always)]
-    pub fn moved(self, from: u32, to: u32) -> PackedPattern {
-        let others = self.set ^ 1_u32.wrapping_shl(from);
-        let (was, now) = (3 * others.wrapping_shr(from).count_ones(), 3 * others.wrapping_shr(to).count_ones());
-        let below = |place: u32| 1_u32.wrapping_shl(place) - 1;
-        let label = self.order.wrapping_shr(was) & 7;
-        let closed_up = self.order >> 3 ^ (self.order ^ self.order >> 3) & below(was);
-        let kept = closed_up & below(now);
-        let order = kept | label.wrapping_shl(now) | (closed_up ^ kept) << 3;
-        PackedPattern { set: others | 1_u32.wrapping_shl(to), order }
-    }
-
-    /// Takes in the new entry. Returns 1 if the value rose, and 0 if it fell.
-    #[inline(always)]
-    pub fn settle(&mut self, entry: Entry) -> u8 {
-        let raised = self.order.wrapping_add(1 << VALUE_SHIFT);
-        let fell = (u32::from(*entry.byte) >> (entry.bit % 8) ^ raised >> 31) & 1;
-        self.order = raised ^ fell << 31;
-        (fell ^ 1) as u8
-    }
 }
 
-/// A bit of a table that is on its way from memory.
-#[derive(Clone, Copy)]
-pub(crate) struct Entry<'a> {
-    byte: &'a u8,
-    bit: u32,
+/// A batch of look-ups. Each step is a short loop of its own over arrays, so that the arithmetic is done on vectors
+/// and the processor can look far enough ahead to overlap the reads.
+#[repr(C, align(64))]
+pub(crate) struct PackedBatch<'a> {
+    sets: [u32; BATCH],
+    orders: [u32; BATCH],
+    /// The table's cell that the tile leaves, and in the next byte the one that it enters.
+    slides: [u32; BATCH],
+    /// Where in its byte each entry is.
+    bits: [u32; BATCH],
+    /// The entry's byte, and after [`Self::settle`] 1 if the value rose and 0 if it fell.
+    rises: [u32; BATCH],
+    entries: [&'a u8; BATCH],
 }
 
-impl Entry<'_> {
-    pub const NONE: Entry<'static> = Entry { byte: &0, bit: 0 };
+/// The first `count` lanes and the rest of the last vector, so that no loop has a tail to do lane by lane.
+#[inline(always)]
+fn whole_vectors(count: usize) -> std::ops::Range<usize> {
+    0..count.next_multiple_of(8).min(BATCH)
+}
+
+impl<'a> PackedBatch<'a> {
+    pub fn new() -> Self {
+        let zeros = [0; BATCH];
+        PackedBatch { sets: zeros, orders: zeros, slides: zeros, bits: zeros, rises: zeros, entries: [&0; BATCH] }
+    }
+
+    /// Gives a lane a pattern, and the table's cells that one of its tiles leaves and enters.
+    #[inline(always)]
+    pub fn load(&mut self, lane: usize, pattern: PackedPattern, slide: [u8; 2]) {
+        let lane = lane % BATCH;
+        (self.sets[lane], self.orders[lane]) = (pattern.set, pattern.order);
+        self.slides[lane] = u16::from_le_bytes(slide).into();
+    }
+
+    /// Makes each lane's move, and starts to fetch its entry. `direct` needs [`PackedIndex::is_direct`].
+    #[inline(always)]
+    pub fn request<'t>(
+        &mut self,
+        count: usize,
+        index: &PackedIndex,
+        direct: bool,
+        table: impl Fn(usize) -> &'t PackedTable<'a>,
+    ) where
+        'a: 't,
+    {
+        for lane in whole_vectors(count) {
+            let (from, to, order) = (self.slides[lane] % 32, (self.slides[lane] >> 8) % 32, self.orders[lane]);
+            let others = self.sets[lane] ^ 1 << from;
+            let (was, now) = (3 * (others >> from).count_ones() % 32, 3 * (others >> to).count_ones() % 32);
+            let closed_up = order ^ (order ^ order >> 3) & u32::MAX << was;
+            let above = closed_up & u32::MAX << now;
+            self.orders[lane] = closed_up ^ above | (order >> was & 7) << now | above << 3;
+            self.sets[lane] = others | 1 << to;
+        }
+        let (count, records) = (count.min(BATCH), &index.direct[..1 << DIRECT_CELLS]);
+        for &set in &self.sets[..if direct { count } else { 0 }] {
+            prefetch(&records[usize::from(set as u16)]);
+        }
+        for lane in 0..count {
+            let (table, set, blank) = (table(lane), self.sets[lane], self.slides[lane] % 32);
+            let cohort = if direct {
+                let record = records[usize::from(set as u16)];
+                ((record >> 48) + (record.wrapping_shr(3 * blank) & 7)) as usize
+            } else {
+                table.cohorts.cohort(set, blank as usize)
+            };
+            self.entries[lane] = &table.payload[index.rank(self.orders[lane]) * table.row_bytes + cohort / 8];
+            self.bits[lane] = cohort as u32;
+        }
+        for &entry in &self.entries[..count] {
+            prefetch(entry);
+        }
+    }
+
+    /// Reads the entries, and brings the values up to date.
+    #[inline(always)]
+    pub fn settle(&mut self, count: usize) {
+        for lane in 0..count.min(BATCH) {
+            self.rises[lane] = (*self.entries[lane]).into();
+        }
+        for lane in whole_vectors(count) {
+            let raised = self.orders[lane].wrapping_add(1 << VALUE_SHIFT);
+            let fell = (self.rises[lane] >> (self.bits[lane] % 8) ^ raised >> 31) & 1;
+            self.orders[lane] = raised ^ fell << 31;
+            self.rises[lane] = fell ^ 1;
+        }
+    }
+
+    /// After [`Self::settle`]: 1 if the value rose, and 0 if it fell.
+    #[inline(always)]
+    pub fn rise(&self, lane: usize) -> u32 {
+        self.rises[lane % BATCH]
+    }
+
+    #[inline(always)]
+    pub fn pattern(&self, lane: usize) -> PackedPattern {
+        PackedPattern { set: self.sets[lane % BATCH], order: self.orders[lane % BATCH] }
+    }
 }
 
 /// What a look-up needs of one table.
@@ -92,8 +162,8 @@ pub(crate) struct PackedIndex {
     /// What the first four labels, and the last four, add to the rank.
     rank_parts: Box<[[u16; HALF_ORDERS]; 2]>,
     /// By set: each cell's region in three bits, and the first cohort on top. Sets of different sizes cannot
-    /// collide, so all patterns share it.
-    direct: Box<[u64; 1 << DIRECT_CELLS]>,
+    /// collide, so all patterns share it. It is padded to a huge page.
+    direct: Zeroed<u64>,
     is_direct: bool,
 }
 
@@ -107,7 +177,7 @@ impl PackedIndex {
         sizes.sort_by_key(|cohorts| cohorts.tiles);
         sizes.dedup_by_key(|cohorts| cohorts.tiles);
         let is_direct = sizes.iter().all(|it| it.grid.shape.cells() <= DIRECT_CELLS && it.count <= 1 << 16);
-        let mut direct = vec![0; 1 << DIRECT_CELLS];
+        let mut direct = Zeroed::new(HUGE_PAGE / 8).ok()?;
         for cohorts in sizes.iter().filter(|_| is_direct) {
             for (set, &[first, map]) in cohorts.grid.sets(cohorts.tiles).zip(&cohorts.records) {
                 let region = |cell: usize| u64::from(cohorts.region_maps[map as usize + cell]) << (3 * cell);
@@ -115,29 +185,18 @@ impl PackedIndex {
                 direct[set as usize] = u64::from(first) << 48 | regions;
             }
         }
-        Some(PackedIndex { rank_parts: Box::new(rank_parts()), direct: direct.try_into().ok()?, is_direct })
+        Some(PackedIndex { rank_parts: Box::new(rank_parts()), direct, is_direct })
     }
 
-    /// Whether [`Self::request`] may be called with `direct`.
+    /// Whether every set is its own index.
     pub fn is_direct(&self) -> bool {
         self.is_direct
     }
 
-    /// Starts to fetch the entry for a pattern and a cell of the blank.
     #[inline(always)]
-    pub fn request<'a>(&self, direct: bool, table: &PackedTable<'a>, pattern: PackedPattern, blank: u32) -> Entry<'a> {
-        let order = pattern.order as usize;
-        let rank = usize::from(self.rank_parts[0][order / HALF_ORDERS % HALF_ORDERS])
-            + usize::from(self.rank_parts[1][order % HALF_ORDERS]);
-        let cohort = if direct {
-            let record = self.direct[usize::from(pattern.set as u16)];
-            ((record >> 48) + (record.wrapping_shr(3 * blank) & 7)) as usize
-        } else {
-            table.cohorts.cohort(pattern.set, blank as usize)
-        };
-        let byte = &table.payload[rank * table.row_bytes + cohort / 8];
-        prefetch(byte);
-        Entry { byte, bit: cohort as u32 }
+    fn rank(&self, order: u32) -> usize {
+        let (first, last) = (order as usize / HALF_ORDERS % HALF_ORDERS, order as usize % HALF_ORDERS);
+        usize::from(self.rank_parts[0][first]) + usize::from(self.rank_parts[1][last])
     }
 }
 

@@ -2,21 +2,27 @@
 //!
 //! Each step waits for memory, so the walks of one board take turns and their waits overlap.
 
-use super::{MAX_TILES, Table, decode, file, grid::cells_in, order::locate};
+use super::{MAX_CELLS, MAX_TILES, Table, decode, file, grid::cells_in, order::locate};
 use crate::{Move, Result, sys::prefetch};
+
+/// A set of slides: 32 bits for each direction, by the tile's cell.
+type Slides = u128;
 
 pub(crate) struct Walk<'a> {
     table: &'a Table,
-    /// By label.
+    /// These two are by label.
     cells: [u8; MAX_TILES],
-
     homes: [u8; MAX_TILES],
+    /// By cell.
+    labels: [u8; MAX_CELLS],
+    set: u32,
+    /// The slides that would bring a tile nearer home, legal or not.
+    homeward: Slides,
     /// Right in its low two bits, which is all that tells up from down.
     value: u8,
     steps: u8,
-    /// The slides left to try, as `label * 4 + direction`: bits 0 to 35 in each. Those that bring a tile
-    /// nearer home come first, since they nearly always lead down.
-    untried: [u64; 2],
+    /// The legal slides that are left to try.
+    untried: Slides,
     trial: Trial<'a>,
     done: bool,
 }
@@ -24,7 +30,7 @@ pub(crate) struct Walk<'a> {
 /// A neighbour whose entry is on its way from memory.
 #[derive(Clone, Copy)]
 struct Trial<'a> {
-    label: usize,
+    from: u8,
     to: u8,
     entry: (&'a u8, u32),
 }
@@ -33,16 +39,26 @@ impl<'a> Walk<'a> {
     /// Starts from the cell of each label, and of the blank.
     #[inline(always)]
     pub fn new(table: &'a Table, start: &[u8], blank: usize) -> Walk<'a> {
-        let (id, grid) = (table.id(), table.cohorts.grid);
-        let (mut cells, mut homes) = ([0; MAX_TILES], [0; MAX_TILES]);
-        cells[..start.len()].copy_from_slice(start);
-        homes.iter_mut().zip(cells_in(id.cells)).for_each(|(home, cell)| *home = cell as u8);
-        let (set, rank) = locate(start);
+        let (id, grid, (set, rank)) = (table.id(), &table.cohorts.grid, locate(start));
         let entry = table.address(set, blank, rank);
         prefetch(entry.0);
-        let value = (grid.colour(set) ^ grid.colour(id.cells)) as u8;
-        let trial = Trial { label: 0, to: 0, entry };
-        let mut walk = Walk { table, cells, homes, value, steps: 0, untried: [0; 2], trial, done: false };
+        let mut walk = Walk {
+            table,
+            cells: [0; MAX_TILES],
+            homes: [0; MAX_TILES],
+            labels: [0; MAX_CELLS],
+            set,
+            homeward: 0,
+            value: (grid.colour(set) ^ grid.colour(id.cells)) as u8,
+            steps: 0,
+            untried: 0,
+            trial: Trial { from: 0, to: 0, entry },
+            done: false,
+        };
+        for (label, (&cell, home)) in start.iter().zip(cells_in(id.cells)).enumerate() {
+            walk.homes[label] = home as u8;
+            walk.place(label, cell);
+        }
         walk.arrive(blank);
         walk
     }
@@ -56,39 +72,35 @@ impl<'a> Walk<'a> {
         self.trial.entry.0 >> self.trial.entry.1 & 1
     }
 
+    #[inline(always)]
+    fn place(&mut self, label: usize, cell: u8) {
+        (self.cells[label], self.labels[usize::from(cell) % MAX_CELLS]) = (cell, label as u8);
+        self.homeward |=
+            slides(self.table.cohorts.grid.steps_towards(cell, self.homes[label]).map(|it| u32::from(it) << cell));
+    }
+
     /// Lists the slides from where the walk now stands.
     #[inline(always)]
     fn arrive(&mut self, blank: usize) {
-        let (id, grid) = (self.table.id(), self.table.cohorts.grid);
-        let cells = &self.cells[..id.tiles()];
-        let region = grid.region(cells.iter().fold(0, |set, &cell| set | 1 << cell), blank);
-        self.done = self.cells == self.homes && region >> id.blank & 1 == 1;
-        let can_go = Move::ALL.map(|step| grid.shifted(region, step.opposite()));
-        let (mut legal, mut nearer) = (0, 0);
-        for (label, (&cell, &home)) in cells.iter().zip(&self.homes).enumerate() {
-            let open = (0..4).fold(0, |open, step| open | (can_go[step] >> cell & 1) << step);
-            legal |= u64::from(open) << (4 * label);
-            nearer |= u64::from(grid.steps_towards(cell, home)) << (4 * label);
-        }
-        self.untried = [legal & nearer, legal & !nearer];
+        let grid = &self.table.cohorts.grid;
+        let region = grid.region(self.set, blank);
+        self.done = self.homeward == 0 && region >> self.table.id().blank & 1 == 1;
+        self.untried = slides(Move::ALL.map(|step| grid.shifted(region, step.opposite()) & self.set));
     }
 
     /// Asks for the next neighbour's entry. Returns false if none is left.
     #[inline(always)]
     fn try_next(&mut self) -> bool {
-        let untried = &mut self.untried[usize::from(self.untried[0] == 0)];
-        if *untried == 0 {
-            return false;
-        }
-        let slide = untried.trailing_zeros() as usize;
-        *untried &= *untried - 1;
-        let (label, id) = (slide / 4, self.table.id());
-        let from = self.cells[label];
-        let to = from.wrapping_add_signed(id.shape.offset(Move::ALL[slide % 4]) as i8);
-        self.cells[label] = to;
-        let (set, rank) = locate(&self.cells[..id.tiles()]);
-        self.cells[label] = from;
-        self.trial = Trial { label, to, entry: self.table.address(set, from.into(), rank) };
+        // These nearly always lead down.
+        let homeward = self.untried & self.homeward;
+        let slide = std::hint::select_unpredictable(homeward != 0, homeward, self.untried).trailing_zeros();
+        let Some(&step) = Move::ALL.get(slide as usize / MAX_CELLS) else { return false };
+        self.untried ^= 1 << slide;
+        let (id, from) = (self.table.id(), slide as u8 % MAX_CELLS as u8);
+        let (to, mut cells) = (from.wrapping_add_signed(id.shape.offset(step) as i8), self.cells);
+        cells[usize::from(self.labels[usize::from(from)])] = to;
+        let (set, rank) = locate(&cells[..id.tiles()]);
+        self.trial = Trial { from, to, entry: self.table.address(set, from.into(), rank) };
         prefetch(self.trial.entry.0);
         true
     }
@@ -96,13 +108,20 @@ impl<'a> Walk<'a> {
     /// Steps to the neighbour last asked for, if it lies downhill.
     #[inline(always)]
     fn judge(&mut self) {
-        let lower = self.value.wrapping_sub(1);
+        let (lower, Trial { from, to, .. }) = (self.value.wrapping_sub(1), self.trial);
         if decode(self.value, self.stored_bit()) == lower {
-            let from = std::mem::replace(&mut self.cells[self.trial.label], self.trial.to);
             (self.value, self.steps) = (lower, self.steps + 1);
+            self.set ^= 1 << from | 1 << to;
+            self.homeward &= !slides([1 << from; 4]);
+            self.place(self.labels[usize::from(from) % MAX_CELLS].into(), to);
             self.arrive(from.into());
         }
     }
+}
+
+#[inline(always)]
+fn slides([up, left, right, down]: [u32; 4]) -> Slides {
+    Slides::from(up) | Slides::from(left) << 32 | Slides::from(right) << 64 | Slides::from(down) << 96
 }
 
 /// Takes every walk to the goal.

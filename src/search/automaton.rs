@@ -1,6 +1,6 @@
 //! Which moves may follow a path. build/main.rs generates the automaton, and argues that it loses no optimum.
 
-use crate::{Move, Shape};
+use crate::{Move, Shape, sys::prefetch};
 
 /// By state, then move: the next [`State`].
 static DUPLICATES: &[[State; 4]] = &include!(concat!(env!("OUT_DIR"), "/automaton.rs"));
@@ -29,6 +29,11 @@ impl Automaton {
     #[inline(always)]
     pub fn after(&self, state: State, step: Move) -> State {
         self.transitions[state as usize >> 4][step as usize]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, state: State) {
+        prefetch(self.transitions.as_ptr().wrapping_add(state as usize >> 4));
     }
 
     /// The moves to try, as a set for [`Move::each_in`].

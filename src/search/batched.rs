@@ -14,8 +14,9 @@ use super::{
     automaton::Automaton,
     beam::{Beam, Breeder, Offspring},
     frontier::{CAPACITY, Frontier, Links},
-    lookups::{Batch, Head, Lookups, MAX_PARENTS, Node, PATH_MOVES},
+    lookups::{Lookups, MAX_PARENTS, Pipeline},
     meter::Meter,
+    node::{Node, Trail},
     tree::Scalar,
     units::Units,
 };
@@ -29,8 +30,9 @@ const PARENTS: usize = 16;
 pub(crate) struct Arenas(Mutex<Vec<Box<dyn Any + Send>>>);
 
 struct Arena<N> {
-    /// By slot. It grows as slots come into use.
+    /// These two are by slot.
     nodes: Vec<N>,
+    trails: Vec<Trail>,
     links: Links,
 }
 
@@ -38,7 +40,8 @@ impl Arenas {
     fn lend<N: Send + 'static, R>(&self, work: impl FnOnce(&mut Arena<N>) -> R) -> R {
         let idle = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = idle().pop().and_then(|arena| arena.downcast().ok());
-        let mut arena = spare.unwrap_or_else(|| Box::new(Arena { nodes: Vec::new(), links: Links::default() }));
+        let mut arena =
+            spare.unwrap_or_else(|| Box::new(Arena { nodes: Vec::new(), trails: Vec::new(), links: Links::default() }));
         let result = work(&mut arena);
         idle().push(arena);
         result
@@ -51,7 +54,8 @@ pub(super) struct Batched<'a, const CELLS: usize, const SLOTS: usize> {
 }
 
 enum End {
-    Solved(Head),
+    /// The moves, and whether they are all that the solution has.
+    Solved(Trail, bool),
     Exhausted,
     Stopped,
     /// The nodes or the frontier cannot hold this search.
@@ -62,49 +66,57 @@ impl<const CELLS: usize, const SLOTS: usize> Batched<'_, CELLS, SLOTS> {
     #[inline(always)]
     fn rounds(&self, root: Node<CELLS, SLOTS>, arena: &mut Arena<Node<CELLS, SLOTS>>, meter: &mut Meter) -> End {
         let (lookups, automaton) = (&self.lookups, &self.scalar.automaton);
-        let mut frontier = Frontier::new(&mut arena.links, self.scalar.setting.techniques.has(Technique::Ordering), &root.head);
+        let mut frontier =
+            Frontier::new(&mut arena.links, self.scalar.setting.techniques.has(Technique::Ordering), &root.head);
         arena.nodes.resize(CAPACITY, Node::EMPTY);
-        let nodes = &mut arena.nodes[..CAPACITY];
-        let (mut asked, mut asked_again) = (Batch::of_children(), Batch::of_children());
-        let (mut moves, mut survivors) = (Batch::new((0, Move::Up)), Batch::new(0));
-        // Those of the two batches in flight. A slot is free once its children are made.
-        let mut parents = [Batch::new(0), Batch::new(0)];
+        arena.trails.resize(CAPACITY, Trail::EMPTY);
+        let (nodes, trails) = (&mut arena.nodes[..CAPACITY], &mut arena.trails[..CAPACITY]);
+        let mut pipeline = Pipeline::new();
+        // Those of the two batches in flight, and how many. A slot is free once its children are made.
+        let mut parents = [([0; PARENTS], 0); 2];
         frontier.reserve(1);
         let slot = frontier.take_slot();
-        nodes[usize::from(slot)] = root;
+        (nodes[usize::from(slot)], trails[usize::from(slot)]) = (root, Trail::EMPTY);
         frontier.push(slot, &root.head);
         for round in 0_usize.. {
             if !frontier.reserve(4 * PARENTS) {
                 return End::TooLarge;
             }
-            for child in Lookups::<CELLS, SLOTS>::stage_three(&mut asked_again, &mut survivors) {
-                let (slot, parent) = (frontier.take_slot(), nodes[usize::from(child.parent)]);
-                nodes[usize::from(slot)] = parent;
-                let head = Lookups::grow(&mut nodes[usize::from(slot)], parent.head, child, root.head.left, automaton);
+            for nth in 0..pipeline.stage_three() {
+                let (slot, parent) = (usize::from(frontier.take_slot()), usize::from(pipeline.survivor(nth).parent()));
+                let parent_head = nodes[parent].head;
+                nodes.copy_within(parent..=parent, slot);
+                let head = lookups.grow(&mut nodes[slot], &parent_head, &pipeline, nth, automaton);
+                trails[slot] = trails[parent].then(pipeline.survivor(nth).step());
                 if head.is_solved() {
-                    return End::Solved(head);
+                    return End::Solved(
+                        trails[slot],
+                        trails[slot].moves().count() == usize::from(root.head.left - head.left),
+                    );
                 }
-                frontier.push(slot, &head);
+                frontier.push(slot as u16, &head);
             }
-            let parents = &mut parents[round % 2];
-            parents.items().iter().for_each(|&slot| frontier.release(slot));
-            parents.clear();
+            lookups.stage_two(nodes, &mut pipeline);
 
-            lookups.stage_two(nodes, &mut asked, &mut survivors, &mut asked_again);
-
-            moves.clear();
-            for slot in std::iter::from_fn(|| frontier.pop()).take(PARENTS) {
-                parents.push_if(slot, true);
-                Lookups::<CELLS, SLOTS>::spread(slot, &nodes[usize::from(slot)].head, &mut moves);
-            }
-            if parents.items().is_empty() && asked_again.items().is_empty() {
+            let (slots, count) = &mut parents[round % 2];
+            slots[..*count].iter().for_each(|&slot| frontier.release(slot));
+            *count = 0;
+            let children = pipeline.admit(
+                slots.iter_mut().map_while(|slot| {
+                    *slot = frontier.pop()?;
+                    *count += 1;
+                    Some((*slot, &nodes[usize::from(*slot)].head))
+                }),
+                automaton,
+            );
+            if *count == 0 && pipeline.is_empty() {
                 break;
             }
-            if !meter.allows(moves.items().len() as u64) {
+            if !meter.allows(children as u64) {
                 return End::Stopped;
             }
-            meter.expanded += parents.items().len() as u64;
-            lookups.stage_one(nodes, &moves, &mut asked);
+            meter.expanded += *count as u64;
+            lookups.stage_one(nodes, &mut pipeline);
         }
         End::Exhausted
     }
@@ -132,10 +144,8 @@ impl<const CELLS: usize, const SLOTS: usize> Tree for Batched<'_, CELLS, SLOTS> 
             }
             let run = |arena: &mut _| with_cpu!(scalar.setting.level, _cpu => self.rounds(root, arena, meter));
             match scalar.setting.arenas.lend(run) {
-                End::Solved(head) => {
-                    let known = PATH_MOVES.min((root.head.left - head.left).into());
-                    path.extend((0..known).map(|at| Move::ALL[(head.path >> (2 * at)) as usize % 4]));
-                }
+                End::Solved(trail, true) => return Verdict::Solved(path.into_iter().chain(trail.moves()).collect()),
+                End::Solved(trail, false) => path.extend(trail.moves()),
                 End::Exhausted => return Verdict::Exhausted(2 - left.abs_diff(root.head.left.into())),
                 End::Stopped => return Verdict::Stopped,
                 End::TooLarge => return scalar.search(&path, bound, meter),
@@ -175,27 +185,22 @@ impl<const CELLS: usize, const SLOTS: usize> Breeder for Batched<'_, CELLS, SLOT
         automaton: &Automaton,
         offspring: &mut Offspring<Self::Node>,
     ) -> u64 {
-        let (mut asked, mut asked_again) = (Batch::of_children(), Batch::of_children());
-        let (mut moves, mut survivors) = (Batch::new((0, Move::Up)), Batch::new(0));
-        let (mut batches, mut generated) = ((0..).zip(parents), 0);
+        let (mut pipeline, mut waiting, mut generated) = (Pipeline::new(), (0..).zip(parents), 0);
         with_cpu!(self.scalar.setting.level, _cpu => loop {
-            for child in Lookups::<CELLS, SLOTS>::stage_three(&mut asked_again, &mut survivors) {
-                let parent = &parents[usize::from(child.parent)];
+            for nth in 0..pipeline.stage_three() {
+                let child = pipeline.survivor(nth);
+                let parent = &parents[usize::from(child.parent())];
                 let mut node = *parent;
-                let head = Lookups::grow(&mut node, parent.head, child, parent.head.left, automaton);
+                let head = self.lookups.grow(&mut node, &parent.head, &pipeline, nth, automaton);
                 let hash = offspring.hasher.hash_one(bytemuck::cast_slice::<_, u8>(&node.patterns[..SLOTS / 2]));
-                offspring.add(node, (child.parent, child.step), head.guess(), hash, head.is_solved());
+                offspring.add(node, (child.parent(), child.step()), head.guess(), hash, head.is_solved());
             }
-            self.lookups.stage_two(parents, &mut asked, &mut survivors, &mut asked_again);
-            moves.clear();
-            for (at, parent) in batches.by_ref().take(MAX_PARENTS) {
-                Lookups::<CELLS, SLOTS>::spread(at, &parent.head, &mut moves);
-            }
-            if moves.items().is_empty() && asked_again.items().is_empty() {
+            self.lookups.stage_two(parents, &mut pipeline);
+            generated += pipeline.admit(waiting.by_ref().take(MAX_PARENTS).map(|(at, it)| (at, &it.head)), automaton) as u64;
+            if pipeline.is_empty() {
                 break generated;
             }
-            generated += moves.items().len() as u64;
-            self.lookups.stage_one(parents, &moves, &mut asked);
+            self.lookups.stage_one(parents, &mut pipeline);
         })
     }
 }

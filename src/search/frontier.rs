@@ -1,6 +1,6 @@
 //! The waiting nodes of the batched search: a slot for each, and the order in which they come out.
 
-use super::lookups::Head;
+use super::node::Head;
 
 /// Slots are numbered by `u16`.
 pub(super) const CAPACITY: usize = 1 << 16;
@@ -41,7 +41,17 @@ pub(super) struct Frontier<'a> {
 impl<'a> Frontier<'a> {
     pub fn new(links: &'a mut Links, ordered: bool, root: &Head) -> Self {
         let (next, free, tops) = (&mut *links.next, &mut *links.free, [NONE; BUCKETS]);
-        Frontier { next, free, free_count: 0, fresh: 1, tops, occupied: 0, ordered, coarseness: (root.left / 72).min(4).into(), sorting: 0 }
+        Frontier {
+            next,
+            free,
+            free_count: 0,
+            fresh: 1,
+            tops,
+            occupied: 0,
+            ordered,
+            coarseness: (root.left / 72).min(4).into(),
+            sorting: 0,
+        }
     }
 
     /// Readies this many slots for [`Self::take_slot`], unless there are no more.

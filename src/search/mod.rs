@@ -10,6 +10,7 @@ mod frontier;
 mod ida;
 mod lookups;
 mod meter;
+mod node;
 mod options;
 mod outcome;
 mod reduction;

@@ -14,6 +14,8 @@ use memmap2::{Mmap, MmapMut};
 use super::describe_bytes;
 use crate::{Error, ErrorKind, Result};
 
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
+
 /// Maps a whole file for reading.
 pub(crate) fn map_file(file: &File) -> io::Result<Mmap> {
     // SAFETY: a mapping is sound while nobody changes the file. Tables are only ever replaced by

@@ -10,5 +10,5 @@ mod resources;
 pub(crate) use cores::Cores;
 pub use cpu::Kernel;
 pub(crate) use cpu::{Cpu, Level, with_cpu};
-pub(crate) use memory::{Zeroed, map_file, prefetch};
+pub(crate) use memory::{HUGE_PAGE, Zeroed, map_file, prefetch};
 pub(crate) use resources::{available_disk, available_memory, describe_bytes};

@@ -156,7 +156,10 @@ impl Verdict {
                 return Ok((Finding::Illegal, format!("move {number} is illegal: {cause}{}", why())));
             }
             Replay::Misses => {
-                return Ok((Finding::MissesGoal, format!("legal, but does not reach the goal in its {moves}{}", why())));
+                return Ok((
+                    Finding::MissesGoal,
+                    format!("legal, but does not reach the goal in its {moves}{}", why()),
+                ));
             }
             Replay::Reaches => {}
         }
