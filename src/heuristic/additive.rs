@@ -103,7 +103,7 @@ impl Additive {
             for position in positions {
                 for slot in self.views(position).slots.iter().filter(|slot| slot.table.is_zero_aware()) {
                     let blank = slot.table_cell(position.blank()).into();
-                    walks.push(Walk::new(&slot.table, slot.cells(position, &mut [0; MAX_TILES]), blank));
+                    walks.push(Walk::new(&slot.table, self.packed.as_ref(), slot.cells(position, &mut [0; MAX_TILES]), blank));
                 }
             }
             walk_together(&mut walks)?;

@@ -103,12 +103,7 @@ impl<'a> PackedBatch<'a> {
         }
         for lane in 0..count {
             let (table, set, blank) = (table(lane), self.sets[lane], self.slides[lane] % 32);
-            let cohort = if direct {
-                let record = records[usize::from(set as u16)];
-                ((record >> 48) + (record.wrapping_shr(3 * blank) & 7)) as usize
-            } else {
-                table.cohorts.cohort(set, blank as usize)
-            };
+            let cohort = if direct { direct_cohort(records, set, blank) } else { table.cohorts.cohort(set, blank as usize) };
             self.entries[lane] = &table.payload[index.rank(self.orders[lane]) * table.row_bytes + cohort / 8];
             self.bits[lane] = cohort as u32;
         }
@@ -193,11 +188,23 @@ impl PackedIndex {
         self.is_direct
     }
 
+    /// The cohort, if sets are their own index. A search keeps this index in the cache, and not the table's own.
+    #[inline(always)]
+    pub(super) fn cohort(&self, set: u32, blank: usize) -> Option<usize> {
+        self.is_direct.then(|| direct_cohort(&self.direct, set, blank as u32))
+    }
+
     #[inline(always)]
     fn rank(&self, order: u32) -> usize {
         let (first, last) = (order as usize / HALF_ORDERS % HALF_ORDERS, order as usize % HALF_ORDERS);
         usize::from(self.rank_parts[0][first]) + usize::from(self.rank_parts[1][last])
     }
+}
+
+#[inline(always)]
+fn direct_cohort(records: &[u64], set: u32, blank: u32) -> usize {
+    let record = records[usize::from(set as u16)];
+    ((record >> 48) + (record.wrapping_shr(3 * blank) & 7)) as usize
 }
 
 fn rank_parts() -> [[u16; HALF_ORDERS]; 2] {

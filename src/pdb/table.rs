@@ -106,15 +106,14 @@ impl Table {
 
     /// Where a zero-aware entry is: a byte, and a bit of it.
     #[inline(always)]
-    pub(super) fn address(&self, set: u32, blank: usize, rank: u32) -> (&u8, u32) {
-        let cohort = self.cohorts.cohort(set, blank);
+    pub(super) fn address(&self, cohort: usize, rank: u32) -> (&u8, u32) {
         (&self.payload()[rank as usize * 8 * row_words(self.cohorts.count) + cohort / 8], cohort as u32 % 8)
     }
 
     /// Bit 1 of a zero-aware entry's value.
     #[inline(always)]
     pub(crate) fn bit(&self, set: u32, blank: usize, rank: u32) -> u8 {
-        let (byte, bit) = self.address(set, blank, rank);
+        let (byte, bit) = self.address(self.cohorts.cohort(set, blank), rank);
         byte >> bit & 1
     }
 

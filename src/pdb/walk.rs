@@ -2,7 +2,7 @@
 //!
 //! Each step waits for memory, so the walks of one board take turns and their waits overlap.
 
-use super::{MAX_CELLS, MAX_TILES, Table, decode, file, grid::cells_in, order::locate};
+use super::{MAX_CELLS, MAX_TILES, PackedIndex, Table, decode, file, grid::cells_in, order::locate};
 use crate::{Move, Result, sys::prefetch};
 
 /// A set of slides: 32 bits for each direction, by the tile's cell.
@@ -10,6 +10,7 @@ type Slides = u128;
 
 pub(crate) struct Walk<'a> {
     table: &'a Table,
+    index: Option<&'a PackedIndex>,
     /// These two are by label.
     cells: [u8; MAX_TILES],
     homes: [u8; MAX_TILES],
@@ -38,12 +39,11 @@ struct Trial<'a> {
 impl<'a> Walk<'a> {
     /// Starts from the cell of each label, and of the blank.
     #[inline(always)]
-    pub fn new(table: &'a Table, start: &[u8], blank: usize) -> Walk<'a> {
-        let (id, grid, (set, rank)) = (table.id(), &table.cohorts.grid, locate(start));
-        let entry = table.address(set, blank, rank);
-        prefetch(entry.0);
+    pub fn new(table: &'a Table, index: Option<&'a PackedIndex>, start: &[u8], blank: usize) -> Walk<'a> {
+        let (id, grid, set) = (table.id(), &table.cohorts.grid, locate(start).0);
         let mut walk = Walk {
             table,
+            index,
             cells: [0; MAX_TILES],
             homes: [0; MAX_TILES],
             labels: [0; MAX_CELLS],
@@ -52,19 +52,32 @@ impl<'a> Walk<'a> {
             value: (grid.colour(set) ^ grid.colour(id.cells)) as u8,
             steps: 0,
             untried: 0,
-            trial: Trial { from: 0, to: 0, entry },
+            trial: Trial { from: 0, to: 0, entry: (&0, 0) },
             done: false,
         };
         for (label, (&cell, home)) in start.iter().zip(cells_in(id.cells)).enumerate() {
             walk.homes[label] = home as u8;
             walk.place(label, cell);
         }
+        walk.trial.entry = walk.request(start, blank);
         walk.arrive(blank);
         walk
     }
 
     pub fn value(&self) -> u8 {
         self.steps
+    }
+
+    #[inline(always)]
+    fn request(&self, cells: &[u8], blank: usize) -> (&'a u8, u32) {
+        let (set, rank) = locate(cells);
+        let cohort = match self.index.and_then(|index| index.cohort(set, blank)) {
+            Some(cohort) => cohort,
+            None => self.table.cohorts.cohort(set, blank),
+        };
+        let entry = self.table.address(cohort, rank);
+        prefetch(entry.0);
+        entry
     }
 
     #[inline(always)]
@@ -99,9 +112,7 @@ impl<'a> Walk<'a> {
         let (id, from) = (self.table.id(), slide as u8 % MAX_CELLS as u8);
         let (to, mut cells) = (from.wrapping_add_signed(id.shape.offset(step) as i8), self.cells);
         cells[usize::from(self.labels[usize::from(from)])] = to;
-        let (set, rank) = locate(&cells[..id.tiles()]);
-        self.trial = Trial { from, to, entry: self.table.address(set, from.into(), rank) };
-        prefetch(self.trial.entry.0);
+        self.trial = Trial { from, to, entry: self.request(&cells[..id.tiles()], from.into()) };
         true
     }
 
