@@ -13,7 +13,7 @@ use super::{
 use crate::sys::{HUGE_PAGE, Zeroed, prefetch};
 
 /// The lanes of a [`PackedBatch`].
-pub(crate) const BATCH: usize = 64;
+pub(crate) const BATCH: usize = 128;
 const PACKED_TILES: usize = 8;
 const HALF_ORDERS: usize = 1 << 12;
 const VALUE_SHIFT: u32 = 30;
@@ -103,7 +103,8 @@ impl<'a> PackedBatch<'a> {
         }
         for lane in 0..count {
             let (table, set, blank) = (table(lane), self.sets[lane], self.slides[lane] % 32);
-            let cohort = if direct { direct_cohort(records, set, blank) } else { table.cohorts.cohort(set, blank as usize) };
+            let cohort =
+                if direct { direct_cohort(records, set, blank) } else { table.cohorts.cohort(set, blank as usize) };
             self.entries[lane] = &table.payload[index.rank(self.orders[lane]) * table.row_bytes + cohort / 8];
             self.bits[lane] = cohort as u32;
         }

@@ -22,8 +22,8 @@ use super::{
 };
 use crate::{Move, heuristic::Additive, sys::with_cpu};
 
-/// Parents in a batch. More hide more latency, and waste more nodes on the way to a solution.
-const PARENTS: usize = 16;
+/// Parents in a batch when the best go first. More hide more latency, and waste more nodes on the way to a solution.
+const BEST_PARENTS: usize = 14;
 
 /// Working memory that searches borrow and return.
 #[derive(Default)]
@@ -64,22 +64,28 @@ enum End {
 
 impl<const CELLS: usize, const SLOTS: usize> Batched<'_, CELLS, SLOTS> {
     #[inline(always)]
-    fn rounds(&self, root: Node<CELLS, SLOTS>, arena: &mut Arena<Node<CELLS, SLOTS>>, meter: &mut Meter) -> End {
+    fn rounds(
+        &self,
+        root: Node<CELLS, SLOTS>,
+        ordered: bool,
+        arena: &mut Arena<Node<CELLS, SLOTS>>,
+        meter: &mut Meter,
+    ) -> End {
         let (lookups, automaton) = (&self.lookups, &self.scalar.automaton);
-        let mut frontier =
-            Frontier::new(&mut arena.links, self.scalar.setting.techniques.has(Technique::Ordering), &root.head);
+        let mut frontier = Frontier::new(&mut arena.links, ordered, &root.head);
         arena.nodes.resize(CAPACITY, Node::EMPTY);
         arena.trails.resize(CAPACITY, Trail::EMPTY);
         let (nodes, trails) = (&mut arena.nodes[..CAPACITY], &mut arena.trails[..CAPACITY]);
         let mut pipeline = Pipeline::new();
         // Those of the two batches in flight, and how many. A slot is free once its children are made.
-        let mut parents = [([0; PARENTS], 0); 2];
+        let mut parents = [([0; MAX_PARENTS], 0); 2];
+        let batch = if ordered { BEST_PARENTS } else { MAX_PARENTS };
         frontier.reserve(1);
         let slot = frontier.take_slot();
         (nodes[usize::from(slot)], trails[usize::from(slot)]) = (root, Trail::EMPTY);
         frontier.push(slot, &root.head);
         for round in 0_usize.. {
-            if !frontier.reserve(4 * PARENTS) {
+            if !frontier.reserve(4 * MAX_PARENTS) {
                 return End::TooLarge;
             }
             for nth in 0..pipeline.stage_three() {
@@ -102,7 +108,7 @@ impl<const CELLS: usize, const SLOTS: usize> Batched<'_, CELLS, SLOTS> {
             slots[..*count].iter().for_each(|&slot| frontier.release(slot));
             *count = 0;
             let children = pipeline.admit(
-                slots.iter_mut().map_while(|slot| {
+                slots[..batch].iter_mut().map_while(|slot| {
                     *slot = frontier.pop()?;
                     *count += 1;
                     Some((*slot, &nodes[usize::from(*slot)].head))
@@ -133,6 +139,8 @@ impl<const CELLS: usize, const SLOTS: usize> Tree for Batched<'_, CELLS, SLOTS> 
 
     fn search(&self, prefix: &[Move], bound: u32, meter: &mut Meter) -> Verdict {
         let (scalar, mut path) = (&self.scalar, prefix.to_vec());
+        // Work units are ordered among themselves. Within one, depth-first is quicker, since it stays in the cache.
+        let ordered = scalar.setting.techniques.has(Technique::Ordering) && prefix.is_empty();
         // A node remembers only its first moves, so the rest of a solution is found again below those.
         loop {
             let left = bound.saturating_sub(path.len() as u32);
@@ -142,7 +150,7 @@ impl<const CELLS: usize, const SLOTS: usize> Tree for Batched<'_, CELLS, SLOTS> 
             if root.head.is_solved() {
                 return Verdict::Solved(path);
             }
-            let run = |arena: &mut _| with_cpu!(scalar.setting.level, _cpu => self.rounds(root, arena, meter));
+            let run = |arena: &mut _| with_cpu!(scalar.setting.level, _cpu => self.rounds(root, ordered, arena, meter));
             match scalar.setting.arenas.lend(run) {
                 End::Solved(trail, true) => return Verdict::Solved(path.into_iter().chain(trail.moves()).collect()),
                 End::Solved(trail, false) => path.extend(trail.moves()),

@@ -18,7 +18,7 @@ use super::{
 use crate::{Move, Position, sys::Cores};
 
 /// While iterations are this small, both sides run them.
-const SMALL_ITERATION: u64 = 300;
+const SMALL_ITERATION: u64 = 500;
 /// Among iterations of these sizes, the other side runs the last but two again.
 const PROBED_ITERATIONS: std::ops::Range<u64> = 20_000..200_000_000;
 /// From this many nodes, an iteration is split into units and earns a beam.
