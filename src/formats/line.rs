@@ -90,11 +90,16 @@ impl Line {
                 raw.chars().all(|mark| mark.is_whitespace() || ",;/\"\u{feff}".contains(mark)) && !raw.contains("//");
             return if is_empty { Line::Empty } else { Line::Ignored };
         }
-        let rows: Vec<Vec<Token>> = split_rows(&text).into_iter().map(|row| tokens(&text, row)).collect();
+        let mut rows: Vec<Vec<Token>> = split_rows(&text).into_iter().map(|row| tokens(&text, row)).collect();
+        let is_packed_row = text.trim().chars().all(|mark| mark.is_ascii_digit() || "._*".contains(mark));
+        let mut has_packed = false;
+        for token in rows.iter_mut().flatten().filter(|token| is_packed_row || is_packed(&text[token.text.clone()])) {
+            token.value.get_or_insert(Value::Number(u64::MAX));
+            has_packed = true;
+        }
         let all = || rows.iter().flatten().filter(|token| token.value != Some(Value::Empty));
         let words = all().filter(|token| token.value.is_none()).count();
         let numbers = all().filter(|token| matches!(token.value, Some(Value::Number(_)))).count();
-        let has_packed = all().any(|token| is_packed(&text[token.text.clone()]));
         let starts_with_word = all().next().is_some_and(|token| token.value.is_none());
         let is_title = words > 0 && (numbers <= words.min(8) || starts_with_word && numbers <= 2);
         if !has_packed && (is_title || numbers == 0 && all().count() == 1) {
@@ -197,11 +202,8 @@ pub(super) fn unpack(word: &str) -> Option<Vec<Value>> {
 }
 
 impl Data {
-    fn from_tokens(line: u64, text: String, mut rows: Vec<Vec<Token>>) -> Data {
+    fn from_tokens(line: u64, text: String, rows: Vec<Vec<Token>>) -> Data {
         let written = |token: &Token| &text[token.text.clone()];
-        for token in rows.iter_mut().flatten().filter(|token| token.value.is_none() && is_packed(written(token))) {
-            token.value = Some(Value::Number(u64::MAX));
-        }
         let tokens: Vec<&Token> = rows.iter().flatten().filter(|token| token.value != Some(Value::Empty)).collect();
         // A number with a colon after it is a word, and so is everything before it.
         let after_label = tokens.iter().rposition(|token| written(token).ends_with(':')).filter(|&at| at <= 3);
@@ -225,6 +227,10 @@ impl Data {
     /// Every cell that is not empty.
     pub fn filled(&self) -> impl Iterator<Item = &Cell> {
         self.rows.iter().flatten().filter(|cell| cell.value != Value::Empty)
+    }
+
+    pub fn values(&self) -> Vec<Value> {
+        self.filled().map(|cell| cell.value).collect()
     }
 
     pub fn width(&self) -> usize {

@@ -1,5 +1,7 @@
 //! Reads boards in the layouts that people bring, and draws them. docs/formats.md gives the rules.
 
+mod block;
+mod entries;
 mod grid;
 mod headings;
 mod keyed;

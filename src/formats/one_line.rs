@@ -29,6 +29,13 @@ pub(super) struct Reading {
     has_written_blank: bool,
 }
 
+impl Reading {
+    /// Of all its boards together.
+    pub fn cells(&self) -> usize {
+        self.records.iter().map(|record| record.board.shape().cells()).sum()
+    }
+}
+
 /// What is known of shapes: one that every board must have, and one that a size line gave.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sizes {
@@ -57,6 +64,9 @@ pub(super) fn readings(data: &Data, sizes: Sizes) -> Vec<Reading> {
         .into_iter()
         .filter_map(|layout| read(data, layout, sizes))
         .collect();
+    if readings.first().is_some_and(|reading| reading.cells() >= data.width()) {
+        readings.truncate(1);
+    }
     if readings.iter().any(|reading| reading.has_written_blank) {
         readings.retain(|reading| reading.has_written_blank);
     }
@@ -154,7 +164,7 @@ fn flat(data: &Data, lead: usize, sizes: Sizes) -> Option<Found> {
 
 /// A whole set of tiles on one line, whose count makes some rectangle but settles none.
 pub(super) fn lacks_a_size(data: &Data, sizes: Sizes) -> bool {
-    let values: Vec<Value> = data.filled().map(|cell| cell.value).collect();
+    let values = data.values();
     let is_rectangle = || {
         (2..=Shape::MAX_SIDE)
             .any(|rows| values.len().is_multiple_of(rows) && Shape::new(rows, values.len() / rows).is_ok())
@@ -166,16 +176,23 @@ pub(super) fn lacks_a_size(data: &Data, sizes: Sizes) -> bool {
         && grid::tiles(&values).is_ok()
 }
 
+fn shown(word: &str) -> String {
+    word.chars().take(40).collect::<String>().escape_debug().to_string()
+}
+
+pub(super) fn not_a_tile(word: &str) -> String {
+    format!("`{}` is not a tile", shown(word))
+}
+
 /// Why a line is no board. `usual` is the layout, the cells and the values of the lines above.
 pub(super) fn fault(data: &Data, sizes: Sizes, usual: Option<(LineLayout, usize, usize)>) -> String {
-    let shown = |word: &str| word.chars().take(40).collect::<String>().escape_debug().to_string();
-    let mut values: Vec<Value> = data.filled().map(|cell| cell.value).collect();
+    let mut values = data.values();
     let long_word = data.filled().map(|cell| data.written(cell)).find(|word| word.len() >= 8);
     if let Some(word) = long_word.filter(|_| values.len() <= 3) {
         let Some(unpacked) = unpack(word) else { return format!("`{}` is not a board", shown(word)) };
         values = unpacked;
     } else if let Some(word) = data.stray.as_ref().filter(|_| sizes.shape_of(values.len()).is_none()) {
-        return format!("`{}` is not a tile", shown(word));
+        return not_a_tile(word);
     } else if data.rows.len() > 1 {
         return assemble(&rows_of(data).collect::<Vec<_>>())
             .err()

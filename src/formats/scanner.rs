@@ -114,7 +114,7 @@ impl<R: Read> Scanner<R> {
 
     fn scan(&mut self) -> Option<(u64, Piece)> {
         let (mut text, mut start, mut row_start) = (Vec::new(), None, 0);
-        let is_value = |byte: &u8| byte.is_ascii_alphanumeric();
+        let is_value = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.*-".contains(byte);
         for _ in 0..MAX_LINE_BYTES {
             let (line, at_margin) = (self.line, b"\r\n".contains(&self.previous));
             // A row that lacks its closing bracket must not swallow the lines below.

@@ -25,8 +25,8 @@ pub(crate) use packed::{BATCH, PackedBatch, PackedIndex, PackedPattern, PackedTa
 pub(crate) use partition::Partition;
 pub(crate) use pattern::{Encoding, MAX_CELLS, MAX_TILES, TableId};
 pub use plan::{PlannedTable, TablePlan};
+pub(crate) use store::Store;
 pub use store::TableEvent;
-pub(crate) use store::{Store, thread_pool};
 pub use table::Table;
 pub(crate) use table::decode;
 pub(crate) use walk::{Walk, walk_together};

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use super::{Encoding, Partition, Table, TableId, TablePlan, build::build, cohorts::Cohorts, file};
 use crate::{
     Error, ErrorKind, Goal, Result, Shape,
-    sys::{Level, available_disk, available_memory},
+    sys::{Level, available_disk, available_memory, in_pool},
 };
 
 const LOCK_FILE: &str = ".lock";
@@ -36,11 +36,6 @@ pub enum TableEvent<'a> {
     Ended,
     /// The default tables of a large shape do not fit, for this reason, so linear conflicts stand in.
     Forgone(&'a Error),
-}
-
-pub(crate) fn thread_pool(threads: usize) -> Result<rayon::ThreadPool> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    pool.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot start {threads} threads: {cause}")))
 }
 
 pub(crate) struct Store {
@@ -80,7 +75,7 @@ impl Store {
         let loaded = &mut *guard;
         let new: Vec<TableId> = ids.iter().copied().filter(|id| !loaded.tables.contains_key(id)).collect();
         if !new.is_empty() {
-            thread_pool(self.threads)?.install(|| {
+            in_pool(self.threads, || {
                 let missing = || Ok(new.iter().map(|&id| !self.path(id).is_some_and(|it| it.exists())).collect());
                 self.build_when(&new, missing, loaded)?;
                 self.open_stored(&new, loaded)
@@ -91,7 +86,7 @@ impl Store {
 
     /// What [`Store::build`] would do.
     pub fn plan(&self, ids: &[TableId], force: bool) -> Result<TablePlan> {
-        let faults = thread_pool(self.threads)?.install(|| self.examine(ids, force))?;
+        let faults = in_pool(self.threads, || self.examine(ids, force))?;
         let mut plan = self.checked_plan(ids, &faults.iter().map(Option::is_some).collect::<Vec<_>>())?;
         for (table, fault) in plan.tables.iter_mut().zip(faults) {
             table.fault = fault.flatten();
@@ -104,7 +99,7 @@ impl Store {
         let mut guard = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
         let loaded = &mut *guard;
         let wanted = || Ok(self.examine(ids, force)?.iter().map(Option::is_some).collect());
-        thread_pool(self.threads)?.install(|| self.build_when(ids, wanted, loaded))
+        in_pool(self.threads, || self.build_when(ids, wanted, loaded))
     }
 
     fn path(&self, id: TableId) -> Option<PathBuf> {

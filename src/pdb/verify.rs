@@ -15,9 +15,11 @@ use super::{
     Table, file,
     order::{FACTORIALS, moved_ranks, place},
     table::UNREACHED,
-    thread_pool,
 };
-use crate::{Error, Move, Result, sys::Zeroed};
+use crate::{
+    Error, Move, Result,
+    sys::{Zeroed, in_pool},
+};
 
 impl Table {
     /// Proves every entry, the histogram and the padding right. It takes about three times the memory
@@ -27,7 +29,7 @@ impl Table {
     /// [`DamagedTable`](crate::ErrorKind::DamagedTable), naming the first fault found; or
     /// [`Cancelled`](crate::ErrorKind::Cancelled) once `cancel` is raised.
     pub fn verify(&self, threads: usize, cancel: &AtomicBool, on_progress: impl Fn(f64) + Sync) -> Result<()> {
-        thread_pool(threads)?.install(|| {
+        in_pool(threads, || {
             let mut proof = Proof::new(self)?;
             let entries = (self.cohorts.count * proof.orders) as f64;
             let mut reached = 0;

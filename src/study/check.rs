@@ -6,15 +6,16 @@ use rayon::prelude::*;
 
 use super::{BoardGenerator, sphere::layers};
 use crate::{
-    Board, Error, HeuristicSpec, Move, Position, Result, Shape, Solver,
+    Board, Error, HeuristicSpec, Limit, Move, Position, Result, Shape, Solver,
     heuristic::{Estimator, with_estimator},
-    pdb::thread_pool,
+    sys::in_pool,
 };
 
 /// Up to this size every board is tested.
 const EXHAUSTIVE_CELLS: usize = 10;
 /// Up to this size random boards can be solved for their true distance.
 const SOLVED_CELLS: usize = 16;
+const BOARDS_AT_ONCE: usize = 10_000;
 const NODES_FOR_A_SAMPLE: u64 = 2_000_000;
 
 /// What [`check_heuristic`] found.
@@ -85,10 +86,11 @@ pub fn check_heuristic(solver: &Solver, shape: Shape, samples: usize, seed: u64)
             .map(|(board, length)| with_estimator!(&*heuristic, it => check_board(it, board, length, &goal)));
         checks.try_reduce(HeuristicCheck::default, |a, b| Ok(a.merged(b)))
     };
-    let pool = thread_pool(solver.threads())?;
     let mut check = HeuristicCheck { is_exhaustive: shape.cells() <= EXHAUSTIVE_CELLS, ..Default::default() };
     for (distance, layer) in (0..).zip(layers(&goal)) {
-        check = check.merged(pool.install(|| check_all(layer.into_iter().map(|board| (board, distance)).collect()))?);
+        check = check.merged(in_pool(solver.threads(), || {
+            check_all(layer.into_iter().map(|board| (board, distance)).collect())
+        })?);
         if !check.is_exhaustive && check.boards > NEAREST_BOARDS {
             break;
         }
@@ -96,17 +98,19 @@ pub fn check_heuristic(solver: &Solver, shape: Shape, samples: usize, seed: u64)
     let judge = if shape.cells() <= SOLVED_CELLS { HeuristicSpec::default() } else { "linear-conflict".parse()? };
     let judge = solver.settings.clone().with_default_search().heuristic(judge).node_limit(NODES_FOR_A_SAMPLE).build();
     let mut generator = BoardGenerator::new(&goal, seed);
+    let mut along = Vec::new();
     for sample in (0..samples).take_while(|_| shape.cells() > EXHAUSTIVE_CELLS) {
         let mut board =
             if shape.cells() <= SOLVED_CELLS { generator.uniform() } else { generator.walk(20 + sample as u32 % 40) };
         let outcome = judge.solve(&board)?;
         let moves = outcome.moves().unwrap_or_default();
-        let mut along = Vec::new();
         for (left, &step) in (1..=moves.len() as u32).rev().zip(moves) {
             along.push((board.clone(), left));
             board.slide(step);
         }
-        check = check.merged(pool.install(|| check_all(along))?);
+        if along.len() >= BOARDS_AT_ONCE || sample + 1 == samples || outcome.limit() == Some(Limit::Cancelled) {
+            check = check.merged(in_pool(solver.threads(), || check_all(std::mem::take(&mut along)))?);
+        }
     }
     Ok(check)
 }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::BoardGenerator;
-use crate::{Board, Move, Position, Result, Solver, pdb::thread_pool};
+use crate::{Board, Move, Position, Result, Solver, sys::in_pool};
 
 /// Forecasts the textbook search's iterations without running them.
 ///
@@ -34,7 +34,7 @@ impl Predictor {
         let heuristic = solver.heuristic_for(goal)?;
         let estimate = |board: &Board| heuristic.estimate(&Position::new(board, goal)?);
         let mut generator = BoardGenerator::new(goal, seed);
-        thread_pool(solver.threads())?.install(|| {
+        in_pool(solver.threads(), || {
             let sample: Vec<Board> = (0..boards.max(1)).map(|_| generator.uniform()).collect();
             let mut sample: Vec<(u32, Board)> =
                 sample.into_par_iter().map(|it| Ok((estimate(&it)?, it))).collect::<Result<_>>()?;

@@ -1,6 +1,8 @@
-//! Counts busy threads, so that a long search borrows just the cores that other searches leave idle.
+//! Threads: pools for builds, and a count of busy cores, so that a long search borrows just the idle ones.
 
+use crate::{Error, ErrorKind, Result};
 use std::{
+    fmt::Display,
     sync::atomic::{AtomicBool, AtomicUsize, Ordering},
     thread,
 };
@@ -62,4 +64,17 @@ impl Cores {
             }
         });
     }
+}
+
+/// Runs `work` with a rayon pool of its own, and blocks until it is done.
+///
+/// A caller that is itself a rayon worker would take other jobs while it waited for the pool, and those could want
+/// a lock that it holds. So the waiting is left to a plain thread.
+pub(crate) fn in_pool<T: Send>(threads: usize, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    let unstarted = |cause: &dyn Display| Error::new(ErrorKind::Io, format!("cannot start {threads} threads: {cause}"));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|cause| unstarted(&cause))?;
+    thread::scope(|scope| {
+        let waiter = thread::Builder::new().spawn_scoped(scope, || pool.install(work)).map_err(|it| unstarted(&it))?;
+        waiter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }

@@ -7,7 +7,7 @@ mod cpu;
 mod memory;
 mod resources;
 
-pub(crate) use cores::Cores;
+pub(crate) use cores::{Cores, in_pool};
 pub use cpu::Kernel;
 pub(crate) use cpu::{Cpu, Level, with_cpu};
 pub(crate) use memory::{HUGE_PAGE, Zeroed, map_file, prefetch};

@@ -38,7 +38,7 @@ const MOST_BOARDS: i64 = 1_000_000;
 /// The summary goes to standard output, and a row for each board and heuristic to --output.
 #[derive(Args)]
 #[command(after_help = "Examples:
-  taquin compare --size 3x3 --random 100 --plain --heuristic manhattan --heuristic 4-4 --html report.html
+  taquin compare --random 99 --heuristic 4-4 --heuristic manhattan --html report.html
   taquin compare boards.txt --heuristic 7-8 --heuristic 7-8@no-automaton --output rows.csv")]
 pub struct CompareArgs {
     #[command(flatten)]

@@ -1,0 +1,53 @@
+use serde_json::json;
+
+use crate::harness::*;
+
+const TWO: &str = "compare --size 3x3 --random 30 --seed 5 --plain --heuristic manhattan --heuristic 4-4";
+
+#[test]
+fn rows_add_up_and_say_how_they_were_made() {
+    let rows = records(
+        &Desk::new().run(&format!("{TWO} --format jsonl --predict --samples 2000")).exits(0).says("predicted").stdout,
+    );
+    assert_eq!(rows.len(), 60);
+    for row in &rows {
+        let nodes: Vec<u64> = serde_json::from_value(row["iteration_generated"].clone()).unwrap();
+        assert_eq!(row["generated"], nodes.iter().sum::<u64>());
+        assert_eq!(row["generated_before_last"], nodes[..nodes.len() - 1].iter().sum::<u64>());
+        assert_eq!((&row["iteration_bounds"][0], &row["seed"]), (&row["initial_h"], &json!(5)));
+        assert_eq!(row["iteration_predicted"].as_array().unwrap().len(), nodes.len());
+        assert_eq!(row["tables"] == json!([]), row["heuristic"] == "manhattan");
+    }
+}
+
+#[test]
+fn a_run_that_hits_a_limit_stays_as_a_row_and_leaves_the_summary() {
+    let desk = Desk::new();
+    let run = desk.run(&format!("{TWO} --node-limit 1000 --output rows.csv")).exits(3);
+    let rows = desk.read("rows.csv");
+    let stopped = rows.matches(",manhattan,limit,").count();
+    assert!(rows.lines().count() == 61 && stopped > 0 && stopped < 30);
+    run.prints(&format!("over the {} of 30 boards", 30 - stopped));
+}
+
+#[test]
+fn a_file_name_stays_text_in_every_output() {
+    let desk = Desk::new();
+    desk.copy("pdb/4-4.txt", "<b>&_.txt");
+    let compare =
+        |style| desk.run(&format!("{TWO} --heuristic '<b>&_.txt' --html report.html --table {style}")).exits(0);
+    compare("markdown").prints("| &lt;b>&amp;\\_.txt ");
+    compare("latex").prints("\\&\\_.txt").prints("\\end{tabular}");
+    let page = desk.read("report.html");
+    assert!(page.contains("&lt;b&gt;&amp;_.txt") && !page.contains("<b>&_") && !page.contains("<script"));
+    assert_eq!(page.matches("<svg").count(), 4);
+}
+
+#[test]
+fn a_partition_is_judged_without_solving() {
+    Desk::new()
+        .run(&format!("{TWO} --predict --samples 2000 --no-solve --html report.html"))
+        .exits(0)
+        .prints("0/30")
+        .prints("predicted");
+}

@@ -1,0 +1,165 @@
+use std::io::{BufRead, BufReader, Write};
+
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+#[test]
+fn files_as_people_bring_them_are_solved_or_refused() {
+    let desk = Desk::new();
+    for case in records(&std::fs::read_to_string(project_file("tests/fixtures/inputs/cases.jsonl")).unwrap()) {
+        let file = case["file"].as_str().unwrap();
+        desk.copy(&format!("tests/fixtures/inputs/{file}"), file);
+        let options: Vec<&str> = case["args"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
+        let run = desk.run(&format!("solve {file} --format jsonl {}", options.join(" ")));
+        if let Some(answered) = case["answered"].as_u64() {
+            assert_eq!(run.exits(2).says(file).stdout.matches("\"optimal\"").count() as u64, answered, "{file}");
+        } else {
+            let found = ["board", "goal", "length"].map(|field| column(&run.stdout, field));
+            assert_eq!(found, ["boards", "goals", "lengths"].map(|field| case[field].clone()), "{file}");
+            run.exits(0);
+        }
+    }
+}
+
+#[test]
+fn a_bad_line_gets_a_record_and_the_rest_are_solved() {
+    let run = Desk::new().feed("solve --format jsonl", "123406758\n123406755\n213456780\n123406758 4\n").exits(2);
+    assert_eq!(column(&run.stdout, "status"), json!(["optimal", "invalid", "unsolvable", "optimal"]));
+    assert_eq!(column(&run.stdout, "moves"), json!(["DR", null, null, "DR"]));
+    run.says("error: stdin:2: tile 5 appears twice and tile 8 is missing")
+        .says("warning: stdin:4: the input says 4 moves");
+}
+
+#[test]
+fn text_names_the_goal_the_letters_and_the_reason() {
+    let run = Desk::new().run("solve --board 123406758 --board 213456780 --moves tile").exits(0);
+    run.prints("goal: blank-last").prints("moves of the tile: UL").prints("unsolvable: the goal is 1 swap (odd) away");
+}
+
+#[test]
+fn a_file_for_the_other_goal_gets_the_flag() {
+    Desk::new().feed("solve", "1 0 2 3 4 5 6 7 8 9 10 11 12 13 14 15\n").exits(0).says("--goal blank-first");
+}
+
+#[test]
+fn a_pipe_gets_each_answer_before_the_next_board() {
+    let desk = Desk::new();
+    let mut child = desk.start("solve --format jsonl");
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    for (line, length) in
+        [("1 2 3 4 0 6 7 5 8", json!(2)), ("1 2 3 4 0 6 7 5 88", json!(null)), ("1 2 3 4 5 6 7 0 8", json!(1))]
+    {
+        writeln!(child.stdin.as_ref().unwrap(), "{line}").unwrap();
+        assert_eq!(records(&answers.next().unwrap().unwrap())[0]["length"], length);
+    }
+    finish(child).exits(2);
+}
+
+#[test]
+fn many_boards_come_out_in_order_and_a_closed_pipe_is_quiet() {
+    let desk = Desk::new();
+    desk.run("generate --size 3x3 --count 20000 --seed 1 --output boards.txt").exits(0);
+    let run = desk.run("solve boards.txt --format jsonl --threads 7").exits(0);
+    assert_eq!(column(&run.stdout, "index"), (1..=20_000).collect::<Value>());
+    let mut child = desk.start("solve boards.txt");
+    drop(child.stdout.take());
+    assert!(!finish(child).exits(0).stderr.contains("error"));
+}
+
+#[test]
+fn results_are_read_back_and_users_text_stays_text() {
+    let desk = Desk::new();
+    desk.write("in.jsonl", r#"{"name": "=SUM(A1), \"x\"\n", "board": [[1,2,3],[4,0,5]], "goal": "blank-first"}"#);
+    for file in ["out.csv", "out.jsonl"] {
+        desk.run(&format!("solve in.jsonl --output {file}")).exits(0);
+        let [first, again] = ["in.jsonl", file]
+            .map(|file| records(&desk.run(&format!("solve {file} --format jsonl")).exits(0).stdout).remove(0));
+        assert!(
+            ["rows", "cols", "board", "goal", "length"].iter().all(|&field| first[field] == again[field]),
+            "{again}"
+        );
+    }
+    assert!(desk.read("out.csv").lines().nth(1).unwrap().starts_with("1,\"'=SUM(A1), \"\"x\"\" \",2,3,"));
+}
+
+#[test]
+fn results_of_format_1_are_read_whole() {
+    let desk = Desk::new();
+    for file in ["answers.jsonl", "answers.csv"] {
+        desk.copy(&format!("tests/fixtures/v1/{file}"), file);
+        let run = desk.run(&format!("solve {file} --format jsonl")).exits(0);
+        assert_eq!(
+            [column(&run.stdout, "name"), column(&run.stdout, "length")],
+            [json!(["near", "wide", "stuck"]), json!([2, 1, null])]
+        );
+    }
+    desk.run("check answers.jsonl").exits(0).says("3 boards checked, 0 faults");
+}
+
+#[test]
+fn an_input_is_never_overwritten_nor_an_output_for_nothing() {
+    let desk = Desk::new();
+    desk.write("boards.txt", "123406758\n");
+    desk.run("solve boards.txt --output ./boards.txt").exits(2).says("both an input and an output");
+    desk.run("solve missing.txt --output boards.txt").exits(2).says("missing.txt");
+    desk.run("solve --output boards.txt").exits(2).says("no boards");
+    assert_eq!(desk.read("boards.txt"), "123406758\n");
+}
+
+#[test]
+fn limits_give_exit_3_and_what_was_proved() {
+    let desk = Desk::new();
+    desk.run("generate --size 10x10 --seed 1 --output big.txt").exits(0);
+    for (options, status) in [("--time-limit 0.1", "bounded"), ("--plain --node-limit 100", "limit")] {
+        let record = records(&desk.run(&format!("solve big.txt --format jsonl {options}")).exits(3).stdout).remove(0);
+        assert!(record["status"] == status && record["lower_bound"].as_u64() > Some(400), "{record}");
+    }
+    desk.run("solve big.txt --algorithm bfs --memory-limit 1").exits(3).prints("use IDA*");
+}
+
+#[test]
+fn all_solutions_can_be_capped_or_only_counted() {
+    let desk = Desk::new();
+    for (options, listed, count, complete) in
+        [("--all", 40, 40, true), ("--all --max-solutions 3", 3, 3, false), ("--count", 0, 40, true)]
+    {
+        let record = records(
+            &desk.run(&format!("solve --board 876041253 --goal blank-first --format jsonl {options}")).exits(0).stdout,
+        )
+        .remove(0);
+        assert_eq!(record["solutions"].as_array().map_or(0, Vec::len), listed);
+        assert_eq!((&record["solution_count"], &record["solutions_complete"]), (&json!(count), &json!(complete)));
+    }
+}
+
+#[test]
+fn pictures_hold_a_tile_for_every_step() {
+    let desk = Desk::new();
+    for (command, tiles, animated) in
+        [("show", 8, 0), ("solve", 8, 2), ("solve --picture strip", 24, 0), ("show --picture animation", 8, 2)]
+    {
+        desk.run(&format!("{command} --board 123406758 --svg out.svg")).exits(0);
+        assert_eq!(
+            [
+                desk.read("out.svg").matches("rx=\"9\"").count(),
+                desk.read("out.svg").matches("<animateTransform").count()
+            ],
+            [tiles, animated]
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_keeps_finished_answers_and_prints_the_best_so_far() {
+    let desk = Desk::new();
+    let hard = desk.run("generate --size 7x7 --seed 1").stdout;
+    desk.write("boards.txt", format!("123406758\n{hard}123456708\n"));
+    let mut child = desk.start("solve boards.txt --output out.jsonl --threads 2");
+    let mut progress = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(progress.any(|line| line.unwrap().contains("--time-limit")));
+    interrupt(&child);
+    finish(child).exits(130);
+    assert_eq!(column(&desk.read("out.jsonl"), "status"), json!(["optimal", "bounded", "optimal"]));
+}

@@ -1,0 +1,9 @@
+//! The library, tested against independent truth.
+
+mod exhaustive;
+mod heuristics;
+mod limits;
+mod reader;
+mod search;
+mod study;
+mod truth;

@@ -1,0 +1,239 @@
+use std::io::{self, Read};
+
+use proptest::{prelude::*, test_runner::RngSeed};
+use taquin::{
+    Board, Shape,
+    formats::{BoardReader, LineLayout},
+};
+
+/// Each record as `name=board>goal+length`, and each error as `!line cause`.
+fn summarise(reader: BoardReader<impl Read>) -> Vec<String> {
+    let items = reader.map(|item| match item {
+        Ok(record) => {
+            let name = record.name.map_or(String::new(), |name| format!("{name}="));
+            let goal = record.goal.map_or(String::new(), |goal| format!(">{goal}"));
+            format!(
+                "{name}{}{goal}{}",
+                record.board,
+                record.length.map_or(String::new(), |length| format!("+{length}"))
+            )
+        }
+        Err(error) => format!("!{} {}", error.line, error.cause),
+    });
+    items.collect()
+}
+
+fn read(text: &str) -> Vec<String> {
+    summarise(BoardReader::new(text.as_bytes()))
+}
+
+const A: &str = "1 2 3/4 0 6/7 5 8";
+const B: &str = "7 2 4/5 0 6/8 3 1";
+
+#[test]
+fn one_board_is_read_in_many_layouts() {
+    let layouts = [
+        "1 2 3 4 0 6 7 5 8",
+        "1,2,3,4,,6,7,5,8",
+        "1,2,3,4,0,6,7,5,8,",
+        "1;2;3;4;X;6;7;5;8\r",
+        "1 2 3 4 9 6 7 5 8",
+        "1 2 3 4 N 6 7 5 8",
+        "1 2 3 4 b 6 7 5 8",
+        "0 1 2 3 −1 5 6 4 7",
+        "1-2-3-4-0-6-7-5-8",
+        "123406758",
+        "1234_6758",
+        "\"123406758\"",
+        "[\"123406758\"]",
+        "123/406/758",
+        "123 406 758",
+        "123\n4.6\n758",
+        "1 2 3 | 4 * 6 | 7 5 8",
+        "[1 2 3; 4 0 6; 7 5 8]",
+        "[1, 2, 3, 4, 0, 6, 7, 5, 8]",
+        "(1, 2, 3, 4, None, 6, 7, 5, 8)",
+        "((1, 2, 3), (4, 0, 6), (7, 5, 8))",
+        "{{1,2,3},{4,0,6},{7,5,8}}",
+        "[[1,2,3],[4,null,6],[7,5,8]]",
+        "[[1. 2. 3.]\n [4. 0. 6.]\n [7. 5. 8.]]",
+        "[1, 2, 3]\n[4, 0, 6]\n[7, 5, 8]",
+        "[\n1,\n2,\n3,\n4,\n0,\n6,\n7,\n5,\n8\n]",
+        "1 2 3\r4   6\r7 5 8",
+        "1\t2\t3\n4\t\t6\n7\t5\t8",
+        "1,2,3,,\n4,,6,,\n7,5,8,,",
+        "┌─┬─┬─┐\n│1│2│3│\n├─┼─┼─┤\n│4│ │6│\n│7│5│8│\n└─┴─┴─┘",
+        "| 1 | 2 | 3 |\n|---|---|---|\n| 4 |   | 6 |\n| 7 | 5 | 8 |",
+        "3 3\n1 2 3\n4 0 6\n7 5 8",
+        "3x3\n1 2 3 4 0 6 7 5 8",
+        "3\n1\n2\n3\n4\n0\n6\n7\n5\n8",
+        "# 2 comments\n1 2 3 // top\n4 _ 6\n7 5 8",
+        "\u{feff}{\"tiles\": \"1 2 3 4 0 6 7 5 8\"}",
+        "{\n \"size\": 3,\n \"boards\": [[1,2,3,4,0,6,7,5,8], [1,2,3,4,0,6,7,5,8]]\n}",
+    ];
+    for layout in layouts {
+        let mut records = read(layout);
+        records.dedup();
+        assert_eq!(records, [A], "{layout:?}");
+    }
+}
+
+#[test]
+fn names_lengths_and_goals_are_carried() {
+    let cases: [(&str, &[&str]); 12] = [
+        ("easy: 1 2 3 4 0 6 7 5 8 2", &[&format!("easy={A}+2")]),
+        ("Puzzle 7: [[1,2,3],[4,0,6],[7,5,8]]", &[&format!("Puzzle 7={A}")]),
+        ("1) 1 2 3 4 0 6 7 5 8\n2. 724506831 26", &[&format!("1={A}"), &format!("2={B}+26")]),
+        ("12 1 2 3/4 0 6/7 5 8 2", &[&format!("12={A}+2")]),
+        (
+            "Board 1\n1 2 3\n4 0 6\n7 5 8\nBoard 2\n7 2 4\n5 0 6\n8 3 1",
+            &[&format!("Board 1={A}"), &format!("Board 2={B}")],
+        ),
+        ("1\n1 2 3\n4 0 6\n7 5 8\n\n2\n7 2 4\n5 0 6\n8 3 1", &[&format!("1={A}"), &format!("2={B}")]),
+        ("id,board,goal\n\"a, b\",123406758,724506831", &[&format!("a, b={A}>{B}")]),
+        ("name;rows;cols;tiles\nwide;2;3;1 2 3 4 0 5", &["wide=1 2 3/4 0 5"]),
+        (
+            "{\"id\": 4, \"start\": [1,2,3,4,0,6,7,5,8], \"goal\": \"snail\", \"length\": 9}",
+            &[&format!("4={A}>1 2 3/8 0 4/7 6 5+9")],
+        ),
+        ("1 2 3 0\n1 2 0 3", &["1 2/3 0", "1 2/0 3"]),
+        ("[[1,2,3,4,0,6,7,5,8],[7,2,4,5,0,6,8,3,1]]", &[A, B]),
+        ("1 2 3\n4 0 6\n7 5 8\n7 2 4\n5 0 6\n8 3 1", &[A, B]),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(read(text), expected, "{text:?}");
+    }
+}
+
+#[test]
+fn the_longest_valid_grid_wins_and_a_broken_one_is_not_cut_down() {
+    assert_eq!(read("1 2 3 4\n5 6 7 -1\n9 10 11 8\n13 14 15 12"), ["1 2 3 4/5 6 7 0/9 10 11 8/13 14 15 12"]);
+    assert_eq!(read("1 2 3 4\n5 6 7 -1\n\n"), ["1 2 3 4/5 6 7 0"]);
+    assert_eq!(read("1 2 3 4\n5 6 7 -1\n9 10 11 8\n13 14 15 15"), ["!1 tile 15 appears twice and tile 12 is missing"]);
+}
+
+#[test]
+fn other_lines_settle_one_that_reads_two_ways() {
+    let twofold = "1 2 3 4 0 6 7 5 8 1\n";
+    assert_eq!(read(&format!("{twofold}2 7 2 4 5 0 6 8 3 1")), ["1=2 3 4/0 6 7/5 8 1", &format!("2={B}")]);
+    assert_eq!(read(&format!("{twofold}7 2 4 5 0 6 8 3 1 26")), [format!("{A}+1"), format!("{B}+26")]);
+    assert!(read(twofold)[0].contains("--layout"));
+    assert_eq!(summarise(BoardReader::new(twofold.as_bytes()).layout(LineLayout::Lengths)), [format!("{A}+1")]);
+}
+
+#[test]
+fn a_bad_line_is_named_and_costs_no_other_board() {
+    let faults = [
+        ("1 2 3 4 0 6 7 5 5", "tile 5 appears twice and tile 8 is missing"),
+        ("1 2 3 4 0 6 7 5", "8 values"),
+        ("1 2 3 4 0 6 7 5 99999999999999999999999", "is missing"),
+        ("1 2 3 4 0 6 7 5 -8", "`-8` is not a tile"),
+        ("1 2 3 4 oops 6 7 5 8", "`oops` is not a tile"),
+        ("12340675l", "is not a board"),
+        ("42", "belongs to no board"),
+        ("4 5 6", "belong to no board"),
+        ("{\"board\": [1,2,3,4,0", "not JSON"),
+        ("{\"id\": 3}", "no `board`"),
+        ("[1,2,3,4,0", ""),
+        ("0 1 2 3 4 5 6 7 8 9 10 11", "--size"),
+    ];
+    for (line, cause) in faults {
+        let good = match line.chars().next() {
+            Some('{') => "{\"board\": [1,2,3,4,0,6,7,5,8]}",
+            Some('[') => "[1,2,3,4,0,6,7,5,8]",
+            _ => "1 2 3 4 0 6 7 5 8",
+        };
+        let items = read(&format!("{good}\n{line}\n{good}\n"));
+        assert!(items.len() == 3 && items[0] == A && items[2] == A, "{line}: {items:?}");
+        assert!(items[1].starts_with("!2 ") && items[1].contains(cause), "{line}: {items:?}");
+    }
+    assert!(read("5\n123406758\n724506831")[2].starts_with("!1 5 is no size"));
+}
+
+#[test]
+fn pairs_stay_in_step_after_a_bad_start() {
+    let items =
+        summarise(BoardReader::new("123406755\n123456780\n123406758 724506831\n123406758".as_bytes()).in_pairs());
+    assert_eq!(items[1..], [format!("{A}>{B}"), "!4 this start has no goal after it".into()]);
+}
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    let cases =
+        [("1 ".repeat(1 << 20), "1 MiB"), ("[".repeat(100_000), "nested"), ("{\"a\":".repeat(100_000), "nested")];
+    for (text, cause) in cases {
+        let items = read(&format!("{text}\n123406758"));
+        assert!(items.len() == 2 && items[0].contains(cause) && items[1] == A, "{cause}");
+    }
+}
+
+/// Gives its text, and fails the test if it is asked for more.
+struct Waiting<'a>(&'a [u8]);
+
+impl Read for Waiting<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        assert!(!self.0.is_empty(), "the reader waited for more input");
+        self.0.read(buffer)
+    }
+}
+
+#[test]
+fn a_whole_board_is_given_without_waiting_for_more() {
+    let lines = [
+        "1 2 3 4 0 6 7 5 8\n",
+        "1 2 3 4 9 6 7 5 8\r\n",
+        "1 2 3 4 0 6 7 5 5\n",
+        "123406758\n",
+        "[1,2,3,4,0,6,7,5,8]\n",
+        "1 2/3 0\n",
+    ];
+    for line in lines.into_iter().chain(["{\"board\":[1,2,3,4,0,6,7,5,8]}\n", "1 2 3\n4 0 6\n7 5 8\n\n"]) {
+        assert!(BoardReader::new(Waiting(line.as_bytes())).next().is_some(), "{line}");
+    }
+    assert!(BoardReader::new(Waiting(b"1 2 3\n4 0 5\n")).size(Shape::new(2, 3).unwrap()).next().unwrap().is_ok());
+}
+
+fn any_boards() -> impl Strategy<Value = Vec<Board>> {
+    (2..=16_usize, 2..=16_usize).prop_flat_map(|(rows, cols)| {
+        let sorted: Vec<u8> = (0..rows * cols).map(|tile| tile as u8).collect();
+        // In a sorted board the top rows are boards by themselves.
+        let blank_last = [&sorted[1..], &[0]].concat();
+        let tiles = prop_oneof![4 => Just(sorted.clone()).prop_shuffle(), 1 => Just(sorted), 1 => Just(blank_last)];
+        prop::collection::vec(
+            tiles.prop_map(move |tiles| Board::new(Shape::new(rows, cols).unwrap(), tiles).unwrap()),
+            1..4,
+        )
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 1500, rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn written_boards_are_read_back(
+        boards in any_boards(),
+        blank in prop::sample::select(vec!["0", "-1", "x", "_", ".", "largest"]),
+        gap in prop::sample::select(vec![" ", ",", ", ", "\t", ";", " | "]),
+        [open, row_end, close] in prop::sample::select(vec![["", "\n", "\n\n"], ["", "\r\n", "\r\n"], ["", "/", "\n"], ["[[", "],\n [", "]]\n"]]),
+        is_sized: bool,
+        is_utf16: bool,
+    ) {
+        let shape = boards[0].shape();
+        let blank = if blank == "largest" { shape.cells().to_string() } else { blank.into() };
+        let row = |row: &[u8]| row.iter().map(|&tile| if tile == 0 { blank.clone() } else { tile.to_string() }).collect::<Vec<_>>().join(gap);
+        let text: String = boards.iter().map(|it| format!("{open}{}{close}", it.tiles().chunks(shape.cols()).map(row).collect::<Vec<_>>().join(row_end))).collect();
+        let bytes: Vec<u8> = if is_utf16 { format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect() } else { text.clone().into() };
+        let reader = BoardReader::new(&bytes[..]);
+        let found = summarise(if is_sized { reader.size(shape) } else { reader });
+        prop_assert_eq!(found, boards.iter().map(Board::to_string).collect::<Vec<_>>(), "{}", text);
+    }
+
+    #[test]
+    fn any_text_gives_whole_boards_or_errors_on_its_own_lines(text in r#"([0-9]{1,2}|-1|[ ,;/|:x_.\n\r\t\[\]{}()"a#é│]|123406758|board|1 2\n3 0){0,60}"#) {
+        for item in BoardReader::new(text.as_bytes()) {
+            let line = item.as_ref().map_or_else(|error| error.line, |record| record.line);
+            prop_assert!((1..=1 + text.matches(['\n', '\r']).count() as u64).contains(&line));
+            prop_assert!(item.map_or_else(|error| !error.cause.is_empty(), |it| Board::new(it.board.shape(), it.board.tiles()).is_ok()));
+        }
+    }
+}

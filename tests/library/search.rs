@@ -1,0 +1,136 @@
+//! Fast paths against plain ones.
+
+use taquin::{Algorithm, Kernel, Technique, study::BoardGenerator};
+
+use crate::truth::*;
+
+/// Any change to the search shows here. If one is meant, measure it and pin the new total.
+#[test]
+fn the_node_signature_is_the_same_on_every_kernel() {
+    let boards = random_boards(&goal("4x4"), 100, 1);
+    let run = |kernel| {
+        let solver = solver("7-8").threads(1).kernel(kernel).build();
+        let outcomes = boards.iter().map(|board| solver.solve(board).unwrap());
+        outcomes.map(|outcome| (outcome.generated(), outcome.moves().unwrap().to_vec())).collect::<Vec<_>>()
+    };
+    let portable = run(Kernel::Portable);
+    assert_eq!(portable.iter().map(|(nodes, _)| nodes).sum::<u64>(), 883_427);
+    assert!(run(Kernel::Avx2) == portable && run(Kernel::Auto) == portable);
+}
+
+#[test]
+fn the_plain_search_counts_as_the_textbook_does() {
+    let (plain, mut largest) = (solver("manhattan").plain().build(), 0);
+    let quick = solver("7-8").build();
+    let easy =
+        random_boards(&goal("4x4"), 40, 2).into_iter().filter(|board| quick.solve(board).unwrap().generated() < 2500);
+    for board in random_boards(&goal("3x3"), 200, 2).into_iter().chain(random_boards(&goal("3x4"), 20, 2)).chain(easy) {
+        let outcome = plain.solve(&board).unwrap();
+        assert_eq!((outcome.length().unwrap(), outcome.generated()), textbook(&board), "{board}");
+        assert_eq!(outcome.iterations().iter().map(|it| it.generated).sum::<u64>(), outcome.generated());
+        largest = largest.max(outcome.generated());
+    }
+    assert!(largest > 10_000_000, "no search was large enough to be split into units");
+}
+
+#[test]
+fn batching_makes_the_same_nodes_in_every_whole_iteration() {
+    // One for each size of node, one with a single view, and one whose solutions outrun a node's memory of its path.
+    for (shape, heuristic, walk) in [
+        ("4x4", "7-8", 500),
+        ("4x4", "5-5-5", 60),
+        ("5x5", "4-4-4-4-4-4", 44),
+        ("3x6", "default", 70),
+        ("2x8", "default", 3000),
+    ] {
+        let [batched, scalar] = [true, false].map(|on| {
+            solver(heuristic).technique(Technique::Batching, on).technique(Technique::Beam, false).threads(1).build()
+        });
+        let mut generator = BoardGenerator::new(&goal(shape), 3);
+        for board in (0..12).map(|_| generator.walk(walk)) {
+            let [batched, scalar] = [&batched, &scalar].map(|solver| solver.solve(&board).unwrap());
+            assert_optimal(&batched, &board, &goal(shape), scalar.length().unwrap());
+            assert_eq!(
+                batched.iterations().split_last().unwrap().1,
+                scalar.iterations().split_last().unwrap().1,
+                "{board}"
+            );
+        }
+    }
+}
+
+#[test]
+fn no_technique_changes_a_length() {
+    let (goal, boards) = (goal("3x4"), random_boards(&goal("3x4"), 15, 4));
+    let lengths: Vec<u32> = boards.iter().map(|board| textbook(board).0).collect();
+    for heuristic in ["default", "classic:default", "max(linear-conflict,walking-distance)"] {
+        for &technique in Technique::ALL {
+            for builder in
+                [solver(heuristic).technique(technique, false), solver(heuristic).plain().technique(technique, true)]
+            {
+                let solver = builder.build();
+                boards
+                    .iter()
+                    .zip(&lengths)
+                    .for_each(|(board, &length)| assert_optimal(&solver.solve(board).unwrap(), board, &goal, length));
+            }
+        }
+    }
+}
+
+#[test]
+fn tables_agree_with_linear_conflicts_for_every_home_on_larger_shapes() {
+    let (tables, conflicts) = (solver("default").build(), solver("linear-conflict").plain().build());
+    for shape in ["4x4", "2x5", "4x3", "3x5", "7x2", "5x5", "6x3", "4x6"] {
+        for goal in (0..goal(shape).tiles().len()).map(|home| goal_with_home(shape, home)) {
+            let mut generator = BoardGenerator::new(&goal, 5);
+            for board in (0..3).map(|_| generator.walk(34)) {
+                let length = conflicts.search(&board).goal(&goal).solve().unwrap().length().unwrap();
+                assert_optimal(&tables.search(&board).goal(&goal).solve().unwrap(), &board, &goal, length);
+            }
+        }
+    }
+}
+
+#[test]
+fn long_searches_keep_their_length_on_any_number_of_threads() {
+    let (goal, judge) = (goal("4x4"), solver("7-8").build());
+    let hard =
+        random_boards(&goal, 100, 6).into_iter().max_by_key(|board| judge.solve(board).unwrap().generated()).unwrap();
+    for (threads, beam) in [(1, true), (4, true), (4, false)] {
+        let outcome =
+            solver("walking-distance").threads(threads).technique(Technique::Beam, beam).build().solve(&hard).unwrap();
+        assert!(outcome.generated() > 10_000_000, "the search was too short to be split");
+        assert_optimal(&outcome, &hard, &goal, judge.solve(&hard).unwrap().length().unwrap());
+    }
+}
+
+#[test]
+fn a_star_and_breadth_first_search_are_optimal() {
+    let (goal, truth) = (goal("3x3"), breadth_first(&goal("3x3")));
+    for (algorithm, heuristic, count) in [
+        (Algorithm::BreadthFirst, "default", 8),
+        (Algorithm::AStar, "misplaced", 8),
+        (Algorithm::AStar, "classic:4-4", 2000),
+    ] {
+        let solver = solver(heuristic).algorithm(algorithm).build();
+        for board in random_boards(&goal, count, 7).iter().chain([&goal]) {
+            assert_optimal(&solver.solve(board).unwrap(), board, &goal, truth[board].0);
+        }
+    }
+}
+
+#[test]
+fn shares_together_refute_a_bound_or_find_a_solution() {
+    let (goal, solver) = (goal("4x4"), solver("6-6-3").build());
+    for board in random_boards(&goal, 6, 8).iter().chain([&board("1 2 3 4/5 6 7 8/9 10 11 12/13 0 14 15")]) {
+        let length = solver.solve(board).unwrap().length().unwrap();
+        let shares =
+            |bound| (0..5).map(|share| solver.search(board).share(bound, share, 5).unwrap()).collect::<Vec<_>>();
+        let refuting = shares(length - 2);
+        assert!(refuting.iter().all(|share| share.exhausted && share.fingerprint == refuting[0].fingerprint));
+        let moves = shares(length).into_iter().find_map(|share| share.moves).unwrap();
+        assert_eq!(moves.len() as u32, length);
+        assert_reaches(board, &moves, &goal);
+    }
+}

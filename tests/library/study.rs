@@ -1,0 +1,58 @@
+use std::collections::HashMap;
+
+use taquin::study::{BoardGenerator, Predictor};
+
+use crate::truth::*;
+
+#[test]
+fn a_seed_always_gives_the_same_boards() {
+    let mut generator = BoardGenerator::new(&goal("4x4"), 1);
+    let boards = [generator.uniform(), generator.walk(30), generator.of_length(30, &solver("7-8").build()).unwrap()];
+    assert_eq!(
+        boards.map(|board| board.to_string()),
+        [
+            "0 3 12 1/11 9 14 13/8 2 4 5/10 15 7 6",
+            "2 3 8 7/1 10 4 12/9 13 14 11/6 5 15 0",
+            "5 6 2 3/14 10 1 8/0 13 7 4/9 15 12 11"
+        ]
+    );
+}
+
+#[test]
+fn uniform_boards_cover_the_solvable_ones_evenly() {
+    let (truth, mut counts) = (breadth_first(&goal("2x3")), HashMap::new());
+    random_boards(&goal("2x3"), 100 * truth.len(), 1)
+        .into_iter()
+        .for_each(|board| *counts.entry(board).or_insert(0.0) += 1.0);
+    assert!(counts.len() == truth.len() && counts.keys().all(|board| truth.contains_key(board)));
+    // With 359 degrees of freedom, chi-squared is above 450 once in a thousand.
+    assert!(counts.values().map(|count: &f64| (count - 100.0).powi(2) / 100.0).sum::<f64>() < 450.0);
+}
+
+#[test]
+fn boards_have_exactly_the_length_asked_for() {
+    let solver = solver("default").build();
+    for (shape, length) in [("2x2", 6), ("3x3", 0), ("3x3", 31), ("3x4", 33), ("4x4", 5), ("4x4", 40), ("5x5", 25)] {
+        let board = BoardGenerator::new(&goal(shape), 2).of_length(length, &solver).unwrap();
+        assert_eq!(textbook(&board).0, length, "{board}");
+    }
+    for (shape, length) in [("2x2", 7), ("3x3", 32), ("4x4", 81), ("16x16", u32::MAX)] {
+        let error = BoardGenerator::new(&goal(shape), 2).of_length(length, &solver).unwrap_err();
+        assert!(error.to_string().contains("none needs more than"), "{error}");
+    }
+}
+
+#[test]
+fn the_forecast_is_near_the_mean_over_all_starts() {
+    let (goal, solver, bound) = (goal("3x4"), solver("manhattan").plain().build(), 24);
+    let predictor = Predictor::sample(&solver, &goal, 200_000, 1).unwrap();
+    let (mut predicted, mut measured) = (0.0, 0.0);
+    for board in
+        random_boards(&goal, 30_000, 2).iter().filter(|board| goal.shape().distance(board.blank(), 11) % 2 == 0)
+    {
+        predicted += predictor.generated(board.blank(), bound);
+        measured += solver.search(board).share(bound, 0, 1).unwrap().generated as f64;
+    }
+    assert!((0.8..1.25).contains(&(predicted / measured)), "{predicted} against {measured}");
+    assert!((predictor.distribution().iter().sum::<f64>() - 1.0).abs() < 1e-9);
+}
