@@ -4,6 +4,8 @@
 All searching is done by the binary, which every worker must have. docs/long-searches.md shows how to use it.
 """
 
+from __future__ import annotations
+
 import argparse
 import itertools
 import json
@@ -64,21 +66,21 @@ class Spreader:
     def threads(self) -> int:
         return max(1, sum(self.client.nthreads().values()))
 
-    def submit(self, command: str, options: Sequence[str], stdin: str = "") -> Future:
+    def submit(self, command: str, options: Sequence[str], stdin: str = "") -> Future[str]:
         """Each worker's binary builds the tables that it lacks, in its own folder."""
         shared = ["--threads=1", f"--heuristic={self.args.heuristic}"]
         shared += [f"--pdb-dir={self.args.pdb_dir}"] if self.args.pdb_dir else []
         words = [self.args.worker_binary, command, *shared, *options]
         return self.client.submit(run_on_worker, words, stdin, pure=False, retries=RETRIES)
 
-    def submit_boards(self, boards: Sequence[Record], limits: Sequence[str]) -> Future:
+    def submit_boards(self, boards: Sequence[Record], limits: Sequence[str]) -> Future[str]:
         fields = ("rows", "cols", "board", "goal")
         lines = "".join(json.dumps({field: board[field] for field in fields}) + "\n" for board in boards)
         return self.submit("solve", ["--format=jsonl", *limits], lines)
 
     def by_board(self, boards: Iterator[Record]) -> Iterator[Record]:
         """The answers in order, with only a few tasks for each thread in flight."""
-        flying: deque[tuple[list[Record], Future | None]] = deque()
+        flying: deque[tuple[list[Record], Future[str] | None]] = deque()
         while chunk := list(itertools.islice(boards, self.args.chunk)):
             solvable = [board for board in chunk if needs_search(board)]
             flying.append((chunk, self.submit_boards(solvable, self.limits) if solvable else None))
@@ -129,7 +131,7 @@ def needs_search(board: Record) -> bool:
     return board["status"] not in ("invalid", "unsolvable")
 
 
-def merged(chunk: Sequence[Record], future: Future | None) -> Iterator[Record]:
+def merged(chunk: Sequence[Record], future: Future[str] | None) -> Iterator[Record]:
     """A chunk's records, with the worker's answers in place of those that it was sent."""
     answers = binary.records(future.result()) if future else []
     if len(answers) != sum(map(needs_search, chunk)):

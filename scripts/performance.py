@@ -114,7 +114,9 @@ def solving(bench: Bench) -> None:
 
 def techniques(bench: Bench) -> None:
     added = ["automaton", "ordering", "side-choice", "batching"]
-    steps = {f"+ {name}": (ONE_THREAD, "--plain", f"--with={','.join(added[: at + 1])}") for at, name in enumerate(added)}
+    steps = {
+        f"+ {name}": (ONE_THREAD, "--plain", f"--with={','.join(added[: at + 1])}") for at, name in enumerate(added)
+    }
     ratios(bench, {"baseline": (ONE_THREAD, *BASELINE), "+ zero-aware tables": (ONE_THREAD, "--plain"), **steps})
     removed = {f"- {name}": (ONE_THREAD, f"--no-{name}") for name in ["reflection", *added]}
     ratios(bench, {"default": (ONE_THREAD,), **removed})

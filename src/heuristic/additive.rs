@@ -107,7 +107,7 @@ impl Additive {
                 }
             }
             walk_together(&mut walks)?;
-            let mut walked = walks.iter().map(Walk::value);
+            let mut walked = walks.iter().map(Walk::steps);
             Ok(positions.iter().map(|position| self.gather(position, &mut walked)).collect())
         })
     }

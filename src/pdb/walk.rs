@@ -64,7 +64,7 @@ impl<'a> Walk<'a> {
         walk
     }
 
-    pub fn value(&self) -> u8 {
+    pub fn steps(&self) -> u8 {
         self.steps
     }
 
