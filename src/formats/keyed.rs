@@ -41,7 +41,7 @@ fn text(value: &Value) -> String {
 
 fn shape(fields: &Fields) -> Result<Option<Shape>, String> {
     let size = match (field(fields, &["rows", "height"]), field(fields, &["cols", "columns", "width"])) {
-        (Some(rows), Some(cols)) => Some(format!("{}x{}", text(rows), text(cols))),
+        (Some(rows), Some(cols)) => Some(format!("{}x{}", text(rows), text(cols)).replace(".0", "")),
         // A bare number could be a side or a count of tiles, and a square needs neither.
         _ => field(fields, &["size", "shape"])
             .map(|size| text(size).replace(',', "x").replace(['[', ']'], ""))
@@ -61,7 +61,9 @@ fn record(fields: &Fields, board: &Value, size: Option<Shape>, line: u64) -> Res
     Ok(Record {
         goal: goal.transpose().map_err(|error| error.to_string())?,
         name: field(fields, NAME).map(text),
-        length: field(fields, LENGTH).filter(|_| is_optimal).and_then(|length| text(length).parse().ok()),
+        length: field(fields, LENGTH)
+            .filter(|_| is_optimal)
+            .and_then(|length| text(length).trim_end_matches(".0").parse().ok()),
         ..Record::new(board, line)
     })
 }
@@ -117,6 +119,8 @@ pub(super) struct Header {
     delimiter: u8,
     /// By column. Those of a run share a key.
     keys: Vec<String>,
+    /// The columns, with each run in the order of its numbers.
+    order: Vec<usize>,
 }
 
 fn split(text: &str, delimiter: u8) -> Vec<String> {
@@ -139,20 +143,25 @@ impl Header {
             false => name.clone(),
         };
         let keys: Vec<String> = names.iter().zip(&stems).take(1024).map(key).collect();
+        let mut order: Vec<usize> = (0..keys.len()).collect();
+        order.sort_by_key(|&at| names[at][stems[at].len()..].parse::<u64>().ok());
         // A run of a few columns heads a grid.
         let columns = keys.iter().filter(|key| BOARD.contains(&key.as_str())).count();
-        (matches!(columns, 1..4 | 6 | 8..) && keys.iter().all(|key| key.len() < 40))
-            .then_some(Header { delimiter, keys })
+        (matches!(columns, 1..4 | 6 | 8..) && keys.iter().all(|key| key.len() < 40)).then_some(Header {
+            delimiter,
+            keys,
+            order,
+        })
     }
 
     /// The row's record, unless its columns are not the header's.
     pub fn read(&self, row: &str, size: Option<Shape>, line: u64) -> Option<Item> {
         let values = split(row, self.delimiter);
-        if values.len() != self.keys.len() || values.iter().all(String::is_empty) || row.starts_with('#') {
+        if values.len() != self.keys.len() || values.iter().all(String::is_empty) {
             return None;
         }
         let mut fields = Fields::new();
-        for (key, value) in self.keys.iter().zip(values) {
+        for (key, value) in self.order.iter().map(|&at| (&self.keys[at], &values[at])) {
             let joined = fields.get(key).map_or(value.clone(), |earlier| format!("{},{value}", text(earlier)));
             fields.insert(key.clone(), joined.into());
         }

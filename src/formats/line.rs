@@ -27,7 +27,7 @@ impl Value {
         let is_run_of = |marks: &str| word.chars().count() <= 3 && word.chars().all(|mark| marks.contains(mark));
         match (word, word.parse::<f64>()) {
             (_, Ok(-1.0)) => Some(Value::MinusOne),
-            (_, Ok(number)) if word.contains('.') && number >= 0.0 && number.fract() == 0.0 => {
+            (_, Ok(number)) if word.contains(['.', '+']) && number >= 0.0 && number.fract() == 0.0 => {
                 Some(Value::Number(number as u64))
             }
             ("N" | "n" | "null" | "None" | "nil", _) => Some(Value::Blank),

@@ -35,7 +35,7 @@ pub(crate) trait Tree: Sync {
     /// Looks for a solution of up to `bound` moves that starts with `prefix`.
     fn search(&self, prefix: &[Move], bound: u32, meter: &mut Meter) -> Verdict;
 
-    /// Shows `visit` every solution of the optimal `length`, in the order of their moves, until it returns false.
+    /// Shows `visit` every solution of up to `length` moves, in the order of their moves, until it returns false.
     fn each_solution(&self, length: u32, meter: &mut Meter, visit: &mut dyn FnMut(&[Move]) -> bool) -> Verdict;
 
     /// Cuts an iteration into about `wanted` units, unless the meter stops it.

@@ -157,6 +157,16 @@ impl<'a> Search<'a> {
         Ok(share)
     }
 
+    /// The children that the textbook search makes for `bound`, if it goes on past solutions.
+    pub(crate) fn whole_iteration(self, bound: u32) -> Result<u64> {
+        let goal = self.goal_board()?;
+        let heuristic = self.solver.heuristic_for(&goal)?;
+        let trees = self.trees(&heuristic, &Position::new(self.board, &goal)?, false)?;
+        let watch = Watch::new(Outcome::default(), Limits::default(), [Some(&self.solver.store.cancel), None], None);
+        let verdict = trees[0].each_solution(bound, &mut watch.meter(), &mut |_| true);
+        if verdict == Verdict::Stopped { Err(Error::cancelled()) } else { Ok(watch.finish().generated()) }
+    }
+
     fn goal_board(&self) -> Result<Board> {
         self.goal.map_or_else(|| self.solver.goal().board(self.board.shape()), |goal| Ok(goal.clone()))
     }

@@ -76,6 +76,30 @@ impl Predictor {
         &self.histogram
     }
 
+    /// [`generated`](Self::generated) on average, over the starts whose solutions have the parity of `bound`.
+    pub fn mean_generated(&self, bound: u32) -> f64 {
+        let blanks: Vec<usize> = (0..self.goal.shape().cells()).filter(|&cell| self.suits(cell, bound)).collect();
+        blanks.iter().map(|&blank| self.generated(blank, bound)).sum::<f64>() / blanks.len() as f64
+    }
+
+    fn suits(&self, blank: usize, bound: u32) -> bool {
+        self.goal.shape().distance(blank, self.goal.blank()) % 2 == bound % 2
+    }
+
+    /// Measures what [`mean_generated`](Self::mean_generated) forecasts, on this many seeded starts. As in the
+    /// formula, an iteration goes on past solutions. The solver's limits do not apply.
+    ///
+    /// # Errors
+    /// As [`Solver::prepare`], or if the solver is cancelled.
+    pub fn measure(&self, solver: &Solver, bound: u32, starts: usize, seed: u64) -> Result<f64> {
+        let mut generator = BoardGenerator::new(&self.goal, seed);
+        let boards = std::iter::repeat_with(|| generator.uniform()).filter(|board| self.suits(board.blank(), bound));
+        let boards: Vec<Board> = boards.take(starts.max(1)).collect();
+        let count = |board| solver.search(board).goal(&self.goal).whole_iteration(bound);
+        let total: u64 = in_pool(solver.threads(), || boards.par_iter().map(count).sum())?;
+        Ok(total as f64 / boards.len() as f64)
+    }
+
     /// The children that the textbook search makes in a whole iteration for `bound`, from a start with the blank
     /// in this cell.
     pub fn generated(&self, blank: usize, bound: u32) -> f64 {

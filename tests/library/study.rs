@@ -46,13 +46,8 @@ fn boards_have_exactly_the_length_asked_for() {
 fn the_forecast_is_near_the_mean_over_all_starts() {
     let (goal, solver, bound) = (goal("3x4"), solver("manhattan").plain().build(), 24);
     let predictor = Predictor::sample(&solver, &goal, 200_000, 1).unwrap();
-    let (mut predicted, mut measured) = (0.0, 0.0);
-    for board in
-        random_boards(&goal, 30_000, 2).iter().filter(|board| goal.shape().distance(board.blank(), 11) % 2 == 0)
-    {
-        predicted += predictor.generated(board.blank(), bound);
-        measured += solver.search(board).share(bound, 0, 1).unwrap().generated as f64;
-    }
+    let (predicted, measured) =
+        (predictor.mean_generated(bound), predictor.measure(&solver, bound, 50_000, 2).unwrap());
     assert!((0.8..1.25).contains(&(predicted / measured)), "{predicted} against {measured}");
     assert!((predictor.distribution().iter().sum::<f64>() - 1.0).abs() < 1e-9);
 }

@@ -7,9 +7,9 @@ use std::{
 };
 
 use anyhow::{Context as _, Result};
-use taquin::{HeuristicSpec, Solver, Table, TableEvent, Technique, study::Predictor};
+use taquin::{HeuristicSpec, Solver, Table, TableEvent, Technique};
 
-use super::CompareArgs;
+use super::{CompareArgs, forecast::Forecast};
 use crate::{context::Context, exit::bad_input, input::Task, search_args::technique_named, words};
 
 /// `HEURISTIC@SWITCH,SWITCH`
@@ -51,7 +51,7 @@ pub struct Entrant {
     pub tables: Vec<Arc<Table>>,
     pub build_time: Duration,
     pub load_time: Duration,
-    pub predictor: Option<Predictor>,
+    pub forecast: Option<Forecast>,
 }
 
 impl Entrant {
@@ -92,9 +92,8 @@ impl Entrant {
         if args.predict && goals.len() > 1 {
             return Err(bad_input("--predict needs boards that have one goal"));
         }
-        let predictor =
-            args.predict.then(|| Predictor::sample(&solver, goals[0], args.samples as usize, args.seed)).transpose()?;
-        Ok(Entrant { label: configuration.label.clone(), solver, tables, build_time, load_time, predictor })
+        let forecast = args.predict.then(|| Forecast::new(&solver, goals[0], args)).transpose()?;
+        Ok(Entrant { label: configuration.label.clone(), solver, tables, build_time, load_time, forecast })
     }
 
     /// `name:checksum` for each table.

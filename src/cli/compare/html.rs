@@ -7,8 +7,9 @@ use super::{Results, plots, provenance::Provenance, table::Table};
 const STYLE: &str = "\
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2430; background: #fff; max-width: 1140px; margin: 2em auto; padding: 0 1em }
 .scroll { overflow-x: auto }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums }
+table { border-collapse: collapse; font-size: 13.5px; font-variant-numeric: tabular-nums }
 th, td { padding: .3em .6em; text-align: right; border-bottom: 1px solid #dde; white-space: nowrap }
+th { white-space: normal; vertical-align: bottom }
 th:first-child, td:first-child { text-align: left }
 .plots { display: flex; flex-wrap: wrap; gap: 1em 2em }
 figure { margin: 0; max-width: 100% }

@@ -259,7 +259,7 @@ mod tests {
                 tables: Vec::new(),
                 build_time: Default::default(),
                 load_time: Default::default(),
-                predictor: None,
+                forecast: None,
             });
         let run = |entrant: &Entrant, limit_only: bool| {
             let search = entrant.solver.search(&board);

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::Range};
 use anyhow::Result;
 use plotters::{coord::ranged1d::ValueFormatter, prelude::*};
 
-use super::{Results, forecast};
+use super::Results;
 
 /// Okabe and Ito's colours, which stay apart for colour-blind readers.
 const COLOURS: [RGBColor; 7] = [
@@ -157,8 +157,8 @@ pub fn all(results: &Results) -> Result<Vec<(&'static str, String)>> {
         Series::new(colour(at), true, values.map(|value| (value.into(), counts.get(&value).copied().unwrap_or(0.0))))
     });
     let forecasts = entrants().flat_map(|at| {
-        let points = forecast::points(results, at);
-        let measured = points.iter().filter_map(|point| Some((point.bound.into(), point.measured?.max(1.0))));
+        let points = results.entrants[at].forecast.as_ref().map_or(&[][..], |forecast| &forecast.points);
+        let measured = points.iter().filter_map(|point| Some((point.bound.into(), point.measured?.0.max(1.0))));
         [
             Series::new(colour(at), true, points.iter().map(|point| (point.bound.into(), point.predicted.max(1.0)))),
             Series::new(colour(at), false, measured),

@@ -32,8 +32,11 @@ impl<'a> RowWriter<'a> {
     pub fn write(&mut self, job: &Job, entrant: &Entrant, run: Option<&Run>) -> Result<()> {
         let (task, outcome) = (job.task.as_ref().ok(), run.and_then(|run| run.outcome.as_ref()));
         let iterations = outcome.map_or(&[][..], Outcome::iterations);
-        let forecast = entrant.predictor.as_ref().zip(task).map(|(predictor, task)| {
-            iterations.iter().map(|it| predictor.generated(task.board.blank(), it.bound).round()).collect::<Vec<_>>()
+        let forecast = entrant.forecast.as_ref().zip(task).map(|(forecast, task)| {
+            iterations
+                .iter()
+                .map(|it| forecast.predictor.generated(task.board.blank(), it.bound).round())
+                .collect::<Vec<_>>()
         });
         let without_search = if task.is_none() {
             "invalid"
