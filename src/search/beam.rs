@@ -18,8 +18,10 @@ use super::{
 };
 use crate::{Move, Shape, heuristic::Estimator, sys::Cores};
 
-/// On larger boards a beam loses its way before it finishes.
+/// On larger boards a beam loses its way too early to be worth its time.
 pub(super) const MAX_CELLS: usize = 64;
+/// The depths that a beam may go on for without coming nearer.
+const PATIENCE: usize = 60;
 const MAX_BYTES: usize = 200 << 20;
 const PARENTS_IN_A_TASK: usize = 1 << 10;
 
@@ -83,6 +85,7 @@ fn origin_in_depth(task: usize, label: &Label) -> u32 {
 }
 
 impl Beam<'_> {
+    /// The moves of a solution, or else those to the most promising board that it saw.
     pub(super) fn run<B: Breeder>(&self, breeder: &B) -> Option<Vec<Move>> {
         let bytes_each = 4 * (size_of::<B::Node>() + size_of::<Label>()) + 4 * self.longest as usize;
         let width = self.width.min(MAX_BYTES / bytes_each);
@@ -90,20 +93,32 @@ impl Beam<'_> {
         let mut parents = vec![breeder.root(self.longest, &automaton)?];
         let mut broods: Vec<Offspring<B::Node>> = Vec::new();
         let (mut origins, mut seen) = (Vec::<Vec<u32>>::new(), HashTable::new());
+        // Its guess, its depth and its origin.
+        let mut nearest: Option<(u32, usize, u32)> = None;
         for left in (0..self.longest).rev() {
             let empty = || Offspring { hasher: hasher.clone(), nodes: Vec::new(), labels: Vec::new(), solved: None };
             broods.resize_with(parents.len().div_ceil(PARENTS_IN_A_TASK), empty);
-            if parents.is_empty() || !self.breed_all(breeder, &parents, left, &automaton, &mut broods) {
-                return None;
+            let is_lost = parents.is_empty() || nearest.is_some_and(|(_, depth, _)| origins.len() > depth + PATIENCE);
+            if is_lost || !self.breed_all(breeder, &parents, left, &automaton, &mut broods) {
+                break;
             }
             let solved =
                 |(task, brood): (usize, &Offspring<_>)| Some(origin_in_depth(task, &brood.labels[brood.solved?]));
             if let Some(last) = broods.iter().enumerate().find_map(solved) {
                 return Some(trace(last, &origins));
             }
+            let depth = origins.len();
+            let best_of = |(task, brood): (usize, &Offspring<_>)| {
+                brood
+                    .labels
+                    .iter()
+                    .min_by_key(|label| label.guess)
+                    .map(|it| (it.guess, depth, origin_in_depth(task, it)))
+            };
+            nearest = broods.iter().enumerate().filter_map(best_of).chain(nearest).min();
             origins.push(select(&broods, width, &mut seen, &mut parents));
         }
-        None
+        nearest.map(|(_, depth, origin)| trace(origin, &origins[..depth]))
     }
 
     /// Returns false if the time or the nodes ran out.

@@ -294,7 +294,11 @@ impl<'a> Ida<'a> {
         });
         let beam =
             Beam { width, longest: length.saturating_sub(2) as u32, give_up_at, watch: self.watch, cores: self.cores };
-        if let Some(moves) = self.sides[side].beam(&beam) {
+        if let Some(mut moves) = self.sides[side].beam(&beam) {
+            // A beam that lost its way leaves the rest to the reduction.
+            let mut end = if side == 0 { self.start.clone() } else { self.start.reversed() };
+            moves.iter().for_each(|&step| _ = end.step(step));
+            moves.extend(reduce(&end));
             self.offer(side, moves);
         }
         self.beam_pace = Some(((self.watch.elapsed() - started) / width as u32).max(Duration::from_nanos(1)));

@@ -41,6 +41,7 @@ pub(crate) trait Tree: Sync {
     /// Cuts an iteration into about `wanted` units, unless the meter stops it.
     fn split(&self, bound: u32, wanted: usize, meter: &mut Meter) -> Option<Units>;
 
+    /// As [`Beam::run`].
     fn beam(&self, beam: &Beam) -> Option<Vec<Move>>;
 }
 
