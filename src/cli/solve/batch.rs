@@ -223,9 +223,9 @@ impl Writer<'_> {
             .time_left_in_iteration()
             .map(|left| format!(", about {} left in this iteration", words::duration(left)));
         let advice =
-            if self.args.limits.time_limit.is_none() { "; --time-limit or Ctrl-C takes the best so far" } else { "" };
+            if self.args.limits.time_limit.is_none() { "\n  --time-limit or Ctrl-C takes the best so far" } else { "" };
         Some(format!(
-            "board {index}: {}{upper} moves, {rate:.1} million nodes a second{}{advice}",
+            "board {index}: {}{upper} moves, {rate:.0}M nodes a second{}{advice}",
             outcome.lower_bound(),
             left.unwrap_or_default()
         ))
