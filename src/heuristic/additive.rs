@@ -6,7 +6,7 @@ use super::Estimator;
 use crate::{
     Position, Result, Slide,
     pdb::{
-        Layout, MAX_CELLS, MAX_TILES, MAX_VIEWS, PackedIndex, Placement, Store, Table, Walk, decode, order::locate,
+        Entry, Layout, MAX_CELLS, MAX_TILES, MAX_VIEWS, PackedIndex, Placement, Store, Table, Walk, order::locate,
         walk_together,
     },
     sys::{Level, with_cpu},
@@ -17,7 +17,7 @@ pub(crate) struct Additive {
     by_home: Vec<Views>,
     pub tables: Vec<Arc<Table>>,
     /// If the batched search can use these tables.
-    pub packed: Option<PackedIndex>,
+    pub packed: Option<Box<PackedIndex>>,
     level: Level,
 }
 
@@ -35,6 +35,8 @@ pub(crate) struct Slot {
     pub view: usize,
     pub table: Arc<Table>,
     pub placement: Placement,
+    /// The homes, with the first repeated in front. That changes no rank, and gives loops a fixed length.
+    padded_homes: [u8; MAX_TILES],
 }
 
 #[derive(Clone, Copy)]
@@ -46,28 +48,36 @@ pub(crate) struct AdditiveState {
 }
 
 impl Slot {
+    fn new(view: usize, table: Arc<Table>, placement: Placement) -> Slot {
+        let padding = MAX_TILES - placement.homes.len();
+        let padded_homes = std::array::from_fn(|at| placement.homes[at.saturating_sub(padding)]);
+        Slot { view, table, placement, padded_homes }
+    }
+
     /// The table's cell of each label.
     #[inline(always)]
     pub fn cells<'a>(&self, position: &Position, room: &'a mut [u8; MAX_TILES]) -> &'a [u8] {
-        for (cell, &home) in room.iter_mut().zip(&self.placement.homes) {
-            *cell = self.table_cell(position.cell_of(home).into());
-        }
-        &room[..self.placement.homes.len()]
+        *room = self.padded_cells(position);
+        &room[MAX_TILES - self.placement.homes.len()..]
     }
 
     #[inline(always)]
-    fn table_cell(&self, cell: usize) -> u8 {
+    fn padded_cells(&self, position: &Position) -> [u8; MAX_TILES] {
+        let mut cells = self.padded_homes;
+        cells.iter_mut().for_each(|cell| *cell = self.table_cell(position.cell_of(*cell).into()));
+        cells
+    }
+
+    #[inline(always)]
+    pub fn table_cell(&self, cell: usize) -> u8 {
         self.placement.table_cell[cell % MAX_CELLS]
     }
 
+    /// Starts to fetch this pattern's entry.
     #[inline(always)]
-    fn value(&self, position: &Position, neighbour: u8) -> u8 {
-        let (set, rank) = locate(self.cells(position, &mut [0; MAX_TILES]));
-        if self.table.is_zero_aware() {
-            decode(neighbour, self.table.bit(set, self.table_cell(position.blank()).into(), rank))
-        } else {
-            self.table.byte(set, rank)
-        }
+    fn request(&self, position: &Position) -> Entry<'_> {
+        let (set, rank) = locate(&self.padded_cells(position));
+        self.table.request(set, self.table_cell(position.blank()).into(), rank)
     }
 }
 
@@ -84,11 +94,11 @@ impl Additive {
                         views.slot_of[view][usize::from(tile_home)] = views.slots.len() as u8;
                     }
                     let table = tables.iter().find(|table| table.id() == placement.table);
-                    views.slots.push(Slot { view, table: table.expect("loaded above").clone(), placement });
+                    views.slots.push(Slot::new(view, table.expect("loaded above").clone(), placement));
                 }
             }
         }
-        Ok(Additive { by_home, packed: PackedIndex::new(&tables), tables, level: store.level })
+        Ok(Additive { by_home, packed: PackedIndex::new(&tables).map(Box::new), tables, level: store.level })
     }
 
     #[inline(always)]
@@ -98,12 +108,13 @@ impl Additive {
 
     /// The states of several positions, whose walks to the goal overlap.
     pub fn start_all(&self, positions: &[&Position]) -> Result<Vec<AdditiveState>> {
+        let numbering = self.packed.as_deref().map(PackedIndex::numbering);
         with_cpu!(self.level, _cpu => {
             let mut walks = Vec::with_capacity(positions.len() * self.views(positions[0]).slots.len());
             for position in positions {
                 for slot in self.views(position).slots.iter().filter(|slot| slot.table.is_zero_aware()) {
                     let blank = slot.table_cell(position.blank()).into();
-                    walks.push(Walk::new(&slot.table, self.packed.as_ref(), slot.cells(position, &mut [0; MAX_TILES]), blank));
+                    walks.push(Walk::new(&slot.table, numbering.as_ref(), slot.cells(position, &mut [0; MAX_TILES]), blank));
                 }
             }
             walk_together(&mut walks)?;
@@ -115,7 +126,7 @@ impl Additive {
     fn gather(&self, position: &Position, walked: &mut impl Iterator<Item = u8>) -> AdditiveState {
         let (views, mut state) = (self.views(position), AdditiveState { values: [0; _], sums: [0; _] });
         for (value, slot) in state.values.iter_mut().zip(&views.slots) {
-            *value = walked.next().unwrap_or_else(|| slot.value(position, 0));
+            *value = walked.next().unwrap_or_else(|| slot.request(position).value(0));
             state.sums[slot.view] += u16::from(*value);
         }
         state.sums[1] = state.sums[views.count - 1];
@@ -133,14 +144,15 @@ impl Estimator for Additive {
     #[inline(always)]
     fn slide(&self, before: &AdditiveState, after: &Position, slide: Slide) -> AdditiveState {
         let (views, mut state) = (self.views(after), *before);
-        for view in 0..views.count.min(MAX_VIEWS) {
-            let slot = usize::from(views.slot_of[view][slide.home() % MAX_CELLS]);
-            let value = views.slots[slot].value(after, before.values[slot]);
+        let slots =
+            [0, views.count - 1].map(|view| usize::from(views.slot_of[view % MAX_VIEWS][slide.home() % MAX_CELLS]));
+        // Both reads are under way before either is used.
+        let first = views.slots[slots[0]].request(after);
+        let entries = [first, if views.count == 1 { first } else { views.slots[slots[1]].request(after) }];
+        for (view, (slot, entry)) in slots.into_iter().zip(entries).enumerate() {
+            let value = entry.value(before.values[slot]);
             state.values[slot] = value;
             state.sums[view] = before.sums[view] + u16::from(value) - u16::from(before.values[slot]);
-        }
-        if views.count == 1 {
-            state.sums[1] = state.sums[0];
         }
         state
     }

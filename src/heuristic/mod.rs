@@ -1,6 +1,7 @@
 //! Lower bounds on the moves left: the built-in ones, and the trait for adding one.
 
 mod additive;
+mod compact;
 mod conflicts;
 mod distance;
 mod loaded;
@@ -8,6 +9,7 @@ mod spec;
 mod walking;
 
 pub(crate) use additive::{Additive, AdditiveState, Views};
+pub(crate) use compact::Compact;
 pub(crate) use conflicts::LinearConflict;
 pub(crate) use distance::TileDistance;
 pub(crate) use loaded::{Loaded, with_estimator};

@@ -9,7 +9,6 @@ use super::{
     Encoding, Table, TableId,
     cohorts::{Cohorts, row_words},
     file::{self, Image},
-    order::FACTORIALS,
     retrograde::Retrograde,
     rotation::{BLOCK_WORDS, BitLayout, Block},
     table::UNREACHED,
@@ -58,7 +57,20 @@ fn zero_aware(
     Ok((image, histogram))
 }
 
-/// The search keeps a cohort's bits together, and the file keeps a rank's bits together.
+/// The search keeps a cohort's bits together, and the file keeps a rank's entries together in a row. So a task
+/// takes one block of every cohort, and the rows of that block's eight words.
+fn rows_by_block<T>(payload: &mut [T], row: usize, layout: BitLayout) -> Vec<[&mut [T]; BLOCK_WORDS]> {
+    let mut tasks: Vec<[&mut [T]; BLOCK_WORDS]> = (0..layout.blocks()).map(|_| Default::default()).collect();
+    let mut words: Vec<usize> = (0..layout.blocks() * BLOCK_WORDS).collect();
+    words.sort_by_key(|&word| layout.ranks(word).start);
+    let mut rest = payload;
+    for word in words {
+        let (rows, later) = rest.split_at_mut(layout.ranks(word).len() * row);
+        (tasks[word / BLOCK_WORDS][word % BLOCK_WORDS], rest) = (rows, later);
+    }
+    tasks
+}
+
 fn lay_out_by_rank(
     marks: &[Zeroed<Block>; 2],
     slots: &[(usize, usize)],
@@ -67,16 +79,7 @@ fn lay_out_by_rank(
     level: Level,
 ) {
     let row = row_words(slots.len());
-    // One task for each block of a cohort, holding the rows of that block's eight words.
-    let mut tasks: Vec<[&mut [u64]; BLOCK_WORDS]> = (0..layout.blocks()).map(|_| Default::default()).collect();
-    let mut words: Vec<usize> = (0..layout.blocks() * BLOCK_WORDS).collect();
-    words.sort_by_key(|&word| layout.ranks(word).start);
-    let mut rest = payload;
-    for word in words {
-        let (rows, later) = rest.split_at_mut(layout.ranks(word).len() * row);
-        (tasks[word / BLOCK_WORDS][word % BLOCK_WORDS], rest) = (rows, later);
-    }
-    tasks.into_par_iter().enumerate().for_each(|(block, mut rows)| {
+    rows_by_block(payload, row, layout).into_par_iter().enumerate().for_each(|(block, mut rows)| {
         let marks = [&marks[0][..], &marks[1][..]];
         with_cpu!(level, _cpu => {
             for (column, slots) in slots.chunks(64).enumerate() {
@@ -117,24 +120,26 @@ fn transpose(square: &mut [Block; 64]) {
 /// An entry gets the depth at which any cohort of its set first reaches it.
 fn classic(mut search: Retrograde, cohorts: &Cohorts, on_progress: OnProgress) -> Result<(Image, Vec<u64>)> {
     let (layout, grid) = (search.layout, cohorts.grid);
-    let sets: Vec<u32> = grid.sets(cohorts.tiles).collect();
-    let words = layout.blocks() * BLOCK_WORDS;
-    let first_ranks: Vec<usize> = (0..words).map(|word| layout.ranks(word).start).collect();
+    let sets = cohorts.records.len();
+    let cohorts_by_set: Vec<(usize, usize)> = (grid.sets(cohorts.tiles).enumerate())
+        .flat_map(|(at, set)| grid.regions(set).map(move |it| (at, cohorts.cohort(set, it.trailing_zeros() as usize))))
+        .collect();
     let mut image = Image::new(file::payload_bytes(cohorts, Encoding::Classic))?;
     image.payload().fill(UNREACHED);
-    let mut written = Zeroed::<u64>::new(sets.len() * words)?;
+    let mut written = Zeroed::<Block>::new(sets * layout.blocks())?;
     let mut histogram = Vec::new();
     loop {
         let depth = search.depth() as u8;
-        let write_new = |((values, written), &set): ((&mut [u8], &mut [u64]), &u32)| {
+        let grown: Vec<_> =
+            cohorts_by_set.iter().filter_map(|&(set, it)| Some((set, search.just_grown(it)?))).collect();
+        let write_new = |(block, (mut rows, written)): (usize, ([&mut [u8]; BLOCK_WORDS], &mut [Block]))| {
             let mut count = 0;
-            let own_cohorts = grid.regions(set).map(|region| cohorts.cohort(set, region.trailing_zeros() as usize));
-            for reached in own_cohorts.filter_map(|cohort| search.just_grown(cohort)) {
-                for (word, &bits) in bytemuck::cast_slice::<Block, u64>(reached).iter().enumerate() {
-                    let mut new = bits & !written[word];
-                    written[word] |= new;
+            for &(set, reached) in &grown {
+                for ((rows, written), bits) in rows.iter_mut().zip(&mut written[set].0).zip(reached[block].0) {
+                    let mut new = bits & !*written;
+                    *written |= new;
                     while new != 0 {
-                        values[first_ranks[word] + new.trailing_zeros() as usize] = depth;
+                        rows[new.trailing_zeros() as usize * sets + set] = depth;
                         new &= new - 1;
                         count += 1_u64;
                     }
@@ -142,8 +147,8 @@ fn classic(mut search: Retrograde, cohorts: &Cohorts, on_progress: OnProgress) -
             }
             count
         };
-        let values = image.payload().par_chunks_mut(FACTORIALS[cohorts.tiles] as usize);
-        histogram.push(values.zip(written.par_chunks_mut(words)).zip(&sets).map(write_new).sum());
+        let tasks = rows_by_block(image.payload(), sets, layout).into_par_iter().zip(written.par_chunks_mut(sets));
+        histogram.push(tasks.enumerate().map(write_new).sum());
         on_progress(search.progress())?;
         if !search.advance(None) {
             break;

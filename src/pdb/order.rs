@@ -19,8 +19,8 @@ pub(crate) fn locate(cells: &[u8]) -> (u32, u32) {
     let set = cells.iter().fold(0_u32, |set, &cell| set | 1 << (cell % 32));
     let (mut smaller, mut rank) = (0_u32, 0);
     for &cell in cells {
-        let later = !1_u32 << (cell % 32);
-        rank += (smaller & later).count_ones() * FACTORIALS[(set & later).count_ones() as usize % 16];
+        let later = |set: u32| (set >> 1 >> (cell % 32)).count_ones();
+        rank += later(smaller) * FACTORIALS[later(set) as usize % 16];
         smaller |= 1 << (cell % 32);
     }
     (set, rank)

@@ -13,9 +13,8 @@ use super::{
     cohorts::{Cohorts, row_words},
     file::{self, Header, PAYLOAD_START},
     grid::cells_in,
-    order::FACTORIALS,
 };
-use crate::{Result, Shape};
+use crate::{Result, Shape, sys::prefetch};
 
 /// In a classic table, an entry that no moves lead to.
 pub(crate) const UNREACHED: u8 = 255;
@@ -110,17 +109,46 @@ impl Table {
         (&self.payload()[rank as usize * 8 * row_words(self.cohorts.count) + cohort / 8], cohort as u32 % 8)
     }
 
+    /// Starts to fetch an entry.
+    #[inline(always)]
+    pub(crate) fn request(&self, set: u32, blank: usize, rank: u32) -> Entry<'_> {
+        let entry = if self.is_zero_aware() {
+            let (byte, bit) = self.address(self.cohorts.cohort(set, blank), rank);
+            Entry { byte, bit: Some(bit as u8) }
+        } else {
+            Entry { byte: self.byte(set, rank), bit: None }
+        };
+        prefetch(entry.byte);
+        entry
+    }
+
     /// Bit 1 of a zero-aware entry's value.
     #[inline(always)]
-    pub(crate) fn bit(&self, set: u32, blank: usize, rank: u32) -> u8 {
+    pub(super) fn bit(&self, set: u32, blank: usize, rank: u32) -> u8 {
         let (byte, bit) = self.address(self.cohorts.cohort(set, blank), rank);
         byte >> bit & 1
     }
 
     /// A classic entry's value.
     #[inline(always)]
-    pub(crate) fn byte(&self, set: u32, rank: u32) -> u8 {
-        self.payload()[self.cohorts.set_rank(set) * FACTORIALS[self.cohorts.tiles % 16] as usize + rank as usize]
+    pub(super) fn byte(&self, set: u32, rank: u32) -> &u8 {
+        &self.payload()[rank as usize * self.cohorts.records.len() + self.cohorts.set_rank(set)]
+    }
+}
+
+/// An entry on its way from memory.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry<'a> {
+    byte: &'a u8,
+    /// Unless the table is classic.
+    bit: Option<u8>,
+}
+
+impl Entry<'_> {
+    /// A zero-aware entry needs the value of a neighbour.
+    #[inline(always)]
+    pub fn value(self, neighbour: u8) -> u8 {
+        self.bit.map_or(*self.byte, |bit| decode(neighbour, self.byte >> bit & 1))
     }
 }
 

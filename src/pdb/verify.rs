@@ -176,7 +176,7 @@ impl<'a> Proof<'a> {
             if siblings.any(|other| has(&self.reached, other) && (other < cohort || !has(&self.frontier, other))) {
                 return Ok(false);
             }
-            usize::from(self.table.byte(set, rank as u32)) == self.depth
+            usize::from(*self.table.byte(set, rank as u32)) == self.depth
         };
         let depth = self.depth;
         let fault =

@@ -2,15 +2,19 @@
 //!
 //! Each step waits for memory, so the walks of one board take turns and their waits overlap.
 
-use super::{MAX_CELLS, MAX_TILES, PackedIndex, Table, decode, file, grid::cells_in, order::locate};
-use crate::{Move, Result, sys::prefetch};
+use super::{MAX_CELLS, MAX_TILES, Numbering, Table, decode, file, grid::cells_in, order::locate};
+use crate::{
+    Move, Result,
+    sys::{One, prefetch},
+};
 
 /// A set of slides: 32 bits for each direction, by the tile's cell.
 type Slides = u128;
 
 pub(crate) struct Walk<'a> {
     table: &'a Table,
-    index: Option<&'a PackedIndex>,
+    /// A search keeps this in the cache, and not the table's own index.
+    index: Option<&'a Numbering<'a>>,
     /// These two are by label.
     cells: [u8; MAX_TILES],
     homes: [u8; MAX_TILES],
@@ -39,7 +43,7 @@ struct Trial<'a> {
 impl<'a> Walk<'a> {
     /// Starts from the cell of each label, and of the blank.
     #[inline(always)]
-    pub fn new(table: &'a Table, index: Option<&'a PackedIndex>, start: &[u8], blank: usize) -> Walk<'a> {
+    pub fn new(table: &'a Table, index: Option<&'a Numbering<'a>>, start: &[u8], blank: usize) -> Walk<'a> {
         let (id, grid, set) = (table.id(), &table.cohorts.grid, locate(start).0);
         let mut walk = Walk {
             table,
@@ -71,8 +75,11 @@ impl<'a> Walk<'a> {
     #[inline(always)]
     fn request(&self, cells: &[u8], blank: usize) -> (&'a u8, u32) {
         let (set, rank) = locate(cells);
-        let cohort = match self.index.and_then(|index| index.cohort(set, blank)) {
-            Some(cohort) => cohort,
+        let cohort = match self.index {
+            Some(index) => {
+                let record = index.record(index.is_direct, index.place(index.is_direct, One(set)));
+                index.cohort(record, One(blank as u32)).0 as usize
+            }
             None => self.table.cohorts.cohort(set, blank),
         };
         let entry = self.table.address(cohort, rank);

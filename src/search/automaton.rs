@@ -1,6 +1,9 @@
 //! Which moves may follow a path. build/main.rs generates the automaton, and argues that it loses no optimum.
 
-use crate::{Move, Shape, sys::prefetch};
+use crate::{
+    Move, Shape,
+    sys::{Lanes, PICKABLE},
+};
 
 /// By state, then move: the next [`State`].
 static DUPLICATES: &[[State; 4]] = &include!(concat!(env!("OUT_DIR"), "/automaton.rs"));
@@ -16,6 +19,8 @@ pub(super) struct Automaton {
     transitions: &'static [[State; 4]],
     /// By the cell of the blank.
     legal: [u8; Shape::MAX_CELLS],
+    /// The same for the cells that tables can have.
+    legal_words: [u32; PICKABLE],
 }
 
 impl Automaton {
@@ -23,7 +28,8 @@ impl Automaton {
     pub fn new(shape: Shape, prune_duplicates: bool) -> Automaton {
         let mut legal = [0; Shape::MAX_CELLS];
         (0..shape.cells()).for_each(|cell| legal[cell] = shape.legal_moves(cell) as u8);
-        Automaton { transitions: if prune_duplicates { DUPLICATES } else { UNDOING }, legal }
+        let legal_words = std::array::from_fn(|cell| legal[cell].into());
+        Automaton { transitions: if prune_duplicates { DUPLICATES } else { UNDOING }, legal, legal_words }
     }
 
     #[inline(always)]
@@ -31,9 +37,15 @@ impl Automaton {
         self.transitions[state as usize >> 4][step as usize]
     }
 
+    /// [`Self::after`], from the numbers of states.
     #[inline(always)]
-    pub fn prefetch(&self, state: State) {
-        prefetch(self.transitions.as_ptr().wrapping_add(state as usize >> 4));
+    pub fn after_each<L: Lanes>(&self, numbers: L, steps: L) -> L {
+        (numbers << 2 | steps).gather(self.transitions.as_flattened())
+    }
+
+    #[inline(always)]
+    pub fn moves_of_each<L: Lanes>(&self, states: L, blanks: L) -> L {
+        states & blanks.pick(&self.legal_words)
     }
 
     /// The moves to try, as a set for [`Move::each_in`].

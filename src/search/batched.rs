@@ -13,14 +13,19 @@ use super::{
     Technique, Tree, Verdict,
     automaton::Automaton,
     beam::{Beam, Breeder, Offspring},
-    frontier::{CAPACITY, Frontier, Links},
-    lookups::{Lookups, MAX_PARENTS, Pipeline},
+    frontier::{CAPACITY, Frontier, Popped, Stacks},
+    lookups::Lookups,
     meter::Meter,
-    node::{Node, Trail},
+    node::{Budget, Node, Trail},
+    pipeline::{MAX_PARENTS, Pipeline},
     tree::Scalar,
     units::Units,
 };
-use crate::{Move, heuristic::Additive, sys::with_cpu};
+use crate::{
+    Move,
+    heuristic::Additive,
+    sys::{BATCH, Column, Cpu, One, Vectors, with_cpu},
+};
 
 /// Parents in a batch when the best go first. More hide more latency, and waste more nodes on the way to a solution.
 const BEST_PARENTS: usize = 14;
@@ -30,105 +35,100 @@ const BEST_PARENTS: usize = 14;
 pub(crate) struct Arenas(Mutex<Vec<Box<dyn Any + Send>>>);
 
 struct Arena<N> {
-    /// These two are by slot.
+    /// By slot.
     nodes: Vec<N>,
-    trails: Vec<Trail>,
-    links: Links,
+    stacks: Stacks,
 }
 
 impl Arenas {
     fn lend<N: Send + 'static, R>(&self, work: impl FnOnce(&mut Arena<N>) -> R) -> R {
         let idle = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = idle().pop().and_then(|arena| arena.downcast().ok());
-        let mut arena =
-            spare.unwrap_or_else(|| Box::new(Arena { nodes: Vec::new(), trails: Vec::new(), links: Links::default() }));
+        let mut arena = spare.unwrap_or_else(|| Box::new(Arena { nodes: Vec::new(), stacks: Stacks::default() }));
         let result = work(&mut arena);
         idle().push(arena);
         result
     }
 }
 
-pub(super) struct Batched<'a, const CELLS: usize, const SLOTS: usize> {
+pub(super) struct Batched<'a, const LINES: usize> {
     pub scalar: Scalar<'a, Additive>,
-    pub lookups: Lookups<'a, CELLS, SLOTS>,
+    pub lookups: Lookups<'a, LINES>,
 }
 
 enum End {
-    /// The moves, and whether they are all that the solution has.
-    Solved(Trail, bool),
+    /// The first moves, and how many there are in all.
+    Solved(Trail, u32),
     Exhausted,
     Stopped,
     /// The nodes or the frontier cannot hold this search.
     TooLarge,
 }
 
-impl<const CELLS: usize, const SLOTS: usize> Batched<'_, CELLS, SLOTS> {
+impl<const LINES: usize> Batched<'_, LINES> {
     #[inline(always)]
     fn rounds(
         &self,
-        root: Node<CELLS, SLOTS>,
+        cpu: impl Cpu,
+        root: Node<LINES>,
         ordered: bool,
-        arena: &mut Arena<Node<CELLS, SLOTS>>,
+        arena: &mut Arena<Node<LINES>>,
         meter: &mut Meter,
     ) -> End {
-        let (lookups, automaton) = (&self.lookups, &self.scalar.automaton);
-        let mut frontier = Frontier::new(&mut arena.links, ordered, &root.head);
+        let left = budget(&root).left().0;
+        let mut frontier = Frontier::new(&mut arena.stacks, ordered, left);
         arena.nodes.resize(CAPACITY, Node::EMPTY);
-        arena.trails.resize(CAPACITY, Trail::EMPTY);
-        let (nodes, trails) = (&mut arena.nodes[..CAPACITY], &mut arena.trails[..CAPACITY]);
-        let mut pipeline = Pipeline::new();
-        // Those of the two batches in flight, and how many. A slot is free once its children are made.
-        let mut parents = [([0; MAX_PARENTS], 0); 2];
+        let nodes = &mut arena.nodes[..CAPACITY];
+        let (mut pipeline, mut buckets) = (Pipeline::new(&self.lookups, &self.scalar.automaton), Column::ZEROS);
+        // Those of the two batches in flight. A slot is free once its children are made.
+        let mut parents = [Popped::NONE; 2];
         let batch = if ordered { BEST_PARENTS } else { MAX_PARENTS };
         frontier.reserve(1);
         let slot = frontier.take_slot();
-        (nodes[usize::from(slot)], trails[usize::from(slot)]) = (root, Trail::EMPTY);
-        frontier.push(slot, &root.head);
+        nodes[usize::from(slot)] = root;
+        frontier.push(slot, 0);
         for round in 0_usize.. {
-            if !frontier.reserve(4 * MAX_PARENTS) {
+            if !frontier.reserve(BATCH) {
                 return End::TooLarge;
             }
-            for nth in 0..pipeline.stage_three() {
-                let (slot, parent) = (usize::from(frontier.take_slot()), usize::from(pipeline.survivor(nth).parent()));
-                let parent_head = nodes[parent].head;
-                nodes.copy_within(parent..=parent, slot);
-                let head = lookups.grow(&mut nodes[slot], &parent_head, &pipeline, nth, automaton);
-                trails[slot] = trails[parent].then(pipeline.survivor(nth).step());
-                if head.is_solved() {
-                    return End::Solved(
-                        trails[slot],
-                        trails[slot].moves().count() == usize::from(root.head.left - head.left),
-                    );
-                }
-                frontier.push(slot as u16, &head);
+            let (lanes, survivors) = pipeline.stage_three(cpu);
+            for vector in Vectors::new(cpu, lanes) {
+                buckets.store(vector.start, frontier.bucket(Budget(pipeline.budgets.load(vector))));
             }
-            lookups.stage_two(nodes, &mut pipeline);
+            for nth in 0..survivors.min(BATCH) {
+                let (slot, (lane, child)) = (frontier.take_slot(), pipeline.survivor(nth));
+                nodes[usize::from(slot)] = nodes[child.parent().0 as usize];
+                let node = &mut nodes[usize::from(slot)];
+                pipeline.grow(node, (lane, child));
+                if Budget(One(pipeline.budgets.get(lane))).estimate().0 == 0 {
+                    return End::Solved(node.trail(), left - budget(node).left().0);
+                }
+                frontier.push(slot, buckets.get(lane));
+            }
+            pipeline.stage_two(cpu, nodes);
 
-            let (slots, count) = &mut parents[round % 2];
-            slots[..*count].iter().for_each(|&slot| frontier.release(slot));
-            *count = 0;
-            let children = pipeline.admit(
-                slots[..batch].iter_mut().map_while(|slot| {
-                    *slot = frontier.pop()?;
-                    *count += 1;
-                    Some((*slot, &nodes[usize::from(*slot)].head))
-                }),
-                automaton,
-            );
-            if *count == 0 && pipeline.is_empty() {
+            let popped = &mut parents[round % 2];
+            frontier.exchange(popped, batch);
+            let children = pipeline.admit(nodes, popped.slots().iter().copied());
+            if popped.slots().is_empty() && pipeline.is_empty() {
                 break;
             }
             if !meter.allows(children as u64) {
                 return End::Stopped;
             }
-            meter.expanded += *count as u64;
-            lookups.stage_one(nodes, &mut pipeline);
+            meter.expanded += popped.slots().len() as u64;
+            pipeline.stage_one(cpu, nodes);
         }
         End::Exhausted
     }
 }
 
-impl<const CELLS: usize, const SLOTS: usize> Tree for Batched<'_, CELLS, SLOTS> {
+#[inline(always)]
+fn budget<const LINES: usize>(node: &Node<LINES>) -> Budget<One> {
+    Budget(One(node.budget()))
+}
+
+impl<const LINES: usize> Tree for Batched<'_, LINES> {
     fn estimate(&self) -> u32 {
         self.scalar.estimate()
     }
@@ -147,14 +147,19 @@ impl<const CELLS: usize, const SLOTS: usize> Tree for Batched<'_, CELLS, SLOTS> 
             let Some(root) = self.lookups.node(&scalar.follow(&path), left, &scalar.automaton) else {
                 return scalar.search(&path, bound, meter);
             };
-            if root.head.is_solved() {
+            if budget(&root).estimate().0 == 0 {
                 return Verdict::Solved(path);
             }
-            let run = |arena: &mut _| with_cpu!(scalar.setting.level, _cpu => self.rounds(root, ordered, arena, meter));
+            let run =
+                |arena: &mut _| with_cpu!(scalar.setting.level, cpu => self.rounds(cpu, root, ordered, arena, meter));
             match scalar.setting.arenas.lend(run) {
-                End::Solved(trail, true) => return Verdict::Solved(path.into_iter().chain(trail.moves()).collect()),
-                End::Solved(trail, false) => path.extend(trail.moves()),
-                End::Exhausted => return Verdict::Exhausted(2 - left.abs_diff(root.head.left.into())),
+                End::Solved(trail, length) => {
+                    path.extend(trail.moves());
+                    if trail.moves().count() == length as usize {
+                        return Verdict::Solved(path);
+                    }
+                }
+                End::Exhausted => return Verdict::Exhausted(2 - (left - budget(&root).left().0)),
                 End::Stopped => return Verdict::Stopped,
                 End::TooLarge => return scalar.search(&path, bound, meter),
             }
@@ -174,8 +179,8 @@ impl<const CELLS: usize, const SLOTS: usize> Tree for Batched<'_, CELLS, SLOTS> 
     }
 }
 
-impl<const CELLS: usize, const SLOTS: usize> Breeder for Batched<'_, CELLS, SLOTS> {
-    type Node = Node<CELLS, SLOTS>;
+impl<const LINES: usize> Breeder for Batched<'_, LINES> {
+    type Node = Node<LINES>;
 
     fn root(&self, longest: u32, automaton: &Automaton) -> Option<Self::Node> {
         // Slack is held in a byte.
@@ -193,22 +198,23 @@ impl<const CELLS: usize, const SLOTS: usize> Breeder for Batched<'_, CELLS, SLOT
         automaton: &Automaton,
         offspring: &mut Offspring<Self::Node>,
     ) -> u64 {
-        let (mut pipeline, mut waiting, mut generated) = (Pipeline::new(), (0..).zip(parents), 0);
-        with_cpu!(self.scalar.setting.level, _cpu => loop {
-            for nth in 0..pipeline.stage_three() {
-                let child = pipeline.survivor(nth);
-                let parent = &parents[usize::from(child.parent())];
-                let mut node = *parent;
-                let head = self.lookups.grow(&mut node, &parent.head, &pipeline, nth, automaton);
-                let hash = offspring.hasher.hash_one(bytemuck::cast_slice::<_, u8>(&node.patterns[..SLOTS / 2]));
-                offspring.add(node, (child.parent(), child.step()), head.guess(), hash, head.is_solved());
+        let (mut pipeline, mut waiting, mut generated) =
+            (Pipeline::new(&self.lookups, automaton), 0..parents.len() as u16, 0);
+        with_cpu!(self.scalar.setting.level, cpu => loop {
+            for nth in 0..pipeline.stage_three(cpu).1 {
+                let (lane, child) = pipeline.survivor(nth);
+                let mut node = parents[child.parent().0 as usize];
+                pipeline.grow(&mut node, (lane, child));
+                let origin = (child.parent().0 as u16, Move::ALL[child.step().0 as usize]);
+                let hash = offspring.hasher.hash_one(bytemuck::cast_slice::<_, u8>(node.identity()));
+                offspring.add(node, origin, budget(&node).guess().0, hash, budget(&node).estimate().0 == 0);
             }
-            self.lookups.stage_two(parents, &mut pipeline);
-            generated += pipeline.admit(waiting.by_ref().take(MAX_PARENTS).map(|(at, it)| (at, &it.head)), automaton) as u64;
-            if pipeline.is_empty() {
+            pipeline.stage_two(cpu, parents);
+            generated += pipeline.admit(parents, waiting.by_ref().take(MAX_PARENTS)) as u64;
+            if pipeline.is_empty() && waiting.is_empty() {
                 break generated;
             }
-            self.lookups.stage_one(parents, &mut pipeline);
+            pipeline.stage_one(cpu, parents);
         })
     }
 }

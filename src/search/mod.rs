@@ -13,6 +13,7 @@ mod meter;
 mod node;
 mod options;
 mod outcome;
+mod pipeline;
 mod reduction;
 mod share;
 mod tree;

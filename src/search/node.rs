@@ -1,68 +1,255 @@
-//! A node of the batched search: one cache line on 4x4.
+//! A node of the batched search: 32-bit words that vectors can gather, and one cache line on 4x4.
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::{Move, pdb::PackedPattern};
+use crate::{Move, pdb::PackedPattern, sys::Lanes};
 
-/// What a node is, apart from where its tiles are.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Head {
-    /// The automaton's state, without its moves.
-    pub pruning: u16,
-    /// The moves that the bound leaves.
-    pub left: u16,
-    /// By view: half of what `left` exceeds the view's sum by. A rising entry costs one.
-    pub slack: [u8; 2],
-    pub blank: u8,
-    /// The moves to try, as a set.
-    pub moves: u8,
-}
+/// What a node may still spend.
+///
+/// | bits | hold |
+/// |---|---|
+/// | 0-15 | the moves that the bound leaves |
+/// | 16-23, 24-31 | each view's *slack*: half of what those moves exceed its sum by. A rising entry costs one |
+#[derive(Clone, Copy)]
+pub(super) struct Budget<L>(pub L);
 
-impl Head {
+impl<L: Lanes> Budget<L> {
     #[inline(always)]
-    pub fn is_solved(&self) -> bool {
-        self.left == 2 * u16::from(self.slack[0])
+    pub fn left(self) -> L {
+        self.0 & 0xffff
     }
 
-    /// Lower for a node that is likelier to lead to a solution soon: one near its end, with slack to spare.
     #[inline(always)]
-    pub fn doubt(&self) -> i32 {
-        i32::from(self.left) - 4 * (i32::from(self.slack[0]) + i32::from(self.slack[1]))
+    pub fn slack(self) -> (L, L) {
+        (self.0 >> 16 & 255, self.0 >> 24)
+    }
+
+    /// After a move, which made `view` rise or not, and the other view.
+    #[inline(always)]
+    pub fn spent(self, view: L, rise: L, other_rise: L) -> Self {
+        Budget(self.0 - 1 - (rise << ((view << 3) + 16)) - (other_rise << (((view ^ 1) << 3) + 16)))
+    }
+
+    /// The first view's sum, which is 0 only at the goal.
+    #[inline(always)]
+    pub fn estimate(self) -> L {
+        self.left() - (self.slack().0 << 1)
     }
 
     /// The sum of both views.
     #[inline(always)]
-    pub fn guess(&self) -> u32 {
-        2 * (u32::from(self.left) - u32::from(self.slack[0]) - u32::from(self.slack[1]))
+    pub fn guess(self) -> L {
+        (self.left() - self.slack().0 - self.slack().1) << 1
+    }
+
+    /// Lower for a node that is likelier to lead to a solution soon: one near its end, with slack to spare.
+    #[inline(always)]
+    pub fn doubt(self) -> L {
+        self.left() - self.left().min((self.slack().0 + self.slack().1) << 2)
     }
 }
 
-/// For boards of up to `CELLS` cells, and up to `SLOTS` patterns in both views together.
+/// A child on its way through the look-ups, or the *seed* that a node's children are made from.
+///
+/// | bits | hold |
+/// |---|---|
+/// | 0-1 | a child's move |
+/// | 2-6 | the parent's blank |
+/// | 7 | the view being looked up: first the one with less slack, which is likelier to prune |
+/// | 8, 9 | whether the first look-up, and the second, has no slack |
+/// | 10 | whether a child's first look-up rose |
+/// | 12-15 | a seed's set of moves to try |
+/// | 16-31 | a child's parent, or a seed's automaton state |
 #[derive(Clone, Copy)]
+pub(super) struct Child<L>(pub L);
+
+/// The values of [`Child::slide`].
+pub(super) const SLIDES: usize = 128;
+
+impl<L: Lanes> Child<L> {
+    #[inline(always)]
+    pub fn seed(blank: L, budget: Budget<L>, moves: L, state: L) -> Self {
+        let ((first, second), one) = (budget.slack(), blank.splat(1));
+        let tight = first.min(second).is_below(one) | (first | second).is_below(one) << 1;
+        Child(blank << 2 | second.is_below(first) << 7 | tight << 8 | moves << 12 | state << 16)
+    }
+
+    #[inline(always)]
+    pub fn step(self) -> L {
+        self.0 & 3
+    }
+
+    #[inline(always)]
+    pub fn blank(self) -> L {
+        self.0 >> 2 & 31
+    }
+
+    /// The blank and the move together.
+    #[inline(always)]
+    pub fn slide(self) -> L {
+        self.0 & (SLIDES as u32 - 1)
+    }
+
+    #[inline(always)]
+    pub fn view(self) -> L {
+        self.0 >> 7 & 1
+    }
+
+    /// 1 where the `nth` look-up leaves the child within the bound.
+    #[inline(always)]
+    pub fn survives(self, nth: u32, rise: L) -> L {
+        rise & self.0 >> (8 + nth) ^ 1
+    }
+
+    #[inline(always)]
+    pub fn in_second_view(self, first_rise: L) -> Self {
+        Child(self.0 ^ 1 << 7 | first_rise << 10)
+    }
+
+    #[inline(always)]
+    pub fn first_rise(self) -> L {
+        self.0 >> 10 & 1
+    }
+
+    #[inline(always)]
+    pub fn moves(self) -> L {
+        self.0 >> 12 & 15
+    }
+
+    #[inline(always)]
+    pub fn parent(self) -> L {
+        self.0 >> 16
+    }
+
+    #[inline(always)]
+    pub fn state(self) -> L {
+        self.0 >> 16
+    }
+
+    /// From a seed, a child that lacks only its move.
+    #[inline(always)]
+    pub fn of(self, parent: L) -> L {
+        self.0 & 0xfff | parent << 16
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Node<const CELLS: usize, const SLOTS: usize> {
-    pub head: Head,
-    /// By cell: its tile's slot in each view, four bits each.
-    pub owners: [u8; CELLS],
-    pub patterns: [PackedPattern; SLOTS],
+struct Line([u32; 16]);
+
+/// In words: the seed, the budget, two of trail, a byte of *owners* for each cell, and two for each slot's pattern.
+/// A cell's owners are its tile's slot in each view, four bits each.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub(super) struct Node<const LINES: usize>([Line; LINES]);
+
+const SEED: u32 = 0;
+const BUDGET: u32 = 1;
+const OWNERS: u32 = 4;
+
+impl<const LINES: usize> Node<LINES> {
+    pub const EMPTY: Self = bytemuck::zeroed();
+    pub const CELLS: usize = if LINES == 1 { 16 } else { 32 };
+    /// The patterns of both views together.
+    pub const SLOTS: usize = 2 << LINES;
+    const PATTERNS: usize = OWNERS as usize + Self::CELLS / 4;
+
+    #[inline(always)]
+    fn words(&self) -> &[u32] {
+        bytemuck::cast_slice(&self.0)
+    }
+
+    #[inline(always)]
+    fn words_mut<T: Pod>(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.0)
+    }
+
+    #[inline(always)]
+    pub fn seed(&self) -> u32 {
+        self.words()[SEED as usize]
+    }
+
+    #[inline(always)]
+    pub fn budget(&self) -> u32 {
+        self.words()[BUDGET as usize]
+    }
+
+    #[inline(always)]
+    pub fn trail(&self) -> Trail {
+        Trail(bytemuck::cast_slice(&self.0)[1])
+    }
+
+    /// The first view's patterns, which tell boards apart.
+    #[inline(always)]
+    pub fn identity(&self) -> &[u32] {
+        &self.words()[Self::PATTERNS..][..Self::SLOTS]
+    }
+
+    #[inline(always)]
+    pub fn set_head(&mut self, seed: u32, budget: u32, trail: Trail) {
+        (self.words_mut()[SEED as usize], self.words_mut()[BUDGET as usize]) = (seed, budget);
+        self.words_mut()[1] = trail.0;
+    }
+
+    #[inline(always)]
+    pub fn set_owners(&mut self, cell: u32, owners: u8) {
+        // The lowest cell goes in the low byte of its word.
+        let place = if cfg!(target_endian = "big") { cell ^ 3 } else { cell };
+        self.words_mut()[4 * OWNERS as usize + place as usize % Self::CELLS] = owners;
+    }
+
+    #[inline(always)]
+    pub fn set_pattern(&mut self, slot: u32, pattern: PackedPattern<u32>) {
+        let at = Self::PATTERNS + 2 * (slot as usize % Self::SLOTS);
+        (self.words_mut()[at], self.words_mut()[at + 1]) = (pattern.set, pattern.order);
+    }
 }
 
-impl<const CELLS: usize, const SLOTS: usize> Node<CELLS, SLOTS> {
-    pub const EMPTY: Self =
-        Node { head: bytemuck::zeroed(), owners: [0; CELLS], patterns: [bytemuck::zeroed(); SLOTS] };
-}
-
-/// The first 63 moves below the search's root: two bits each with the last lowest, under a leading 1.
+/// A node for each lane, to gather from.
 #[derive(Clone, Copy)]
-pub(super) struct Trail(u128);
+pub(super) struct Parents<'a, L, const LINES: usize> {
+    words: &'a [u32],
+    starts: L,
+}
+
+impl<'a, L: Lanes, const LINES: usize> Parents<'a, L, LINES> {
+    #[inline(always)]
+    pub fn of(children: Child<L>, nodes: &'a [Node<LINES>]) -> Self {
+        Parents { words: bytemuck::cast_slice(nodes), starts: children.parent() * (16 * LINES as u32) }
+    }
+
+    #[inline(always)]
+    pub fn seed(self) -> Child<L> {
+        Child((self.starts + SEED).gather(self.words))
+    }
+
+    #[inline(always)]
+    pub fn budget(self) -> Budget<L> {
+        Budget((self.starts + BUDGET).gather(self.words))
+    }
+
+    #[inline(always)]
+    pub fn owners(self, cell: L) -> L {
+        (self.starts + OWNERS + (cell >> 2)).gather(self.words) >> ((cell & 3) << 3) & 255
+    }
+
+    #[inline(always)]
+    pub fn pattern(self, slot: L) -> PackedPattern<L> {
+        let at = self.starts + Node::<LINES>::PATTERNS as u32 + (slot << 1);
+        PackedPattern { set: at.gather(self.words), order: (at + 1).gather(self.words) }
+    }
+}
+
+/// The first 31 moves below the search's root: two bits each with the last lowest, under a leading 1.
+#[derive(Clone, Copy)]
+pub(super) struct Trail(u64);
 
 impl Trail {
     pub const EMPTY: Trail = Trail(1);
 
     #[inline(always)]
-    pub fn then(self, step: Move) -> Trail {
-        Trail(std::hint::select_unpredictable(self.0 >> 126 == 0, self.0 << 2 | step as u128, self.0))
+    pub fn then(self, step: u32) -> Trail {
+        Trail(std::hint::select_unpredictable(self.0 < 1 << 62, self.0 << 2 | u64::from(step), self.0))
     }
 
     pub fn moves(self) -> impl Iterator<Item = Move> {

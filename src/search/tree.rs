@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Move, Position, Result,
-    heuristic::{Additive, Estimator, Loaded, with_estimator},
+    heuristic::{Additive, Compact, Estimator, Loaded, with_estimator},
     sys::{Level, with_cpu},
 };
 
@@ -81,20 +81,22 @@ pub(crate) fn grow_trees<'a>(
     positions.iter().map(tree).collect()
 }
 
-/// The batched kernel with the smallest nodes that hold these tables, if any does.
+/// The quickest search that holds these tables.
 fn additive_tree<'a>(scalar: Scalar<'a, Additive>) -> Box<dyn Tree + 'a> {
     if scalar.setting.techniques.has(Technique::Batching) {
-        if let Some(lookups) = Lookups::<16, 4>::new(&scalar) {
+        if let Some(lookups) = Lookups::<1>::new(&scalar) {
             return Box::new(Batched { scalar, lookups });
         }
-        if let Some(lookups) = Lookups::<32, 8>::new(&scalar) {
+        if let Some(lookups) = Lookups::<2>::new(&scalar) {
             return Box::new(Batched { scalar, lookups });
         }
-        if let Some(lookups) = Lookups::<32, 16>::new(&scalar) {
+        if let Some(lookups) = Lookups::<3>::new(&scalar) {
             return Box::new(Batched { scalar, lookups });
         }
     }
-    Box::new(scalar)
+    let Some(estimator) = Compact::of(scalar.estimator, &scalar.root.position) else { return Box::new(scalar) };
+    let root = Spot::root(&scalar.root.position, estimator.state(&scalar.root.position, &scalar.root.state));
+    Box::new(Scalar { estimator, root, automaton: scalar.automaton, setting: scalar.setting })
 }
 
 /// A node with all that is known of it.
@@ -122,11 +124,11 @@ pub(super) struct Scalar<'a, E: Estimator> {
 impl<E: Estimator> Scalar<'_, E> {
     pub fn follow(&self, path: &[Move]) -> Spot<E::State> {
         let mut spot = self.root.clone();
-        for &step in path {
+        with_cpu!(self.setting.level, _cpu => for &step in path {
             let slide = spot.position.step(step);
             spot.state = self.estimator.slide(&spot.state, &spot.position, slide);
             spot.pruning = self.automaton.after(spot.pruning, step);
-        }
+        });
         spot
     }
 

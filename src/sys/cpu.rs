@@ -1,5 +1,7 @@
 //! Picks CPU features at run time. Hot code is generic over [`Cpu`] and compiled once for each.
 
+use super::lanes::{Lanes, One};
+
 /// Which optional CPU features to use. Every choice gives the same tables, moves and node counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -74,6 +76,10 @@ pub(crate) use with_cpu;
 
 /// Proof that the CPU has certain features: only detection makes a value.
 pub(crate) trait Cpu: Copy + Send + Sync {
+    type Lanes: Lanes;
+
+    fn zeros(self) -> Self::Lanes;
+
     /// Calls `work`. Whatever is inlined into it is compiled with the features on, which is why hot
     /// functions are `#[inline(always)]`.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
@@ -83,6 +89,13 @@ pub(crate) trait Cpu: Copy + Send + Sync {
 pub(crate) struct Portable;
 
 impl Cpu for Portable {
+    type Lanes = One;
+
+    #[inline(always)]
+    fn zeros(self) -> One {
+        One(0)
+    }
+
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         work()
@@ -91,7 +104,7 @@ impl Cpu for Portable {
 
 /// One list names the features that are detected and those that are enabled, so the two cannot differ.
 macro_rules! x86_level {
-    ($name:ident: $($feature:tt)*) => {
+    ($name:ident, $lanes:ident: $($feature:tt)*) => {
         #[cfg(target_arch = "x86_64")]
         #[derive(Clone, Copy, Debug)]
         pub(crate) struct $name(());
@@ -105,6 +118,13 @@ macro_rules! x86_level {
 
         #[cfg(target_arch = "x86_64")]
         impl Cpu for $name {
+            type Lanes = super::x86_lanes::$lanes;
+
+            #[inline(always)]
+            fn zeros(self) -> Self::Lanes {
+                Self::Lanes::zeros(self)
+            }
+
             #[inline(always)]
             fn run<R>(self, work: impl FnOnce() -> R) -> R {
                 $(#[target_feature(enable = $feature)])*
@@ -118,5 +138,5 @@ macro_rules! x86_level {
     };
 }
 
-x86_level!(Avx2: "avx2" "bmi1" "bmi2" "lzcnt" "popcnt");
-x86_level!(Avx512: "avx2" "bmi1" "bmi2" "lzcnt" "popcnt" "avx512f" "avx512bw" "avx512dq" "avx512vl" "avx512vpopcntdq");
+x86_level!(Avx2, Eight: "avx2" "bmi1" "bmi2" "lzcnt" "popcnt");
+x86_level!(Avx512, Sixteen: "avx2" "bmi1" "bmi2" "lzcnt" "popcnt" "avx512f" "avx512bw" "avx512dq" "avx512vl" "avx512vpopcntdq");

@@ -14,7 +14,7 @@ fn the_node_signature_is_the_same_on_every_kernel() {
         outcomes.map(|outcome| (outcome.generated(), outcome.moves().unwrap().to_vec())).collect::<Vec<_>>()
     };
     let portable = run(Kernel::Portable);
-    assert_eq!(portable.iter().map(|(nodes, _)| nodes).sum::<u64>(), 883_427);
+    assert_eq!(portable.iter().map(|(nodes, _)| nodes).sum::<u64>(), 890_698);
     assert!(run(Kernel::Avx2) == portable && run(Kernel::Auto) == portable);
 }
 
@@ -34,7 +34,7 @@ fn the_plain_search_counts_as_the_textbook_does() {
 }
 
 #[test]
-fn batching_makes_the_same_nodes_in_every_whole_iteration() {
+fn batching_makes_the_same_nodes_in_every_whole_iteration_on_every_kernel() {
     // One for each size of node, one with a single view, and one whose solutions outrun a node's memory of its path.
     for (shape, heuristic, walk) in [
         ("4x4", "7-8", 500),
@@ -43,18 +43,22 @@ fn batching_makes_the_same_nodes_in_every_whole_iteration() {
         ("3x6", "default", 70),
         ("2x8", "default", 3000),
     ] {
-        let [batched, scalar] = [true, false].map(|on| {
-            solver(heuristic).technique(Technique::Batching, on).technique(Technique::Beam, false).threads(1).build()
-        });
+        let alone = || solver(heuristic).technique(Technique::Beam, false).threads(1);
+        let scalar = alone().technique(Technique::Batching, false).kernel(Kernel::Portable).build();
+        let kernels = [Kernel::Portable, Kernel::Avx2, Kernel::Auto].map(|kernel| alone().kernel(kernel).build());
         let mut generator = BoardGenerator::new(&goal(shape), 3);
         for board in (0..12).map(|_| generator.walk(walk)) {
-            let [batched, scalar] = [&batched, &scalar].map(|solver| solver.solve(&board).unwrap());
-            assert_optimal(&batched, &board, &goal(shape), scalar.length().unwrap());
+            let scalar = scalar.solve(&board).unwrap();
+            let batched = kernels.each_ref().map(|solver| solver.solve(&board).unwrap());
+            assert_optimal(&batched[0], &board, &goal(shape), scalar.length().unwrap());
             assert_eq!(
-                batched.iterations().split_last().unwrap().1,
+                batched[0].iterations().split_last().unwrap().1,
                 scalar.iterations().split_last().unwrap().1,
                 "{board}"
             );
+            for other in &batched[1..] {
+                assert_eq!((other.moves(), other.generated()), (batched[0].moves(), batched[0].generated()), "{board}");
+            }
         }
     }
 }

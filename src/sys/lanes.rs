@@ -1,0 +1,225 @@
+//! Arithmetic on several `u32` at once. Code that is generic over [`Lanes`] gives the same results at any width.
+
+use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Range, Shl, Shr, Sub};
+
+use super::Cpu;
+
+pub(crate) const WIDEST: usize = 16;
+/// The entries of a table for [`Lanes::pick`].
+pub(crate) const PICKABLE: usize = 32;
+
+/// Wrapping arithmetic, lane by lane. Shifts must be by less than 32.
+pub(crate) trait Operators<Other>:
+    Sized
+    + Add<Other, Output = Self>
+    + Sub<Other, Output = Self>
+    + Mul<Other, Output = Self>
+    + BitAnd<Other, Output = Self>
+    + BitOr<Other, Output = Self>
+    + BitXor<Other, Output = Self>
+    + Shl<Other, Output = Self>
+    + Shr<Other, Output = Self>
+{
+}
+
+/// A vector of `u32`. Having one proves that the CPU has its instructions, so each is made from another.
+pub(crate) trait Lanes: Copy + Operators<Self> + Operators<u32> {
+    const WIDTH: usize;
+
+    fn splat(self, value: u32) -> Self;
+
+    /// The first `WIDTH` of these.
+    fn load(self, values: &[u32]) -> Self;
+
+    fn store(self, values: &mut [u32]);
+
+    fn min(self, other: Self) -> Self;
+
+    fn count_ones(self) -> Self;
+
+    /// Each lane's entry. An index past the end, which only an idle lane may have, gives some entry or panics.
+    fn gather(self, table: &[u32]) -> Self;
+
+    /// The same for a small table, modulo its length.
+    fn pick(self, table: &[u32; PICKABLE]) -> Self;
+
+    /// The lanes that are 1 in `keep`, moved to the front in their order. The others must be 0 there.
+    fn compress(self, keep: Self) -> Self;
+
+    /// How many lanes are 1. The others must be 0.
+    fn count(self) -> usize;
+
+    /// 1 where this is less than `other`, and 0 elsewhere. Both must be below 2^31.
+    #[inline(always)]
+    fn is_below(self, other: Self) -> Self {
+        (self - other) >> 31
+    }
+}
+
+/// Implements [`Operators`] from an expression for each.
+macro_rules! operators {
+    ($lanes:ident, |$a:ident, $b:ident| $($operator:ident $method:ident $result:expr,)*) => {
+        $(
+            impl std::ops::$operator for $lanes {
+                type Output = Self;
+
+                #[inline(always)]
+                fn $method(self, other: Self) -> Self {
+                    let ($a, $b) = (self.0, other.0);
+                    Self($result)
+                }
+            }
+
+            impl std::ops::$operator<u32> for $lanes {
+                type Output = Self;
+
+                #[inline(always)]
+                fn $method(self, other: u32) -> Self {
+                    self.$method(self.splat(other))
+                }
+            }
+        )*
+        impl $crate::sys::lanes::Operators<Self> for $lanes {}
+        impl $crate::sys::lanes::Operators<u32> for $lanes {}
+    };
+}
+#[cfg(target_arch = "x86_64")]
+pub(super) use operators;
+
+/// The portable vector, of one lane.
+#[derive(Clone, Copy)]
+pub(crate) struct One(pub u32);
+
+operators!(One, |a, b|
+    Add add a.wrapping_add(b),
+    Sub sub a.wrapping_sub(b),
+    Mul mul a.wrapping_mul(b),
+    BitAnd bitand a & b,
+    BitOr bitor a | b,
+    BitXor bitxor a ^ b,
+    Shl shl a.wrapping_shl(b),
+    Shr shr a.wrapping_shr(b),
+);
+
+impl Lanes for One {
+    const WIDTH: usize = 1;
+
+    #[inline(always)]
+    fn splat(self, value: u32) -> Self {
+        One(value)
+    }
+
+    #[inline(always)]
+    fn load(self, values: &[u32]) -> Self {
+        One(values[0])
+    }
+
+    #[inline(always)]
+    fn store(self, values: &mut [u32]) {
+        values[0] = self.0;
+    }
+
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        One(self.0.min(other.0))
+    }
+
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        One(self.0.count_ones())
+    }
+
+    #[inline(always)]
+    fn gather(self, table: &[u32]) -> Self {
+        One(table[self.0 as usize])
+    }
+
+    #[inline(always)]
+    fn pick(self, table: &[u32; PICKABLE]) -> Self {
+        One(table[self.0 as usize % PICKABLE])
+    }
+
+    #[inline(always)]
+    fn compress(self, _: Self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn count(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The lanes of a batch.
+pub(crate) const BATCH: usize = 128;
+
+/// One value for each lane of a batch, with room for a whole vector at any lane.
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub(crate) struct Column(pub [u32; BATCH + WIDEST]);
+
+impl Column {
+    pub const ZEROS: Column = Column([0; _]);
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> u32 {
+        self.0[lane % BATCH]
+    }
+
+    #[inline(always)]
+    pub fn load<L: Lanes>(&self, vector: Vector<L>) -> L {
+        vector.lanes.load(&self.0[vector.start % BATCH..])
+    }
+
+    #[inline(always)]
+    pub fn store<L: Lanes>(&mut self, start: usize, values: L) {
+        values.store(&mut self.0[start % BATCH..]);
+    }
+}
+
+/// Where one vector lies in a batch. The last may have idle lanes, which hold stale values.
+#[derive(Clone, Copy)]
+pub(crate) struct Vector<L> {
+    pub start: usize,
+    /// The number of each lane.
+    pub lanes: L,
+    count: usize,
+}
+
+impl<L: Lanes> Vector<L> {
+    /// 1 in the lanes that are in use, and 0 in idle ones.
+    #[inline(always)]
+    pub fn in_use(self) -> L {
+        if L::WIDTH == 1 { self.lanes.splat(1) } else { self.lanes.is_below(self.lanes.splat(self.count as u32)) }
+    }
+}
+
+/// The vectors that cover the first lanes of a batch.
+pub(crate) struct Vectors<L> {
+    first_lanes: L,
+    left: Range<usize>,
+}
+
+impl<L: Lanes> Vectors<L> {
+    #[inline(always)]
+    pub fn new(cpu: impl Cpu<Lanes = L>, count: usize) -> Self {
+        Vectors {
+            first_lanes: cpu.zeros().load(&std::array::from_fn::<_, WIDEST, _>(|lane| lane as u32)),
+            left: 0..if L::WIDTH == 1 { count.min(BATCH) } else { count },
+        }
+    }
+}
+
+impl<L: Lanes> Iterator for Vectors<L> {
+    type Item = Vector<L>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Vector<L>> {
+        let Range { start, end: count } = self.left;
+        if start >= count {
+            return None;
+        }
+        self.left.start += L::WIDTH;
+        Some(Vector { start, lanes: self.first_lanes + start as u32, count })
+    }
+}
