@@ -28,7 +28,7 @@ const UNITS: (u64, u64) = (128, 1 << 19);
 /// Before two iterations have shown their own.
 const USUAL_GROWTH: f64 = 6.0;
 /// A beam gets one node of width, at each depth, for this many nodes of the next iteration.
-const NODES_FOR_A_BEAM_NODE: u64 = 60;
+const NODES_FOR_A_BEAM_NODE: u64 = 200;
 const NARROWEST_BEAM: usize = 200;
 const WIDEST_BEAM: usize = 1 << 18;
 const REDUCED_FIRST_ABOVE_CELLS: usize = 16;
