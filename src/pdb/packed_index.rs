@@ -115,8 +115,11 @@ impl Numbering<'_> {
     /// A set's first cohort, and the start of its region map.
     #[inline(always)]
     pub(super) fn record<L: Lanes>(&self, direct: bool, place: L) -> (L, L) {
+        if !direct {
+            return place.gather_pair(self.records);
+        }
         let word = place.gather(self.records);
-        if direct { (word & 0xffff, word >> 16) } else { (word, (place + 1).gather(self.records)) }
+        (word & 0xffff, word >> 16)
     }
 
     #[inline(always)]

@@ -144,7 +144,7 @@ struct Line([u32; 16]);
 pub(super) struct Node<const LINES: usize>([Line; LINES]);
 
 const SEED: u32 = 0;
-const BUDGET: u32 = 1;
+const BUDGET: u32 = SEED + 1;
 const OWNERS: u32 = 4;
 
 impl<const LINES: usize> Node<LINES> {
@@ -219,13 +219,9 @@ impl<'a, L: Lanes, const LINES: usize> Parents<'a, L, LINES> {
     }
 
     #[inline(always)]
-    pub fn seed(self) -> Child<L> {
-        Child((self.starts + SEED).gather(self.words))
-    }
-
-    #[inline(always)]
-    pub fn budget(self) -> Budget<L> {
-        Budget((self.starts + BUDGET).gather(self.words))
+    pub fn seed_and_budget(self) -> (Child<L>, Budget<L>) {
+        let (seed, budget) = (self.starts + SEED).gather_pair(self.words);
+        (Child(seed), Budget(budget))
     }
 
     #[inline(always)]
@@ -235,8 +231,8 @@ impl<'a, L: Lanes, const LINES: usize> Parents<'a, L, LINES> {
 
     #[inline(always)]
     pub fn pattern(self, slot: L) -> PackedPattern<L> {
-        let at = self.starts + Node::<LINES>::PATTERNS as u32 + (slot << 1);
-        PackedPattern { set: at.gather(self.words), order: (at + 1).gather(self.words) }
+        let (set, order) = (self.starts + Node::<LINES>::PATTERNS as u32 + (slot << 1)).gather_pair(self.words);
+        PackedPattern { set, order }
     }
 }
 

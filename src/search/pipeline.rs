@@ -120,8 +120,9 @@ impl<'a, const LINES: usize> Pipeline<'a, LINES> {
             let child = Child(second.children.load(vector));
             let parents = Parents::of(child, nodes);
             self.lookups.load(&mut second.batch, vector, child, second.owners.load(vector), parents);
-            self.seeds.store(vector.start, parents.seed().state());
-            self.budgets.store(vector.start, parents.budget().0);
+            let (seed, budget) = parents.seed_and_budget();
+            self.seeds.store(vector.start, seed.state());
+            self.budgets.store(vector.start, budget.0);
         }
         for vector in Vectors::new(cpu, count) {
             let step = Child(second.children.load(vector)).step();

@@ -40,7 +40,13 @@ pub(crate) trait Lanes: Copy + Operators<Self> + Operators<u32> {
     /// Each lane's entry. An index past the end, which only an idle lane may have, gives some entry or panics.
     fn gather(self, table: &[u32]) -> Self;
 
-    /// The same for a small table, modulo its length.
+    /// Each lane's entry, and the one after it.
+    #[inline(always)]
+    fn gather_pair(self, table: &[u32]) -> (Self, Self) {
+        (self.gather(table), (self + 1).gather(table))
+    }
+
+    /// Each lane's entry in a small table, modulo its length.
     fn pick(self, table: &[u32; PICKABLE]) -> Self;
 
     /// The lanes that are 1 in `keep`, moved to the front in their order. The others must be 0 there.

@@ -130,6 +130,18 @@ impl Eight {
         let signs = self << 31;
         in_registers!(_mm256_movemask_ps(_mm256_castsi256_ps(signs.0))) as u8
     }
+
+    /// Each lane's entry among the first eight, by its low three bits.
+    #[inline(always)]
+    fn permute(self, table: &[u32]) -> Self {
+        Eight(in_registers!(_mm256_permutevar8x32_epi32(self.load(table).0, self.0)))
+    }
+
+    #[inline(always)]
+    fn by_bit(self, bit: u32, if_clear: Self, if_set: Self) -> Self {
+        let [if_clear, if_set, signs] = bytemuck::cast([if_clear.0, if_set.0, (self << (31 - bit)).0]);
+        Eight(bytemuck::cast(in_registers!(_mm256_blendv_ps(if_clear, if_set, signs))))
+    }
 }
 
 operators!(Eight, |a, b|
@@ -184,8 +196,25 @@ impl Lanes for Eight {
     }
 
     #[inline(always)]
+    fn gather_pair(self, table: &[u32]) -> (Self, Self) {
+        let indices = self.min(self.splat(last_index(&table[1..])));
+        // The shuffles below work within halves, so each gather takes two lanes of each half.
+        let [low, high]: [__m128i; 2] = bytemuck::cast(in_registers!(_mm256_permute4x64_epi64::<0xd8>(indices.0)));
+        // SAFETY: `self` proves the features, and every index has just been brought before the table's last entry.
+        let (low, high) = unsafe {
+            let start = table.as_ptr().cast();
+            (_mm256_i32gather_epi64::<4>(start, low), _mm256_i32gather_epi64::<4>(start, high))
+        };
+        let (low, high) = (bytemuck::cast(low), bytemuck::cast(high));
+        let (first, second) = in_registers!((_mm256_shuffle_ps::<0x88>(low, high), _mm256_shuffle_ps::<0xdd>(low, high)));
+        (Eight(bytemuck::cast(first)), Eight(bytemuck::cast(second)))
+    }
+
+    #[inline(always)]
     fn pick(self, table: &[u32; PICKABLE]) -> Self {
-        (self & (PICKABLE as u32 - 1)).gather(table)
+        let low = self.by_bit(3, self.permute(table), self.permute(&table[8..]));
+        let high = self.by_bit(3, self.permute(&table[16..]), self.permute(&table[24..]));
+        self.by_bit(4, low, high)
     }
 
     #[inline(always)]
