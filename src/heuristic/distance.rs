@@ -17,6 +17,11 @@ impl TileDistance {
         Self::new(shape, |home, cell| u8::from(home != cell))
     }
 
+    /// Zero only where the tile is home.
+    pub fn cost(&self, home: usize, cell: usize) -> u8 {
+        self.costs[home][cell]
+    }
+
     fn new(shape: Shape, cost: impl Fn(usize, usize) -> u8) -> Self {
         let mut costs = Box::new([[0; Shape::MAX_CELLS]; Shape::MAX_CELLS]);
         for home in 0..shape.cells() {
@@ -43,5 +48,9 @@ impl Estimator for TileDistance {
     #[inline(always)]
     fn value(&self, state: &u32) -> u32 {
         *state
+    }
+
+    fn as_tile_distance(&self) -> Option<&TileDistance> {
+        Some(self)
     }
 }

@@ -69,4 +69,8 @@ pub(crate) trait Estimator: Sync {
     fn guess(&self, state: &Self::State) -> u32 {
         2 * self.value(state)
     }
+
+    fn as_tile_distance(&self) -> Option<&TileDistance> {
+        None
+    }
 }

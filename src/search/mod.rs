@@ -16,6 +16,7 @@ mod outcome;
 mod pipeline;
 mod reduction;
 mod share;
+mod small_board;
 mod tree;
 mod units;
 

@@ -8,6 +8,7 @@ use super::{
     depth_first::DepthFirst,
     lookups::Lookups,
     meter::Meter,
+    small_board,
     units::Units,
 };
 use crate::{
@@ -156,6 +157,12 @@ impl<E: Estimator> Tree for Scalar<'_, E> {
 
     fn search(&self, prefix: &[Move], bound: u32, meter: &mut Meter) -> Verdict {
         let ordered = self.setting.techniques.has(Technique::Ordering);
+        let is_small = self.root.position.shape().cells() <= small_board::CELLS;
+        if let Some(distance) = self.estimator.as_tile_distance().filter(|_| is_small && !ordered) {
+            let spot = self.follow(prefix);
+            let estimate = self.estimator.value(&spot.state);
+            return small_board::search(distance, &self.automaton, (&spot, estimate), (prefix, bound), meter);
+        }
         self.explore((&self.automaton, ordered), prefix, bound, meter, &mut |_| false)
     }
 

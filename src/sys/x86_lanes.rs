@@ -206,7 +206,8 @@ impl Lanes for Eight {
             (_mm256_i32gather_epi64::<4>(start, low), _mm256_i32gather_epi64::<4>(start, high))
         };
         let (low, high) = (bytemuck::cast(low), bytemuck::cast(high));
-        let (first, second) = in_registers!((_mm256_shuffle_ps::<0x88>(low, high), _mm256_shuffle_ps::<0xdd>(low, high)));
+        let (first, second) =
+            in_registers!((_mm256_shuffle_ps::<0x88>(low, high), _mm256_shuffle_ps::<0xdd>(low, high)));
         (Eight(bytemuck::cast(first)), Eight(bytemuck::cast(second)))
     }
 

@@ -34,6 +34,23 @@ fn the_plain_search_counts_as_the_textbook_does() {
 }
 
 #[test]
+fn the_small_board_search_makes_the_nodes_of_the_general_one() {
+    // A maximum takes the general search, and this one has the same values.
+    for (heuristic, general) in [("manhattan", "max(manhattan,misplaced)"), ("misplaced", "max(misplaced,misplaced)")] {
+        for (shape, automaton) in [("3x3", false), ("2x8", true), ("5x3", false), ("4x4", true)] {
+            let mut generator = BoardGenerator::new(&goal(shape), 5);
+            let solvers = [heuristic, general]
+                .map(|name| solver(name).plain().technique(Technique::Automaton, automaton).node_limit(50_000).build());
+            for board in (0..60).map(|moves| generator.walk(moves)) {
+                let [small, general] = solvers.each_ref().map(|solver| solver.solve(&board).unwrap());
+                assert_eq!((small.moves(), small.iterations()), (general.moves(), general.iterations()), "{board}");
+                assert_eq!((small.status(), small.expanded()), (general.status(), general.expanded()), "{board}");
+            }
+        }
+    }
+}
+
+#[test]
 fn batching_makes_the_same_nodes_in_every_whole_iteration_on_every_kernel() {
     // One for each size of node, one with a single view, and one whose solutions outrun a node's memory of its path.
     for (shape, heuristic, walk) in [
