@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures every figure of docs/performance.md on this machine, from seeded boards, and prints them as Markdown.
 
-Run it with nothing else running. It takes about ten minutes, 2 GB of memory and 1 GB of temporary disk.
+Run it with nothing else running. It takes about a quarter of an hour, 2 GB of memory and 1 GB of temporary disk.
 """
 
 import argparse
@@ -62,9 +62,9 @@ class Bench:
         return Measure(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6, nodes)
 
     def in_turn(self, commands: Sequence[Sequence[str]], stdin: Path | None = None) -> list[Measure]:
-        """The median run of each command. They take turns, so that a slow spell of the machine falls on all."""
+        """The fastest run of each command, since noise only adds time. They take turns, to share any slow spell."""
         rounds = [[self.once(command, stdin) for command in commands] for _ in range(self.repeats)]
-        return [sorted(runs, key=lambda run: run.seconds)[len(runs) // 2] for runs in zip(*rounds, strict=True)]
+        return [min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True)]
 
     def compiled(self, name: str) -> str | None:
         """One of the C baselines, if there is a compiler."""
@@ -133,7 +133,7 @@ def scaling(bench: Bench) -> None:
 
 
 def manhattan(bench: Bench) -> None:
-    boards = bench.boards(10, "--length=54")
+    boards = bench.boards(10, "--length=50")
     if program := bench.compiled("manhattan"):
         command = bench.solve(boards, ONE_THREAD, "--plain", "--heuristic=manhattan")
         runs = dict(zip(("C", "taquin"), bench.in_turn([[program], command], boards), strict=True))
@@ -144,14 +144,20 @@ def manhattan(bench: Bench) -> None:
 def long_searches(bench: Bench) -> None:
     bench.once(bench.taquin("build-pdb", "--size=5x5"))
     candidates = bench.boards(24, "--size=5x5", "--walk=130")
-    tried = binary.records(binary.run(bench.solve(candidates, "--node-limit=150000000")))
-    hardest = max((it for it in tried if it["status"] == "optimal"), key=lambda it: int(it["generated"]))
-    board = bench.folder / "hard.txt"
-    board.write_text(" ".join(map(str, hardest["board"])))
-    cases = {"one thread": (ONE_THREAD,), "two threads": ("--threads=2",), "one, no beam": (ONE_THREAD, "--no-beam")}
-    runs = bench.in_turn([bench.solve(board, *options) for options in cases.values()])
+    tried = binary.records(binary.run(bench.solve(candidates, "--node-limit=400000000")))
+    proved = sorted((it for it in tried if it["status"] == "optimal"), key=lambda it: int(it["generated"]))
+    batch, hardest = bench.folder / "batch.txt", bench.folder / "hardest.txt"
+    for path, answers in (batch, proved), (hardest, proved[-1:]):
+        path.write_text("".join(" ".join(map(str, answer["board"])) + "\n" for answer in answers))
+    cases = {
+        f"{len(proved)} boards, one thread": bench.solve(batch, ONE_THREAD),
+        "the same without the beam": bench.solve(batch, ONE_THREAD, "--no-beam"),
+        f"the hardest, of {proved[-1]['length']} moves, one thread": bench.solve(hardest, ONE_THREAD),
+        "the same on two threads": bench.solve(hardest, "--threads=2"),
+    }
+    runs = bench.in_turn(list(cases.values()))
     rows = [[name, f"{run.nodes / 1e6:.0f}", f"{run.seconds:.2f}"] for name, run in zip(cases, runs, strict=True)]
-    table([f"a 24-puzzle of {hardest['length']} moves", "million nodes", "seconds"], rows)
+    table(["24-puzzles", "million nodes", "seconds"], rows)
 
 
 def published_24(bench: Bench, path: Path) -> None:
@@ -170,7 +176,7 @@ def main() -> None:
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"some of: {', '.join(sections)}")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--published", type=Path, help="measure this file of 24-puzzles, each ending in its length")
     args = parser.parse_args()
     if unknown := set(args.sections) - set(sections):
