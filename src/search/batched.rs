@@ -5,7 +5,6 @@
 
 use std::{
     any::Any,
-    hash::BuildHasher,
     sync::{Mutex, PoisonError},
 };
 
@@ -206,7 +205,7 @@ impl<const LINES: usize> Breeder for Batched<'_, LINES> {
                 let mut node = parents[child.parent().0 as usize];
                 pipeline.grow(&mut node, (lane, child));
                 let origin = (child.parent().0 as u16, Move::ALL[child.step().0 as usize]);
-                let hash = offspring.hasher.hash_one(bytemuck::cast_slice::<_, u8>(node.identity()));
+                let hash = offspring.hash(node.identity());
                 offspring.add(node, origin, budget(&node).guess().0, hash, budget(&node).estimate().0 == 0);
             }
             pipeline.stage_two(cpu, parents);

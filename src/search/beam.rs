@@ -1,7 +1,7 @@
 //! Beam search: breadth-first, keeping only the most promising nodes of each depth. It gives upper bounds.
 
 use std::{
-    hash::BuildHasher,
+    hash::{BuildHasher, Hasher},
     sync::{
         Mutex, PoisonError,
         atomic::{AtomicBool, Ordering},
@@ -22,6 +22,8 @@ use crate::{Move, Shape, heuristic::Estimator, sys::Cores};
 pub(super) const MAX_CELLS: usize = 64;
 /// The depths that a beam may go on for without coming nearer.
 const PATIENCE: usize = 60;
+const SPARE_DEPTHS: u32 = 4;
+const NARROWEST_IN_A_HURRY: usize = 50;
 const MAX_BYTES: usize = 200 << 20;
 const PARENTS_IN_A_TASK: usize = 1 << 10;
 
@@ -29,6 +31,7 @@ pub(crate) struct Beam<'a> {
     pub width: usize,
     /// Longer solutions are of no use.
     pub longest: u32,
+    /// The beam narrows so as to finish by then.
     pub give_up_at: Option<Duration>,
     pub watch: &'a Watch<'a>,
     pub cores: &'a Cores,
@@ -54,7 +57,7 @@ pub(super) trait Breeder: Sync {
 
 /// The children of one task's parents.
 pub(super) struct Offspring<N> {
-    pub hasher: DefaultHashBuilder,
+    hasher: DefaultHashBuilder,
     nodes: Vec<N>,
     labels: Vec<Label>,
     solved: Option<usize>,
@@ -70,6 +73,14 @@ struct Label {
 }
 
 impl<N> Offspring<N> {
+    /// Word by word, which is inlined where a slice's hash is not.
+    #[inline(always)]
+    pub fn hash(&self, words: &[u32]) -> u64 {
+        let mut hasher = self.hasher.build_hasher();
+        words.iter().for_each(|&word| hasher.write_u32(word));
+        hasher.finish()
+    }
+
     #[inline(always)]
     pub fn add(&mut self, node: N, (parent, step): (u16, Move), guess: u32, hash: u64, solved: bool) {
         if solved {
@@ -95,6 +106,7 @@ impl Beam<'_> {
         let (mut origins, mut seen) = (Vec::<Vec<u32>>::new(), HashTable::new());
         // Its guess, its depth and its origin.
         let mut nearest: Option<(u32, usize, u32)> = None;
+        let (started, mut expanded) = (self.watch.elapsed(), 0);
         for left in (0..self.longest).rev() {
             let empty = || Offspring { hasher: hasher.clone(), nodes: Vec::new(), labels: Vec::new(), solved: None };
             broods.resize_with(parents.len().div_ceil(PARENTS_IN_A_TASK), empty);
@@ -116,9 +128,21 @@ impl Beam<'_> {
                     .map(|it| (it.guess, depth, origin_in_depth(task, it)))
             };
             nearest = broods.iter().enumerate().filter_map(best_of).chain(nearest).min();
+            expanded += parents.len();
+            // A guess is about twice the moves left, which is nearer the truth than a loose bound is.
+            let depths = nearest.map_or(left, |(guess, ..)| left.min(guess));
+            let width = width.min(self.affordable(started, expanded, depths));
             origins.push(select(&broods, width, &mut seen, &mut parents));
         }
         nearest.map(|(_, depth, origin)| trace(origin, &origins[..depth]))
+    }
+
+    /// The width at which `depths` more would end a little before it must give up, at its pace so far.
+    fn affordable(&self, started: Duration, expanded: usize, depths: u32) -> usize {
+        let Some(end) = self.give_up_at else { return usize::MAX };
+        let now = self.watch.elapsed();
+        let nodes = expanded as f64 * end.saturating_sub(now).div_duration_f64(now - started);
+        ((nodes / f64::from(depths + SPARE_DEPTHS)) as usize).max(NARROWEST_IN_A_HURRY)
     }
 
     /// Returns false if the time or the nodes ran out.

@@ -33,7 +33,7 @@ const NARROWEST_BEAM: usize = 200;
 const WIDEST_BEAM: usize = 1 << 18;
 const REDUCED_FIRST_ABOVE_CELLS: usize = 16;
 /// The shares of a time limit at which the proof pauses for beams, and at which it goes on.
-const LAST_BEAMS: (f64, f64) = (0.45, 0.9);
+const LAST_BEAMS: (f64, f64) = (0.33, 0.95);
 
 pub(crate) struct Ida<'a> {
     /// From the start, and perhaps from the goal.
@@ -261,30 +261,35 @@ impl<'a> Ida<'a> {
         let width = width.clamp(NARROWEST_BEAM as u64, WIDEST_BEAM as u64) as usize;
         let earned = self.techniques.has(Technique::Beam) && width >= 2 * self.watch.with(|it| it.beam_width);
         if earned {
-            self.beam(width, self.pause_at);
+            self.beam(self.side(), width, self.pause_at);
         }
         earned
     }
 
-    /// The proof will not end in time, it seems, so the widest beam that fits gets a turn.
+    /// The proof will not end in time, it seems, so each side gets the widest beam that fits. Two such beams find
+    /// shorter solutions than one of twice the width.
     fn last_beams(&mut self) {
         self.pause_at = None;
         let end = self.watch.limits.time.unwrap_or_default().mul_f64(LAST_BEAMS.1);
-        while self.watch.limit().is_none() && !self.watch.with(|progress| progress.is_proved()) {
-            let last = self.watch.with(|progress| progress.beam_width);
-            let time = end.saturating_sub(self.watch.elapsed()).mul_f64(0.8);
-            let fitting = self.beam_pace.map_or(NARROWEST_BEAM, |pace| time.div_duration_f64(pace) as usize);
-            // A narrow beam's pace says little of a far wider one's.
-            let width = if fitting > 30 * last.max(NARROWEST_BEAM) { fitting / 10 } else { fitting }.min(WIDEST_BEAM);
-            if self.beam_pace.is_some() && width <= last + last / 2 {
+        if self.beam_pace.is_none() {
+            self.beam(self.side(), NARROWEST_BEAM, Some(end));
+        }
+        let sides = self.sides.len();
+        for turn in 0..sides {
+            let now = self.watch.elapsed();
+            if now >= end || self.watch.limit().is_some() || self.watch.with(|progress| progress.is_proved()) {
                 return;
             }
-            self.beam(width, Some(end));
+            let time = (end - now) / (sides - turn) as u32;
+            let fitting = self.beam_pace.map_or(0, |pace| time.div_duration_f64(pace) as usize);
+            // Too wide is harmless, since a beam narrows when it falls behind.
+            let width = fitting.saturating_mul(2).clamp(NARROWEST_BEAM, WIDEST_BEAM);
+            self.beam((self.side() + turn) % sides, width, Some(now + time));
         }
     }
 
-    fn beam(&mut self, width: usize, give_up_at: Option<Duration>) {
-        let (started, side) = (self.watch.elapsed(), self.side());
+    fn beam(&mut self, side: usize, width: usize, give_up_at: Option<Duration>) {
+        let started = self.watch.elapsed();
         let known = self.watch.with(|progress| progress.best.as_ref().map(Vec::len));
         let length = known.unwrap_or_else(|| {
             let moves = reduce(self.start);
