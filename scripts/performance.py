@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures every figure of docs/performance.md on this machine, from seeded boards, and prints them as Markdown.
 
-Run it with nothing else running. It takes about a quarter of an hour, 2 GB of memory and 1 GB of temporary disk.
+Run it with nothing else running. It takes about ten minutes, 2 GB of memory and 1 GB of temporary disk.
 """
 
 import argparse
@@ -81,6 +81,10 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     print("".join(f"| {' | '.join(map(str, line))} |\n" for line in lines), flush=True)
 
 
+def rate(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.2f}"
+
+
 def building(bench: Bench) -> None:
     cases = [(size, threads) for size in ("4x4", "5x5") for threads in (1, 2)]
     runs = bench.in_turn([bench.taquin("build-pdb", "--force", f"--size={s}", f"--threads={t}") for s, t in cases])
@@ -91,14 +95,15 @@ def building(bench: Bench) -> None:
     table(["tables", "threads", "seconds", "peak MB", "disk MB"], rows)
 
 
-def ratios(bench: Bench, cases: dict[str, tuple[str, ...]], count: int = 2000) -> None:
-    boards = bench.boards(count)
+def ratios(bench: Bench, cases: dict[str, tuple[str, ...]], boards: Path | None = None) -> None:
+    boards = boards or bench.boards(2000)
+    count = sum(1 for line in boards.read_text().splitlines() if line.strip())
     commands = [bench.solve(boards, *options) for options in cases.values()]
     for options in cases.values():
         bench.once(bench.solve(bench.boards(1), *options))
     runs = bench.in_turn(commands)
     rows = [
-        [name, f"{run.nodes / count:,.0f}", f"{count / run.seconds:,.0f}", f"{runs[0].seconds / run.seconds:.2f}"]
+        [name, f"{run.nodes / count:,.0f}", rate(count / run.seconds), f"{runs[0].seconds / run.seconds:.2f}"]
         for name, run in zip(cases, runs, strict=True)
     ]
     table(["search", "nodes a board", "boards a second", "speed-up"], rows)
@@ -160,9 +165,17 @@ def long_searches(bench: Bench) -> None:
     table(["24-puzzles", "million nodes", "seconds"], rows)
 
 
+def given_15(bench: Bench, path: Path) -> None:
+    cases = {"baseline": (ONE_THREAD, *BASELINE), "default": (ONE_THREAD,), "- beam": (ONE_THREAD, "--no-beam")}
+    ratios(bench, cases, path)
+
+
 def published_24(bench: Bench, path: Path) -> None:
-    lengths = [int(line.split()[-1]) for line in path.read_text().splitlines() if line.strip()]
-    answers = binary.records(binary.run(bench.solve(path, "--time-limit=30")))
+    lines = [line for line in path.read_text().splitlines() if line.strip()]
+    lengths = [int(line.split()[-1]) for line in lines]
+    # One at a time, so that each board has every core.
+    command = bench.solve(Path("-"), "--time-limit=30")
+    answers = [binary.records(binary.run(command, line))[0] for line in lines]
     proved = sum(answer["status"] == "optimal" for answer in answers)
     matched = sum(answer["length"] == length for answer, length in zip(answers, lengths, strict=True))
     means = [statistics.fmean(answer[field] for answer in answers) for field in ("lower_bound", "length")]
@@ -178,14 +191,17 @@ def main() -> None:
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"some of: {', '.join(sections)}")
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--published", type=Path, help="measure this file of 24-puzzles, each ending in its length")
+    parser.add_argument("--boards", type=Path, help="measure this file of 15-puzzles, one on a line")
     args = parser.parse_args()
     if unknown := set(args.sections) - set(sections):
         parser.error(f"no such section: {', '.join(sorted(unknown))}")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), args.repeats)
-        for name in args.sections or ([] if args.published else sections):
+        for name in args.sections or ([] if args.published or args.boards else sections):
             print(f"## {name}\n")
             sections[name](bench)
+        if args.boards:
+            given_15(bench, args.boards)
         if args.published:
             published_24(bench, args.published)
 
