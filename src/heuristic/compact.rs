@@ -3,10 +3,10 @@
 
 use bytemuck::TransparentWrapper;
 
-use super::{Additive, AdditiveState, Estimator};
+use super::{Additive, AdditiveState, Estimator, Views};
 use crate::{
     Position, Result, Slide,
-    pdb::{MAX_CELLS, MAX_TILES, MAX_VIEWS, PACKED_TILES, PackedPattern},
+    pdb::{Entry, MAX_CELLS, MAX_TILES, MAX_VIEWS, PACKED_TILES, PackedPattern},
     sys::One,
 };
 
@@ -23,6 +23,18 @@ pub(crate) struct CompactState {
     values: [u8; SLOTS],
     /// By view. A single view is counted twice.
     sums: [u16; MAX_VIEWS],
+}
+
+impl CompactState {
+    /// The slot that a slide changes in one view, its new pattern, and that pattern's entry.
+    #[inline(always)]
+    fn request<'a>(&self, views: &'a Views, view: usize, slide: Slide) -> (usize, PackedPattern<One>, Entry<'a>) {
+        let at = usize::from(views.slot_of[view][slide.home() % MAX_CELLS]) % SLOTS;
+        let slot = &views.slots[at];
+        let (from, to) = (slot.table_cell(slide.from()), slot.table_cell(slide.to()));
+        let pattern = self.patterns[at].moved(One(from.into()), One(to.into()));
+        (at, pattern, slot.table.request(pattern.set.0, from.into(), pattern.rank().0))
+    }
 }
 
 impl Compact {
@@ -60,15 +72,20 @@ impl Estimator for Compact {
                 state.sums[1] = state.sums[0];
                 break;
             }
-            let at = usize::from(views.slot_of[view][slide.home() % MAX_CELLS]) % SLOTS;
-            let slot = &views.slots[at];
-            let (from, to) = (slot.table_cell(slide.from()), slot.table_cell(slide.to()));
-            let pattern = before.patterns[at].moved(One(from.into()), One(to.into()));
-            let value = slot.table.request(pattern.set.0, from.into(), pattern.rank().0).value(before.values[at]);
+            let (at, pattern, entry) = before.request(views, view, slide);
+            let value = entry.value(before.values[at]);
             (state.patterns[at], state.values[at]) = (pattern, value);
             state.sums[view] = before.sums[view] + u16::from(value) - u16::from(before.values[at]);
         }
         state
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, before: &CompactState, position: &Position, slide: Slide) {
+        let views = self.0.views(position);
+        for view in 0..MAX_VIEWS.min(views.count) {
+            before.request(views, view, slide);
+        }
     }
 
     #[inline(always)]

@@ -62,6 +62,10 @@ pub(crate) trait Estimator: Sync {
 
     fn slide(&self, state: &Self::State, after: &Position, slide: Slide) -> Self::State;
 
+    /// Hears of a slide from `position` that will be judged soon.
+    #[inline(always)]
+    fn prefetch(&self, _state: &Self::State, _position: &Position, _slide: Slide) {}
+
     fn value(&self, state: &Self::State) -> u32;
 
     /// A guess at twice the moves left, for choosing what to try first. It need not be a bound.

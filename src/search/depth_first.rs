@@ -75,7 +75,12 @@ impl<'a, 'm, E: Estimator> DepthFirst<'a, 'm, E> {
                 }
                 self.meter.expanded += 1;
                 let mut waiting = [None; 4];
-                for step in Move::each_in(self.automaton.moves(pruning, position.blank())) {
+                let moves = self.automaton.moves(pruning, position.blank());
+                // The later children's reads overlap the first one's.
+                for step in Move::each_in(moves & moves.wrapping_sub(1)) {
+                    self.estimator.prefetch(state, position, position.slide_for(step));
+                }
+                for step in Move::each_in(moves) {
                     if !self.meter.allows(1) {
                         return false;
                     }
