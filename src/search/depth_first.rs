@@ -50,11 +50,7 @@ impl<'a, 'm, E: Estimator> DepthFirst<'a, 'm, E> {
             true => self.descend::<C, true>(cpu, &mut spot.position, &spot.state, spot.pruning, left),
             false => self.descend::<C, false>(cpu, &mut spot.position, &spot.state, spot.pruning, left),
         };
-        match self.solution {
-            Some(moves) => Verdict::Solved(moves),
-            None if finished => Verdict::Exhausted(self.least_excess),
-            None => Verdict::Stopped,
-        }
+        Verdict::of(self.solution, finished, self.least_excess)
     }
 
     /// Searches below a node that has `left` moves to spend. Returns whether to go on.

@@ -34,11 +34,8 @@ pub(super) fn search<S>(
     };
     let homes = position.tiles().map(|(cell, home)| (home as u64) << (4 * cell)).sum();
     let finished = descent.descend(homes, position.blank(), estimate, spot.pruning, bound - prefix.len() as u32);
-    match descent.solution {
-        Some(backwards) => Verdict::Solved(prefix.iter().chain(backwards.iter().rev()).copied().collect()),
-        None if finished => Verdict::Exhausted(descent.least_excess),
-        None => Verdict::Stopped,
-    }
+    let solution = descent.solution.map(|backwards| prefix.iter().chain(backwards.iter().rev()).copied().collect());
+    Verdict::of(solution, finished, descent.least_excess)
 }
 
 struct Descent<'a, 'm> {

@@ -26,6 +26,17 @@ pub(crate) enum Verdict {
     Stopped,
 }
 
+impl Verdict {
+    /// Only a search that finished refutes its bound.
+    pub(super) fn of(solution: Option<Vec<Move>>, finished: bool, least_excess: u32) -> Verdict {
+        match solution {
+            Some(moves) => Verdict::Solved(moves),
+            None if finished => Verdict::Exhausted(least_excess),
+            None => Verdict::Stopped,
+        }
+    }
+}
+
 /// The paths that lead out of one end of a problem.
 pub(crate) trait Tree: Sync {
     fn estimate(&self) -> u32;
