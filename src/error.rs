@@ -1,3 +1,5 @@
+//! Failures, and what can be done about them.
+
 use std::{fmt, io, path::Path};
 
 /// The result of anything in this crate that can fail.
@@ -23,11 +25,46 @@ pub enum ErrorKind {
     WrongResult,
 }
 
-/// A failure, with a message that names the cause and, where there is one, the remedy.
+/// What the user can do about a failure. A front end words it with its own options; `Display` names none.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// Delete the table, or build it again.
+    RebuildTable,
+    /// Use a later release, or tables that this release has built.
+    UpgradeOrRebuild,
+    /// Keep tables in another folder.
+    ChooseTableFolder,
+    /// Use the partition of this name, whose tables would fit.
+    UsePartition(String),
+    /// Use a heuristic that needs no tables.
+    UseNoTables,
+    /// Say which shape the boards have.
+    GiveSize,
+    /// Say whether a line's extra number comes before its board or after it.
+    GiveLayout,
+}
+
+impl fmt::Display for Remedy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Remedy::RebuildTable => "delete it, or build it again",
+            Remedy::UpgradeOrRebuild => "upgrade taquin, choose another table folder, or build it again",
+            Remedy::ChooseTableFolder => "choose another table folder",
+            Remedy::UsePartition(name) => return write!(f, "the partition {name} would fit"),
+            Remedy::UseNoTables => "the linear-conflict heuristic needs no tables",
+            Remedy::GiveSize => "give the size",
+            Remedy::GiveLayout => "give the layout",
+        })
+    }
+}
+
+/// A failure. `Display` gives its cause and, where there is one, its remedy.
 #[derive(Clone, Debug)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    remedy: Option<Remedy>,
 }
 
 impl Error {
@@ -36,8 +73,31 @@ impl Error {
         self.kind
     }
 
+    /// What went wrong, without the remedy.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What the user can do about it.
+    pub fn remedy(&self) -> Option<&Remedy> {
+        self.remedy.as_ref()
+    }
+
+    /// The same error, with its remedy put into a front end's own words and made part of the message.
+    #[must_use]
+    pub fn worded(self, wording: impl FnOnce(&Remedy) -> String) -> Self {
+        match &self.remedy {
+            Some(remedy) => Self::new(self.kind, format!("{}; {}", self.message, wording(remedy))),
+            None => self,
+        }
+    }
+
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: message.into(), remedy: None }
+    }
+
+    pub(crate) fn with_remedy(self, remedy: impl Into<Option<Remedy>>) -> Self {
+        Self { remedy: remedy.into(), ..self }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -55,7 +115,8 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+        f.write_str(&self.message)?;
+        self.remedy.iter().try_for_each(|remedy| write!(f, "; {remedy}"))
     }
 }
 

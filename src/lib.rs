@@ -18,6 +18,8 @@
 
 // Each module uses only those in the lines above it.
 mod error;
+pub mod words;
+
 mod puzzle;
 
 mod sys;
@@ -28,12 +30,15 @@ mod heuristic;
 
 mod search;
 
+mod approx;
+
 mod solver;
 
-pub mod formats;
 pub mod study;
 
-pub use error::{Error, ErrorKind, Result};
+pub mod formats;
+
+pub use error::{Error, ErrorKind, Remedy, Result};
 pub use heuristic::{Heuristic, HeuristicSpec};
 pub use pdb::{PlannedTable, Table, TableEvent, TablePlan};
 pub use puzzle::{Board, Goal, Move, Parity, Position, Shape, Slide};

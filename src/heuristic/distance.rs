@@ -1,11 +1,10 @@
 //! Heuristics that charge each tile by itself: misplaced tiles and Manhattan distance.
 
-use super::Estimator;
+use super::{Estimator, TileCosts};
 use crate::{Position, Result, Shape, Slide};
 
 pub(crate) struct TileDistance {
-    /// By home, then cell.
-    costs: Box<[[u8; Shape::MAX_CELLS]; Shape::MAX_CELLS]>,
+    costs: Box<TileCosts>,
 }
 
 impl TileDistance {
@@ -15,11 +14,6 @@ impl TileDistance {
 
     pub fn misplaced(shape: Shape) -> Self {
         Self::new(shape, |home, cell| u8::from(home != cell))
-    }
-
-    /// Zero only where the tile is home.
-    pub fn cost(&self, home: usize, cell: usize) -> u8 {
-        self.costs[home][cell]
     }
 
     fn new(shape: Shape, cost: impl Fn(usize, usize) -> u8) -> Self {
@@ -50,7 +44,7 @@ impl Estimator for TileDistance {
         *state
     }
 
-    fn as_tile_distance(&self) -> Option<&TileDistance> {
-        Some(self)
+    fn tile_costs(&self) -> Option<&TileCosts> {
+        Some(&self.costs)
     }
 }

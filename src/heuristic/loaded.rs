@@ -2,7 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Additive, AdditiveState, Estimator, Heuristic, LinearConflict, TileDistance, walking::WalkingDistance};
+use super::{
+    Estimator, LinearConflict, TileDistance,
+    additive::{Additive, AdditiveState},
+    custom::Custom,
+    walking::WalkingDistance,
+};
 use crate::{Position, Result, Slide, pdb::Table};
 
 pub(super) const MAX_PARTS: usize = 8;
@@ -50,31 +55,6 @@ impl Loaded {
 
     pub fn estimate(&self, position: &Position) -> Result<u32> {
         with_estimator!(self, estimator => Ok(estimator.value(&estimator.start(position)?)))
-    }
-}
-
-pub(crate) struct Custom(pub(super) Arc<dyn Heuristic>);
-
-impl Custom {
-    /// No solution is this long, and sums of such values cannot overflow.
-    const CEILING: u32 = 1 << 15;
-}
-
-impl Estimator for Custom {
-    type State = u32;
-
-    fn start(&self, position: &Position) -> Result<u32> {
-        Ok(self.0.estimate(position))
-    }
-
-    #[inline(always)]
-    fn slide(&self, before: &u32, after: &Position, slide: Slide) -> u32 {
-        self.0.update(*before, after, slide)
-    }
-
-    #[inline(always)]
-    fn value(&self, state: &u32) -> u32 {
-        Self::CEILING.min(*state)
     }
 }
 

@@ -3,13 +3,15 @@
 use std::{fmt, str::FromStr, sync::Arc};
 
 use super::{
-    Additive, Heuristic, LinearConflict, Loaded, TileDistance,
-    loaded::{Custom, Largest, MAX_PARTS},
+    Heuristic, LinearConflict, Loaded, TileDistance,
+    additive::Additive,
+    custom::Custom,
+    loaded::{Largest, MAX_PARTS},
     walking::WalkingDistance,
 };
 use crate::{
     Board, Error, ErrorKind, Result, Shape, TableEvent,
-    pdb::{MAX_CELLS, Partition, Store, TableId},
+    pdb::{MAX_CELLS, PartitionSpec, Store, TableId},
 };
 
 const CHOICES: &str = "misplaced, manhattan, linear-conflict, walking-distance, a partition (a name such as 7-8, a \
@@ -42,7 +44,7 @@ enum Part {
     Manhattan,
     LinearConflict,
     WalkingDistance,
-    Tables(Partition),
+    Tables(PartitionSpec),
     Custom(Arc<dyn Heuristic>),
 }
 
@@ -62,7 +64,7 @@ impl HeuristicSpec {
 
     /// The shape that its partition was drawn for, if it has such a one.
     pub fn shape(&self) -> Option<Shape> {
-        self.partitions().find_map(Partition::own_shape)
+        self.partitions().find_map(PartitionSpec::own_shape)
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -70,20 +72,20 @@ impl HeuristicSpec {
     }
 
     pub(crate) fn depends_on_goal(&self) -> bool {
-        self.partitions().any(Partition::depends_on_goal)
+        self.partitions().any(PartitionSpec::depends_on_goal)
     }
 
-    fn partitions(&self) -> impl Iterator<Item = &Partition> {
+    fn partitions(&self) -> impl Iterator<Item = &PartitionSpec> {
         self.parts.iter().filter_map(|part| if let Part::Tables(partition) = part { Some(partition) } else { None })
     }
 
     pub(crate) fn table_ids(&self, needs: &Needs) -> Result<Vec<TableId>> {
-        let default = Partition::DEFAULT;
+        let default = PartitionSpec::DEFAULT;
         let has_default = self.parts.iter().any(|part| matches!(part, Part::Default));
         let default = (has_default && needs.goal.shape().cells() <= MAX_CELLS).then_some(&default);
         let mut ids = Vec::new();
         for partition in self.partitions().chain(default) {
-            let tables = partition.layout(needs.goal)?.tables(needs.homes.iter().copied(), needs.reflection);
+            let tables = partition.for_goal(needs.goal)?.tables(needs.homes.iter().copied(), needs.reflection);
             let new: Vec<TableId> = tables.into_iter().filter(|id| !ids.contains(id)).collect();
             ids.extend(new);
         }
@@ -104,7 +106,7 @@ impl Part {
             "manhattan" => Part::Manhattan,
             "linear-conflict" => Part::LinearConflict,
             "walking-distance" => Part::WalkingDistance,
-            _ => Part::Tables(Partition::parse(text)?.ok_or_else(|| {
+            _ => Part::Tables(PartitionSpec::parse(text)?.ok_or_else(|| {
                 Error::invalid(format!("`{text}` is no heuristic and no partition file; the choices are {CHOICES}"))
             })?),
         })
@@ -114,7 +116,7 @@ impl Part {
         let shape = needs.goal.shape();
         Ok(match self {
             Part::Default if shape.cells() > MAX_CELLS => Part::LinearConflict.load(needs, store)?,
-            Part::Default => match Part::Tables(Partition::DEFAULT).load(needs, store) {
+            Part::Default => match Part::Tables(PartitionSpec::DEFAULT).load(needs, store) {
                 Err(error) if error.kind() == ErrorKind::DoesNotFit && shape.cells() > ALWAYS_TABLED_CELLS => {
                     (store.on_event)(TableEvent::Forgone(&error));
                     Part::LinearConflict.load(needs, store)?
@@ -129,9 +131,12 @@ impl Part {
                 needs.homes.iter().for_each(|&home| walking.prepare(home));
                 Loaded::Walking(Box::new(walking))
             }
-            Part::Tables(partition) => {
-                Loaded::Additive(Additive::load(&partition.layout(needs.goal)?, &needs.homes, needs.reflection, store)?)
-            }
+            Part::Tables(partition) => Loaded::Additive(Additive::load(
+                &partition.for_goal(needs.goal)?,
+                &needs.homes,
+                needs.reflection,
+                store,
+            )?),
             Part::Custom(heuristic) => Loaded::Custom(Custom(heuristic.clone())),
         })
     }

@@ -1,35 +1,29 @@
-//! Pattern databases: which tables a partition needs, and how they are indexed, built, stored and
-//! proved right. docs/architecture.md explains the methods, and docs/table-format.md the files.
+//! Pattern databases. Each folder uses only those before it.
+//!
+//! docs/architecture.md explains the methods, and docs/table-format.md the files.
 
-mod build;
-mod cohorts;
-mod file;
-mod grid;
-mod layout;
-pub(crate) mod order;
-mod packed;
-mod packed_index;
+// Where an entry lies in a table.
+pub(crate) mod index;
+
+// Which tables a heuristic needs.
 mod partition;
-mod pattern;
-mod plan;
-mod retrograde;
-mod rotation;
-mod store;
+
+// One table: its file, its entries and its proof.
 mod table;
+
+// The retrograde search that fills a table.
+mod build;
+
+// The folder of tables.
+mod store;
+
 #[cfg(test)]
 mod tests;
-mod verify;
-mod walk;
 
-pub(crate) use layout::{Layout, MAX_VIEWS, Placement};
-pub(crate) use packed::{PACKED_TILES, PackedBatch, PackedPattern};
-pub(crate) use packed_index::{Numbering, PackedIndex};
-pub(crate) use partition::Partition;
-pub(crate) use pattern::{Encoding, MAX_CELLS, MAX_TILES, TableId};
-pub use plan::{PlannedTable, TablePlan};
+pub use build::{PlannedTable, TablePlan};
+pub(crate) use index::{MAX_CELLS, MAX_TILES, TableId};
+pub(crate) use partition::{MAX_VIEWS, Partition, PartitionSpec, Placement};
 pub(crate) use store::Store;
 pub use store::TableEvent;
-pub(crate) use table::Entry;
 pub use table::Table;
-use table::decode;
-pub(crate) use walk::{Walk, walk_together};
+pub(crate) use table::{Entry, damaged, decode};

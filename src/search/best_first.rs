@@ -4,7 +4,10 @@ use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::{Limit, Watch, automaton::Automaton};
+use super::{
+    progress::{Limit, Watch},
+    tree::{Automaton, automaton},
+};
 use crate::{Move, Position, Result, heuristic::Estimator};
 
 /// Beside the board: its depth and last move, its place in a queue, and the hash table while that grows.
@@ -67,8 +70,8 @@ impl Seen {
     /// Every legal move but the one back to the parent.
     fn moves(&self, number: u32, position: &Position, automaton: &Automaton) -> impl Iterator<Item = Move> + use<> {
         let state = match self.paths[number as usize] {
-            (0, _) => super::automaton::START,
-            (_, last) => automaton.after(super::automaton::START, last),
+            (0, _) => automaton::START,
+            (_, last) => automaton.after(automaton::START, last),
         };
         Move::each_in(automaton.moves(state, position.blank()))
     }

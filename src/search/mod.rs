@@ -1,34 +1,30 @@
-//! IDA* and what goes with it: pruning, work units, the beam and the reduction. Also A* and breadth-first search.
+//! Optimal search. `proof.rs` is the place to start: it shows why an answer may be called optimal.
 
-mod automaton;
-mod batched;
-mod beam;
-mod best_first;
-mod checkpoint;
-mod depth_first;
-mod frontier;
-mod ida;
-mod lookups;
-mod meter;
-mod node;
+// Each line uses only those above it.
 mod options;
-mod outcome;
-mod pipeline;
-mod reduction;
-mod share;
-mod small_board;
-mod tree;
+
+pub(crate) mod progress;
+
+pub(crate) mod tree;
+
+mod kernels;
+
+mod best_first;
+mod sides;
+
 mod units;
 
-pub(crate) use batched::Arenas;
+mod iterations;
+
+mod proof;
+
 pub(crate) use best_first::{a_star, breadth_first};
-pub use checkpoint::Checkpoint;
-pub(crate) use ida::Ida;
-pub(crate) use meter::{Limits, Observer, Watch};
+pub(crate) use iterations::{Iterations, LARGE_ITERATION};
+pub(crate) use kernels::{TreeOptions, Workspaces, grow_trees};
 pub(crate) use options::Techniques;
 pub use options::{Algorithm, Technique};
-pub use outcome::{Iteration, Limit, Outcome, Status};
-pub(crate) use reduction::reduce;
-pub use share::Share;
-pub(crate) use share::search_share;
-pub(crate) use tree::{Setting, Tree, Verdict, grow_trees};
+pub use progress::{Checkpoint, Iteration, Limit, Outcome, Status};
+pub(crate) use proof::{UpperBounds, prove};
+pub(crate) use sides::Sides;
+pub use units::Share;
+pub(crate) use units::search_share;

@@ -1,21 +1,24 @@
 //! One board's search, from the parity test to the replay of its solution.
 
-use std::{
-    ops::ControlFlow,
-    sync::{PoisonError, atomic::AtomicBool},
-};
+use std::{ops::ControlFlow, sync::atomic::AtomicBool};
 
-use super::Solver;
+use super::engine::Engine;
 use crate::{
     Algorithm, Board, Checkpoint, Error, ErrorKind, Move, Outcome, Parity, Position, Result, Share, Status, Technique,
+    approx::{BeamTurns, reduce},
     heuristic::{Loaded, with_estimator},
-    search::{self, Ida, Limits, Observer, Setting, Tree, Verdict, Watch, grow_trees, reduce},
+    search::{
+        self, Iterations, Sides, TreeOptions, grow_trees,
+        progress::{Limits, Observer, Watch},
+        prove,
+        tree::Conclusion,
+    },
     sys::available_memory,
 };
 
 const DEFAULT_MEMORY_LIMIT: u64 = 2_000_000_000;
 
-/// A search for one board, made by [`Solver::search`].
+/// A search for one board, made by [`Solver::search`](crate::Solver::search).
 ///
 /// ```
 /// use taquin::{Move, Solver};
@@ -28,7 +31,7 @@ const DEFAULT_MEMORY_LIMIT: u64 = 2_000_000_000;
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Search<'a> {
-    solver: &'a Solver,
+    engine: &'a Engine,
     board: &'a Board,
     goal: Option<&'a Board>,
     checkpoint: Option<&'a Checkpoint>,
@@ -37,8 +40,8 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(solver: &'a Solver, board: &'a Board) -> Self {
-        Search { solver, board, goal: None, checkpoint: None, observer: None, cancel: None }
+    pub(super) fn new(engine: &'a Engine, board: &'a Board) -> Self {
+        Search { engine, board, goal: None, checkpoint: None, observer: None, cancel: None }
     }
 
     /// A goal in place of the solver's.
@@ -65,7 +68,7 @@ impl<'a> Search<'a> {
     /// Finds a shortest solution, or the best that the limits allow. The solution has been replayed.
     ///
     /// # Errors
-    /// As [`Solver::prepare`], or if the checkpoint is of another search.
+    /// As [`Solver::prepare`](crate::Solver::prepare), or if the checkpoint is of another search.
     pub fn solve(self) -> Result<Outcome> {
         self.solve_then(|_, _| Ok(()))
     }
@@ -78,9 +81,9 @@ impl<'a> Search<'a> {
     pub fn optimal_solutions(self, mut visit: impl FnMut(&[Move]) -> ControlFlow<()>) -> Result<Outcome> {
         let (goal, mut limit) = (self.goal_board()?, None);
         let mut outcome = self.solve_then(|length, watch| {
-            let (heuristic, mut replayed) = (self.solver.heuristic_for(&goal)?, Ok(()));
+            let (heuristic, mut replayed) = (self.engine.heuristic_for(&goal)?, Ok(()));
             let trees = self.trees(&heuristic, &Position::new(self.board, &goal)?, false)?;
-            trees[0].each_solution(length, &mut watch.meter(), &mut |moves| {
+            trees.tree(0).each_solution(length, &mut watch.meter(), &mut |moves| {
                 replayed = self.replay(moves, &goal);
                 replayed.is_ok() && visit(moves).is_continue()
             });
@@ -99,13 +102,13 @@ impl<'a> Search<'a> {
     pub fn optimal_first_moves(self) -> Result<Vec<Move>> {
         let (goal, mut first_moves) = (self.goal_board()?, Vec::new());
         self.solve_then(|length, watch| {
-            let heuristic = self.solver.heuristic_for(&goal)?;
+            let heuristic = self.engine.heuristic_for(&goal)?;
             let known = watch.with(|progress| progress.best.as_ref()?.first().copied());
             for step in Move::ALL.into_iter().filter(|_| length > 0) {
                 let Ok(child) = self.board.after(&[step]) else { continue };
                 let trees = self.trees(&heuristic, &Position::new(&child, &goal)?, false)?;
                 if known == Some(step)
-                    || matches!(trees[0].search(&[], length - 1, &mut watch.meter()), Verdict::Solved(_))
+                    || matches!(trees.tree(0).search(&[], length - 1, &mut watch.meter()), Conclusion::Solved(_))
                 {
                     first_moves.push(step);
                 }
@@ -118,29 +121,29 @@ impl<'a> Search<'a> {
     /// Loads what this search needs, building any table that is missing, and returns the tables.
     ///
     /// # Errors
-    /// As [`Solver::prepare`].
+    /// As [`Solver::prepare`](crate::Solver::prepare).
     pub fn tables(self) -> Result<Vec<std::sync::Arc<crate::Table>>> {
-        Ok(self.solver.heuristic_for(&self.goal_board()?)?.tables())
+        Ok(self.engine.heuristic_for(&self.goal_board()?)?.tables())
     }
 
     /// The heuristic's value for a solvable board, without searching.
     ///
     /// # Errors
-    /// As [`Solver::prepare`], or if the board is unsolvable.
+    /// As [`Solver::prepare`](crate::Solver::prepare), or if the board is unsolvable.
     pub fn estimate(self) -> Result<u32> {
         let goal = self.goal_board()?;
         let start = Position::new(self.board, &goal)?;
         if !Parity::of(&start).is_solvable() {
             return Err(Error::invalid(format!("{} cannot reach its goal", self.board)));
         }
-        self.solver.heuristic_for(&goal)?.estimate(&start)
+        self.engine.heuristic_for(&goal)?.estimate(&start)
     }
 
     /// Searches one of `shares` parts of the iteration for `bound`, counted from 0, on this thread. Machines with
     /// the same release and settings cut the same parts.
     ///
     /// # Errors
-    /// As [`Solver::prepare`], or if there is no such share, the bound is absurd or the board is unsolvable.
+    /// As [`Solver::prepare`](crate::Solver::prepare), or if there is no such share, the bound is absurd or the board is unsolvable.
     pub fn share(self, bound: u32, share: usize, shares: usize) -> Result<Share> {
         const LONGEST: u32 = 10_000;
         let goal = self.goal_board()?;
@@ -150,8 +153,8 @@ impl<'a> Search<'a> {
                 format!("a share needs a solvable board, a bound of up to {LONGEST} and a number below {shares}");
             return Err(Error::invalid(rule));
         }
-        let heuristic = self.solver.heuristic_for(&goal)?;
-        let sides = self.trees(&heuristic, &start, self.solver.searches_both_sides())?;
+        let heuristic = self.engine.heuristic_for(&goal)?;
+        let sides = self.trees(&heuristic, &start, self.engine.searches_both_sides())?;
         let share = search::search_share(&sides, bound, share, shares, &self.watch(Outcome::default()));
         share.moves.iter().try_for_each(|moves| self.replay(moves, &goal))?;
         Ok(share)
@@ -160,36 +163,35 @@ impl<'a> Search<'a> {
     /// The children that the textbook search makes for `bound`, if it goes on past solutions.
     pub(crate) fn whole_iteration(self, bound: u32) -> Result<u64> {
         let goal = self.goal_board()?;
-        let heuristic = self.solver.heuristic_for(&goal)?;
+        let heuristic = self.engine.heuristic_for(&goal)?;
         let trees = self.trees(&heuristic, &Position::new(self.board, &goal)?, false)?;
-        let watch = Watch::new(Outcome::default(), Limits::default(), [Some(&self.solver.store.cancel), None], None);
-        let verdict = trees[0].each_solution(bound, &mut watch.meter(), &mut |_| true);
-        if verdict == Verdict::Stopped { Err(Error::cancelled()) } else { Ok(watch.finish().generated()) }
+        let watch = Watch::new(Outcome::default(), Limits::default(), [Some(&self.engine.store.cancel), None], None);
+        let conclusion = trees.tree(0).each_solution(bound, &mut watch.meter(), &mut |_| true);
+        if conclusion == Conclusion::Stopped { Err(Error::cancelled()) } else { Ok(watch.finish().generated()) }
     }
 
     fn goal_board(&self) -> Result<Board> {
-        self.goal.map_or_else(|| self.solver.goal().board(self.board.shape()), |goal| Ok(goal.clone()))
+        self.goal.map_or_else(|| self.engine.settings.goal.board(self.board.shape()), |goal| Ok(goal.clone()))
     }
 
-    fn trees<'h>(&'h self, heuristic: &'h Loaded, start: &Position, both: bool) -> Result<Vec<Box<dyn Tree + 'h>>> {
-        let solver = self.solver;
-        let setting =
-            Setting { techniques: solver.settings.techniques, level: solver.store.level, arenas: &solver.arenas };
-        grow_trees(heuristic, &[start, &start.reversed()][..1 + usize::from(both)], setting)
+    fn trees<'h>(&'h self, heuristic: &'h Loaded, start: &Position, both: bool) -> Result<Sides<'h>> {
+        let Engine { settings, store, workspaces, .. } = self.engine;
+        let options = TreeOptions { techniques: settings.techniques, level: store.level, workspaces };
+        grow_trees(heuristic, &[start, &start.reversed()][..1 + usize::from(both)], options).map(Sides)
     }
 
     fn watch(&self, outcome: Outcome) -> Watch<'a> {
-        let mut limits: Limits = self.solver.settings.limits;
-        if self.solver.settings.algorithm != Algorithm::Ida {
+        let mut limits: Limits = self.engine.settings.limits;
+        if self.engine.settings.algorithm != Algorithm::Ida {
             let half_of_free = available_memory().map_or(u64::MAX, |free| free / 2);
             limits.memory = Some(limits.memory.unwrap_or(DEFAULT_MEMORY_LIMIT).min(half_of_free));
         }
-        Watch::new(outcome, limits, [Some(&self.solver.store.cancel), self.cancel], self.observer)
+        Watch::new(outcome, limits, [Some(&self.engine.store.cancel), self.cancel], self.observer)
     }
 
     /// Where the search starts: at nothing, or at the checkpoint.
     fn first_outcome(&self, goal: &Board) -> Result<Outcome> {
-        let (settings, mut hasher) = (&self.solver.settings, crc32fast::Hasher::new());
+        let (settings, mut hasher) = (&self.engine.settings, crc32fast::Hasher::new());
         let method = [self.board.shape().cols() as u8, settings.algorithm as u8];
         for part in [self.board.tiles(), goal.tiles(), &method, settings.heuristic.name().as_bytes()] {
             hasher.update(part);
@@ -206,22 +208,25 @@ impl<'a> Search<'a> {
 
     /// Solves the board, and calls `then` with the length if that is proved.
     fn solve_then(self, then: impl FnOnce(u32, &Watch) -> Result<()>) -> Result<Outcome> {
-        let (solver, settings, goal) = (self.solver, &self.solver.settings, self.goal_board()?);
+        let (engine, settings, goal) = (self.engine, &self.engine.settings, self.goal_board()?);
         let start = Position::new(self.board, &goal)?;
         if !Parity::of(&start).is_solvable() {
             return Ok(Outcome { unsolvable: true, ..Outcome::default() });
         }
         let heuristic =
-            (settings.algorithm != Algorithm::BreadthFirst).then(|| solver.heuristic_for(&goal)).transpose()?;
+            (settings.algorithm != Algorithm::BreadthFirst).then(|| engine.heuristic_for(&goal)).transpose()?;
         let is_ida = settings.algorithm == Algorithm::Ida;
-        let _turn = (!is_ida).then(|| solver.hungry_search.lock().unwrap_or_else(PoisonError::into_inner));
-        let _busy = solver.cores.occupy();
+        let _turn = (!is_ida).then(|| engine.best_first_turn.lock());
+        let _busy = engine.cores.occupy();
         let watch = self.watch(self.first_outcome(&goal)?);
         match heuristic.as_deref() {
             None => search::breadth_first(&start, &watch),
             Some(heuristic) if is_ida => {
-                let sides = self.trees(heuristic, &start, solver.searches_both_sides())?;
-                Ida::new(&sides, &start, settings.techniques, &watch, &solver.cores).run();
+                let sides = self.trees(heuristic, &start, engine.searches_both_sides())?;
+                let (techniques, cores) = (settings.techniques, &engine.cores);
+                let parity = techniques.has(Technique::Parity).then(|| start.blank_distance() % 2);
+                let mut beams = BeamTurns::new(&sides, &start, techniques, &watch, cores);
+                prove(Iterations::new(&sides, techniques, &watch, cores), &mut beams, parity, &watch);
             }
             Some(heuristic) => with_estimator!(heuristic, estimator => search::a_star(estimator, &start, &watch)?),
         }
@@ -239,7 +244,7 @@ impl<'a> Search<'a> {
     fn checked(&self, outcome: Outcome, goal: &Board) -> Result<Outcome> {
         outcome.moves().into_iter().try_for_each(|moves| self.replay(moves, goal))?;
         if outcome.status() == Status::Optimal && outcome.length() != Some(outcome.lower_bound()) {
-            let (heuristic, board) = (&self.solver.settings.heuristic, self.board);
+            let (heuristic, board) = (&self.engine.settings.heuristic, self.board);
             let fault =
                 format!("the heuristic {heuristic} overestimates: {board} has a solution below its lower bound");
             return Err(Error::new(ErrorKind::WrongResult, fault));

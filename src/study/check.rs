@@ -1,6 +1,6 @@
 //! Tests a heuristic against true distances.
 
-use std::{fmt, sync::atomic::Ordering};
+use std::fmt;
 
 use rayon::prelude::*;
 
@@ -76,9 +76,9 @@ impl HeuristicCheck {
 pub fn check_heuristic(solver: &Solver, shape: Shape, samples: usize, seed: u64) -> Result<HeuristicCheck> {
     const NEAREST_BOARDS: u64 = 50_000;
     let goal = solver.goal().board(shape)?;
-    let heuristic = solver.heuristic_for(&goal)?;
+    let heuristic = solver.engine.heuristic_for(&goal)?;
     let check_all = |boards: Vec<(Board, u32)>| {
-        if solver.store.cancel.load(Ordering::Relaxed) {
+        if solver.engine.is_cancelled() {
             return Err(Error::cancelled());
         }
         let checks = boards
@@ -96,7 +96,7 @@ pub fn check_heuristic(solver: &Solver, shape: Shape, samples: usize, seed: u64)
         }
     }
     let judge = if shape.cells() <= SOLVED_CELLS { HeuristicSpec::default() } else { "linear-conflict".parse()? };
-    let judge = solver.settings.clone().with_default_search().heuristic(judge).node_limit(NODES_FOR_A_SAMPLE).build();
+    let judge = solver.with_default_search().heuristic(judge).node_limit(NODES_FOR_A_SAMPLE).build();
     let mut generator = BoardGenerator::new(&goal, seed);
     let mut along = Vec::new();
     for sample in (0..samples).take_while(|_| shape.cells() > EXHAUSTIVE_CELLS) {

@@ -31,7 +31,7 @@ impl Predictor {
     /// # Errors
     /// As [`Solver::prepare`].
     pub fn sample(solver: &Solver, goal: &Board, boards: usize, seed: u64) -> Result<Predictor> {
-        let heuristic = solver.heuristic_for(goal)?;
+        let heuristic = solver.engine.heuristic_for(goal)?;
         let estimate = |board: &Board| heuristic.estimate(&Position::new(board, goal)?);
         let mut generator = BoardGenerator::new(goal, seed);
         in_pool(solver.threads(), || {

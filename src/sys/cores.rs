@@ -7,9 +7,6 @@ use std::{
     thread,
 };
 
-/// A search recurses once for each move, and a 16x16 board takes thousands.
-const STACK_BYTES: usize = 32 << 20;
-
 pub(crate) struct Cores {
     total: usize,
     busy: AtomicUsize,
@@ -54,7 +51,7 @@ impl Cores {
                         let _busy = busy;
                         while self.busy.load(Ordering::Relaxed) <= self.total && work() {}
                     };
-                    if thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help).is_err() {
+                    if thread::Builder::new().spawn_scoped(scope, help).is_err() {
                         break;
                     }
                 }

@@ -11,8 +11,7 @@ use std::{
 use bytemuck::Pod;
 use memmap2::{Mmap, MmapMut};
 
-use super::describe_bytes;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, words};
 
 pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
@@ -40,7 +39,7 @@ impl<T: Pod> Zeroed<T> {
     pub fn new(len: usize) -> Result<Self> {
         let bytes = len.saturating_mul(size_of::<T>()).max(1);
         let map = MmapMut::map_anon(bytes).map_err(|cause| {
-            let size = describe_bytes(bytes as u64);
+            let size = words::bytes(bytes as u64);
             Error::new(ErrorKind::DoesNotFit, format!("cannot get {size} of memory: {cause}"))
         })?;
         #[cfg(target_os = "linux")]

@@ -26,11 +26,3 @@ pub(crate) fn available_disk(folder: &Path) -> Option<u64> {
     let folder = std::path::absolute(folder).ok()?;
     folder.ancestors().find_map(|ancestor| fs4::available_space(ancestor).ok())
 }
-
-pub(crate) fn describe_bytes(bytes: u64) -> String {
-    match bytes as f64 {
-        bytes if bytes < 1e6 => format!("{:.0} kB", bytes / 1e3),
-        bytes if bytes < 1e9 => format!("{:.0} MB", bytes / 1e6),
-        bytes => format!("{:.1} GB", bytes / 1e9),
-    }
-}

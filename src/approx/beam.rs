@@ -1,0 +1,154 @@
+//! Beam search: breadth-first, keeping only the most promising nodes of each depth. It gives upper bounds.
+
+use std::{
+    sync::atomic::{AtomicBool, Ordering},
+    time::Duration,
+};
+
+use hashbrown::{HashTable, hash_table::Entry};
+use parking_lot::Mutex;
+
+use crate::{
+    Move,
+    search::{
+        progress::Watch,
+        tree::{Candidate, Layer, PARENTS_IN_A_TASK, Tree},
+    },
+    sys::Cores,
+};
+
+/// The depths that a beam may go on for without coming nearer.
+const PATIENCE: usize = 60;
+const SPARE_DEPTHS: u32 = 4;
+const NARROWEST_IN_A_HURRY: usize = 50;
+const MAX_BYTES: usize = 200 << 20;
+
+pub(crate) struct Beam<'a> {
+    pub width: usize,
+    /// Longer solutions are of no use.
+    pub longest: u32,
+    /// The beam narrows so as to finish by then.
+    pub give_up_at: Option<Duration>,
+    pub watch: &'a Watch<'a>,
+    pub cores: &'a Cores,
+}
+
+/// The children of one task's parents.
+#[derive(Default)]
+struct Task {
+    candidates: Vec<Candidate>,
+    solved: Option<Candidate>,
+}
+
+/// The parent's place in its layer, above two bits for the move.
+fn origin(task: usize, child: &Candidate) -> u32 {
+    ((task * PARENTS_IN_A_TASK + usize::from(child.parent)) << 2) as u32 | child.step as u32
+}
+
+impl Beam<'_> {
+    /// The moves of a solution, or else those to the most promising board that it saw.
+    pub fn run(&self, tree: &dyn Tree) -> Option<Vec<Move>> {
+        let mut layer = tree.first_layer(self.longest)?;
+        let bytes_each = 4 * (layer.node_bytes() + size_of::<Candidate>()) + 4 * self.longest as usize;
+        let width = self.width.min(MAX_BYTES / bytes_each);
+        let (mut tasks, mut origins, mut seen) = (Vec::<Task>::new(), Vec::<Vec<u32>>::new(), HashTable::new());
+        // Its guess, its depth and its origin.
+        let mut nearest: Option<(u32, usize, u32)> = None;
+        let (started, mut expanded) = (self.watch.elapsed(), 0);
+        for left in (0..self.longest).rev() {
+            tasks.resize_with(layer.len().div_ceil(PARENTS_IN_A_TASK), Task::default);
+            let is_lost = tasks.is_empty() || nearest.is_some_and(|(_, depth, _)| origins.len() > depth + PATIENCE);
+            if is_lost || !self.expand(&*layer, left, &mut tasks) {
+                break;
+            }
+            if let Some(last) = tasks.iter().enumerate().find_map(|(at, task)| Some(origin(at, &task.solved?))) {
+                return Some(trace(last, &origins));
+            }
+            let best_of = |(at, task): (usize, &Task)| {
+                task.candidates.iter().min_by_key(|it| it.guess).map(|it| (it.guess, origins.len(), origin(at, it)))
+            };
+            nearest = tasks.iter().enumerate().filter_map(best_of).chain(nearest).min();
+            expanded += layer.len();
+            // A guess is about twice the moves left, which is nearer the truth than a loose bound is.
+            let depths = nearest.map_or(left, |(guess, ..)| left.min(guess));
+            let kept = select(&tasks, width.min(self.affordable(started, expanded, depths)), &mut seen);
+            let origin_of =
+                |&(task, at): &(u32, u32)| origin(task as usize, &tasks[task as usize].candidates[at as usize]);
+            origins.push(kept.iter().map(origin_of).collect());
+            layer.descend(&kept);
+        }
+        nearest.map(|(_, depth, origin)| trace(origin, &origins[..depth]))
+    }
+
+    /// The width at which `depths` more would end a little before it must give up, at its pace so far.
+    fn affordable(&self, started: Duration, expanded: usize, depths: u32) -> usize {
+        let Some(end) = self.give_up_at else { return usize::MAX };
+        let now = self.watch.elapsed();
+        let nodes = expanded as f64 * end.saturating_sub(now).div_duration_f64(now - started);
+        ((nodes / f64::from(depths + SPARE_DEPTHS)) as usize).max(NARROWEST_IN_A_HURRY)
+    }
+
+    /// Returns false if the time or the nodes ran out.
+    fn expand(&self, layer: &dyn Layer, left: u32, tasks: &mut [Task]) -> bool {
+        let (worth_helpers, stopped) = (tasks.len() >= 4, AtomicBool::new(false));
+        let tasks = Mutex::new(tasks.iter_mut().enumerate());
+        let task = || {
+            let Some((at, task)) = tasks.lock().next() else { return false };
+            let mut meter = self.watch.meter();
+            let parents = PARENTS_IN_A_TASK.min(layer.len() - at * PARENTS_IN_A_TASK);
+            (meter.pause_at, meter.expanded) = (self.give_up_at, parents as u64);
+            let generated;
+            (generated, task.solved) = layer.expand(at, left, &mut task.candidates);
+            let allowed = meter.allows(generated);
+            stopped.fetch_or(!allowed, Ordering::Relaxed);
+            allowed
+        };
+        if worth_helpers {
+            self.cores.drain(task)
+        } else {
+            while task() {}
+        }
+        !stopped.into_inner()
+    }
+}
+
+/// Up to `width` different children of the least guesses, each as its task and its place in that.
+fn select(tasks: &[Task], width: usize, seen: &mut HashTable<u64>) -> Vec<(u32, u32)> {
+    let guesses = || tasks.iter().flat_map(|task| &task.candidates).map(|child| child.guess as usize);
+    let mut counts = vec![0; guesses().max().unwrap_or(0) + 1];
+    guesses().for_each(|guess| counts[guess] += 1);
+    let (mut room, mut cutoff) = (width, 0);
+    while cutoff < counts.len() && counts[cutoff] <= room {
+        room -= counts[cutoff];
+        cutoff += 1;
+    }
+    let mut kept = Vec::with_capacity(width.min(guesses().count()));
+    seen.clear();
+    for (number, task) in (0..).zip(tasks) {
+        for (at, child) in (0..).zip(&task.candidates) {
+            let at_cutoff = child.guess as usize == cutoff;
+            if child.guess as usize > cutoff || at_cutoff && room == 0 {
+                continue;
+            }
+            match seen.entry(child.hash, |&hash| hash == child.hash, |&hash| hash) {
+                Entry::Occupied(_) => room += usize::from(!at_cutoff),
+                Entry::Vacant(place) => {
+                    place.insert(child.hash);
+                    room -= usize::from(at_cutoff);
+                    kept.push((number, at));
+                }
+            }
+        }
+    }
+    kept
+}
+
+fn trace(mut origin: u32, origins: &[Vec<u32>]) -> Vec<Move> {
+    let mut moves = vec![Move::ALL[origin as usize % 4]];
+    for depth in origins.iter().rev() {
+        origin = depth[origin as usize / 4];
+        moves.push(Move::ALL[origin as usize % 4]);
+    }
+    moves.reverse();
+    moves
+}

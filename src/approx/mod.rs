@@ -1,0 +1,8 @@
+//! Upper bounds: good solutions, found quickly, with no claim to be shortest.
+
+mod beam;
+mod reduction;
+mod turns;
+
+pub(crate) use reduction::reduce;
+pub(crate) use turns::BeamTurns;

@@ -1,0 +1,156 @@
+//! Solves any board in milliseconds, as people do: a row or a column at a time, and the last nine cells optimally.
+
+use std::{collections::VecDeque, ops::Range};
+
+use hashbrown::{HashMap, hash_map::Entry};
+
+use crate::{
+    Kernel, Move, Outcome, Position, Shape, Technique,
+    heuristic::{LinearConflict, Loaded},
+    search::{
+        Techniques, TreeOptions, Workspaces, grow_trees,
+        progress::{Limits, Watch},
+        tree::Conclusion,
+    },
+};
+
+const CELLS_SOLVED_OPTIMALLY: usize = 9;
+
+/// A solution of a solvable position.
+pub(crate) fn reduce(start: &Position) -> Vec<Move> {
+    let shape = start.shape();
+    let mut work = Reduction { position: start.clone(), locked: vec![false; shape.cells()], moves: Vec::new() };
+    let (mut rows, mut cols) = (0..shape.rows(), 0..shape.cols());
+    let (home_row, home_col) = shape.locate(start.blank_home());
+    while rows.len() * cols.len() > CELLS_SOLVED_OPTIMALLY {
+        if rows.len() >= cols.len() {
+            let (row, inward) = peel(&mut rows, home_row, [Move::Down, Move::Up]);
+            work.fill_line(&cols.clone().map(|col| row * shape.cols() + col).collect::<Vec<_>>(), inward);
+        } else {
+            let (col, inward) = peel(&mut cols, home_col, [Move::Right, Move::Left]);
+            work.fill_line(&rows.clone().map(|row| row * shape.cols() + col).collect::<Vec<_>>(), inward);
+        }
+    }
+    work.finish(Shape::new(rows.len(), cols.len()).expect("the longer side is peeled, and it has at least four lines"));
+    work.moves
+}
+
+/// Takes off the end line that is farther from the blank's home. Returns it, and the way from it to the rest.
+fn peel(lines: &mut Range<usize>, home: usize, inward: [Move; 2]) -> (usize, Move) {
+    if home - lines.start >= lines.end - 1 - home {
+        lines.start += 1;
+        (lines.start - 1, inward[0])
+    } else {
+        lines.end -= 1;
+        (lines.end, inward[1])
+    }
+}
+
+/// The fewest moves from `start` to a state that `is_end`.
+fn shortest_path<S: Copy + Eq + std::hash::Hash>(
+    start: S,
+    after: impl Fn(S, Move) -> Option<S>,
+    is_end: impl Fn(S) -> bool,
+) -> Vec<Move> {
+    let (mut came_from, mut queue) = (HashMap::<S, Option<(S, Move)>>::from([(start, None)]), VecDeque::from([start]));
+    while let Some(state) = queue.pop_front() {
+        if is_end(state) {
+            let steps = std::iter::successors(came_from[&state], |(before, _)| came_from[before]);
+            let mut path: Vec<Move> = steps.map(|(_, step)| step).collect();
+            path.reverse();
+            return path;
+        }
+        for (step, next) in Move::ALL.into_iter().filter_map(|step| Some((step, after(state, step)?))) {
+            if let Entry::Vacant(place) = came_from.entry(next) {
+                place.insert(Some((state, step)));
+                queue.push_back(next);
+            }
+        }
+    }
+    unreachable!("at least two whole lines are unlocked, so the blank can get round any tile")
+}
+
+struct Reduction {
+    position: Position,
+    locked: Vec<bool>,
+    moves: Vec<Move>,
+}
+
+impl Reduction {
+    fn play(&mut self, path: Vec<Move>) {
+        for step in path {
+            self.position.step(step);
+            if self.moves.pop_if(|last| *last == step.opposite()).is_none() {
+                self.moves.push(step);
+            }
+        }
+    }
+
+    fn cell_of(&self, home: usize) -> usize {
+        self.position.cell_of(home as u8).into()
+    }
+
+    fn open_neighbour(&self, cell: usize, step: Move) -> Option<usize> {
+        self.position.shape().neighbour(cell, step).filter(|&next| !self.locked[next])
+    }
+
+    /// Takes the blank to the nearest wanted cell without moving the tile in `kept`.
+    fn route_blank(&mut self, kept: usize, is_wanted: impl Fn(usize) -> bool) {
+        let after = |cell, step| self.open_neighbour(cell, step).filter(|&next| next != kept);
+        self.play(shortest_path(self.position.blank(), after, is_wanted));
+    }
+
+    fn carry(&mut self, home: usize, target: usize) {
+        let shape = self.position.shape();
+        while self.cell_of(home) != target {
+            let cell = self.cell_of(home);
+            let is_nearer =
+                |next| shape.distance(next, cell) == 1 && shape.distance(next, target) < shape.distance(cell, target);
+            self.route_blank(cell, is_nearer);
+            let blank = self.position.blank();
+            self.play(Move::ALL.into_iter().filter(|&step| shape.neighbour(blank, step) == Some(cell)).collect());
+        }
+    }
+
+    fn fill_line(&mut self, line: &[usize], inward: Move) {
+        let &[.., before, last] = line else { unreachable!("a line has at least two cells") };
+        for &cell in &line[..line.len() - 1] {
+            self.carry(cell, cell);
+            self.locked[cell] = true;
+        }
+        if self.cell_of(last) != last {
+            // The last tile gets in only by moving its neighbour, within a window of three cells by two.
+            let offset = self.position.shape().offset(inward);
+            let window: Vec<usize> =
+                (0..3).flat_map(|depth| [before, last].map(|cell| cell.wrapping_add_signed(depth * offset))).collect();
+            self.carry(last, window[3]);
+            self.route_blank(window[3], |cell| window.contains(&cell));
+            let after = |[blank, first, second]: [usize; 3], step| {
+                let next = self.position.shape().neighbour(blank, step).filter(|next| window.contains(next))?;
+                let moved = |cell| if cell == next { blank } else { cell };
+                Some([next, moved(first), moved(second)])
+            };
+            self.play(shortest_path([self.position.blank(), before, window[3]], after, |cells| {
+                cells[1..] == [before, last]
+            }));
+        }
+        self.locked[last] = true;
+    }
+
+    fn finish(&mut self, rest: Shape) {
+        let cells: Vec<usize> = (0..self.locked.len()).filter(|&cell| !self.locked[cell]).collect();
+        let renumbered = |cell: usize| cells.partition_point(|&other| other < cell);
+        let homes: Vec<u8> = cells.iter().map(|&cell| renumbered(self.position.homes()[cell].into()) as u8).collect();
+        let position = Position::from_homes(rest, renumbered(self.position.blank_home()), &homes);
+        let (heuristic, workspaces) = (Loaded::Conflicts(Box::new(LinearConflict::new(rest))), Workspaces::default());
+        let techniques = Techniques::PLAIN.with(Technique::Automaton, true);
+        let options = TreeOptions { techniques, level: Kernel::Portable.level(), workspaces: &workspaces };
+        let tree = grow_trees(&heuristic, &[&position], options).expect("only tables can fail").remove(0);
+        let watch = Watch::new(Outcome::default(), Limits::default(), [None; 2], None);
+        for bound in (tree.estimate()..).step_by(2) {
+            if let Conclusion::Solved(moves) = tree.search(&[], bound, &mut watch.meter()) {
+                return self.play(moves);
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! When beams run between the iterations of a proof, and how wide they are.
+
+use std::time::Duration;
+
+use super::{beam::Beam, reduce};
+use crate::{
+    Move, Position, Technique,
+    search::{LARGE_ITERATION, Sides, Techniques, UpperBounds, progress::Watch},
+    sys::Cores,
+};
+
+/// On larger boards a beam loses its way too early to be worth its time.
+const MOST_CELLS: usize = 64;
+/// A beam gets one node of width, at each depth, for this many nodes of the next iteration.
+const NODES_FOR_A_BEAM_NODE: u64 = 200;
+const NARROWEST: usize = 200;
+const WIDEST: usize = 1 << 18;
+const REDUCED_FIRST_ABOVE_CELLS: usize = 16;
+/// The share of a time limit after which the proof pauses for the last beams.
+const LAST_BEAMS_START: f64 = 0.33;
+/// The share of a time limit by which those must end.
+const LAST_BEAMS_END: f64 = 0.95;
+
+pub(crate) struct BeamTurns<'a> {
+    sides: &'a Sides<'a>,
+    start: &'a Position,
+    watch: &'a Watch<'a>,
+    cores: &'a Cores,
+    is_on: bool,
+    last_beams_at: Option<Duration>,
+    /// The last beam's time for each node of width.
+    pace: Option<Duration>,
+}
+
+impl<'a> BeamTurns<'a> {
+    pub fn new(
+        sides: &'a Sides<'a>,
+        start: &'a Position,
+        techniques: Techniques,
+        watch: &'a Watch<'a>,
+        cores: &'a Cores,
+    ) -> Self {
+        let (is_on, cells, limit) = (techniques.has(Technique::Beam), start.shape().cells(), watch.limits.time);
+        let last_beams_at = limit.filter(|_| is_on && cells <= MOST_CELLS).map(|limit| limit.mul_f64(LAST_BEAMS_START));
+        let turns = BeamTurns { sides, start, watch, cores, is_on, last_beams_at, pace: None };
+        // On a large board the reduction takes milliseconds, which must come out of the time limit.
+        if limit.is_some() && cells > REDUCED_FIRST_ABOVE_CELLS {
+            turns.offer(0, reduce(start));
+        }
+        turns
+    }
+
+    /// Returns the length of the best solution so far.
+    fn offer(&self, side: usize, moves: Vec<Move>) -> usize {
+        self.watch.with(|progress| {
+            progress.offer(Sides::forwards(side, moves));
+            progress.best.as_ref().map_or(0, Vec::len)
+        })
+    }
+
+    /// The proof will not end in time, it seems, so each side gets the widest beam that fits. Two such beams find
+    /// shorter solutions than one of twice the width.
+    fn last_beams(&mut self) {
+        let end = self.watch.limits.time.unwrap_or_default().mul_f64(LAST_BEAMS_END);
+        let (first, count) = (self.sides.in_use(self.watch), self.sides.count());
+        if self.pace.is_none() {
+            self.beam(first, NARROWEST, Some(end));
+        }
+        for turn in 0..count {
+            let now = self.watch.elapsed();
+            if now >= end || self.watch.limit().is_some() || self.watch.with(|progress| progress.is_proved()) {
+                return;
+            }
+            let time = (end - now) / (count - turn) as u32;
+            let fitting = self.pace.map_or(0, |pace| time.div_duration_f64(pace) as usize);
+            // Too wide is harmless, since a beam narrows when it falls behind.
+            self.beam((first + turn) % count, fitting.saturating_mul(2).clamp(NARROWEST, WIDEST), Some(now + time));
+        }
+    }
+
+    fn beam(&mut self, side: usize, width: usize, give_up_at: Option<Duration>) {
+        let started = self.watch.elapsed();
+        let known = self.watch.with(|progress| progress.best.as_ref().map(Vec::len));
+        let longest = known.unwrap_or_else(|| self.offer(0, reduce(self.start))).saturating_sub(2) as u32;
+        let beam = Beam { width, longest, give_up_at, watch: self.watch, cores: self.cores };
+        if let Some(mut moves) = beam.run(self.sides.tree(side)) {
+            // A beam that lost its way leaves the rest to the reduction.
+            let mut end = if side == 0 { self.start.clone() } else { self.start.reversed() };
+            moves.iter().for_each(|&step| _ = end.step(step));
+            moves.extend(reduce(&end));
+            self.offer(side, moves);
+        }
+        self.pace = Some(((self.watch.elapsed() - started) / width as u32).max(Duration::from_nanos(1)));
+        self.watch.with(|progress| progress.beam_width = progress.beam_width.max(width));
+    }
+}
+
+impl UpperBounds for BeamTurns<'_> {
+    fn take_turn(&mut self, bound: u32) -> bool {
+        if self.last_beams_at.take_if(|due| self.watch.elapsed() >= *due).is_some() {
+            self.last_beams();
+            return true;
+        }
+        // A large iteration earns a beam in proportion, which runs if it is well above the last one's width.
+        let (predicted, last_width) = self.watch.with(|progress| (progress.predicted, progress.beam_width));
+        let width =
+            (predicted / NODES_FOR_A_BEAM_NODE / u64::from(bound + 1)).clamp(NARROWEST as u64, WIDEST as u64) as usize;
+        let is_earned = self.is_on && predicted >= LARGE_ITERATION && width >= 2 * last_width;
+        if is_earned {
+            self.beam(self.sides.in_use(self.watch), width, self.last_beams_at);
+        }
+        is_earned
+    }
+
+    fn next_turn(&self) -> Option<Duration> {
+        self.last_beams_at
+    }
+}

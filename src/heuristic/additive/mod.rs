@@ -1,0 +1,14 @@
+//! The sum of a partition's tables, and the ways to read it quickly.
+
+mod compact;
+mod flat_index;
+mod lookup_batch;
+mod packed;
+mod sum;
+pub(crate) mod walk;
+
+pub(crate) use compact::Compact;
+pub(crate) use flat_index::{FlatIndex, Numbering};
+pub(crate) use lookup_batch::{LookupBatch, packed_slide};
+pub(crate) use packed::{PACKED_TILES, PackedPattern};
+pub(crate) use sum::{Additive, AdditiveState, Views};

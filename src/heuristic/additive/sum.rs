@@ -1,0 +1,170 @@
+//! Disjoint additive tables: the sum over a partition's patterns, and the larger of two views.
+
+use std::sync::Arc;
+
+use super::{
+    FlatIndex,
+    walk::{Walk, walk_together},
+};
+use crate::{
+    Position, Result, Slide,
+    heuristic::Estimator,
+    pdb::{Entry, MAX_CELLS, MAX_TILES, MAX_VIEWS, Partition, Placement, Store, Table, index::order::locate},
+    sys::{Level, with_cpu},
+};
+
+pub(crate) struct Additive {
+    /// By the home of the blank. Homes that were not asked for have no patterns.
+    by_home: Vec<Views>,
+    pub tables: Vec<Arc<Table>>,
+    /// The index that the batched search reads, or `None` if it cannot use these tables.
+    pub flat_index: Option<Box<FlatIndex>>,
+    level: Level,
+}
+
+/// The patterns for one home of the blank.
+#[derive(Default)]
+pub(crate) struct Views {
+    pub count: usize,
+    pub patterns: Vec<Pattern>,
+    /// By view, then by a tile's home.
+    pub pattern_of: [[u8; MAX_CELLS]; MAX_VIEWS],
+}
+
+/// One pattern of one view.
+pub(crate) struct Pattern {
+    pub view: usize,
+    pub table: Arc<Table>,
+    pub placement: Placement,
+    /// The homes, with the first repeated in front. That changes no rank, and gives loops a fixed length.
+    padded_homes: [u8; MAX_TILES],
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct AdditiveState {
+    /// By pattern.
+    pub values: [u8; MAX_VIEWS * (MAX_CELLS - 1)],
+    /// By view. A single view is counted twice.
+    pub sums: [u16; MAX_VIEWS],
+}
+
+impl Pattern {
+    fn new(view: usize, table: Arc<Table>, placement: Placement) -> Pattern {
+        let padding = MAX_TILES - placement.homes.len();
+        let padded_homes = std::array::from_fn(|at| placement.homes[at.saturating_sub(padding)]);
+        Pattern { view, table, placement, padded_homes }
+    }
+
+    /// The table's cell of each label.
+    #[inline(always)]
+    pub fn cells<'a>(&self, position: &Position, room: &'a mut [u8; MAX_TILES]) -> &'a [u8] {
+        *room = self.padded_cells(position);
+        &room[MAX_TILES - self.placement.homes.len()..]
+    }
+
+    #[inline(always)]
+    fn padded_cells(&self, position: &Position) -> [u8; MAX_TILES] {
+        let mut cells = self.padded_homes;
+        cells.iter_mut().for_each(|cell| *cell = self.table_cell(position.cell_of(*cell).into()));
+        cells
+    }
+
+    #[inline(always)]
+    pub fn table_cell(&self, cell: usize) -> u8 {
+        self.placement.table_cell[cell % MAX_CELLS]
+    }
+
+    /// Starts to fetch this pattern's entry.
+    #[inline(always)]
+    fn request(&self, position: &Position) -> Entry<'_> {
+        let (set, rank) = locate(&self.padded_cells(position));
+        self.table.request(set, self.table_cell(position.blank()).into(), rank)
+    }
+}
+
+impl Additive {
+    pub fn load(partition: &Partition, homes: &[usize], reflection: bool, store: &Store) -> Result<Additive> {
+        let tables = store.load(&partition.tables(homes.iter().copied(), reflection))?;
+        let mut by_home: Vec<Views> = (0..partition.shape.cells()).map(|_| Views::default()).collect();
+        for &home in homes {
+            let views = &mut by_home[home];
+            for (view, placements) in partition.views(home, reflection).into_iter().enumerate() {
+                views.count += 1;
+                for placement in placements {
+                    for &tile_home in &placement.homes {
+                        views.pattern_of[view][usize::from(tile_home)] = views.patterns.len() as u8;
+                    }
+                    let table = tables.iter().find(|table| table.id() == placement.table);
+                    views.patterns.push(Pattern::new(view, table.expect("loaded above").clone(), placement));
+                }
+            }
+        }
+        Ok(Additive { by_home, flat_index: FlatIndex::new(&tables).map(Box::new), tables, level: store.level })
+    }
+
+    #[inline(always)]
+    pub fn views(&self, position: &Position) -> &Views {
+        &self.by_home[position.blank_home()]
+    }
+
+    /// The states of several positions, whose walks to the goal overlap.
+    pub fn start_all(&self, positions: &[&Position]) -> Result<Vec<AdditiveState>> {
+        let numbering = self.flat_index.as_deref().map(FlatIndex::numbering);
+        with_cpu!(self.level, _cpu => {
+            let mut walks = Vec::with_capacity(positions.len() * self.views(positions[0]).patterns.len());
+            for position in positions {
+                for pattern in self.views(position).patterns.iter().filter(|pattern| pattern.table.is_zero_aware()) {
+                    let blank = pattern.table_cell(position.blank()).into();
+                    walks.push(Walk::new(&pattern.table, numbering.as_ref(), pattern.cells(position, &mut [0; MAX_TILES]), blank));
+                }
+            }
+            walk_together(&mut walks)?;
+            let mut walked = walks.iter().map(Walk::steps);
+            Ok(positions.iter().map(|position| self.gather(position, &mut walked)).collect())
+        })
+    }
+
+    fn gather(&self, position: &Position, walked: &mut impl Iterator<Item = u8>) -> AdditiveState {
+        let (views, mut state) = (self.views(position), AdditiveState { values: [0; _], sums: [0; _] });
+        for (value, pattern) in state.values.iter_mut().zip(&views.patterns) {
+            *value = walked.next().unwrap_or_else(|| pattern.request(position).value(0));
+            state.sums[pattern.view] += u16::from(*value);
+        }
+        state.sums[1] = state.sums[views.count - 1];
+        state
+    }
+}
+
+impl Estimator for Additive {
+    type State = AdditiveState;
+
+    fn start(&self, position: &Position) -> Result<AdditiveState> {
+        Ok(self.start_all(&[position])?[0])
+    }
+
+    #[inline(always)]
+    fn slide(&self, before: &AdditiveState, after: &Position, slide: Slide) -> AdditiveState {
+        let (views, mut state) = (self.views(after), *before);
+        let patterns =
+            [0, views.count - 1].map(|view| usize::from(views.pattern_of[view % MAX_VIEWS][slide.home() % MAX_CELLS]));
+        // Both reads are under way before either is used.
+        let first = views.patterns[patterns[0]].request(after);
+        let entries = [first, if views.count == 1 { first } else { views.patterns[patterns[1]].request(after) }];
+        for (view, (pattern, entry)) in patterns.into_iter().zip(entries).enumerate() {
+            let value = entry.value(before.values[pattern]);
+            state.values[pattern] = value;
+            state.sums[view] = before.sums[view] + u16::from(value) - u16::from(before.values[pattern]);
+        }
+        state
+    }
+
+    #[inline(always)]
+    fn value(&self, state: &AdditiveState) -> u32 {
+        state.sums[0].max(state.sums[1]).into()
+    }
+
+    #[inline(always)]
+    fn guess(&self, state: &AdditiveState) -> u32 {
+        u32::from(state.sums[0]) + u32::from(state.sums[1])
+    }
+}

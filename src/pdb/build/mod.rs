@@ -1,0 +1,9 @@
+//! Builds a table by breadth-first search from the goal, and says beforehand what that will cost.
+
+mod payload;
+mod plan;
+mod retrograde;
+mod rotation;
+
+pub(super) use payload::build;
+pub use plan::{PlannedTable, TablePlan};

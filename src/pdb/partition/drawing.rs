@@ -1,0 +1,63 @@
+//! Partition files: a grid with one label for each pattern.
+
+use std::{fs::File, io::Read, path::Path};
+
+use super::Partition;
+use crate::{
+    Error, Result, Shape,
+    pdb::index::{Encoding, MAX_CELLS},
+};
+
+const MAX_FILE_BYTES: u64 = 64 << 10;
+
+pub(super) fn read_file(path: &Path) -> Result<Partition> {
+    let mut text = String::new();
+    let read = File::open(path)
+        .and_then(|file| encoding_rs_io::DecodeReaderBytes::new(file.take(MAX_FILE_BYTES)).read_to_string(&mut text));
+    let name = path.display().to_string();
+    read.map_err(|cause| Error::invalid(format!("{name}: cannot read a partition: {cause}")))?;
+    drawing(text.trim_start_matches('\u{feff}'), &name)
+}
+
+/// A grid with one label for each pattern, and at most one blank.
+pub(super) fn drawing(text: &str, file: &str) -> Result<Partition> {
+    let mut rows: Vec<Vec<String>> = Vec::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        let line = line.split('#').next().unwrap_or_default();
+        let words = line.split(|c: char| c.is_whitespace() || ",;|".contains(c)).filter(|word| !word.is_empty());
+        let labels: Vec<String> = match words.collect::<Vec<_>>()[..] {
+            [] => continue,
+            [packed] => packed.chars().map(String::from).collect(),
+            ref words => words.iter().map(|&word| word.to_owned()).collect(),
+        };
+        if let Some(first) = rows.first().filter(|first| first.len() != labels.len()) {
+            let (here, above) = (labels.len(), first.len());
+            return Err(Error::invalid(format!(
+                "{file}:{number}: this row has {here} cells and the first has {above}"
+            )));
+        }
+        rows.push(labels);
+    }
+    let refuse = |cause: &str| Error::invalid(format!("{file}: {cause}"));
+    let shape = Shape::new(rows.len(), rows.first().map_or(0, Vec::len)).ok().filter(|it| it.cells() <= MAX_CELLS);
+    let shape = shape.ok_or_else(|| refuse("a partition is drawn as a grid of labels, from 2x2 up to 32 cells"))?;
+    let mut groups: Vec<(&str, u32)> = Vec::new();
+    for (cell, label) in rows.iter().flatten().enumerate() {
+        match groups.iter_mut().find(|(known, _)| known == label) {
+            Some((_, cells)) => *cells |= 1 << cell,
+            None => groups.push((label, 1 << cell)),
+        }
+    }
+    // Patterns may be numbered from 0, or lettered x, so those are the blank only when they stand alone.
+    let is_blank = |&(label, cells): &(&str, u32)| {
+        [".", "_", "-", "-1"].contains(&label) || ["0", "x", "X"].contains(&label) && cells.count_ones() == 1
+    };
+    let (blanks, groups): (Vec<_>, Vec<_>) = groups.into_iter().partition(is_blank);
+    let blanks: u32 = blanks.iter().map(|&(_, cells)| cells).sum();
+    if blanks.count_ones() > 1 {
+        return Err(refuse("more than one cell is drawn as the blank"));
+    }
+    let spare = (blanks != 0).then(|| blanks.trailing_zeros() as usize);
+    let groups = groups.into_iter().map(|(_, cells)| cells).collect();
+    Ok(Partition { shape, groups, spare, encoding: Encoding::ZeroAware })
+}

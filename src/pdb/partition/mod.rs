@@ -1,0 +1,8 @@
+//! Partitions of the tiles into patterns: as users write them, and as they adapt to each goal.
+
+mod drawing;
+mod groups;
+mod spec;
+
+pub(crate) use groups::{MAX_VIEWS, Partition, Placement};
+pub(crate) use spec::PartitionSpec;

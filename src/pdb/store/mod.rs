@@ -1,0 +1,8 @@
+//! The folder of tables.
+
+mod event;
+mod loader;
+mod lock;
+
+pub use event::TableEvent;
+pub(crate) use loader::Store;

@@ -1,0 +1,160 @@
+//! Runs one iteration after another, and decides how: from which side, and whole or in work units.
+//!
+//! These choices change only the cost of an iteration, never its conclusion.
+
+use std::{ops::Range, time::Duration};
+
+use super::{
+    Sides, Technique, Techniques,
+    progress::{Iteration, UnitLedger, Watch},
+    tree::{Conclusion, Units},
+    units::Schedule,
+};
+use crate::{Move, sys::Cores};
+
+/// While iterations are this small, both sides run them.
+const SMALL_ITERATION: u64 = 500;
+/// After an iteration of one of these sizes, the other side runs the last but two again.
+const PROBED_ITERATIONS: Range<u64> = 20_000..200_000_000;
+/// From this many nodes, an iteration is split into units.
+pub(crate) const LARGE_ITERATION: u64 = 2_000_000;
+const NODES_IN_A_UNIT: u64 = 100_000;
+const FEWEST_UNITS: u64 = 128;
+const MOST_UNITS: u64 = 1 << 19;
+/// How much an iteration is taken to grow, until two have shown their own growth.
+const USUAL_GROWTH: f64 = 6.0;
+
+pub(crate) struct Iterations<'a> {
+    sides: &'a Sides<'a>,
+    techniques: Techniques,
+    watch: &'a Watch<'a>,
+    cores: &'a Cores,
+    /// The refuted iterations, with their nodes scaled to the side in use.
+    history: Vec<Iteration>,
+    /// The units of the iteration under way.
+    units: Option<Units>,
+}
+
+impl<'a> Iterations<'a> {
+    pub fn new(sides: &'a Sides<'a>, techniques: Techniques, watch: &'a Watch<'a>, cores: &'a Cores) -> Self {
+        watch.with(|progress| {
+            progress.estimate = sides.tree(0).estimate();
+            if progress.iterations.is_empty() {
+                progress.side = sides.likelier();
+            }
+        });
+        Iterations { sides, techniques, watch, cores, history: Vec::new(), units: None }
+    }
+
+    /// The heuristic's value, at whichever end it is higher.
+    pub fn highest_estimate(&self) -> u32 {
+        (0..self.sides.count()).map(|side| self.sides.tree(side).estimate()).max().unwrap_or(0)
+    }
+
+    /// Runs the iteration for `bound`, or goes on with it. A solution leads from the start.
+    pub fn run(&mut self, bound: u32, pause_at: Option<Duration>) -> Conclusion {
+        let predicted = self.watch.with(|progress| {
+            if progress.iterations.last().is_none_or(|last| last.bound != bound) {
+                progress.iterations.push(Iteration { bound, generated: 0 });
+            }
+            progress.predicted
+        });
+        let side = self.sides.in_use(self.watch);
+        let conclusion = if predicted < LARGE_ITERATION {
+            self.run_whole(side, bound, pause_at)
+        } else {
+            self.run_in_units(side, bound, pause_at)
+        };
+        match conclusion {
+            Conclusion::Solved(moves) => Conclusion::Solved(Sides::forwards(side, moves)),
+            unsolved => unsolved,
+        }
+    }
+
+    fn run_whole(&self, side: usize, bound: u32, pause_at: Option<Duration>) -> Conclusion {
+        let mut meter = self.watch.iteration_meter(pause_at);
+        // A forecast can be far too low, and then the iteration starts again in units. That would spoil the textbook's
+        // counts, so the textbook search never does it.
+        if self.techniques.has(Technique::Beam) || self.techniques.has(Technique::WorkStealing) {
+            meter.budget = 4 * LARGE_ITERATION;
+        }
+        let conclusion = self.sides.tree(side).search(&[], bound, &mut meter);
+        if conclusion == Conclusion::Stopped {
+            self.watch.with(|progress| progress.predicted = progress.predicted.max(2 * meter.generated));
+        }
+        conclusion
+    }
+
+    fn run_in_units(&mut self, side: usize, bound: u32, pause_at: Option<Duration>) -> Conclusion {
+        let Some(units) = self.units.take().or_else(|| self.split(side, bound, pause_at)) else {
+            return Conclusion::Stopped;
+        };
+        let schedule = Schedule::new(self.sides.tree(side), &units, bound, self.watch, pause_at);
+        if self.techniques.has(Technique::WorkStealing) {
+            self.cores.drain(|| schedule.search_next());
+        } else {
+            while schedule.search_next() {}
+        }
+        let conclusion = schedule.conclusion();
+        if let Conclusion::Solved(moves) = &conclusion {
+            self.discount(&units, moves);
+        }
+        self.units = Some(units);
+        conclusion
+    }
+
+    /// Cuts the iteration into units. A checkpoint's ledger is kept only if it is for these very units.
+    fn split(&self, side: usize, bound: u32, pause_at: Option<Duration>) -> Option<Units> {
+        let (ledger, predicted) = self.watch.with(|progress| (progress.units.clone(), progress.predicted));
+        let usual = (predicted / NODES_IN_A_UNIT).clamp(FEWEST_UNITS, MOST_UNITS) as usize;
+        let wanted = ledger.as_ref().map_or(usual, |ledger| ledger.wanted);
+        let units = self.sides.tree(side).split(bound, wanted, &mut self.watch.iteration_meter(pause_at))?;
+        let fresh = UnitLedger::new(wanted, units.fingerprint(), units.least_excess);
+        let ledger = ledger.filter(|ledger| ledger.fingerprint == fresh.fingerprint).unwrap_or(fresh);
+        self.watch.with(|progress| progress.units = Some(ledger));
+        Some(units)
+    }
+
+    /// The textbook search is split only so that it can be resumed, which must not show in its counts.
+    fn discount(&self, units: &Units, solution: &[Move]) {
+        if !self.techniques.has(Technique::Ordering) {
+            let (generated, expanded) = units.made_after(solution);
+            self.watch.with(|progress| {
+                progress.generated -= generated;
+                progress.expanded -= expanded;
+                progress.iterations.last_mut().into_iter().for_each(|last| last.generated -= generated);
+            });
+        }
+    }
+
+    /// After an iteration is refuted, forecasts the next one and chooses its side.
+    pub fn plan_next(&mut self) {
+        self.units = None;
+        self.history.extend(self.watch.with(|progress| {
+            progress.units = None;
+            progress.iterations.last().copied()
+        }));
+        self.reconsider_side();
+        let (last, growth) = match self.history[..] {
+            [.., before, last] => (last.generated, last.generated as f64 / before.generated.max(1) as f64),
+            [last] => (last.generated, USUAL_GROWTH),
+            [] => return,
+        };
+        self.watch.with(|progress| progress.predicted = (last as f64 * growth.clamp(1.5, 12.0)) as u64);
+    }
+
+    fn reconsider_side(&mut self) {
+        let known = match self.history[..] {
+            _ if self.watch.with(|progress| progress.is_proved()) => return,
+            [.., last] if last.generated < SMALL_ITERATION => last,
+            [.., earlier, _, last] if PROBED_ITERATIONS.contains(&last.generated) => earlier,
+            _ => return,
+        };
+        let side = self.sides.in_use(self.watch);
+        if let Some(generated) = self.sides.challenge(side, known, self.watch) {
+            let ratio = generated as f64 / known.generated.max(1) as f64;
+            self.history.iter_mut().for_each(|it| it.generated = (it.generated as f64 * ratio) as u64);
+            self.watch.with(|progress| progress.side = 1 - side);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! One board's tables, laid out for vectors of children.
+
+use super::node::{Budget, Child, PackedNode, Parents, SLIDES, Trail};
+use crate::{
+    Move, Position,
+    heuristic::additive::{Additive, AdditiveState, LookupBatch, Numbering, PackedPattern, Views, packed_slide},
+    pdb::MAX_TILES,
+    search::tree::{Automaton, Node},
+    sys::{Cpu, Lanes, One, PICKABLE, Vector},
+};
+
+const MAX_PATTERNS: usize = 16;
+
+pub(crate) struct Lookups<'a, const LINES: usize> {
+    views: &'a Views,
+    numbering: Numbering<'a>,
+    /// By pattern.
+    tables: [&'a [u32]; MAX_PATTERNS],
+    /// By move: what it adds to the blank's cell.
+    offsets: [u32; PICKABLE],
+    /// By pattern, then by slide: the same move in that pattern's table.
+    table_slides: Vec<u32>,
+}
+
+/// The pattern that a view uses, from a cell's owners.
+#[inline(always)]
+pub(super) fn pattern_in<L: Lanes>(view: L, owners: L) -> L {
+    owners >> (view << 2) & 15
+}
+
+impl<'a, const LINES: usize> Lookups<'a, LINES> {
+    const DIRECT: bool = LINES == 1;
+
+    /// Lays the tables out, or gives `None` if they do not suit nodes of this size. A single view is laid out twice.
+    pub fn new(additive: &'a Additive, position: &Position) -> Option<Self> {
+        let (shape, numbering) = (position.shape(), additive.flat_index.as_ref()?.numbering());
+        let views = additive.views(position);
+        let patterns = views.patterns.len() * 2 / views.count;
+        if shape.cells() > PackedNode::<LINES>::CELLS
+            || patterns > PackedNode::<LINES>::PATTERN_COUNT
+            || Self::DIRECT && !numbering.is_direct
+        {
+            return None;
+        }
+        let (mut tables, mut offsets) = ([&[][..]; MAX_PATTERNS], [0; PICKABLE]);
+        offsets[..4].copy_from_slice(&Move::ALL.map(|step| shape.offset(step) as u32));
+        let mut table_slides = vec![0; patterns * SLIDES];
+        for (at, pattern) in views.patterns.iter().cycle().take(patterns).enumerate() {
+            tables[at] = pattern.table.words();
+            for (slide, packed) in table_slides[at * SLIDES..][..4 * shape.cells()].iter_mut().enumerate() {
+                let (to, from) = (slide / 4, (slide as u32 / 4).wrapping_add(offsets[slide % 4]));
+                *packed = packed_slide(&pattern.table, pattern.table_cell(from as usize), pattern.table_cell(to));
+            }
+        }
+        Some(Lookups { views, numbering, tables, offsets, table_slides })
+    }
+
+    /// Packs a node that has `left` moves to spend, or gives `None` if its slack is negative or too large to hold.
+    pub(super) fn pack(
+        &self,
+        start: &Node<AdditiveState>,
+        left: u32,
+        automaton: &Automaton,
+    ) -> Option<PackedNode<LINES>> {
+        let (views, position, mut node) = (self.views, &start.position, PackedNode::EMPTY);
+        let slack =
+            |view: usize| u8::try_from(left.checked_sub(start.state.sums[view].into())? / 2).ok().map(u32::from);
+        let budget = (u32::from(start.state.sums[0]) + 2 * slack(0)?) | slack(0)? << 16 | slack(1)? << 24;
+        let (blank, moves) = (position.blank() as u32, automaton.moves(start.pruning, position.blank()));
+        let seed = Child::seed(One(blank), Budget(One(budget)), One(moves), One(start.pruning >> 4));
+        node.set_head(seed.0.0, budget, Trail::EMPTY);
+        let patterns =
+            views.patterns.iter().zip(start.state.values).cycle().take(views.patterns.len() * 2 / views.count);
+        for (at, (pattern, value)) in (0..).zip(patterns) {
+            node.set_pattern(at, PackedPattern::new(pattern.cells(position, &mut [0; MAX_TILES]), value));
+        }
+        for (cell, home) in position.tiles() {
+            let first = views.pattern_of[0][home];
+            let second = if views.count == 2 { views.pattern_of[1][home] } else { first + views.patterns.len() as u8 };
+            node.set_owners(cell as u32, first | second << 4);
+        }
+        Some(node)
+    }
+
+    /// The cell of the tile that moves.
+    #[inline(always)]
+    pub(super) fn source<L: Lanes>(&self, child: Child<L>) -> L {
+        child.blank() + child.step().pick(&self.offsets)
+    }
+
+    /// Readies each child's look-up in its view.
+    #[inline(always)]
+    pub(super) fn load<L: Lanes>(
+        &self,
+        batch: &mut LookupBatch,
+        vector: Vector<L>,
+        child: Child<L>,
+        owners: L,
+        parents: Parents<L, LINES>,
+    ) {
+        let pattern = pattern_in(child.view(), owners);
+        batch.load(
+            vector,
+            pattern,
+            parents.pattern(pattern),
+            (pattern * SLIDES as u32 + child.slide()).gather(&self.table_slides),
+        );
+    }
+
+    #[inline(always)]
+    pub fn request(&self, cpu: impl Cpu, batch: &mut LookupBatch<'a>, count: usize) {
+        batch.request(cpu, count, (&self.numbering, Self::DIRECT || self.numbering.is_direct), &self.tables);
+    }
+}

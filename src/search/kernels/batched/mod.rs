@@ -1,0 +1,13 @@
+//! The kernel for zero-aware tables, which keeps dozens of table reads in flight.
+
+mod frontier;
+mod lookups;
+mod node;
+mod pipeline;
+mod rounds;
+mod tree;
+mod workspace;
+
+pub(super) use lookups::Lookups;
+pub(super) use tree::Batched;
+pub(crate) use workspace::Workspaces;

@@ -1,0 +1,62 @@
+//! Picks the quickest kernel for a heuristic.
+
+use super::{
+    TreeOptions,
+    batched::{Batched, Lookups},
+    general::GeneralTree,
+};
+use crate::{
+    Position, Result, Technique,
+    heuristic::{
+        Estimator, Loaded,
+        additive::{Additive, Compact},
+        with_estimator,
+    },
+    search::tree::{Automaton, Node, Tree},
+};
+
+/// A tree for each position. They must have one shape.
+pub(crate) fn grow_trees<'a>(
+    heuristic: &'a Loaded,
+    positions: &[&Position],
+    options: TreeOptions<'a>,
+) -> Result<Vec<Box<dyn Tree + 'a>>> {
+    let automaton = Automaton::new(positions[0].shape(), options.techniques.has(Technique::Automaton));
+    if let Loaded::Additive(additive) = heuristic {
+        let states = additive.start_all(positions)?;
+        let trees = positions.iter().zip(states).map(|(position, state)| {
+            additive_tree(GeneralTree {
+                estimator: additive,
+                root: Node::root(position, state),
+                automaton: automaton.clone(),
+                options,
+            })
+        });
+        return Ok(trees.collect());
+    }
+    let tree = |position: &&Position| -> Result<Box<dyn Tree>> {
+        with_estimator!(heuristic, estimator => {
+            let root = Node::root(position, estimator.start(position)?);
+            Ok(Box::new(GeneralTree { estimator, root, automaton: automaton.clone(), options }))
+        })
+    };
+    positions.iter().map(tree).collect()
+}
+
+/// The quickest search that holds these tables.
+fn additive_tree<'a>(general: GeneralTree<'a, Additive>) -> Box<dyn Tree + 'a> {
+    if general.options.techniques.has(Technique::Batching) {
+        if let Some(lookups) = Lookups::<1>::new(general.estimator, &general.root.position) {
+            return Box::new(Batched { general, lookups });
+        }
+        if let Some(lookups) = Lookups::<2>::new(general.estimator, &general.root.position) {
+            return Box::new(Batched { general, lookups });
+        }
+        if let Some(lookups) = Lookups::<3>::new(general.estimator, &general.root.position) {
+            return Box::new(Batched { general, lookups });
+        }
+    }
+    let Some(estimator) = Compact::of(general.estimator, &general.root.position) else { return Box::new(general) };
+    let root = Node::root(&general.root.position, estimator.state(&general.root.position, &general.root.state));
+    Box::new(GeneralTree { estimator, root, automaton: general.automaton, options: general.options })
+}

@@ -1,0 +1,122 @@
+//! The kernel for any heuristic and any shape.
+
+use std::hash::BuildHasher;
+
+use super::{TreeOptions, depth_first::DepthFirst, small};
+use crate::{
+    Move, Technique,
+    heuristic::Estimator,
+    search::{
+        progress::Meter,
+        tree::{Automaton, Candidate, Children, Conclusion, Expander, Layer, Node, Tree, Units, automaton, layer},
+    },
+    sys::with_cpu,
+};
+
+/// A layer's nodes each hold a board of up to this many cells.
+const LAYER_CELLS: usize = 64;
+
+/// A tree that is searched one node at a time, under any heuristic.
+pub(crate) struct GeneralTree<'a, E: Estimator> {
+    pub estimator: &'a E,
+    pub root: Node<E::State>,
+    pub automaton: Automaton,
+    pub options: TreeOptions<'a>,
+}
+
+impl<E: Estimator> GeneralTree<'_, E> {
+    pub fn follow(&self, path: &[Move]) -> Node<E::State> {
+        let mut node = self.root.clone();
+        with_cpu!(self.options.level, _cpu => for &step in path {
+            let slide = node.position.step(step);
+            node.state = self.estimator.slide(&node.state, &node.position, slide);
+            node.pruning = self.automaton.after(node.pruning, step);
+        });
+        node
+    }
+
+    fn explore(
+        &self,
+        (automaton, ordered): (&Automaton, bool),
+        prefix: &[Move],
+        bound: u32,
+        meter: &mut Meter,
+        visit: &mut dyn FnMut(&[Move]) -> bool,
+    ) -> Conclusion {
+        let search = DepthFirst::new(self.estimator, automaton, meter, visit);
+        with_cpu!(self.options.level, _cpu => search.run(self.follow(prefix), prefix, bound, ordered))
+    }
+}
+
+impl<E: Estimator> Tree for GeneralTree<'_, E> {
+    fn estimate(&self) -> u32 {
+        self.estimator.value(&self.root.state)
+    }
+
+    fn guess(&self) -> u32 {
+        self.estimator.guess(&self.root.state)
+    }
+
+    fn search(&self, prefix: &[Move], bound: u32, meter: &mut Meter) -> Conclusion {
+        let ordered = self.options.techniques.has(Technique::Ordering);
+        let is_small = self.root.position.shape().cells() <= small::CELLS && bound <= small::DEEPEST;
+        if let Some(costs) = self.estimator.tile_costs().filter(|_| is_small && !ordered) {
+            let node = self.follow(prefix);
+            let estimate = self.estimator.value(&node.state);
+            return small::search(costs, &self.automaton, (&node, estimate), (prefix, bound), meter);
+        }
+        self.explore((&self.automaton, ordered), prefix, bound, meter, &mut |_| false)
+    }
+
+    fn each_solution(&self, length: u32, meter: &mut Meter, visit: &mut dyn FnMut(&[Move]) -> bool) -> Conclusion {
+        let every_path = Automaton::new(self.root.position.shape(), false);
+        self.explore((&every_path, false), &[], length, meter, visit)
+    }
+
+    fn split(&self, bound: u32, wanted: usize, meter: &mut Meter) -> Option<Units> {
+        let best_first = self.options.techniques.has(Technique::Ordering);
+        Units::split((self.estimator, &self.automaton, &self.root), bound, wanted, best_first, meter)
+    }
+
+    fn first_layer(&self, _: u32) -> Option<Box<dyn Layer + '_>> {
+        let (shape, mut homes) = (self.root.position.shape(), [0; LAYER_CELLS]);
+        homes.get_mut(..shape.cells())?.copy_from_slice(self.root.position.homes());
+        let expander = GeneralExpander { tree: self, automaton: Automaton::new(shape, false) };
+        Some(layer(expander, (homes, self.root.state, automaton::START)))
+    }
+}
+
+struct GeneralExpander<'a, E: Estimator> {
+    tree: &'a GeneralTree<'a, E>,
+    automaton: Automaton,
+}
+
+impl<E: Estimator> Expander for GeneralExpander<'_, E> {
+    type Node = ([u8; LAYER_CELLS], E::State, automaton::State);
+
+    fn expand(&self, parents: &[Self::Node], left: u32, children: &mut Children<Self::Node>) -> u64 {
+        let (estimator, mut position, mut generated) = (self.tree.estimator, self.tree.root.position.clone(), 0);
+        for (parent, (homes, state, pruning)) in (0..).zip(parents) {
+            position.arrange(&homes[..position.shape().cells()]);
+            for step in Move::each_in(self.automaton.moves(*pruning, position.blank())) {
+                generated += 1;
+                let slide = position.step(step);
+                let child = estimator.slide(state, &position, slide);
+                if estimator.value(&child) <= left {
+                    let mut homes = *homes;
+                    homes.swap(slide.from(), slide.to());
+                    let is_goal = estimator.value(&child) == 0 && position.is_solved();
+                    let candidate = Candidate {
+                        hash: children.hasher.hash_one(homes),
+                        guess: estimator.guess(&child),
+                        parent,
+                        step,
+                    };
+                    children.add((homes, child, self.automaton.after(*pruning, step)), candidate, is_goal);
+                }
+                position.apply(slide.reversed());
+            }
+        }
+        generated
+    }
+}

@@ -1,0 +1,12 @@
+//! Kernels search below one node, within one bound. All of them make the same nodes where they find no solution.
+
+mod batched;
+mod choice;
+mod depth_first;
+mod general;
+mod options;
+mod small;
+
+pub(crate) use batched::Workspaces;
+pub(crate) use choice::grow_trees;
+pub(crate) use options::TreeOptions;

@@ -1,0 +1,45 @@
+//! Which work units of an iteration are refuted.
+
+use serde::{Deserialize, Serialize};
+
+/// The refuted units are all those before `next`, except the `unfinished`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct UnitLedger {
+    /// How many units the iteration was asked to be cut into. Asking for as many again gives the same units.
+    pub wanted: usize,
+    /// Stands for the paths that the units' numbers mean.
+    pub fingerprint: u32,
+    next: usize,
+    unfinished: Vec<usize>,
+    /// The least by which any pruned node so far went past the bound.
+    least_excess: u32,
+}
+
+impl UnitLedger {
+    pub fn new(wanted: usize, fingerprint: u32, least_excess: u32) -> UnitLedger {
+        UnitLedger { wanted, fingerprint, next: 0, unfinished: Vec::new(), least_excess }
+    }
+
+    /// The units that were started and are not refuted.
+    pub fn unfinished(&self) -> &[usize] {
+        &self.unfinished
+    }
+
+    /// Starts the first of `count` units that has never been started.
+    pub fn start_next(&mut self, count: usize) -> Option<usize> {
+        let unit = Some(self.next).filter(|&unit| unit < count)?;
+        self.unfinished.push(unit);
+        self.next += 1;
+        Some(unit)
+    }
+
+    pub fn refute(&mut self, unit: usize, excess: u32) {
+        self.unfinished.retain(|&other| other != unit);
+        self.least_excess = self.least_excess.min(excess);
+    }
+
+    /// The iteration's least excess, once every one of its `count` units is refuted.
+    pub fn refutation(&self, count: usize) -> Option<u32> {
+        (self.next >= count && self.unfinished.is_empty()).then_some(self.least_excess)
+    }
+}

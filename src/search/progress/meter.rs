@@ -1,0 +1,172 @@
+//! Counts nodes and enforces limits. Threads count alone in a [`Meter`], and report to the board's [`Watch`]
+//! every few thousand nodes.
+
+use std::{
+    sync::atomic::{AtomicBool, Ordering},
+    time::{Duration, Instant},
+};
+
+use parking_lot::Mutex;
+
+use super::{Limit, Outcome, Progress};
+
+const NODES_BETWEEN_POLLS: u64 = 1 << 12;
+const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(100);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Limits {
+    pub time: Option<Duration>,
+    pub nodes: Option<u64>,
+    pub memory: Option<u64>,
+}
+
+pub(crate) type Observer<'a> = &'a (dyn Fn(&Outcome) + Sync);
+
+/// The shared record of one board's search.
+pub(crate) struct Watch<'a> {
+    pub limits: Limits,
+    started: Instant,
+    /// The time and the nodes that a checkpoint brought. Limits count from there.
+    resumed: (Duration, u64),
+    cancel: [Option<&'a AtomicBool>; 2],
+    observer: Option<Observer<'a>>,
+    shared: Mutex<Shared>,
+}
+
+struct Shared {
+    outcome: Outcome,
+    next_report: Duration,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(
+        outcome: Outcome,
+        limits: Limits,
+        cancel: [Option<&'a AtomicBool>; 2],
+        observer: Option<Observer<'a>>,
+    ) -> Watch<'a> {
+        let resumed = (outcome.elapsed(), outcome.generated());
+        let shared = Mutex::new(Shared { outcome, next_report: TIME_BETWEEN_REPORTS });
+        Watch { limits, started: Instant::now(), resumed, cancel, observer, shared }
+    }
+
+    /// Reads or changes the record, under its lock.
+    pub fn with<R>(&self, work: impl FnOnce(&mut Progress) -> R) -> R {
+        work(&mut self.shared.lock().outcome.progress)
+    }
+
+    /// The time since this run began.
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// What has stopped the search, if anything has.
+    pub fn limit(&self) -> Option<Limit> {
+        self.shared.lock().outcome.limit
+    }
+
+    pub fn stop(&self, limit: Limit) {
+        self.shared.lock().outcome.limit.get_or_insert(limit);
+    }
+
+    pub fn meter(&self) -> Meter<'_> {
+        let (pause_at, abandon, in_iteration) = (None, None, false);
+        let (generated, expanded, next_poll, reported) = (0, 0, 0, (0, 0));
+        Meter {
+            watch: self,
+            generated,
+            expanded,
+            budget: u64::MAX,
+            pause_at,
+            abandon,
+            in_iteration,
+            next_poll,
+            reported,
+        }
+    }
+
+    /// A meter whose nodes count towards the iteration under way, and which stops at `pause_at`.
+    pub fn iteration_meter(&self, pause_at: Option<Duration>) -> Meter<'_> {
+        let mut meter = self.meter();
+        (meter.in_iteration, meter.pause_at) = (true, pause_at);
+        meter
+    }
+
+    pub fn finish(self) -> Outcome {
+        let mut outcome = self.shared.into_inner().outcome;
+        outcome.progress.elapsed = self.resumed.0 + self.started.elapsed();
+        if outcome.progress.is_proved() {
+            outcome.limit = None;
+        }
+        outcome
+    }
+}
+
+/// One thread's count for one piece of work.
+pub(crate) struct Meter<'a> {
+    watch: &'a Watch<'a>,
+    pub generated: u64,
+    pub expanded: u64,
+    /// These three end the piece of work without ending the search.
+    pub budget: u64,
+    pub pause_at: Option<Duration>,
+    pub abandon: Option<&'a AtomicBool>,
+    /// Whether its nodes also count towards the last [`Iteration`](super::Iteration).
+    in_iteration: bool,
+    next_poll: u64,
+    reported: (u64, u64),
+}
+
+impl Meter<'_> {
+    /// Counts `children` more nodes, unless a limit forbids making them.
+    #[inline(always)]
+    pub fn allows(&mut self, children: u64) -> bool {
+        let allowed = self.generated + children <= self.next_poll || self.poll(children);
+        self.generated += if allowed { children } else { 0 };
+        allowed
+    }
+
+    fn report(&mut self, progress: &mut Progress) {
+        let generated = self.generated - self.reported.0;
+        progress.generated += generated;
+        progress.expanded += self.expanded - self.reported.1;
+        if let Some(iteration) = progress.iterations.last_mut().filter(|_| self.in_iteration) {
+            iteration.generated += generated;
+        }
+        self.reported = (self.generated, self.expanded);
+    }
+
+    #[cold]
+    fn poll(&mut self, children: u64) -> bool {
+        let watch = self.watch;
+        let (mut shared, now) = (watch.shared.lock(), watch.elapsed());
+        self.report(&mut shared.outcome.progress);
+        let spent = shared.outcome.generated() - watch.resumed.1;
+        let nodes_left = watch.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(spent));
+        let limits = [
+            (Limit::Cancelled, watch.cancel.iter().flatten().any(|flag| flag.load(Ordering::Relaxed))),
+            (Limit::Time, watch.limits.time.is_some_and(|limit| now >= limit)),
+            (Limit::Nodes, children > nodes_left),
+        ];
+        let reached = limits.into_iter().find_map(|(limit, reached)| reached.then_some(limit));
+        shared.outcome.limit = shared.outcome.limit.or(reached);
+        if let Some(observer) = watch.observer.filter(|_| now >= shared.next_report) {
+            shared.next_report = now + TIME_BETWEEN_REPORTS;
+            shared.outcome.progress.elapsed = watch.resumed.0 + now;
+            observer(&shared.outcome);
+        }
+        let go_on = shared.outcome.limit.is_none()
+            && self.generated + children <= self.budget
+            && self.pause_at.is_none_or(|pause| now < pause)
+            && !self.abandon.is_some_and(|flag| flag.load(Ordering::Relaxed));
+        self.next_poll = if go_on { self.budget.min(self.generated + NODES_BETWEEN_POLLS.min(nodes_left)) } else { 0 };
+        go_on
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        let watch = self.watch;
+        watch.with(|progress| self.report(progress));
+    }
+}

@@ -1,0 +1,122 @@
+//! A search's result, as its caller sees it.
+
+use std::time::Duration;
+
+use super::{Checkpoint, Iteration, Progress};
+use crate::Move;
+
+/// How far a board is settled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// It has a solution, proved shortest.
+    Optimal,
+    /// No moves reach the goal.
+    Unsolvable,
+    /// It has a solution, not proved shortest.
+    Bounded,
+    /// It has no solution yet.
+    Limit,
+}
+
+impl Status {
+    /// `optimal`, `unsolvable`, `bounded` or `limit`.
+    pub fn name(self) -> &'static str {
+        ["optimal", "unsolvable", "bounded", "limit"][self as usize]
+    }
+}
+
+/// What stopped a search before its proof.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// The time limit.
+    Time,
+    /// The node limit.
+    Nodes,
+    /// The memory limit of A* and breadth-first search.
+    Memory,
+    /// The cancel flag.
+    Cancelled,
+}
+
+/// The answer for one board, or, to an [observer](crate::Search::observe), the answer so far.
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    pub(crate) progress: Progress,
+    pub(crate) unsolvable: bool,
+    pub(crate) limit: Option<Limit>,
+    /// Tells this board, goal and method from others.
+    pub(crate) subject: u32,
+}
+
+impl Outcome {
+    /// How far the board is settled.
+    pub fn status(&self) -> Status {
+        match &self.progress.best {
+            _ if self.unsolvable => Status::Unsolvable,
+            None => Status::Limit,
+            Some(_) if self.progress.is_proved() => Status::Optimal,
+            Some(_) => Status::Bounded,
+        }
+    }
+
+    /// The blank's moves in the shortest solution found.
+    pub fn moves(&self) -> Option<&[Move]> {
+        self.progress.best.as_deref()
+    }
+
+    /// The length of that solution.
+    pub fn length(&self) -> Option<u32> {
+        self.moves().map(|moves| moves.len() as u32)
+    }
+
+    /// No solution is shorter than this.
+    pub fn lower_bound(&self) -> u32 {
+        self.progress.lower_bound
+    }
+
+    /// The heuristic's value for the board.
+    pub fn estimate(&self) -> u32 {
+        self.progress.estimate
+    }
+
+    /// Every child made, in all iterations, probes and beams. The root is not counted.
+    pub fn generated(&self) -> u64 {
+        self.progress.generated
+    }
+
+    /// The nodes whose children were made.
+    pub fn expanded(&self) -> u64 {
+        self.progress.expanded
+    }
+
+    /// The iterations of IDA*. The last is cut short by the solution or a limit, unless the beam's solution
+    /// met the lower bound.
+    pub fn iterations(&self) -> &[Iteration] {
+        &self.progress.iterations
+    }
+
+    /// The time spent searching, which leaves out building and loading tables.
+    pub fn elapsed(&self) -> Duration {
+        self.progress.elapsed
+    }
+
+    /// What stopped the search before its proof, if anything did.
+    pub fn limit(&self) -> Option<Limit> {
+        self.limit
+    }
+
+    /// A forecast of the time that the iteration under way still needs, from the growth of earlier ones.
+    pub fn time_left_in_iteration(&self) -> Option<Duration> {
+        let Progress { predicted, generated, elapsed, lower_bound, .. } = self.progress;
+        let done = self.iterations().last().filter(|it| it.bound == lower_bound).map_or(0, |it| it.generated);
+        let left = predicted.checked_sub(done)?;
+        Duration::try_from_secs_f64(elapsed.as_secs_f64() * left as f64 / generated as f64).ok()
+    }
+
+    /// What [`Search::resume`](crate::Search::resume) needs to go on from here.
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { subject: self.subject, progress: self.progress.clone() }
+    }
+}

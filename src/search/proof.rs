@@ -1,0 +1,60 @@
+//! Why an answer may be called optimal.
+//!
+//! The search keeps two numbers, and a board is optimal when they meet.
+//!
+//! 1. The *upper bound* is the length of the best solution found. It may come from anywhere, since every solution is
+//!    replayed before it is returned.
+//! 2. The *lower bound* is a length that no solution is below. Only this file raises it: first to the heuristic's value
+//!    for the board, and then past each bound that a whole iteration has refuted.
+//!
+//! An iteration for a bound follows every path until its length plus the heuristic's value is past the bound. The
+//! heuristic never overestimates, so no solution within the bound is cut off, and an iteration that ends without one
+//! has refuted it. An iteration that is stopped proves nothing.
+
+use std::time::Duration;
+
+use super::{Iterations, progress::Watch, tree::Conclusion};
+
+/// A source of good solutions, which takes turns with the iterations. It has no part in the proof.
+pub(crate) trait UpperBounds {
+    /// Looks for a better solution, if one is due before the iteration for `bound`. Returns whether it looked.
+    fn take_turn(&mut self, bound: u32) -> bool;
+
+    /// The time at which an iteration should pause, to give it a turn.
+    fn next_turn(&self) -> Option<Duration>;
+}
+
+/// Searches until the bounds meet or a limit is reached. `parity` is that of every solution's length, if it is to be
+/// used: each move takes the blank to the other colour of a chessboard.
+pub(crate) fn prove(
+    mut iterations: Iterations,
+    upper_bounds: &mut dyn UpperBounds,
+    parity: Option<u32>,
+    watch: &Watch,
+) {
+    let raise_lower_bound = |bound: u32| {
+        let possible = bound + parity.map_or(0, |parity| (bound + parity) % 2);
+        watch.with(|progress| progress.lower_bound = progress.lower_bound.max(possible));
+    };
+    raise_lower_bound(iterations.highest_estimate());
+    while let Some(bound) = watch.with(|progress| (!progress.is_proved()).then_some(progress.lower_bound)) {
+        if watch.limit().is_some() {
+            return;
+        }
+        if upper_bounds.take_turn(bound) {
+            continue;
+        }
+        match iterations.run(bound, upper_bounds.next_turn()) {
+            // It is within the bound and none is below that, so the bounds now meet.
+            Conclusion::Solved(moves) => watch.with(|progress| progress.offer(moves)),
+            Conclusion::Exhausted(excess) => {
+                // A shortest solution was cut off at some node, and is at least as long as that node's length plus
+                // value. So it is at least `excess` past the bound, and any smaller step is as sound. The step is
+                // capped because the batched kernel reports no more than 2, and every kernel must try the same bounds.
+                raise_lower_bound(bound + excess.min(2));
+                iterations.plan_next();
+            }
+            Conclusion::Stopped => {}
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! The seam between the one proof loop and the code compiled for each heuristic and processor.
+
+use super::{Layer, Units};
+use crate::{Move, search::progress::Meter};
+
+/// What a search within a bound comes to.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Conclusion {
+    /// The moves from the tree's root.
+    Solved(Vec<Move>),
+    /// No solution is within the bound, or less than this much beyond it.
+    Exhausted(u32),
+    Stopped,
+}
+
+impl Conclusion {
+    /// Only a search that finished refutes its bound.
+    pub fn of(solution: Option<Vec<Move>>, finished: bool, least_excess: u32) -> Conclusion {
+        match solution {
+            Some(moves) => Conclusion::Solved(moves),
+            None if finished => Conclusion::Exhausted(least_excess),
+            None => Conclusion::Stopped,
+        }
+    }
+}
+
+/// The paths that lead out of one end of a problem.
+pub(crate) trait Tree: Sync {
+    fn estimate(&self) -> u32;
+
+    /// A guess at twice the moves left, for choosing what to try first. It need not be a bound.
+    fn guess(&self) -> u32;
+
+    /// Looks for a solution of up to `bound` moves that starts with `prefix`.
+    fn search(&self, prefix: &[Move], bound: u32, meter: &mut Meter) -> Conclusion;
+
+    /// Shows `visit` every solution of up to `length` moves, in the order of their moves, until it returns false.
+    fn each_solution(&self, length: u32, meter: &mut Meter, visit: &mut dyn FnMut(&[Move]) -> bool) -> Conclusion;
+
+    /// Cuts an iteration into about `wanted` units, unless the meter stops it.
+    fn split(&self, bound: u32, wanted: usize, meter: &mut Meter) -> Option<Units>;
+
+    /// The root, as the first layer of a search for solutions of up to `longest` moves. There is none if the heuristic
+    /// rules those out, or the board is too large.
+    fn first_layer(&self, longest: u32) -> Option<Box<dyn Layer + '_>>;
+}

@@ -1,0 +1,70 @@
+//! One machine's share of an iteration.
+
+use super::Schedule;
+use crate::{
+    Move,
+    search::{
+        Sides,
+        progress::{Iteration, UnitLedger, Watch},
+        tree::Conclusion,
+    },
+};
+
+/// Enough that shares come out about even.
+const UNITS_IN_A_SHARE: usize = 64;
+/// The sides are compared on iterations of up to this many nodes.
+const PROBE_NODES: u64 = 300_000;
+
+/// What one share of an iteration came to. A bound is refuted only when every share is `exhausted`, and all
+/// have the same `fingerprint`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Share {
+    /// A solution within the bound, if this share holds one.
+    pub moves: Option<Vec<Move>>,
+    /// Whether the whole share was searched and holds no solution.
+    pub exhausted: bool,
+    /// Stands for the way in which the iteration was split.
+    pub fingerprint: u32,
+    /// The children made.
+    pub generated: u64,
+    /// The nodes whose children were made.
+    pub expanded: u64,
+}
+
+/// Searches every unit whose number is `share` modulo `shares`.
+pub(crate) fn search_share(sides: &Sides, bound: u32, share: usize, shares: usize, watch: &Watch) -> Share {
+    let side = cheaper_side(sides, bound, watch);
+    // Every share repeats the probes, so they are not counted.
+    watch.with(|progress| (progress.generated, progress.expanded) = (0, 0));
+    let (tree, wanted) = (sides.tree(side), shares.saturating_mul(UNITS_IN_A_SHARE));
+    let units = tree.split(bound, wanted, &mut watch.meter());
+    let fingerprint = units.as_ref().map_or(0, |units| units.fingerprint() ^ side as u32);
+    let conclusion = units.map_or(Conclusion::Stopped, |mut units| {
+        units.keep_share(share, shares);
+        watch.with(|progress| progress.units = Some(UnitLedger::new(wanted, fingerprint, units.least_excess)));
+        let schedule = Schedule::new(tree, &units, bound, watch, None);
+        while schedule.search_next() {}
+        schedule.conclusion()
+    });
+    let (generated, expanded) = watch.with(|progress| (progress.generated, progress.expanded));
+    let exhausted = matches!(conclusion, Conclusion::Exhausted(_));
+    let moves = if let Conclusion::Solved(moves) = conclusion { Some(Sides::forwards(side, moves)) } else { None };
+    Share { moves, exhausted, fingerprint, generated, expanded }
+}
+
+/// Runs the small iterations below `bound`, and gives the side that was cheaper on the last of them.
+fn cheaper_side(sides: &Sides, bound: u32, watch: &Watch) -> usize {
+    let mut side = 0;
+    for probe in (sides.tree(0).estimate()..bound).step_by(2).take_while(|_| sides.count() == 2) {
+        let mut meter = watch.meter();
+        meter.budget = PROBE_NODES;
+        let is_refuted = matches!(sides.tree(side).search(&[], probe, &mut meter), Conclusion::Exhausted(_));
+        side ^=
+            usize::from(sides.challenge(side, Iteration { bound: probe, generated: meter.generated }, watch).is_some());
+        if !is_refuted {
+            break;
+        }
+    }
+    side
+}

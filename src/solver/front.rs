@@ -1,0 +1,77 @@
+//! The solver, as its users see it.
+
+use std::{fmt, path::Path, sync::Arc};
+
+use super::{Search, engine::Engine};
+use crate::{Board, Goal, Outcome, Result, Shape, Table, TablePlan};
+
+/// Finds shortest solutions, for boards of any shape.
+///
+/// Share one among threads to solve many boards at once. A long search borrows the cores that the others leave idle.
+pub struct Solver {
+    pub(crate) engine: Engine,
+}
+
+impl Solver {
+    /// Solves a board for the solver's goal.
+    ///
+    /// # Errors
+    /// As [`Search::solve`].
+    pub fn solve(&self, board: &Board) -> Result<Outcome> {
+        self.search(board).solve()
+    }
+
+    /// A search to set up further: with its own goal, an observer or a checkpoint, or for every solution.
+    pub fn search<'a>(&'a self, board: &'a Board) -> Search<'a> {
+        Search::new(&self.engine, board)
+    }
+
+    /// The goal of boards that are given none of their own.
+    pub fn goal(&self) -> &Goal {
+        &self.engine.settings.goal
+    }
+
+    /// How many threads it may keep busy.
+    pub fn threads(&self) -> usize {
+        self.engine.settings.threads
+    }
+
+    /// Loads what boards of this shape need, building any table that is missing, and returns the tables.
+    ///
+    /// # Errors
+    /// If the heuristic or the goal does not suit the shape, or a table is damaged, does not fit or cannot be
+    /// written.
+    pub fn prepare(&self, shape: Shape) -> Result<Vec<Arc<Table>>> {
+        Ok(self.engine.heuristic_for(&self.goal().board(shape)?)?.tables())
+    }
+
+    /// What [`build_tables`](Self::build_tables) would build, and the disk and memory that it would take.
+    ///
+    /// # Errors
+    /// If the heuristic does not suit the shape, or the tables would not fit.
+    pub fn plan_tables(&self, shape: Shape, force: bool) -> Result<TablePlan> {
+        self.engine.store.plan(&self.engine.table_ids(shape)?, force)
+    }
+
+    /// Builds this shape's tables for every goal: those that are missing or damaged, or with `force` all.
+    ///
+    /// # Errors
+    /// As [`plan_tables`](Self::plan_tables), or if a table cannot be written.
+    pub fn build_tables(&self, shape: Shape, force: bool) -> Result<()> {
+        self.engine.store.build(&self.engine.table_ids(shape)?, force)
+    }
+
+    /// Where tables are stored, unless they are kept in memory.
+    pub fn pdb_dir(&self) -> Option<&Path> {
+        self.engine.store.folder.as_deref()
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver")
+            .field("heuristic", &self.engine.settings.heuristic)
+            .field("goal", self.goal())
+            .finish_non_exhaustive()
+    }
+}

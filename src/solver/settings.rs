@@ -1,0 +1,45 @@
+//! The choices that shape every search of one solver.
+
+use std::{
+    path::PathBuf,
+    sync::{Arc, atomic::AtomicBool},
+};
+
+use etcetera::BaseStrategy;
+
+use crate::{
+    Algorithm, Goal, HeuristicSpec, Kernel, TableEvent,
+    search::{Techniques, progress::Limits},
+};
+
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub heuristic: HeuristicSpec,
+    pub goal: Goal,
+    pub algorithm: Algorithm,
+    pub techniques: Techniques,
+    pub limits: Limits,
+    pub folder: Option<PathBuf>,
+    pub threads: usize,
+    pub kernel: Kernel,
+    pub cancel: Arc<AtomicBool>,
+    pub on_table_event: Arc<dyn Fn(TableEvent) + Send + Sync>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let cache = || etcetera::choose_base_strategy().ok().map(|folders| folders.cache_dir().join("taquin"));
+        Settings {
+            heuristic: HeuristicSpec::default(),
+            goal: Goal::default(),
+            algorithm: Algorithm::default(),
+            techniques: Techniques::ALL,
+            limits: Limits::default(),
+            folder: std::env::var_os("TAQUIN_PDB_DIR").filter(|it| !it.is_empty()).map(PathBuf::from).or_else(cache),
+            threads: std::thread::available_parallelism().map_or(1, usize::from),
+            kernel: Kernel::default(),
+            cancel: Arc::default(),
+            on_table_event: Arc::new(|_| {}),
+        }
+    }
+}
