@@ -43,6 +43,25 @@ pub enum Remedy {
     GiveSize,
     /// Say whether a line's extra number comes before its board or after it.
     GiveLayout,
+    /// The layout of this name would suit the input.
+    UseLayout(&'static str),
+    /// Read the input in the layout of this name.
+    ReadInLayout(&'static str),
+    /// Read the boards as start, goal, start, goal.
+    ReadInPairs,
+    /// The goal of this name would suit the input.
+    UseGoal(String),
+    /// Say which encoding the input has.
+    GiveEncoding,
+    /// Read a move's letter as the tile's direction, or else as the blank's.
+    ReadMovesOf {
+        /// Whether it is the tile's.
+        tile: bool,
+    },
+    /// Search by IDA*, which needs next to no memory.
+    UseIda,
+    /// List more solutions, or only count them.
+    ListMore,
 }
 
 impl fmt::Display for Remedy {
@@ -55,9 +74,21 @@ impl fmt::Display for Remedy {
             Remedy::UseNoTables => "the linear-conflict heuristic needs no tables",
             Remedy::GiveSize => "give the size",
             Remedy::GiveLayout => "give the layout",
+            Remedy::UseLayout(name) => return write!(f, "the layout {name}"),
+            Remedy::ReadInLayout(name) => return write!(f, "read it in the layout {name}"),
+            Remedy::ReadInPairs => "name one of them `board`, or read them in pairs",
+            Remedy::UseGoal(name) => return write!(f, "the goal {name}"),
+            Remedy::GiveEncoding => "give the encoding",
+            Remedy::ReadMovesOf { tile: true } => "read them as moves of the tile",
+            Remedy::ReadMovesOf { tile: false } => "read them as moves of the blank",
+            Remedy::UseIda => "use IDA*, which needs next to no memory",
+            Remedy::ListMore => "raise the cap to list more",
         })
     }
 }
+
+/// A front end's words for each remedy. [`ToString::to_string`] gives the library's own.
+pub type Wording = fn(&Remedy) -> String;
 
 /// A failure. `Display` gives its cause and, where there is one, its remedy.
 #[derive(Clone, Debug)]
@@ -85,7 +116,7 @@ impl Error {
 
     /// The same error, with its remedy put into a front end's own words and made part of the message.
     #[must_use]
-    pub fn worded(self, wording: impl FnOnce(&Remedy) -> String) -> Self {
+    pub fn worded(self, wording: Wording) -> Self {
         match &self.remedy {
             Some(remedy) => Self::new(self.kind, format!("{}; {}", self.message, wording(remedy))),
             None => self,
@@ -106,6 +137,11 @@ impl Error {
 
     pub(crate) fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
         Self::new(ErrorKind::Io, format!("cannot {action} {}: {cause}", path.display()))
+    }
+
+    /// The same error, with the file or line that it is about in front.
+    pub(crate) fn at(self, place: impl fmt::Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
     }
 
     pub(crate) fn cancelled() -> Self {

@@ -10,8 +10,9 @@
 //! ```
 //!
 //! The first call builds the tables, which takes seconds, and stores them in the user's cache folder.
-//! [`Solver::builder`] sets another goal, heuristic, folder or limit. [`formats`] reads and draws boards, and
-//! [`study`] makes boards and compares heuristics.
+//! [`Solver::builder`] sets another goal, heuristic, folder or limit. [`batch`] solves many boards in order, [`judge`]
+//! checks other people's solutions, and [`play`] has the game and its coach. [`formats`] reads boards and writes
+//! answers and pictures, and [`study`] makes boards and compares heuristics.
 //!
 //! The library never prints or exits. With `default-features = false` it builds without the terminal, plotting
 //! and command-line crates.
@@ -38,10 +39,10 @@ pub mod study;
 
 pub mod formats;
 
-pub use error::{Error, ErrorKind, Remedy, Result};
+pub use error::{Error, ErrorKind, Remedy, Result, Wording};
 pub use heuristic::{Heuristic, HeuristicSpec};
 pub use pdb::{PlannedTable, Table, TableEvent, TablePlan};
-pub use puzzle::{Board, Goal, Move, Parity, Position, Shape, Slide};
+pub use puzzle::{Board, Goal, Move, MovesOf, Parity, Position, Shape, Slide};
 pub use search::{Algorithm, Checkpoint, Iteration, Limit, Outcome, Share, Status, Technique};
-pub use solver::{Search, Solver, SolverBuilder};
+pub use solver::{Search, Solver, SolverBuilder, batch, judge, play};
 pub use sys::Kernel;

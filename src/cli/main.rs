@@ -1,34 +1,23 @@
-//! The `taquin` command: arguments, progress and signals, over the library.
+//! The `taquin` command: arguments, terminal and signals, over the library.
+
+// Each module uses only those in the lines above it.
+mod terminal;
+
+mod context;
+
+mod options;
+
+mod commands;
 
 mod args;
-mod console;
-mod context;
-mod exit;
-mod in_order;
-mod input;
-mod output;
-mod pictures;
-mod search_args;
-mod words;
-
-mod build_pdb;
-mod check;
-mod compare;
-mod generate;
-mod inspect;
-mod manual;
-mod play;
-mod share;
-mod show;
-mod solve;
-mod verify;
 
 use std::process::ExitCode;
 
 use args::{Cli, Command};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+use commands::{build_pdb, check, compare, generate, inspect, manual, play, share, show, solve, verify};
 use context::Context;
-use exit::Exit;
+use terminal::Exit;
 
 fn main() -> ExitCode {
     let Cli { common, command } = Cli::parse();
@@ -43,8 +32,8 @@ fn main() -> ExitCode {
         Command::Inspect(args) => inspect::run(&args, &context),
         Command::Verify(args) => verify::run(&args, &context),
         Command::Share(args) => share::run(&args, &context),
-        Command::Completions(args) => manual::completions(&args, &context),
-        Command::Man(args) => manual::man(&args, &context),
+        Command::Completions(args) => manual::completions(&args, Cli::command(), &context),
+        Command::Man(args) => manual::man(&args, Cli::command(), &context),
     });
     result.unwrap_or_else(|error| Exit::report(&error)).into()
 }

@@ -1,17 +1,20 @@
-//! Reads boards in the layouts that people bring, and draws them. docs/formats.md gives the rules.
+//! Reads boards and solutions in the layouts that people bring, and writes answers, verdicts, reports and pictures.
+//! docs/formats.md gives the rules.
 
-mod block;
-mod entries;
-mod grid;
-mod headings;
-mod keyed;
-mod line;
-mod one_line;
-mod reader;
-mod record;
-mod scanner;
+mod answers;
+mod claims;
+mod comparison;
+mod frame;
+mod output_file;
+mod read;
+mod spreadsheet;
 pub mod svg;
+mod verdicts;
 
-pub use one_line::LineLayout;
-pub use reader::BoardReader;
-pub use record::{ReadError, Record};
+pub use answers::{AnswerFormat, AnswerWriter, Journal};
+pub use claims::read_claims;
+pub use comparison::{ComparisonReport, TableStyle};
+pub use frame::describe_task;
+pub use output_file::OutputFile;
+pub use read::{BoardReader, Encoding, LineLayout, ReadError, ReadingHint, Record};
+pub use verdicts::{verdict_json, verdict_text};

@@ -81,6 +81,17 @@ impl Board {
         Ok(board)
     }
 
+    /// The move that slides this tile into the blank, if it lies beside it.
+    pub(crate) fn move_of_tile(&self, tile: u64) -> Option<Move> {
+        let holds_it = |cell: usize| u64::from(self.tiles[cell]) == tile;
+        Move::ALL.into_iter().find(|&step| self.shape.neighbour(self.blank(), step).is_some_and(holds_it))
+    }
+
+    /// The move that leads to `next`, if one does.
+    pub(crate) fn move_to(&self, next: &Board) -> Option<Move> {
+        Move::ALL.into_iter().find(|&step| self.after(&[step]).is_ok_and(|after| after == *next))
+    }
+
     /// The cell of each tile, by tile.
     pub(crate) fn cells_by_tile(&self) -> Vec<u8> {
         let mut cells = vec![0; self.tiles.len()];

@@ -29,6 +29,11 @@ pub enum Goal {
 impl Goal {
     pub(crate) const NAMED: [Goal; 3] = [Goal::BlankLast, Goal::BlankFirst, Goal::Snail];
 
+    /// The goal with this name, in any case.
+    pub(crate) fn named(name: &str) -> Option<Goal> {
+        Goal::NAMED.into_iter().find(|goal| goal.to_string().eq_ignore_ascii_case(name.trim()))
+    }
+
     /// This goal on a given shape.
     ///
     /// # Errors

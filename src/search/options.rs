@@ -13,6 +13,16 @@ pub enum Algorithm {
     BreadthFirst,
 }
 
+impl Algorithm {
+    /// Every algorithm.
+    pub const ALL: &'static [Algorithm] = &[Algorithm::Ida, Algorithm::AStar, Algorithm::BreadthFirst];
+
+    /// `ida`, `astar` or `bfs`.
+    pub fn name(self) -> &'static str {
+        ["ida", "astar", "bfs"][self as usize]
+    }
+}
+
 /// One of the ways in which IDA* here departs from the textbook. None changes a solution's length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -121,6 +121,10 @@ impl SolverBuilder {
         Self(Settings { on_table_event: Arc::new(listener), ..self.0 })
     }
 
+    pub(crate) fn table_listener(&self) -> Arc<dyn Fn(TableEvent) + Send + Sync> {
+        self.0.on_table_event.clone()
+    }
+
     /// The solver. It loads or builds a shape's tables when it first needs them.
     pub fn build(self) -> Solver {
         Solver { engine: Engine::new(self.0) }

@@ -61,6 +61,14 @@ impl Solver {
         self.engine.store.build(&self.engine.table_ids(shape)?, force)
     }
 
+    /// As [`Table::open`], but checks the file on this solver's threads only.
+    ///
+    /// # Errors
+    /// As [`Table::open`].
+    pub fn open_table(&self, path: &Path) -> Result<Table> {
+        crate::sys::in_pool(self.threads(), || Table::open(path))
+    }
+
     /// Where tables are stored, unless they are kept in memory.
     pub fn pdb_dir(&self) -> Option<&Path> {
         self.engine.store.folder.as_deref()

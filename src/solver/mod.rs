@@ -6,6 +6,10 @@ mod front;
 mod search;
 mod settings;
 
+pub mod batch;
+pub mod judge;
+pub mod play;
+
 pub use builder::SolverBuilder;
 pub use front::Solver;
 pub use search::Search;

@@ -1,6 +1,6 @@
 //! One board's search, from the parity test to the replay of its solution.
 
-use std::{ops::ControlFlow, sync::atomic::AtomicBool};
+use std::{ops::ControlFlow, sync::atomic::AtomicBool, time::Duration};
 
 use super::engine::Engine;
 use crate::{
@@ -37,11 +37,14 @@ pub struct Search<'a> {
     checkpoint: Option<&'a Checkpoint>,
     observer: Option<Observer<'a>>,
     cancel: Option<&'a AtomicBool>,
+    known_solution: Option<&'a [Move]>,
+    time_limit: Option<Duration>,
 }
 
 impl<'a> Search<'a> {
     pub(super) fn new(engine: &'a Engine, board: &'a Board) -> Self {
-        Search { engine, board, goal: None, checkpoint: None, observer: None, cancel: None }
+        let (goal, checkpoint, observer, cancel, known_solution, time_limit) = Default::default();
+        Search { engine, board, goal, checkpoint, observer, cancel, known_solution, time_limit }
     }
 
     /// A goal in place of the solver's.
@@ -65,10 +68,22 @@ impl<'a> Search<'a> {
         Self { cancel: Some(flag), ..self }
     }
 
+    /// A solution that the caller already has. The answer is never longer, and the search ends as soon as it has proved
+    /// that none is shorter.
+    pub fn known_solution(self, moves: &'a [Move]) -> Self {
+        Self { known_solution: Some(moves), ..self }
+    }
+
+    /// A time limit in place of the solver's.
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { time_limit: Some(limit), ..self }
+    }
+
     /// Finds a shortest solution, or the best that the limits allow. The solution has been replayed.
     ///
     /// # Errors
-    /// As [`Solver::prepare`](crate::Solver::prepare), or if the checkpoint is of another search.
+    /// As [`Solver::prepare`](crate::Solver::prepare), or if the checkpoint is of another search, or the known
+    /// solution is none.
     pub fn solve(self) -> Result<Outcome> {
         self.solve_then(|_, _| Ok(()))
     }
@@ -182,6 +197,7 @@ impl<'a> Search<'a> {
 
     fn watch(&self, outcome: Outcome) -> Watch<'a> {
         let mut limits: Limits = self.engine.settings.limits;
+        limits.time = self.time_limit.or(limits.time);
         if self.engine.settings.algorithm != Algorithm::Ida {
             let half_of_free = available_memory().map_or(u64::MAX, |free| free / 2);
             limits.memory = Some(limits.memory.unwrap_or(DEFAULT_MEMORY_LIMIT).min(half_of_free));
@@ -202,6 +218,12 @@ impl<'a> Search<'a> {
                 return Err(Error::invalid("the checkpoint is for another board, goal, algorithm or heuristic"));
             }
             outcome.progress = checkpoint.progress.clone();
+        }
+        if let Some(moves) = self.known_solution {
+            if self.board.after(moves).map_err(|error| error.at("the known solution"))? != *goal {
+                return Err(Error::invalid("the known solution does not reach the goal"));
+            }
+            outcome.progress.offer(moves.to_vec());
         }
         Ok(outcome)
     }

@@ -1,10 +1,13 @@
-//! Tools for research: seeded boards, forecasts of search effort, and tests of heuristics.
+//! Tools for research: seeded boards, comparisons, forecasts of search effort, and tests of heuristics.
 
 mod check;
+mod compare;
 mod generate;
 mod predict;
 mod sphere;
 
 pub use check::{Counterexample, HeuristicCheck, check_heuristic};
+pub(crate) use compare::Point;
+pub use compare::{Comparison, Configuration, Effort, Entrant, Ratio, Row, Run, Summary};
 pub use generate::BoardGenerator;
 pub use predict::Predictor;

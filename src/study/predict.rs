@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::BoardGenerator;
-use crate::{Board, Move, Position, Result, Solver, sys::in_pool};
+use crate::{Board, Error, Move, Position, Result, Solver, sys::in_pool};
 
 /// Forecasts the textbook search's iterations without running them.
 ///
@@ -29,10 +29,16 @@ impl Predictor {
     /// its rare low values.
     ///
     /// # Errors
-    /// As [`Solver::prepare`].
+    /// As [`Solver::prepare`], or if the solver is cancelled.
     pub fn sample(solver: &Solver, goal: &Board, boards: usize, seed: u64) -> Result<Predictor> {
         let heuristic = solver.engine.heuristic_for(goal)?;
-        let estimate = |board: &Board| heuristic.estimate(&Position::new(board, goal)?);
+        let estimate = |board: &Board| {
+            if solver.engine.is_cancelled() {
+                Err(Error::cancelled())
+            } else {
+                heuristic.estimate(&Position::new(board, goal)?)
+            }
+        };
         let mut generator = BoardGenerator::new(goal, seed);
         in_pool(solver.threads(), || {
             let sample: Vec<Board> = (0..boards.max(1)).map(|_| generator.uniform()).collect();

@@ -11,12 +11,14 @@ use crate::{
 const MAX_FILE_BYTES: u64 = 64 << 10;
 
 pub(super) fn read_file(path: &Path) -> Result<Partition> {
-    let mut text = String::new();
-    let read = File::open(path)
-        .and_then(|file| encoding_rs_io::DecodeReaderBytes::new(file.take(MAX_FILE_BYTES)).read_to_string(&mut text));
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes));
     let name = path.display().to_string();
     read.map_err(|cause| Error::invalid(format!("{name}: cannot read a partition: {cause}")))?;
-    drawing(text.trim_start_matches('\u{feff}'), &name)
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => drawing(&text, &name),
+        _ => Err(Error::invalid(format!("{name}: cannot read a partition: it is not UTF-8 text"))),
+    }
 }
 
 /// A grid with one label for each pattern, and at most one blank.

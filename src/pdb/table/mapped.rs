@@ -54,6 +54,11 @@ impl Table {
         &self.path
     }
 
+    /// The name of its file.
+    pub fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().display().to_string()
+    }
+
     /// The board that it is for. It also serves the transpose.
     pub fn shape(&self) -> Shape {
         self.id().shape
@@ -77,6 +82,17 @@ impl Table {
     /// How many entries have the value 0, 1, 2, and so on up to the largest.
     pub fn histogram(&self) -> &[u64] {
         &self.header.histogram
+    }
+
+    /// How many entries it has.
+    pub fn entries(&self) -> u64 {
+        self.histogram().iter().sum()
+    }
+
+    /// The mean of their values.
+    pub fn mean(&self) -> f64 {
+        let total: f64 = (0..).zip(self.histogram()).map(|(value, &count)| f64::from(value) * count as f64).sum();
+        total / self.entries() as f64
     }
 
     /// The size of the file.

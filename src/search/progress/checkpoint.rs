@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::Progress;
 use crate::{Error, ErrorKind, Result};
@@ -11,15 +11,54 @@ const MAGIC: &str = "taquin-search";
 const VERSION: u32 = 1;
 
 /// A search that can be taken up again. `Display` writes it as one line with a checksum, and `FromStr` reads that.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// Serde stores the same line.
+#[derive(Clone, Debug)]
 pub struct Checkpoint {
     pub(crate) subject: u32,
     pub(crate) progress: Progress,
 }
 
+/// What the checksum covers.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Checkpoint")]
+struct Body {
+    subject: u32,
+    progress: Progress,
+}
+
+impl Serialize for Checkpoint {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Checkpoint {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Checkpoint, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged)]
+        enum Stored {
+            Line(String),
+            /// The first release's form.
+            Unchecked(#[serde(with = "Body")] Checkpoint),
+        }
+        let stored = if deserializer.is_human_readable() {
+            Stored::deserialize(deserializer)?
+        } else {
+            Stored::Line(String::deserialize(deserializer)?)
+        };
+        match stored {
+            Stored::Line(line) => line.parse().map_err(de::Error::custom),
+            // With no checksum, a bound cannot be trusted and is proved again. A solution is checked by its replay.
+            Stored::Unchecked(Checkpoint { subject, progress: Progress { best, generated, expanded, elapsed, .. } }) => {
+                Ok(Checkpoint { subject, progress: Progress { best, generated, expanded, elapsed, ..Progress::default() } })
+            }
+        }
+    }
+}
+
 impl fmt::Display for Checkpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let body = serde_json::to_string(self).map_err(|_| fmt::Error)?;
+        let body = Body::serialize(self, serde_json::value::Serializer).map_err(|_| fmt::Error)?.to_string();
         write!(f, "{MAGIC} {VERSION} {:08x} {body}", crc32fast::hash(body.as_bytes()))
     }
 }
@@ -39,6 +78,6 @@ impl FromStr for Checkpoint {
         if u32::from_str_radix(checksum, 16) != Ok(crc32fast::hash(body.as_bytes())) {
             return Err(damaged());
         }
-        serde_json::from_str(body).map_err(|_| damaged())
+        Body::deserialize(&mut serde_json::Deserializer::from_str(body)).map_err(|_| damaged())
     }
 }

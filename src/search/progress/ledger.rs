@@ -2,6 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+/// One iteration's tree. Two trees may have the same paths near their roots, and a unit that is refuted in one says
+/// nothing of the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct TreeId {
+    pub side: usize,
+    pub bound: u32,
+}
+
 /// The refuted units are all those before `next`, except the `unfinished`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct UnitLedger {
@@ -9,15 +17,17 @@ pub(crate) struct UnitLedger {
     pub wanted: usize,
     /// Stands for the paths that the units' numbers mean.
     pub fingerprint: u32,
-    next: usize,
-    unfinished: Vec<usize>,
+    /// The tree in which the units were refuted. Ledgers of the first release do not say.
+#[serde(default)]
+pub tree: Option<TreeId>,
+next: usize,
+unfinished: Vec<usize>,
     /// The least by which any pruned node so far went past the bound.
     least_excess: u32,
 }
 
 impl UnitLedger {
-    pub fn new(wanted: usize, fingerprint: u32, least_excess: u32) -> UnitLedger {
-        UnitLedger { wanted, fingerprint, next: 0, unfinished: Vec::new(), least_excess }
+    pub fn new(tree: TreeId, wanted: usize, fingerprint: u32, least_excess: u32) -> UnitLedger { UnitLedger { wanted, fingerprint, tree: Some(tree), next: 0, unfinished: Vec::new(), least_excess }
     }
 
     /// The units that were started and are not refuted.

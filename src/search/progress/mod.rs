@@ -7,7 +7,7 @@ mod outcome;
 mod record;
 
 pub use checkpoint::Checkpoint;
-pub(crate) use ledger::UnitLedger;
+pub(crate) use ledger::{TreeId, UnitLedger};
 pub(crate) use meter::{Limits, Meter, Observer, Watch};
 pub use outcome::{Limit, Outcome, Status};
 pub use record::Iteration;

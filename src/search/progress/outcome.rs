@@ -40,6 +40,13 @@ pub enum Limit {
     Cancelled,
 }
 
+impl Limit {
+    /// `time`, `nodes`, `memory` or `interrupt`.
+    pub fn name(self) -> &'static str {
+        ["time", "nodes", "memory", "interrupt"][self as usize]
+    }
+}
+
 /// The answer for one board, or, to an [observer](crate::Search::observe), the answer so far.
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {

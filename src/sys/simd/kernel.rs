@@ -18,6 +18,14 @@ pub enum Kernel {
 }
 
 impl Kernel {
+    /// Every choice.
+    pub const ALL: &'static [Kernel] = &[Kernel::Auto, Kernel::Avx2, Kernel::Portable];
+
+    /// `auto`, `avx2` or `portable`.
+    pub fn name(self) -> &'static str {
+        ["auto", "avx2", "portable"][self as usize]
+    }
+
     /// What this choice comes to on this CPU: `avx512`, `avx2` or `portable`.
     pub fn in_use(self) -> &'static str {
         match self.level() {

@@ -1,0 +1,124 @@
+//! `taquin inspect`
+
+use std::{
+    fmt::Write,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Result;
+use clap::Args;
+use taquin::{Table, words};
+
+use crate::{
+    context::Context,
+    terminal::{Exit, bad_input},
+};
+
+const BAR_WIDTH: f64 = 40.0;
+
+/// List the stored tables, or describe some
+#[derive(Args)]
+#[command(after_help = "Examples:\n  taquin inspect\n  taquin inspect 4x4-7-00fe-0.pdb")]
+pub struct InspectArgs {
+    /// Tables to describe, by path or by name in the table folder
+    #[arg(value_name = "TABLE")]
+    tables: Vec<PathBuf>,
+}
+
+/// The tables that were named, or else all in the folder.
+pub fn table_paths(named: &[PathBuf], folder: Option<&Path>) -> Result<Vec<PathBuf>> {
+    let find = |name: &PathBuf| {
+        let in_folder =
+            folder.into_iter().flat_map(|folder| [folder.join(name), folder.join(name).with_extension("pdb")]);
+        let found = std::iter::once(name.clone()).chain(in_folder).find(|path| path.is_file());
+        found.ok_or_else(|| bad_input(format!("there is no table {}; `taquin inspect` lists them", name.display())))
+    };
+    if !named.is_empty() {
+        return named.iter().map(find).collect();
+    }
+    let entries = folder.and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> =
+        entries.map(|entry| entry.path()).filter(|path| path.extension() == Some("pdb".as_ref())).collect();
+    paths.sort();
+    Ok(paths)
+}
+
+fn kind(table: &Table) -> &'static str {
+    if table.is_zero_aware() { "zero-aware" } else { "classic" }
+}
+
+/// The entries, the mean and the maximum.
+fn figures(table: &Table) -> (u64, f64, usize) {
+    (table.entries(), table.mean(), table.histogram().len() - 1)
+}
+
+fn list_line(table: &Table) -> String {
+    let ((entries, mean, max), name) = (figures(table), table.name());
+    let (size, entries) = (words::bytes(table.bytes()), words::grouped(entries));
+    format!(
+        "{name:<30} {:<5} {:>5} {:<10} {entries:>14} {size:>9} {mean:>8.4} {max:>4}\n",
+        table.shape(),
+        table.pattern().len(),
+        kind(table)
+    )
+}
+
+fn describe(table: &Table) -> String {
+    let (shape, pattern, homes, (entries, mean, max)) =
+        (table.shape(), table.pattern(), table.blank_homes(), figures(table));
+    let mut text = format!(
+        "{}\n{} table of {} on {shape}\n\n",
+        table.path().display(),
+        kind(table),
+        words::count(pattern.len(), "tile")
+    );
+    for cell in 0..shape.cells() {
+        text += if pattern.contains(&cell) {
+            " #"
+        } else if homes.contains(&cell) {
+            " o"
+        } else {
+            " ."
+        };
+        text += if (cell + 1) % shape.cols() == 0 { "\n" } else { "" };
+    }
+    let _ = write!(
+        text,
+        "\n# is a tile's home, and o a home of the blank that it serves\n\nsize      {}\nentries   {}\nmean      {mean:.4}\n\
+         maximum   {max}\nchecksum  {:08x}\n\nvalue        entries\n",
+        words::bytes(table.bytes()),
+        words::grouped(entries),
+        table.checksum(),
+    );
+    let tallest = table.histogram().iter().copied().max().unwrap_or(1) as f64;
+    for (value, &count) in table.histogram().iter().enumerate() {
+        let bar = "#".repeat((count as f64 / tallest * BAR_WIDTH).round() as usize);
+        let _ = writeln!(text, "{}", format!("{value:>5} {:>14} {bar}", words::grouped(count)).trim_end());
+    }
+    text
+}
+
+pub fn run(args: &InspectArgs, context: &Context) -> Result<Exit> {
+    let solver = context.solver().build();
+    let paths = table_paths(&args.tables, solver.pdb_dir())?;
+    let (mut output, mut exit) = (context.open_output("text", &paths)?, Exit::Success);
+    if args.tables.is_empty() {
+        let folder = solver.pdb_dir().unwrap_or(Path::new("memory")).display();
+        output.write(&match paths.len() {
+            0 => format!("no tables in {folder}; `taquin build-pdb` makes some\n"),
+            count => format!(
+                "{} in {folder}\n{:<30} shape tiles kind              entries      size     mean  max\n",
+                words::count(count, "table"),
+                "name"
+            ),
+        })?;
+    }
+    for path in &paths {
+        match solver.open_table(path) {
+            Ok(table) => output.write(&if args.tables.is_empty() { list_line(&table) } else { describe(&table) })?,
+            Err(error) => exit = exit.max(Exit::report(&error.into())),
+        }
+        output.flush()?;
+    }
+    output.flush().map(|()| exit)
+}

@@ -1,0 +1,118 @@
+//! `taquin play`
+
+mod session;
+mod thinker;
+mod view;
+
+use std::{
+    io::{self, IsTerminal},
+    time::Duration,
+};
+
+use anyhow::{Context as _, Result};
+use clap::Args;
+use ratatui::crossterm::{
+    event::{
+        self, DisableMouseCapture, EnableMouseCapture, Event, KeyCode, KeyEventKind, KeyModifiers, MouseButton,
+        MouseEventKind,
+    },
+    execute,
+};
+use taquin::{Board, MovesOf, Parity, play::Game, study::BoardGenerator};
+
+use self::{
+    session::{Session, shuffle},
+    thinker::Thinker,
+    view::View,
+};
+use crate::{
+    context::{Context, random_seed},
+    terminal::{Exit, bad_input, moves_of},
+};
+
+const FRAME: Duration = Duration::from_millis(40);
+
+/// Play in the terminal, with a coach who knows the shortest way
+#[derive(Args)]
+#[command(after_help = "Examples:\n  taquin play\n  taquin play --size 3x3 --length 12")]
+pub struct PlayArgs {
+    /// Start from this board, and not from a shuffle
+    #[arg(long, allow_hyphen_values = true)]
+    board: Option<String>,
+    /// The true difficulty: start from a board whose shortest solution has exactly this many moves
+    #[arg(long, alias = "difficulty", value_name = "MOVES", conflicts_with = "board")]
+    length: Option<u32>,
+    /// The seed of the shuffle [default: a random one]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// What the arrow keys move
+    #[arg(long, default_value = "tile", value_parser = moves_of())]
+    moves: MovesOf,
+    /// Start with the coach switched off
+    #[arg(long)]
+    no_coach: bool,
+}
+
+/// Gives the terminal back however the game ends. After a panic ratatui's hook has done so already, but for the mouse.
+struct Terminal(ratatui::DefaultTerminal);
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = execute!(io::stdout(), DisableMouseCapture);
+        ratatui::restore();
+    }
+}
+
+pub fn run(args: &PlayArgs, context: &Context) -> Result<Exit> {
+    let given = args.board.as_deref().map(|text| context.parse_board(text)).transpose().context("--board")?;
+    let goal = context.goal.board(given.as_ref().map_or(context.shape(None), Board::shape))?;
+    if let Some(parity) =
+        given.as_ref().map(|board| Parity::between(board, &goal)).transpose()?.filter(|it| !it.is_solvable())
+    {
+        return Err(bad_input(format!("this board is unsolvable: {parity}")));
+    }
+    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+        return Err(bad_input("play needs a terminal"));
+    }
+    let mut generator = BoardGenerator::new(&goal, args.seed.unwrap_or_else(random_seed));
+    let thinker = Thinker::start(context, &goal, args.length.map(|length| (generator.clone(), length)))?;
+    let game = Game::new(given.unwrap_or_else(|| shuffle(&mut generator, &goal)), goal);
+    let mut session = Session {
+        game,
+        thinker,
+        is_coached: !args.no_coach,
+        wants_hint: false,
+        playing: None,
+        is_dealing: false,
+        arrows_move: args.moves,
+    };
+    if args.length.is_some() {
+        session.deal(&mut generator, true);
+    }
+    context.catch_interrupts();
+    let mut terminal = Terminal(ratatui::try_init()?);
+    execute!(io::stdout(), EnableMouseCapture)?;
+    let mut view = View::new();
+    while !context.is_cancelled() {
+        session.advance()?;
+        terminal.0.draw(|frame| view.draw(frame, &session))?;
+        if !event::poll(FRAME)? {
+            continue;
+        }
+        match event::read()? {
+            Event::Key(key) if key.kind == KeyEventKind::Release => {}
+            Event::Key(key) => match key.code {
+                KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => break,
+                KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Ok(Exit::Success),
+                _ if session.is_dealing => {}
+                KeyCode::Char('n' | 'N') => session.deal(&mut generator, args.length.is_some()),
+                code => session.press(code),
+            },
+            Event::Mouse(mouse) if mouse.kind == MouseEventKind::Down(MouseButton::Left) && !session.is_dealing => {
+                view.cell_at(mouse.column, mouse.row).into_iter().for_each(|cell| session.act(|game| game.click(cell)));
+            }
+            _ => {}
+        }
+    }
+    Ok(Exit::Interrupted)
+}

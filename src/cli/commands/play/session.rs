@@ -1,0 +1,94 @@
+//! A game in progress: what the keys do, and what the player has asked of the coach.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use ratatui::crossterm::event::KeyCode;
+use taquin::{Board, Move, MovesOf, play::Game, study::BoardGenerator};
+
+use super::thinker::Thinker;
+
+const TIME_FOR_A_PLAYED_MOVE: Duration = Duration::from_millis(160);
+
+/// The game, and what the player has asked of the coach.
+pub struct Session {
+    pub game: Game,
+    pub thinker: Thinker,
+    pub is_coached: bool,
+    pub wants_hint: bool,
+    /// While the coach plays: when its next move is due.
+    pub playing: Option<Instant>,
+    /// While a board of the chosen length is being found.
+    pub is_dealing: bool,
+    pub arrows_move: MovesOf,
+}
+
+pub fn shuffle(generator: &mut BoardGenerator, goal: &Board) -> Board {
+    std::iter::repeat_with(|| generator.uniform()).find(|board| board != goal).expect("the search has no end")
+}
+
+impl Session {
+    pub fn deal(&mut self, generator: &mut BoardGenerator, has_length: bool) {
+        let goal = self.game.goal().clone();
+        self.is_dealing = has_length;
+        if has_length {
+            self.thinker.deal();
+        } else {
+            self.act(|game| *game = Game::new(shuffle(generator, &goal), goal));
+        }
+    }
+
+    /// Lets the player change the game, which takes it out of the coach's hands.
+    pub fn act(&mut self, change: impl FnOnce(&mut Game)) {
+        change(&mut self.game);
+        (self.wants_hint, self.playing) = (false, None);
+    }
+
+    pub fn press(&mut self, code: KeyCode) {
+        let code = if let KeyCode::Char(letter) = code { KeyCode::Char(letter.to_ascii_lowercase()) } else { code };
+        let direction = match code {
+            KeyCode::Up | KeyCode::Char('w') => Move::Up,
+            KeyCode::Left | KeyCode::Char('a') => Move::Left,
+            KeyCode::Down | KeyCode::Char('s') => Move::Down,
+            KeyCode::Right | KeyCode::Char('d') => Move::Right,
+            KeyCode::Char('u') | KeyCode::Backspace => return self.act(Game::undo),
+            KeyCode::Char('r') => return self.act(Game::redo),
+            KeyCode::Char('c') => return (self.is_coached, self.wants_hint) = (!self.is_coached, false),
+            KeyCode::Char('h') => return self.wants_hint = true,
+            KeyCode::Char('p') => return self.playing = self.playing.xor(Some(Instant::now())),
+            _ => return,
+        };
+        let step = self.arrows_move.turned(direction);
+        // A player who follows the hints goes on getting them.
+        let follows_hint = self.wants_hint
+            && self.thinker.coach.advice(self.game.board()).is_some_and(|advice| advice.next == Some(step));
+        self.act(|game| game.slide(step));
+        self.wants_hint = follows_hint;
+    }
+
+    /// Takes in the coach's news, asks for what the screen lacks, and plays the coach's move if one is due.
+    pub fn advance(&mut self) -> Result<()> {
+        if let Some(board) = self.thinker.listen()? {
+            self.is_dealing = false;
+            self.act(|game| *game = Game::new(board, game.goal().clone()));
+        }
+        if self.is_dealing {
+            return Ok(());
+        }
+        let game = &self.game;
+        let needs_advice = self.is_coached || self.wants_hint || self.playing.is_some();
+        let wanted = [
+            needs_advice.then(|| game.board().clone()),
+            game.previous().filter(|_| self.is_coached),
+            Some(game.start().clone()),
+        ];
+        self.thinker.consider(wanted.into_iter().flatten());
+        if self.playing.is_some_and(|due| Instant::now() >= due)
+            && let Some(advice) = self.thinker.coach.advice(game.board())
+        {
+            self.playing = advice.next.map(|_| Instant::now() + TIME_FOR_A_PLAYED_MOVE);
+            advice.next.into_iter().for_each(|step| self.game.slide_for_coach(step));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,47 @@
+//! `taquin show`
+
+use anyhow::{Context as _, Result};
+use clap::Args;
+use taquin::{MovesOf, formats::describe_task};
+
+use crate::{
+    context::Context,
+    options::{InputArgs, Picture, PictureArgs},
+    terminal::{Exit, moves_of},
+};
+
+/// Draw boards, say how they were read, and say whether they are solvable
+#[derive(Args)]
+#[command(after_help = "Examples:
+  taquin show --pairs 7 2 4 5 -1 6 8 3 1 -1 1 2 3 4 5 6 7 8
+  taquin show --board '1 2 3/4 0 6/7 5 8' --svg board.svg")]
+pub struct ShowArgs {
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    pictures: PictureArgs,
+    /// The moves that an animation or a strip shows [default: a shortest solution]
+    #[arg(long, value_name = "MOVES", requires = "svg")]
+    solution: Option<String>,
+    /// Whose direction the letters of --solution give
+    #[arg(long, default_value = "blank", value_parser = moves_of())]
+    moves: MovesOf,
+}
+
+pub fn run(args: &ShowArgs, context: &Context) -> Result<Exit> {
+    let (jobs, inputs) = (args.input.jobs(context)?, args.input.paths());
+    let mut output = context.open_output("text", &inputs)?;
+    let given = args.solution.as_deref().map(|text| args.moves.parse(text)).transpose().context("--solution")?;
+    let (solver, mut exit) = (context.solver().build(), None);
+    for job in jobs {
+        exit = exit.max(Some(context.remark_on(&job)));
+        let Ok(task) = &job.task else { continue };
+        output.send(&format!("{}{}", if job.index > 1 { "\n" } else { "" }, describe_task(&job, task)))?;
+        let needs_solution =
+            given.is_none() && matches!(args.pictures.picture, Some(Picture::Animation | Picture::Strip));
+        let solved = needs_solution.then(|| task.search(&solver).solve()).transpose()?;
+        let moves = given.as_deref().or(solved.as_ref().and_then(|outcome| outcome.moves()));
+        args.pictures.write(job.index, [&task.board, &task.goal], moves, &inputs)?;
+    }
+    exit.ok_or_else(|| args.input.no_boards())
+}

@@ -1,0 +1,137 @@
+//! `taquin solve`
+
+mod printer;
+mod progress;
+mod prompt;
+
+use std::io::{self, IsTerminal};
+
+use anyhow::Result;
+use clap::Args;
+use taquin::{
+    Algorithm, HeuristicSpec, MovesOf, Solver,
+    batch::{Batch, Wanted},
+    formats::{AnswerFormat, AnswerWriter, Journal},
+    words,
+};
+
+use self::{printer::Printer, progress::Progress};
+use crate::{
+    context::Context,
+    options::{HEURISTIC_HELP, InputArgs, Jobs, LimitArgs, PictureArgs, TechniqueArgs},
+    terminal::{Exit, bad_input, has_extension, in_flags, moves_of, one_of},
+};
+
+/// Find a shortest solution for every board; missing tables are built first
+#[derive(Args)]
+#[command(after_help = "Examples:
+  taquin solve boards.txt --output answers.jsonl
+  taquin solve --board '7 2 4/5 0 6/8 3 1' --goal blank-first
+  taquin solve 15_puzzles.txt --format report --output output.txt")]
+pub struct SolveArgs {
+    #[command(flatten)]
+    input: InputArgs,
+    /// Ask for a start and a goal, and answer in steps [default at a terminal with no input named]
+    #[arg(long, conflicts_with_all = ["files", "board", "resume"])]
+    prompt: bool,
+    /// The form of the answers [default: text, or by the extension of --output for .jsonl and .csv]
+    #[arg(long, value_parser = one_of(AnswerFormat::ALL, AnswerFormat::name))]
+    format: Option<AnswerFormat>,
+    /// Whose direction the letters give
+    #[arg(long, default_value = "blank", value_parser = moves_of())]
+    moves: MovesOf,
+    /// The search; astar and bfs keep every board in memory
+    #[arg(long, default_value = "ida", value_parser = one_of(Algorithm::ALL, Algorithm::name))]
+    algorithm: Algorithm,
+    #[arg(long, default_value = "default", alias = "partition", help = HEURISTIC_HELP)]
+    heuristic: HeuristicSpec,
+    /// List every optimal solution
+    #[arg(long)]
+    all: bool,
+    /// The most solutions that --all lists for a board
+    #[arg(long, value_name = "N", default_value_t = 10_000, requires = "all")]
+    max_solutions: usize,
+    /// Count the optimal solutions, and list none
+    #[arg(long)]
+    count: bool,
+    /// Go on from what --output and its checkpoint hold; start afresh if there is nothing
+    #[arg(long)]
+    resume: bool,
+    #[command(flatten)]
+    pictures: PictureArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+    /// The memory that astar or bfs may take, and never over half of what is free [default: 2000]
+    #[arg(long, value_name = "MB", help_heading = "Limits")]
+    memory_limit: Option<u32>,
+    #[command(flatten)]
+    techniques: TechniqueArgs,
+}
+
+impl SolveArgs {
+    fn solver(&self, context: &Context) -> Solver {
+        let builder = context.solver().heuristic(self.heuristic.clone()).algorithm(self.algorithm);
+        let builder = self.limits.apply(self.techniques.apply(builder));
+        self.memory_limit
+            .into_iter()
+            .fold(builder, |it, megabytes| it.memory_limit(u64::from(megabytes) * 1_000_000))
+            .build()
+    }
+
+    fn wanted(&self) -> Wanted {
+        match (self.count, self.all) {
+            (true, _) => Wanted::Count,
+            (false, true) => Wanted::List(self.max_solutions),
+            (false, false) => Wanted::One,
+        }
+    }
+
+    /// The options that may not change when a run is resumed. Checkpoints store this very text, so an option that is
+    /// added must leave it as it is when it is not given.
+    fn lasting_options(&self, format: AnswerFormat, context: &Context) -> String {
+        let switches = [(self.input.pairs, " --pairs"), (self.all, " --all"), (self.count, " --count")];
+        format!(
+            "--goal {} --format {} --moves {} --algorithm {} --heuristic {}{}{}",
+            context.goal,
+            format.name(),
+            self.moves.name(),
+            self.algorithm.name(),
+            self.heuristic,
+            switches.iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| *flag).collect::<String>(),
+            self.techniques.as_flags(),
+        )
+    }
+}
+
+pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
+    let asks = args.prompt || args.input.is_empty() && io::stdin().is_terminal();
+    let format = args.format.unwrap_or(match context.output.as_deref() {
+        path if has_extension(path, "jsonl") => AnswerFormat::Jsonl,
+        path if has_extension(path, "csv") => AnswerFormat::Csv,
+        _ if asks => AnswerFormat::Steps,
+        _ => AnswerFormat::Text,
+    });
+    let (solver, inputs) = (args.solver(context), args.input.paths());
+    let mut jobs: Jobs =
+        if asks { Box::new(std::iter::once(prompt::ask(context)?)) } else { args.input.jobs(context)? };
+    context.catch_interrupts();
+
+    let mut output = context.open_output(format.name(), &inputs)?;
+    let mut writer = AnswerWriter::new(format, args.wanted()).moves_of(args.moves).wording(in_flags);
+    let (mut batch, mut journal) = (Batch::new(&solver, args.wanted()), None);
+    if args.resume {
+        let file = output.file().filter(|file| file.path().is_file());
+        let file = file.ok_or_else(|| bad_input("--resume needs a file, named with --output"))?;
+        let journal = journal.insert(Journal::open(file, args.lasting_options(format, context), &inputs)?);
+        jobs = Box::new(journal.resume(jobs, file, &mut writer, &mut batch)?);
+        if writer.tally().boards() > 0 || journal.searches() > 0 {
+            let (answers, searches) = (words::count(writer.tally().boards(), "answer"), journal.searches());
+            context.console.say(&format!("note: resuming with {answers} written and {searches} under way"));
+        }
+    }
+
+    let progress = Progress::new(&batch, args.limits.time_limit.is_some(), context);
+    let mut printer = Printer::new(output, writer, journal, progress, (&args.pictures, inputs));
+    let result = printer.start().and_then(|()| batch.solve(jobs, &mut printer));
+    printer.finish(result)?.ok_or_else(|| args.input.no_boards())
+}

@@ -1,0 +1,119 @@
+//! Boards from files, standard input or the command line, each with its goal and its place in the input.
+
+use std::{
+    io::{self, Cursor, Read},
+    path::PathBuf,
+};
+
+use anyhow::Result;
+use clap::Args;
+use taquin::{
+    batch::Job,
+    formats::{BoardReader, Encoding, LineLayout},
+};
+
+use crate::{
+    context::Context,
+    terminal::{bad_input, one_of, open_input, source_name, unreadable},
+};
+
+#[derive(Args, Clone)]
+pub struct InputArgs {
+    /// Files of boards, `-` for standard input, or a board's values
+    #[arg(value_name = "FILE", allow_negative_numbers = true)]
+    pub files: Vec<PathBuf>,
+    /// A board, such as '1 2 3/4 0 6/7 5 8'; repeat it for more
+    #[arg(long, allow_hyphen_values = true)]
+    pub board: Vec<String>,
+    /// Boards come as start, goal, start, goal
+    #[arg(long)]
+    pub pairs: bool,
+    /// How the values are written: `numbered` if a number comes before each board, `lengths` if one comes after it,
+    /// `columns` if they run down the columns, `positions` if they give each tile's cell, from the blank on
+    #[arg(long, value_delimiter = ',', value_parser = one_of(LineLayout::ALL, LineLayout::name))]
+    layout: Vec<LineLayout>,
+    /// The encoding of the files, such as windows-1252 [default: UTF-8, or what a byte-order mark says]
+    #[arg(long, value_name = "LABEL")]
+    pub encoding: Option<Encoding>,
+}
+
+pub type Jobs = Box<dyn Iterator<Item = Job> + Send>;
+
+/// An input, opened only when its turn comes, since there may be more than can be open at once.
+enum Source {
+    Text(&'static str, String),
+    Path(PathBuf),
+}
+
+/// Stands in for a file that has become unreadable since it was checked.
+struct Unreadable(Option<io::Error>);
+
+impl Read for Unreadable {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        self.0.take().map_or(Ok(0), Err)
+    }
+}
+
+impl InputArgs {
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.board.is_empty()
+    }
+
+    /// The arguments as a board's values, if that is what they are.
+    fn inline(&self) -> Option<String> {
+        let words: Vec<&str> = self.files.iter().map(|path| path.to_str()).collect::<Option<_>>()?;
+        let text = words.join(if words.iter().all(|word| word.len() > 6) { "\n\n" } else { " " });
+        let is_values =
+            text.starts_with("0x") || !text.contains(|mark: char| mark.is_alphabetic() && !"xXN".contains(mark));
+        (is_values && text.matches(char::is_numeric).count() >= 3 && !self.files.iter().all(|path| path.exists()))
+            .then_some(text)
+    }
+
+    /// The files that will be read, with `-` for standard input.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        match self.inline() {
+            Some(_) => Vec::new(),
+            None if self.is_empty() => vec!["-".into()],
+            None => self.files.clone(),
+        }
+    }
+
+    /// Checks that the files can be read, and streams their boards.
+    pub fn jobs(&self, context: &Context) -> Result<Jobs> {
+        let mut sources: Vec<Source> = self.inline().map(|text| Source::Text("arguments", text)).into_iter().collect();
+        for path in self.paths() {
+            // Opening a named pipe and closing it again would cut its writer off.
+            if path.is_file() || path.is_dir() || !path.exists() {
+                open_input(&path).map_err(|cause| unreadable(&path, &cause))?;
+            }
+            sources.push(Source::Path(path));
+        }
+        sources.extend((!self.board.is_empty()).then(|| Source::Text("--board", self.board.join("\n\n"))));
+        let (size, goal, args) = (context.size, context.goal.clone(), self.clone());
+        let jobs = sources.into_iter().flat_map(move |source| {
+            let (name, input, encoding): (String, Box<dyn Read + Send>, _) = match source {
+                Source::Text(name, text) => (name.into(), Box::new(Cursor::new(text)), None),
+                Source::Path(path) => {
+                    let input = open_input(&path).unwrap_or_else(|cause| Box::new(Unreadable(Some(cause))));
+                    (source_name(&path), input, args.encoding)
+                }
+            };
+            let reader = BoardReader::with_encoding(input, encoding.unwrap_or_default());
+            let reader = size.into_iter().fold(if args.pairs { reader.in_pairs() } else { reader }, BoardReader::size);
+            args.layout.iter().copied().fold(reader, BoardReader::layout).jobs(&name, goal.clone())
+        });
+        Ok(Box::new((1..).zip(jobs).map(|(index, mut job)| {
+            job.index = index;
+            job
+        })))
+    }
+
+    pub fn no_boards(&self) -> anyhow::Error {
+        let names: Vec<String> = self.paths().iter().map(|path| source_name(path)).collect();
+        bad_input(if names.is_empty() {
+            "no boards in the arguments".into()
+        } else {
+            format!("{}: no boards", names.join(", "))
+        })
+    }
+}

@@ -1,0 +1,9 @@
+//! Groups of options that several commands take.
+
+mod input;
+mod pictures;
+mod search;
+
+pub use input::{InputArgs, Jobs};
+pub use pictures::{Picture, PictureArgs};
+pub use search::{HEURISTIC_HELP, LimitArgs, TechniqueArgs};

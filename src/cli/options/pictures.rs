@@ -1,0 +1,50 @@
+//! The SVG options of `show` and `solve`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use taquin::{Board, Move, formats::svg};
+
+use crate::terminal::{Output, warn_of_extension};
+
+#[derive(Args)]
+pub struct PictureArgs {
+    /// Also write a picture here; for later boards the name gets their number
+    #[arg(long, value_name = "FILE")]
+    pub svg: Option<PathBuf>,
+    /// What the picture shows [default: board for show, animation for solve]
+    #[arg(long, requires = "svg")]
+    pub picture: Option<Picture>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Picture {
+    Board,
+    Animation,
+    Strip,
+}
+
+impl PictureArgs {
+    /// Writes the picture of board number `index`, if one was asked for. With no moves it shows the board.
+    pub fn write(
+        &self,
+        index: u64,
+        [board, goal]: [&Board; 2],
+        moves: Option<&[Move]>,
+        inputs: &[PathBuf],
+    ) -> Result<()> {
+        let Some(mut path) = self.svg.clone() else { return Ok(()) };
+        if index > 1 {
+            path.set_file_name(format!("{}-{index}.svg", path.file_stem().unwrap_or_default().display()));
+        } else {
+            warn_of_extension(Some(&path), "svg");
+        }
+        let picture = match (self.picture, moves) {
+            (Some(Picture::Board), _) | (_, None) => svg::board(board, goal),
+            (Some(Picture::Strip), Some(moves)) => svg::strip(board, moves)?,
+            (_, Some(moves)) => svg::animation(board, moves)?,
+        };
+        Output::open(Some(&path), inputs)?.send(&picture)
+    }
+}

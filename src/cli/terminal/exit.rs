@@ -1,0 +1,67 @@
+//! Exit statuses, and the errors that lead to each.
+
+use std::{fmt, io, process::ExitCode};
+
+use taquin::ErrorKind;
+
+use super::{console::say, wording::worded};
+
+/// Where several apply, the greatest wins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    #[default]
+    Success,
+    Limited,
+    BadInput,
+    Failure,
+    Interrupted,
+}
+
+impl Exit {
+    /// Prints an error, unless it is one that ends the program quietly.
+    pub fn report(error: &anyhow::Error) -> Exit {
+        let exit = match error.downcast_ref::<taquin::Error>().map(taquin::Error::kind) {
+            _ if error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe) => {
+                return Exit::Success;
+            }
+            Some(ErrorKind::Cancelled) => Exit::Interrupted,
+            Some(ErrorKind::InvalidInput) => Exit::BadInput,
+            _ if error.is::<BadInput>() => Exit::BadInput,
+            _ => Exit::Failure,
+        };
+        let cause =
+            |cause: &(dyn std::error::Error + 'static)| cause.downcast_ref().map_or_else(|| cause.to_string(), worded);
+        say(&format!("error: {}", error.chain().map(cause).collect::<Vec<_>>().join(": ")));
+        exit
+    }
+
+    pub fn when(self, applies: bool) -> Exit {
+        if applies { self } else { Exit::Success }
+    }
+
+    pub fn code(self) -> u8 {
+        [0, 3, 2, 1, 130][self as usize]
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> ExitCode {
+        exit.code().into()
+    }
+}
+
+/// An error that is the user's to mend.
+#[derive(Debug)]
+pub struct BadInput(String);
+
+pub fn bad_input(message: impl Into<String>) -> anyhow::Error {
+    BadInput(message.into()).into()
+}
+
+impl fmt::Display for BadInput {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for BadInput {}

@@ -1,0 +1,44 @@
+//! The library's names and remedies, as flags and their values.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use taquin::{Error, MovesOf, Remedy, words};
+
+/// A remedy, in the words of the command line.
+pub fn in_flags(remedy: &Remedy) -> String {
+    match remedy {
+        Remedy::RebuildTable => "delete it, or run `taquin build-pdb --force`".into(),
+        Remedy::UpgradeOrRebuild => "upgrade taquin, use another --pdb-dir, or run `taquin build-pdb --force`".into(),
+        Remedy::ChooseTableFolder => "choose another folder with --pdb-dir".into(),
+        Remedy::UsePartition(name) => format!("--partition {name} would fit"),
+        Remedy::UseNoTables => "--heuristic linear-conflict needs no tables".into(),
+        Remedy::GiveSize => "give the shape with --size ROWSxCOLS".into(),
+        Remedy::GiveLayout => "say which with --layout numbered or --layout lengths".into(),
+        Remedy::UseLayout(name) => format!("--layout {name}"),
+        Remedy::ReadInLayout(name) => format!("pass --layout {name}"),
+        Remedy::ReadInPairs => "name one of them `board`, or pass --pairs if they are start and goal".into(),
+        Remedy::UseGoal(name) => format!("--goal {name}"),
+        Remedy::GiveEncoding => "name the encoding, as in --encoding windows-1252".into(),
+        Remedy::ReadMovesOf { tile } => format!("pass --moves {}", if *tile { "tile" } else { "blank" }),
+        Remedy::UseIda => "use IDA* (--algorithm ida), which needs next to no memory".into(),
+        Remedy::ListMore => "raise --max-solutions, or use --count".into(),
+        other => other.to_string(),
+    }
+}
+
+/// An error on one line, with its remedy in flags.
+pub fn worded(error: &Error) -> String {
+    words::on_one_line(&error.clone().worded(in_flags).to_string())
+}
+
+/// Parses the name of one of the library's choices.
+pub fn one_of<T: Copy + Send + Sync>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    let names = PossibleValuesParser::new(all.iter().map(|&choice| name(choice)));
+    names.try_map(move |text| all.iter().copied().find(|&choice| name(choice) == text).ok_or("no such choice"))
+}
+
+pub fn moves_of() -> impl TypedValueParser<Value = MovesOf> {
+    one_of(MovesOf::ALL, MovesOf::name)
+}

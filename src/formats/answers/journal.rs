@@ -1,0 +1,191 @@
+//! The checkpoint file of a batch. Nothing is written until it and the output are found to belong to this input and
+//! these options.
+
+use std::{
+    collections::BTreeMap,
+    fs, io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+
+use super::{AnswerWriter, kept};
+use crate::{
+    Checkpoint, Error, Result,
+    batch::{Batch, Job, Tally},
+    formats::OutputFile,
+    sys::write_atomically,
+};
+
+const VERSION: u32 = 1;
+
+/// The checkpoint file, as docs/long-searches.md sets it out.
+#[derive(Debug, Default, Serialize, Deserialize)]
+struct Saved {
+    version: u32,
+    options: String,
+    /// The CRC-32 of each input that is a file.
+    inputs: Vec<u32>,
+    /// How many jobs had been read, and their digest.
+    started: (u64, u32),
+    /// The answers in the output, their bytes, and the CRC-32 of those.
+    tally: Tally,
+    output_bytes: u64,
+    #[serde(default)]
+    output_checksum: Option<u32>,
+    /// By index: searches whose answers are not in the output.
+    searches: BTreeMap<u64, String>,
+}
+
+/// Lets a batch that was killed or interrupted go on, from its output and a checkpoint file beside that.
+#[derive(Debug)]
+pub struct Journal {
+    path: PathBuf,
+    saved: Saved,
+    /// The index of the last job read, and the digest of the jobs up to it.
+    read: Arc<Mutex<(u64, u32)>>,
+}
+
+fn digest(before: u32, job: &Job) -> u32 {
+    let mut hasher = crc32fast::Hasher::new_with_initial(before);
+    hasher.update(&job.index.to_le_bytes());
+    if let Ok(task) = &job.task {
+        [&[task.board.shape().cols() as u8], task.board.tiles(), task.goal.tiles()]
+            .into_iter()
+            .for_each(|it| hasher.update(it));
+    }
+    hasher.finalize()
+}
+
+impl Journal {
+    /// Reads the checkpoint of an output, or starts one. `options` stands for every choice that may not change between
+    /// runs, and `inputs` are the files that the jobs come from.
+    ///
+    /// # Errors
+    /// If the checkpoint is damaged, newer, or for other options or inputs.
+    pub fn open(output: &OutputFile, options: String, inputs: &[PathBuf]) -> Result<Journal> {
+        let mut path = output.path().as_os_str().to_owned();
+        path.push(".checkpoint");
+        let inputs = inputs.iter().filter(|path| path.is_file()).map(|path| kept::checksum(path, u64::MAX));
+        let saved = Saved { version: VERSION, options, inputs: inputs.collect::<Result<_>>()?, ..Saved::default() };
+        let mut journal = Journal { path: path.into(), saved, read: Arc::default() };
+        match fs::read(&journal.path) {
+            Ok(bytes) => journal.load(&bytes)?,
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
+            Err(cause) => return Err(Error::io("read", &journal.path, &cause)),
+        }
+        Ok(journal)
+    }
+
+    fn refusal(&self, cause: &str) -> Error {
+        Error::invalid(format!(
+            "{} {cause}; nothing was changed. Delete it and the output to start afresh",
+            self.path.display()
+        ))
+    }
+
+    fn load(&mut self, bytes: &[u8]) -> Result<()> {
+        let value: serde_json::Value = serde_json::from_slice(bytes).unwrap_or_default();
+        if value["version"].as_u64().is_some_and(|version| version > VERSION.into()) {
+            return Err(self.refusal("is from a newer release of taquin"));
+        }
+        let saved: Saved = serde_json::from_value(value).map_err(|_| self.refusal("is damaged"))?;
+        if saved.options != self.saved.options {
+            return Err(self.refusal(&format!("is a checkpoint for other options ({})", saved.options)));
+        }
+        if saved.inputs.len() == self.saved.inputs.len() && saved.inputs != self.saved.inputs {
+            return Err(self.refusal("is a checkpoint for other input"));
+        }
+        self.saved = Saved { inputs: std::mem::take(&mut self.saved.inputs), ..saved };
+        Ok(())
+    }
+
+    /// Sets the output, the writer and the batch to go on where the last run stopped. Returns the jobs that are left.
+    ///
+    /// # Errors
+    /// If the output or the checkpoint is not for these jobs.
+    pub fn resume<J: Iterator<Item = Job>>(
+        &mut self,
+        jobs: J,
+        output: &mut OutputFile,
+        writer: &mut AnswerWriter,
+        batch: &mut Batch,
+    ) -> Result<impl Iterator<Item = Job> + use<J>> {
+        let (read, started) = (self.read.clone(), self.saved.started);
+        let mut jobs = jobs.inspect(move |job| {
+            let mut read = read.lock();
+            *read = (job.index, digest(read.1, job));
+        });
+        let mut is_same_input = started.0 == 0;
+        let mut compared = jobs.by_ref().inspect(|_| is_same_input |= *self.read.lock() == started);
+        let mut left = Vec::new();
+        if writer.style.format.has_records() {
+            left.extend(kept::keep_records(output.path(), &mut compared, writer)?);
+        } else {
+            self.keep_blocks(output.path(), &mut compared, writer)?;
+        }
+        let answered = writer.tally.boards();
+        left.extend(compared.take(started.0.saturating_sub(answered + left.len() as u64) as usize));
+        if !is_same_input {
+            return Err(self.refusal("is a checkpoint for other input"));
+        }
+        for (&index, text) in self.saved.searches.range(answered + 1..) {
+            batch.checkpoints.insert(index, text.parse::<Checkpoint>().map_err(|_| self.refusal("is damaged"))?);
+        }
+        self.saved.searches.retain(|&index, _| index > answered);
+        batch.is_saved = true;
+        output.keep(writer.written.0);
+        Ok(left.into_iter().chain(jobs))
+    }
+
+    /// The formats for people do not show which boards they answer, so the checkpoint says how much of them stays.
+    fn keep_blocks(
+        &self,
+        output: &Path,
+        jobs: &mut impl Iterator<Item = Job>,
+        writer: &mut AnswerWriter,
+    ) -> Result<()> {
+        let Saved { output_bytes: bytes, output_checksum, ref tally, .. } = self.saved;
+        if fs::metadata(output).map_or(0, |file| file.len()) < bytes {
+            return Ok(());
+        }
+        let (checksum, answered) = (kept::checksum(output, bytes)?, jobs.take(tally.boards() as usize));
+        let is_ours = match output_checksum {
+            Some(saved) => answered.count() as u64 == tally.boards() && saved == checksum,
+            None => kept::are_blocks_of(answered, (output, bytes), writer.style.format)?,
+        };
+        (writer.tally, writer.written) = (tally.clone(), (bytes, checksum));
+        if is_ours { Ok(()) } else { Err(self.refusal("is a checkpoint for other answers than the output holds")) }
+    }
+
+    /// How many searches the checkpoint holds.
+    pub fn searches(&self) -> usize {
+        self.saved.searches.len()
+    }
+
+    /// Writes the checkpoint. Everything that the writer has given must have been flushed to the output.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn save(&mut self, writer: &AnswerWriter, batch: &Batch) -> Result<()> {
+        let (saved, answered) = (&mut self.saved, writer.tally.boards());
+        (saved.started, saved.tally) = (*self.read.lock(), writer.tally.clone());
+        (saved.output_bytes, saved.output_checksum) = (writer.written.0, Some(writer.written.1));
+        saved.searches.retain(|&index, _| index > answered);
+        saved.searches.extend(batch.checkpoints_after(answered).into_iter().map(|(index, it)| (index, it.to_string())));
+        write_atomically(&self.path, &serde_json::to_vec_pretty(saved).expect("every field has a JSON form"))
+    }
+
+    /// Ends the journal of a batch whose every answer is flushed. The file goes, unless the format needs it.
+    ///
+    /// # Errors
+    /// If the file cannot be written or removed.
+    pub fn complete(mut self, writer: &AnswerWriter, batch: &Batch) -> Result<()> {
+        if !writer.style.format.has_records() {
+            return self.save(writer, batch);
+        }
+        fs::remove_file(&self.path).map_err(|cause| Error::io("remove", &self.path, &cause))
+    }
+}

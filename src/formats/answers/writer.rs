@@ -1,0 +1,95 @@
+//! Turns a batch's answers into text, one after another.
+
+use super::{AnswerFormat, coursework, fields, style::Style, text};
+use crate::{
+    MovesOf, Wording,
+    batch::{Answer, Tally, Wanted},
+    formats::spreadsheet::csv_line,
+};
+
+/// Writes a batch's answers in one format, and counts them.
+///
+/// ```
+/// use taquin::{Solver, batch::{Batch, Job, Task, Wanted}, formats::{AnswerFormat, AnswerWriter}};
+///
+/// let (solver, mut answers) = (Solver::builder().tables_in_memory().build(), Vec::new());
+/// let job = Job::new(1, "example", Task::new("123456708".parse()?, "123456780".parse()?));
+/// Batch::new(&solver, Wanted::One).solve([job].into_iter(), &mut answers)?;
+/// let mut writer = AnswerWriter::new(AnswerFormat::Report, Wanted::One);
+/// assert_eq!(writer.next_text(&answers[0]), "1, solvable, solved, 1:\n2 2 L\n");
+/// # Ok::<(), taquin::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct AnswerWriter {
+    pub(super) style: Style,
+    /// The columns of CSV. An output that an earlier release began keeps its own.
+    pub(super) columns: Vec<String>,
+    pub(super) tally: Tally,
+    /// The length and the CRC-32 of all the text so far.
+    pub(super) written: (u64, u32),
+}
+
+impl AnswerWriter {
+    /// A writer for answers with this many solutions each, whose letters give the blank's direction.
+    pub fn new(format: AnswerFormat, wanted: Wanted) -> Self {
+        let style = Style { format, moves_of: MovesOf::Blank, wanted, wording: ToString::to_string };
+        AnswerWriter { style, columns: fields::columns(wanted), tally: Tally::default(), written: (0, 0) }
+    }
+
+    /// Whose direction the letters give.
+    #[must_use]
+    pub fn moves_of(self, moves_of: MovesOf) -> Self {
+        Self { style: Style { moves_of, ..self.style }, ..self }
+    }
+
+    /// The words for remedies in messages.
+    #[must_use]
+    pub fn wording(self, wording: Wording) -> Self {
+        Self { style: Style { wording, ..self.style }, ..self }
+    }
+
+    /// The text that adds this answer to the output, with any header or gap that goes before it.
+    pub fn next_text(&mut self, answer: &Answer) -> String {
+        let (style, is_first) = (&self.style, self.written.0 == 0);
+        let gap = if is_first { "" } else { "\n" };
+        let text = match style.format {
+            AnswerFormat::Jsonl => fields::json_line(answer, style),
+            AnswerFormat::Csv => {
+                let header = if is_first { csv_line(self.columns.iter().cloned()) } else { String::new() };
+                header + &fields::csv_row(answer, style, &self.columns)
+            }
+            AnswerFormat::Text => format!("{gap}{}", text::block(answer, style)),
+            AnswerFormat::Report => format!("{gap}{}", coursework::report(answer, style)),
+            AnswerFormat::Steps => format!("{gap}{}", coursework::steps(answer, style)),
+        };
+        self.tally.add(answer);
+        self.count_written(text.as_bytes());
+        text
+    }
+
+    pub(super) fn count_written(&mut self, bytes: &[u8]) {
+        let mut hasher = crc32fast::Hasher::new_with_initial(self.written.1);
+        hasher.update(bytes);
+        self.written = (self.written.0 + bytes.len() as u64, hasher.finalize());
+    }
+
+    /// An answer in the `text` format, whatever the output's. It is not counted.
+    pub fn describe(&self, answer: &Answer) -> String {
+        text::block(answer, &self.style)
+    }
+
+    /// Why an answer's search stopped short, and what it proved.
+    pub fn shortfall(&self, answer: &Answer) -> Option<String> {
+        self.style.shortfall(&answer.outcome)
+    }
+
+    /// The format that it writes.
+    pub fn format(&self) -> AnswerFormat {
+        self.style.format
+    }
+
+    /// The answers so far.
+    pub fn tally(&self) -> &Tally {
+        &self.tally
+    }
+}

@@ -1,0 +1,14 @@
+//! Writes a comparison: its rows, its tables and a page with plots.
+
+mod figures;
+#[cfg(feature = "plots")]
+mod html;
+#[cfg(feature = "plots")]
+mod plots;
+mod provenance;
+mod report;
+mod rows;
+mod table;
+
+pub use report::ComparisonReport;
+pub use table::TableStyle;

@@ -1,0 +1,48 @@
+//! What a reader needs in order to repeat a comparison.
+
+use sysinfo::{CpuRefreshKind, System};
+
+use crate::{study::Entrant, words};
+
+#[derive(Clone, Debug)]
+pub(super) struct Provenance {
+    pub version: &'static str,
+    pub seed: u64,
+    pub options: String,
+    pub cpu: String,
+    tables: Vec<String>,
+}
+
+impl Provenance {
+    pub fn new(seed: u64, entrants: &[Entrant], options: &[String]) -> Provenance {
+        let mut system = System::new();
+        system.refresh_cpu_list(CpuRefreshKind::nothing());
+        let brand = system.cpus().first().map_or(std::env::consts::ARCH, |cpu| cpu.brand().trim());
+        let machine = |first: &Entrant| {
+            let settings = &first.solver.engine.settings;
+            format!("{brand}, {} kernel, {}", settings.kernel.in_use(), words::count(settings.threads, "thread"))
+        };
+        let cpu = entrants.first().map_or(brand.into(), machine);
+        let quoted =
+            |word: String| match word.contains(|mark: char| !mark.is_alphanumeric() && !"-_./:,@=".contains(mark)) {
+                true => format!("'{}'", word.replace('\'', "'\\''")),
+                false => word,
+            };
+        let options: Vec<String> = options.iter().map(|word| quoted(words::on_one_line(word))).collect();
+        let mut tables: Vec<String> = entrants.iter().flat_map(Entrant::checksums).collect();
+        tables.sort();
+        tables.dedup();
+        Provenance { version: env!("CARGO_PKG_VERSION"), seed, options: options.join(" "), cpu, tables }
+    }
+
+    pub fn lines(&self) -> [String; 3] {
+        [
+            format!("taquin {}; seed {}; CPU {}", self.version, self.seed, self.cpu),
+            format!("options: {}", self.options),
+            format!(
+                "tables and checksums: {}",
+                if self.tables.is_empty() { "none".into() } else { self.tables.join(" ") }
+            ),
+        ]
+    }
+}

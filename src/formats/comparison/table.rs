@@ -1,0 +1,84 @@
+//! Tables for the terminal, Markdown and LaTeX. The first column is text, and the rest are figures.
+
+use super::provenance::Provenance;
+
+/// A form for the tables of a comparison.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TableStyle {
+    /// Columns for a terminal.
+    #[default]
+    Text,
+    /// Markdown.
+    Markdown,
+    /// A LaTeX `table`.
+    Latex,
+}
+
+pub(super) struct Table {
+    pub heads: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    pub caption: String,
+}
+
+impl TableStyle {
+    /// Every style.
+    pub const ALL: &'static [TableStyle] = &[Self::Text, Self::Markdown, Self::Latex];
+
+    /// `text`, `markdown` or `latex`.
+    pub fn name(self) -> &'static str {
+        ["text", "markdown", "latex"][self as usize]
+    }
+
+    fn escaped(self, text: &str) -> String {
+        let escape = |mark: char| match (self, mark) {
+            (TableStyle::Markdown, '<') => "&lt;".into(),
+            (TableStyle::Markdown, '&') => "&amp;".into(),
+            (TableStyle::Markdown, '|' | '*' | '_' | '`' | '[' | '\\') => format!("\\{mark}"),
+            (TableStyle::Latex, '%' | '&' | '_' | '#' | '$' | '{' | '}') => format!("\\{mark}"),
+            (TableStyle::Latex, '\\' | '^' | '~' | '<' | '>' | '|') => format!("\\texttt{{\\char{}}}", mark as u32),
+            _ => mark.to_string(),
+        };
+        text.chars().map(escape).collect()
+    }
+}
+
+impl Table {
+    fn render(&self, style: TableStyle) -> String {
+        let lines = std::iter::once(&self.heads).chain(&self.rows);
+        let cells: Vec<Vec<String>> = lines.map(|line| line.iter().map(|cell| style.escaped(cell)).collect()).collect();
+        let widths: Vec<usize> = (0..self.heads.len())
+            .map(|col| cells.iter().map(|line| line[col].chars().count()).max().unwrap_or(0))
+            .collect();
+        let [start, gap, end] = match style {
+            TableStyle::Text => ["", "  ", "\n"],
+            TableStyle::Markdown => ["| ", " | ", " |\n"],
+            TableStyle::Latex => ["", " & ", " \\\\\n"],
+        };
+        let line = |cells: &Vec<String>| {
+            let padded = cells.iter().zip(&widths).enumerate().map(|(col, (cell, &width))| {
+                if col == 0 { format!("{cell:<width$}") } else { format!("{cell:>width$}") }
+            });
+            format!("{start}{}{end}", padded.collect::<Vec<_>>().join(gap))
+        };
+        let (head, body): (String, String) = (line(&cells[0]), cells[1..].iter().map(line).collect());
+        let (caption, figures) = (style.escaped(&self.caption), widths.len() - 1);
+        match style {
+            TableStyle::Text => format!("{head}{body}\n{}\n", caption.replace(". ", ".\n")),
+            TableStyle::Markdown => format!("{head}|---|{}\n{body}\n{caption}\n", "--:|".repeat(figures)),
+            TableStyle::Latex => format!(
+                "\\begin{{table}}\n\\begin{{tabular}}{{l{}}}\n\\hline\n{head}\\hline\n{body}\\hline\n\\end{{tabular}}\n\\caption{{{caption}}}\n\\end{{table}}\n",
+                "r".repeat(figures)
+            ),
+        }
+    }
+}
+
+pub(super) fn document(tables: &[Table], provenance: &Provenance, style: TableStyle) -> String {
+    let footer = provenance.lines().map(|line| match style {
+        TableStyle::Text => format!("{line}\n"),
+        TableStyle::Markdown => format!("- {}\n", style.escaped(&line)),
+        TableStyle::Latex => format!("% {line}\n"),
+    });
+    tables.iter().map(|table| table.render(style) + "\n").chain(footer).collect()
+}

@@ -1,0 +1,42 @@
+//! Text encodings, by the labels that browsers use.
+
+use std::str::FromStr;
+
+use crate::{Error, Result};
+
+/// How bytes stand for text: UTF-8 by default. A byte-order mark overrules it.
+///
+/// ```
+/// let encoding: taquin::formats::Encoding = "windows-1252".parse()?;
+/// assert_eq!(encoding.decode(b"D\xe9fi"), "Défi");
+/// # Ok::<(), taquin::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+impl Encoding {
+    /// The text of these bytes, with U+FFFD for any that do not decode.
+    pub fn decode(self, bytes: &[u8]) -> String {
+        self.0.decode(bytes).0.into_owned()
+    }
+
+    pub(super) fn decoder(self) -> encoding_rs::Decoder {
+        self.0.new_decoder()
+    }
+}
+
+impl Default for Encoding {
+    fn default() -> Self {
+        Encoding(encoding_rs::UTF_8)
+    }
+}
+
+impl FromStr for Encoding {
+    type Err = Error;
+
+    fn from_str(label: &str) -> Result<Encoding> {
+        encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).map(Encoding).ok_or_else(|| {
+            Error::invalid(format!("`{label}` is no encoding's label, such as utf-8, utf-16le or windows-1252"))
+        })
+    }
+}

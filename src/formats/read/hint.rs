@@ -1,0 +1,84 @@
+//! Notices a file whose boards are all unsolvable as they were read, and would all be solvable if read in another way.
+
+use std::sync::Arc;
+
+use super::rules::{LineLayout, from_columns};
+use crate::{
+    Board, Goal, Remedy, Wording,
+    batch::{Job, Task},
+};
+
+/// Another way to read a file.
+#[derive(Clone, Debug)]
+enum Alternative {
+    Goal(Goal),
+    ByColumns,
+}
+
+impl Alternative {
+    fn suits(&self, task: &Task) -> bool {
+        match self {
+            Alternative::Goal(goal) => {
+                goal.board(task.board.shape()).is_ok_and(|goal| Task::new(task.board.clone(), goal).is_solvable())
+            }
+            Alternative::ByColumns => {
+                let shape = task.board.shape();
+                Board::new(shape, from_columns(shape, task.board.tiles()))
+                    .is_ok_and(|board| Task::new(board, task.goal.clone()).is_solvable())
+            }
+        }
+    }
+
+    fn remedy(&self) -> Remedy {
+        match self {
+            Alternative::Goal(goal) => Remedy::UseGoal(goal.to_string()),
+            Alternative::ByColumns => Remedy::UseLayout(LineLayout::Columns.name()),
+        }
+    }
+}
+
+/// Watches jobs go by, and names every other reading that would suit a file in which no board is solvable.
+#[derive(Clone, Debug)]
+pub struct ReadingHint {
+    is_goal_chosen: bool,
+    wording: Wording,
+    source: Option<Arc<str>>,
+    /// Those that suit every board of the file so far.
+    suited: Vec<Alternative>,
+}
+
+impl ReadingHint {
+    /// A user who has chosen the goal gets no hints.
+    pub fn new(is_goal_chosen: bool, wording: Wording) -> Self {
+        ReadingHint { is_goal_chosen, wording, source: None, suited: Vec::new() }
+    }
+
+    /// Takes account of the next job. If that starts another file, gives the hint for the last one.
+    pub fn add(&mut self, job: &Job) -> Option<String> {
+        let task = job.task.as_ref().ok()?;
+        let mut hint = None;
+        if self.source.as_ref() != Some(&job.source) {
+            hint = self.finish();
+            self.source = Some(job.source.clone());
+            let all = [Alternative::Goal(Goal::BlankFirst), Alternative::Goal(Goal::Snail), Alternative::ByColumns];
+            self.suited = all.into_iter().filter(|_| !self.is_goal_chosen).collect();
+        }
+        self.suited.retain(|alternative| !task.has_own_goal && !task.is_solvable() && alternative.suits(task));
+        hint
+    }
+
+    /// Whether the file so far is due a hint.
+    pub fn is_likely(&self) -> bool {
+        !self.suited.is_empty()
+    }
+
+    /// The hint for the last file, if it is due one.
+    pub fn finish(&mut self) -> Option<String> {
+        let remedies: Vec<String> = self.suited.drain(..).map(|it| (self.wording)(&it.remedy())).collect();
+        let source = self.source.take().filter(|_| !remedies.is_empty())?;
+        Some(format!(
+            "no board in {source} can reach the goal as it was read; all could with {}",
+            remedies.join(", or with ")
+        ))
+    }
+}

@@ -1,0 +1,119 @@
+//! Gives each start its goal, by their labels or by their order.
+//!
+//! A file keeps one order. If a goal comes before any board, each goal serves the boards below it. Otherwise each
+//! serves the one board above it.
+
+use super::{
+    labels::Label,
+    record::{Item, Labelled, ReadError, Record},
+    text::{Pieces, TextBoards},
+};
+use crate::Goal;
+
+#[derive(Default)]
+enum Order {
+    /// Nothing has been read.
+    #[default]
+    Unknown,
+    /// Boards have gone by with no goal.
+    NoGoals,
+    /// Each start is followed by its goal.
+    GoalAfter,
+    /// This goal serves the boards below it.
+    GoalBefore { goal: Box<Item>, is_used: bool },
+}
+
+#[derive(Default)]
+pub(super) struct Pairing {
+    /// Boards with no label come as start, goal, start, goal.
+    pub in_pairs: bool,
+    order: Order,
+}
+
+const NO_GOAL: &str = "this start has no goal after it";
+const NO_START: &str = "this goal has no start";
+
+impl Pairing {
+    pub fn next(&mut self, boards: &mut TextBoards<impl Pieces>) -> Option<Item> {
+        loop {
+            let Some(Labelled { item, label }) = boards.next() else {
+                return unused_goal(std::mem::take(&mut self.order));
+            };
+            if label != Some(Label::Goal) {
+                return Some(self.with_goal(item, label, boards));
+            }
+            let line = line_of(&item);
+            let next_order = Order::GoalBefore { goal: Box::new(item), is_used: false };
+            match self.order {
+                Order::GoalAfter => return Some(Err(ReadError::new(line, NO_START))),
+                // The boards above have been answered for another goal, which the user must be told.
+                Order::NoGoals => {
+                    self.order = next_order;
+                    let cause = "this goal comes after boards that were read without it; put it before them";
+                    return Some(Err(ReadError::new(line, cause)));
+                }
+                _ => {
+                    if let Some(fault) = unused_goal(std::mem::replace(&mut self.order, next_order)) {
+                        return Some(fault);
+                    }
+                }
+            }
+        }
+    }
+
+    fn with_goal(&mut self, start: Item, label: Option<Label>, boards: &mut TextBoards<impl Pieces>) -> Item {
+        if start.as_ref().is_ok_and(|record| record.goal.is_some()) {
+            return start;
+        }
+        if let Order::GoalBefore { goal, is_used } = &mut self.order {
+            *is_used = true;
+            let spoilt = |fault: ReadError| ReadError { cause: format!("in the goal: {}", fault.cause), ..fault };
+            return join(start?, (**goal).clone().map_err(spoilt)?);
+        }
+        // A program that pipes a board in may be waiting for its answer, so wait only where a goal is due.
+        let is_due = self.in_pairs || label == Some(Label::Start) || matches!(self.order, Order::GoalAfter);
+        let goal_follows = match boards.label_ahead(is_due) {
+            Some(Label::Goal) => label.is_some() || !matches!(self.order, Order::NoGoals),
+            Some(Label::MaybeGoal) if label.is_some_and(Label::is_start) => true,
+            Some(Label::Start) => false,
+            _ => self.in_pairs,
+        };
+        if goal_follows {
+            self.order = Order::GoalAfter;
+            // A bad start still takes its goal with it, or every later pair would be out of step.
+            let goal = boards.next();
+            let start = start?;
+            let goal = goal.ok_or(ReadError::new(start.line, NO_GOAL))?.item?;
+            return join(start, goal);
+        }
+        if self.in_pairs || matches!(self.order, Order::GoalAfter) {
+            return Err(ReadError::new(start?.line, NO_GOAL));
+        }
+        if start.is_ok() {
+            self.order = Order::NoGoals;
+        }
+        start.map(|start| with_named_goal(start, boards.named_goal()))
+    }
+}
+
+fn line_of(item: &Item) -> u64 {
+    item.as_ref().map_or_else(|error| error.line, |record| record.line)
+}
+
+fn unused_goal(order: Order) -> Option<Item> {
+    let Order::GoalBefore { goal, is_used: false } = order else { return None };
+    Some(goal.and_then(|goal| Err(ReadError::new(goal.line, NO_START))))
+}
+
+fn with_named_goal(start: Record, goal: Option<&Goal>) -> Record {
+    Record { goal: goal.and_then(|goal| goal.board(start.board.shape()).ok()), ..start }
+}
+
+fn join(start: Record, goal: Record) -> Item {
+    let (shape, goal_shape) = (start.board.shape(), goal.board.shape());
+    if shape != goal_shape {
+        return Err(ReadError::new(goal.line, format!("this goal is {goal_shape}, and its start is {shape}")));
+    }
+    let layout = format!("{}, with the goal on line {}", start.layout, goal.line);
+    Ok(Record { goal: Some(goal.board), length: start.length.or(goal.length), layout, ..start })
+}

@@ -1,0 +1,68 @@
+//! A batch of boards under way.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use parking_lot::Mutex;
+
+use super::{Answer, Job, Sink, Wanted};
+use crate::{Checkpoint, Error, Outcome, Solver};
+
+/// Solves a stream of jobs, and tells how the long searches among them stand.
+#[derive(Debug)]
+pub struct Batch<'a> {
+    solver: &'a Solver,
+    wanted: Wanted,
+    /// By a job's index: where its search is to go on.
+    pub(crate) checkpoints: BTreeMap<u64, Checkpoint>,
+    /// Whether every finished search is kept in `searches` until its answer is known to be written.
+    pub(crate) is_saved: bool,
+    /// By a job's index: the outcome so far, and whether its search is still running.
+    searches: Mutex<BTreeMap<u64, (Outcome, bool)>>,
+}
+
+impl<'a> Batch<'a> {
+    /// A batch that has not started.
+    pub fn new(solver: &'a Solver, wanted: Wanted) -> Self {
+        Batch { solver, wanted, checkpoints: BTreeMap::new(), is_saved: false, searches: Mutex::default() }
+    }
+
+    /// Answers every job, in order, and in memory that does not grow with their number.
+    ///
+    /// # Errors
+    /// As [`Solver::in_order`]. A fault of one board is no error: it goes into that board's answer.
+    pub fn solve<S: Sink<Answer>>(
+        &self,
+        jobs: impl Iterator<Item = Job> + Send + 'static,
+        sink: &mut S,
+    ) -> Result<(), S::Error> {
+        let answer = |job: Job, unwanted: &_| -> Result<Answer, Error> {
+            let (index, Ok(task)) = (job.index, job.task.clone()) else { return Ok(Answer::unsearched(job)) };
+            let observer = |outcome: &Outcome| _ = self.searches.lock().insert(index, (outcome.clone(), true));
+            let search = task.search(self.solver).observe(&observer).cancel(unwanted);
+            let search = self.checkpoints.get(&index).map_or(search, |checkpoint| search.resume(checkpoint));
+            let answer = Answer::find(search, job, self.wanted)?;
+            if self.is_saved {
+                self.searches.lock().insert(index, (answer.outcome.clone(), false));
+            } else {
+                self.searches.lock().remove(&index);
+            }
+            Ok(answer)
+        };
+        self.solver.in_order(jobs, answer, sink)
+    }
+
+    /// The index and the outcome so far of the first job that has been searched for at least this long.
+    pub fn long_search(&self, at_least: Duration) -> Option<(u64, Outcome)> {
+        let searches = self.searches.lock();
+        let long = searches.iter().find(|(_, (outcome, is_running))| *is_running && outcome.elapsed() >= at_least);
+        long.map(|(&index, (outcome, _))| (index, outcome.clone()))
+    }
+
+    /// Forgets the searches of the first `written` jobs, and gives a checkpoint of each later one that has done any work.
+    pub(crate) fn checkpoints_after(&self, written: u64) -> Vec<(u64, Checkpoint)> {
+        let mut searches = self.searches.lock();
+        *searches = searches.split_off(&(written + 1));
+        let worked = searches.iter().filter(|(_, (outcome, _))| outcome.generated() > 0);
+        worked.map(|(&index, (outcome, _))| (index, outcome.checkpoint())).collect()
+    }
+}

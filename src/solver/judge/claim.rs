@@ -1,0 +1,71 @@
+//! What someone says of one board.
+
+use crate::{Board, Move, MovesOf, Result};
+
+/// The assignment that lays down the report allows a solution this many moves.
+pub(crate) const MOST_REPORTED_MOVES: usize = 1000;
+
+/// What someone says of one board: a solution, or that there is none.
+/// [`read_claims`](crate::formats::read_claims) reads a file of them.
+#[derive(Clone, Debug)]
+pub struct Claim {
+    pub(crate) place: String,
+    pub(crate) body: Result<Body>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Body {
+    Unsolvable,
+    /// The board is taken to be solvable, and no solution was found.
+    Unsolved,
+    Solution(Solution),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Solution {
+    pub steps: Steps,
+    pub stated_length: Option<usize>,
+    pub is_called_optimal: bool,
+}
+
+/// A solution as it was written.
+#[derive(Clone, Debug)]
+pub(crate) enum Steps {
+    /// The blank's moves, and whose direction their letters gave.
+    Letters(Vec<Move>, MovesOf),
+    /// A report: the row and column of each tile before it moves, and the blank's move.
+    Cells(Vec<((usize, usize), Move)>),
+    /// The number of each tile that slides.
+    Tiles(Vec<u64>),
+    /// The board after each move.
+    Boards(Vec<Board>),
+}
+
+impl Claim {
+    /// The claim that these moves of the blank solve the board.
+    pub fn of_moves(moves: Vec<Move>) -> Claim {
+        Claim { place: "the solution".into(), body: Ok(Steps::Letters(moves, MovesOf::Blank).into()) }
+    }
+
+    /// Where it was read, as `file:line`.
+    pub fn place(&self) -> &str {
+        &self.place
+    }
+}
+
+impl Steps {
+    pub fn len(&self) -> usize {
+        match self {
+            Steps::Letters(moves, _) => moves.len(),
+            Steps::Cells(cells) => cells.len(),
+            Steps::Tiles(tiles) => tiles.len(),
+            Steps::Boards(boards) => boards.len(),
+        }
+    }
+}
+
+impl From<Steps> for Body {
+    fn from(steps: Steps) -> Body {
+        Body::Solution(Solution { steps, stated_length: None, is_called_optimal: false })
+    }
+}

@@ -1,0 +1,115 @@
+//! Plays a written solution on its board, and looks for the slip behind one that fails.
+
+use super::Steps;
+use crate::{Board, Move, MovesOf, Remedy, Wording, batch::Task};
+
+/// The usual ways to misread the convention for writing moves.
+#[derive(Clone, Copy, Default)]
+struct Slips {
+    /// The blank's direction for the tile's, or the other way round.
+    opposite: bool,
+    /// Rows for columns, in a report's cells.
+    swapped_cells: bool,
+    /// Rows for columns, in the letters.
+    swapped_letters: bool,
+    cells_from_one: bool,
+}
+
+impl Slips {
+    fn step(self, step: Move) -> Move {
+        let step =
+            if self.swapped_letters { [Move::Left, Move::Up, Move::Down, Move::Right][step as usize] } else { step };
+        if self.opposite { step.opposite() } else { step }
+    }
+
+    fn cell(self, (row, col): (usize, usize)) -> (usize, usize) {
+        let [row, col] = [row, col].map(|number| number.wrapping_sub(self.cells_from_one.into()));
+        if self.swapped_cells { (col, row) } else { (row, col) }
+    }
+}
+
+pub(super) struct Replay {
+    /// The blank's moves, up to the first that is illegal.
+    pub moves: Vec<Move>,
+    /// Why the move after those cannot be made.
+    pub illegal: Option<String>,
+    pub reaches_goal: bool,
+}
+
+/// The move that is written at place `at`, or why it cannot be made on this board.
+fn next_move(board: &Board, steps: &Steps, at: usize, slips: Slips) -> Result<Move, String> {
+    let (shape, blank) = (board.shape(), board.blank());
+    match steps {
+        Steps::Letters(moves, moves_of) => {
+            let step = slips.step(moves[at]);
+            let off_board = || format!("{} would take the blank off the board", moves_of.turned(step).letter());
+            shape.neighbour(blank, step).map(|_| step).ok_or_else(off_board)
+        }
+        Steps::Cells(cells) => {
+            let (step, (row, col)) = (slips.step(cells[at].1), slips.cell(cells[at].0));
+            let ((blank_row, blank_col), letter) = (shape.locate(blank), step.opposite().letter());
+            let fits = shape.neighbour(blank, step).is_some_and(|cell| shape.locate(cell) == (row, col));
+            fits.then_some(step).ok_or_else(|| {
+                format!("`{row} {col} {letter}` does not move a tile into the blank at {blank_row} {blank_col}")
+            })
+        }
+        Steps::Tiles(tiles) => {
+            board.move_of_tile(tiles[at]).ok_or_else(|| format!("tile {} is not beside the blank", tiles[at]))
+        }
+        Steps::Boards(boards) => {
+            board.move_to(&boards[at]).ok_or_else(|| format!("no move leads from {board} to {}", boards[at]))
+        }
+    }
+}
+
+fn replay_with(task: &Task, steps: &Steps, slips: Slips) -> Replay {
+    let (mut board, mut moves) = (task.board.clone(), Vec::new());
+    for at in 0..steps.len() {
+        match next_move(&board, steps, at, slips) {
+            Ok(step) => moves.extend(board.slide(step).map(|_| step)),
+            Err(cause) => return Replay { moves, illegal: Some(cause), reaches_goal: false },
+        }
+    }
+    Replay { moves, illegal: None, reaches_goal: board == task.goal }
+}
+
+pub(super) fn replay(task: &Task, steps: &Steps) -> Replay {
+    replay_with(task, steps, Slips::default())
+}
+
+pub(crate) fn reaches_goal(task: &Task, steps: &Steps) -> bool {
+    replay(task, steps).reaches_goal
+}
+
+/// The misreading under which a failed solution works, in words.
+pub(super) fn likely_slip(task: &Task, steps: &Steps, wording: Wording) -> Option<String> {
+    let direction = match steps {
+        Steps::Letters(_, MovesOf::Blank) => {
+            format!(
+                "the letters give the tile's direction and not the blank's ({})",
+                wording(&Remedy::ReadMovesOf { tile: true })
+            )
+        }
+        Steps::Letters(_, MovesOf::Tile) => {
+            format!(
+                "the letters give the blank's direction and not the tile's ({})",
+                wording(&Remedy::ReadMovesOf { tile: false })
+            )
+        }
+        Steps::Cells(_) => "the letters give the blank's direction and not the tile's".into(),
+        Steps::Tiles(_) | Steps::Boards(_) => return None,
+    };
+    let mut combinations = (1..16).map(|bits| Slips {
+        opposite: bits & 1 != 0,
+        swapped_cells: bits & 2 != 0,
+        swapped_letters: bits & 4 != 0,
+        cells_from_one: bits & 8 != 0,
+    });
+    let slips = combinations.find(|&slips| replay_with(task, steps, slips).reaches_goal)?;
+    let described = [
+        (slips.opposite, direction.as_str()),
+        (slips.swapped_cells || slips.swapped_letters, "rows and columns are swapped"),
+        (slips.cells_from_one, "rows and columns count from 1 and not from 0"),
+    ];
+    Some(described.into_iter().filter_map(|(is_made, slip)| is_made.then_some(slip)).collect::<Vec<_>>().join(" and "))
+}

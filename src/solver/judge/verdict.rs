@@ -1,0 +1,199 @@
+//! Judges one claim.
+
+use std::time::Duration;
+
+use super::{
+    Body, Claim, MOST_REPORTED_MOVES, ReviewedMove, Solution, Steps,
+    replay::{likely_slip, replay},
+    review::review,
+};
+use crate::{
+    Move, Result, Solver, Status, Wording,
+    batch::{Job, Task},
+    words,
+};
+
+/// Up to this size, every board's optimum is soon proved.
+const PROVED_CELLS: usize = 16;
+/// How long to look for the optimum of a larger board, if the solver has no limit of its own.
+const TIME_FOR_A_LARGE_BOARD: Duration = Duration::from_secs(2);
+
+/// What a claim comes to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Finding {
+    /// It reaches the goal in the fewest moves.
+    Optimal,
+    /// It reaches the goal in more moves than are needed.
+    Longer,
+    /// It reaches the goal, and a limit left the optimum unknown.
+    Valid,
+    /// The board is rightly called unsolvable.
+    Unsolvable,
+    /// A move cannot be made.
+    Illegal,
+    /// The moves are legal, and end elsewhere.
+    MissesGoal,
+    /// It says something false of solvability, its length or its optimality.
+    FalseClaim,
+    /// It is a report of more than the 1,000 moves that a report may have.
+    TooLong,
+    /// Nothing is given for the board.
+    Missing,
+    /// The board or the claim cannot be read.
+    Invalid,
+}
+
+impl Finding {
+    /// Its name in output, such as `misses-goal`.
+    pub fn name(self) -> &'static str {
+        [
+            "optimal",
+            "longer",
+            "valid",
+            "unsolvable",
+            "illegal",
+            "misses-goal",
+            "false-claim",
+            "too-long",
+            "missing",
+            "invalid",
+        ][self as usize]
+    }
+}
+
+/// A finding, with its figures and its reason.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The job's index.
+    pub index: u64,
+    /// The job's name.
+    pub name: Option<String>,
+    /// What the claim comes to.
+    pub finding: Finding,
+    /// The moves that the solution has.
+    pub length: Option<usize>,
+    /// The fewest moves that solve the board, where that was needed and is proved.
+    pub optimal_length: Option<u32>,
+    /// The number of the first move that cannot be made, from 1.
+    pub illegal_move: Option<usize>,
+    /// The reason, in words.
+    pub message: String,
+    /// Each legal move, if the judge [reviews](Judge::reviewing).
+    pub review: Option<Vec<ReviewedMove>>,
+}
+
+/// Judges claims with a solver's help.
+///
+/// On a board of more than 16 cells, a solver that has no limit gets 2 s to find the optimum, so that a solution's
+/// legality never waits for a proof that could take days.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Judge<'a> {
+    solver: &'a Solver,
+    is_reviewing: bool,
+    wording: Wording,
+}
+
+impl<'a> Judge<'a> {
+    /// A judge that gives no review.
+    pub fn new(solver: &'a Solver) -> Self {
+        Judge { solver, is_reviewing: false, wording: ToString::to_string }
+    }
+
+    /// Whether to go over each move too.
+    pub fn reviewing(self, is_reviewing: bool) -> Self {
+        Self { is_reviewing, ..self }
+    }
+
+    /// The words for remedies in messages.
+    pub fn wording(self, wording: Wording) -> Self {
+        Self { wording, ..self }
+    }
+
+    /// Judges what is claimed of a job, which may be nothing.
+    ///
+    /// # Errors
+    /// As [`Search::solve`](crate::Search::solve). A valid solution below the solver's lower bound is
+    /// [`WrongResult`](crate::ErrorKind::WrongResult).
+    pub fn verdict(&self, job: &Job, claim: Option<&Claim>) -> Result<Verdict> {
+        let (length, optimal_length, illegal_move, message, review) = Default::default();
+        let (index, name, finding) = (job.index, job.name.clone(), Finding::Invalid);
+        let mut verdict = Verdict { index, name, finding, length, optimal_length, illegal_move, message, review };
+        let unreadable =
+            |error: &crate::Error, place: &str| (finding, error.clone().at(place).worded(self.wording).to_string());
+        (verdict.finding, verdict.message) = match (&job.task, claim) {
+            (Err(error), _) => unreadable(error, &job.place()),
+            (_, Some(Claim { place, body: Err(error) })) => unreadable(error, place),
+            (Ok(task), claim) => match (claim.and_then(|claim| claim.body.as_ref().ok()), task.is_solvable()) {
+                (Some(Body::Solution(solution)), _) => self.judge_solution(task, solution, &mut verdict)?,
+                (Some(Body::Unsolvable), false) => (Finding::Unsolvable, "rightly called unsolvable".into()),
+                (Some(Body::Unsolvable), true) => {
+                    (Finding::FalseClaim, format!("called unsolvable, but it is solvable: {}", task.solvability()))
+                }
+                (Some(Body::Unsolved), false) => {
+                    (Finding::FalseClaim, format!("not called unsolvable, but it is: {}", task.solvability()))
+                }
+                _ => (Finding::Missing, "no solution is given".into()),
+            },
+        };
+        Ok(verdict)
+    }
+
+    fn time_limit(&self, task: &Task) -> Option<Duration> {
+        let limits = self.solver.engine.settings.limits;
+        let needs_one = limits.nodes.is_none() && task.board.shape().cells() > PROVED_CELLS;
+        limits.time.or(needs_one.then_some(TIME_FOR_A_LARGE_BOARD))
+    }
+
+    fn judge_solution(&self, task: &Task, solution: &Solution, verdict: &mut Verdict) -> Result<(Finding, String)> {
+        let (length, replayed) = (solution.steps.len(), replay(task, &solution.steps));
+        verdict.length = Some(length);
+        if self.is_reviewing && task.is_solvable() {
+            verdict.review = Some(review(self.solver, task, &replayed.moves, self.time_limit(task))?);
+        }
+        let moves = words::count(length, "move");
+        if !replayed.reaches_goal {
+            let slip = likely_slip(task, &solution.steps, self.wording)
+                .map(|slip| format!("; it would reach the goal if {slip}"));
+            let why = if task.is_solvable() { slip.unwrap_or_default() } else { "; the board is unsolvable".into() };
+            verdict.illegal_move = replayed.illegal.as_ref().map(|_| replayed.moves.len() + 1);
+            return Ok(match verdict.illegal_move.zip(replayed.illegal) {
+                Some((number, cause)) => (Finding::Illegal, format!("move {number} is illegal: {cause}{why}")),
+                None => (Finding::MissesGoal, format!("legal, but does not reach the goal in its {moves}{why}")),
+            });
+        }
+        if let Some(stated) = solution.stated_length.filter(|&stated| stated != length) {
+            return Ok((Finding::FalseClaim, format!("reaches the goal in {moves}, but says {stated}")));
+        }
+        if matches!(solution.steps, Steps::Cells(_)) && length > MOST_REPORTED_MOVES {
+            return Ok((Finding::TooLong, format!("reaches the goal in {moves}, and a report may have 1,000")));
+        }
+        let (finding, comparison) = self.against_optimum(task, &replayed.moves, verdict)?;
+        let message = format!("legal, reaches the goal in {moves}, {comparison}");
+        Ok(match finding {
+            Finding::Longer if solution.is_called_optimal => {
+                (Finding::FalseClaim, format!("{message}, though it is called optimal"))
+            }
+            _ => (finding, message),
+        })
+    }
+
+    fn against_optimum(&self, task: &Task, moves: &[Move], verdict: &mut Verdict) -> Result<(Finding, String)> {
+        let search = task.search(self.solver).known_solution(moves);
+        let outcome = self.time_limit(task).map_or(search, |time| search.time_limit(time)).solve()?;
+        // The search started from this solution and has checked its own bounds, so lower <= upper <= length.
+        let (length, lower) = (moves.len() as u32, outcome.lower_bound());
+        let upper = outcome.length().unwrap_or(length);
+        verdict.optimal_length = (outcome.status() == Status::Optimal).then_some(lower);
+        Ok(match verdict.optimal_length {
+            Some(_) if lower == length => (Finding::Optimal, "which is optimal".into()),
+            Some(_) => (Finding::Longer, format!("{} above the optimal {lower}", length - lower)),
+            None if upper < length => {
+                (Finding::Longer, format!("{} to {} above optimal", length - upper, length - lower))
+            }
+            None => (Finding::Valid, format!("at most {} above optimal", length - lower)),
+        })
+    }
+}

@@ -1,0 +1,133 @@
+//! One heuristic or configuration in a comparison.
+
+use std::{
+    path::Path,
+    str::FromStr,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use parking_lot::Mutex;
+
+use super::forecast::Forecast;
+use crate::{
+    Board, Error, HeuristicSpec, Result, Solver, SolverBuilder, Table, TableEvent, Technique, batch::Job, words,
+};
+
+/// A heuristic, with switches of its own after an `@`: `7-8`, `7-8@no-reflection` or `7-8@plain,automaton`.
+#[derive(Clone, Debug)]
+pub struct Configuration {
+    label: String,
+    heuristic: HeuristicSpec,
+    is_plain: bool,
+    switches: Vec<(Technique, bool)>,
+}
+
+impl Configuration {
+    /// The heuristic.
+    pub fn heuristic(&self) -> &HeuristicSpec {
+        &self.heuristic
+    }
+
+    fn apply(&self, builder: SolverBuilder) -> SolverBuilder {
+        let builder = if self.is_plain { builder.plain() } else { builder };
+        // Runs are timed, so each has one thread.
+        let builder = builder.heuristic(self.heuristic.clone()).technique(Technique::WorkStealing, false);
+        self.switches.iter().fold(builder, |builder, &(technique, on)| builder.technique(technique, on))
+    }
+}
+
+impl From<HeuristicSpec> for Configuration {
+    fn from(heuristic: HeuristicSpec) -> Self {
+        Configuration { label: heuristic.to_string(), heuristic, is_plain: false, switches: Vec::new() }
+    }
+}
+
+impl FromStr for Configuration {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (heuristic, switches) = text.rsplit_once('@').filter(|_| !Path::new(text).is_file()).unwrap_or((text, ""));
+        let mut configuration =
+            Configuration { label: words::on_one_line(text), ..heuristic.parse::<HeuristicSpec>()?.into() };
+        for name in switches.split(',').map(str::trim).filter(|name| !name.is_empty()) {
+            match Technique::ALL.iter().find(|technique| technique.name() == name.trim_start_matches("no-")) {
+                Some(&technique) => configuration.switches.push((technique, !name.starts_with("no-"))),
+                None if name == "plain" => configuration.is_plain = true,
+                None => {
+                    let known = Technique::ALL.iter().map(|technique| technique.name()).collect::<Vec<_>>().join(", ");
+                    return Err(Error::invalid(format!(
+                        "`{name}` is not plain or, with or without no-, one of {known}"
+                    )));
+                }
+            }
+        }
+        Ok(configuration)
+    }
+}
+
+/// A configuration that is ready to run.
+#[derive(Debug)]
+pub struct Entrant {
+    pub(crate) label: String,
+    pub(crate) solver: Solver,
+    pub(crate) tables: Vec<Arc<Table>>,
+    pub(crate) build_time: Duration,
+    pub(crate) load_time: Duration,
+    pub(crate) forecast: Option<Forecast>,
+    goals: Vec<Board>,
+}
+
+impl Entrant {
+    /// Applies the configuration on top of the builder's settings. Builds and loads all that these jobs need, so that
+    /// no run pays for it.
+    ///
+    /// # Errors
+    /// As [`Solver::prepare`].
+    pub fn prepare(configuration: &Configuration, builder: SolverBuilder, jobs: &[Job]) -> Result<Entrant> {
+        let (started, label) = (Instant::now(), configuration.label.clone());
+        let building = Arc::new(Mutex::new((started, Duration::ZERO)));
+        let (clock, listener) = (building.clone(), builder.table_listener());
+        let on_event = move |event: TableEvent| {
+            match (&event, &mut *clock.lock()) {
+                (TableEvent::Started(_), (since, _)) => *since = Instant::now(),
+                (TableEvent::Ended, (since, total)) => *total += since.elapsed(),
+                _ => {}
+            }
+            listener(event);
+        };
+        let solver = configuration.apply(builder).on_table_event(on_event).build();
+        let mut goals: Vec<Board> = jobs.iter().filter_map(Job::solvable_task).map(|task| task.goal.clone()).collect();
+        goals.dedup();
+        let mut tables = Vec::new();
+        for goal in &goals {
+            tables.extend(solver.search(goal).goal(goal).tables().map_err(|error| error.at(&label))?);
+            tables.sort_by_key(|table| table.name());
+            tables.dedup_by_key(|table| table.name());
+        }
+        let build_time = building.lock().1;
+        let load_time = started.elapsed().saturating_sub(build_time);
+        Ok(Entrant { label, solver, tables, build_time, load_time, forecast: None, goals })
+    }
+
+    /// Adds a forecast of the textbook search's iterations, by a [`Predictor`](crate::study::Predictor) of this many
+    /// samples. If it `measures`, the smaller iterations are also run.
+    ///
+    /// # Errors
+    /// If the jobs have more than one goal, or the solver is cancelled.
+    pub fn predict(&mut self, samples: usize, seed: u64, measures: bool) -> Result<()> {
+        let [goal] = &self.goals[..] else { return Err(Error::invalid("a forecast needs boards that have one goal")) };
+        self.forecast = Some(Forecast::new(&self.solver, goal, samples, seed, measures)?);
+        Ok(())
+    }
+
+    /// Its configuration, as that was written.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// `name:checksum` for each table.
+    pub(crate) fn checksums(&self) -> Vec<String> {
+        self.tables.iter().map(|table| format!("{}:{:08x}", table.name(), table.checksum())).collect()
+    }
+}

@@ -1,0 +1,11 @@
+//! Runs several heuristics or configurations over the same boards.
+
+mod comparison;
+mod entrant;
+mod forecast;
+mod summary;
+
+pub use comparison::{Comparison, Row, Run};
+pub use entrant::{Configuration, Entrant};
+pub(crate) use forecast::Point;
+pub use summary::{Effort, Ratio, Summary};
