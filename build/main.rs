@@ -1,4 +1,4 @@
-//! Generates the automaton that prunes duplicate paths (Taylor and Korf, 1993), for `search/automaton.rs`.
+//! Generates the automaton that prunes duplicate paths (Taylor and Korf, 1993), for `search/tree/automaton.rs`.
 //!
 //! A path is *forbidden* if an earlier one (shorter, or as long and first in the order up, left, right,
 //! down) has the same effect and keeps the blank inside the box that this one visits. The earlier path is

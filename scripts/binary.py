@@ -4,13 +4,15 @@ import json
 import os
 import shutil
 import subprocess
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 Record = dict[str, Any]
 
 ROOT = Path(__file__).resolve().parent.parent
+BAD_INPUT = 2
 # A limit stopped some search: the answers are still all there.
 LIMITED = 3
 
@@ -40,3 +42,13 @@ def run(command: Sequence[object], stdin: str = "", allowed: Sequence[int] = (0,
 def records(text: str) -> list[Record]:
     """The objects in JSON Lines. A name may hold other line breaks than a newline."""
     return [json.loads(line) for line in text.split("\n") if line]
+
+
+def is_remark(line: str) -> bool:
+    """Whether a line of the binary's messages is a warning or a note, and not its progress or summary."""
+    return line.startswith(("warning:", "note:"))
+
+
+def pass_remarks_on(lines: Iterable[str]) -> None:
+    for line in filter(is_remark, lines):
+        print(line.rstrip(), file=sys.stderr)

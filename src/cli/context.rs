@@ -103,7 +103,7 @@ impl Context {
 
     /// Prints a job's note and its fault, and gives the exit status that those call for.
     pub fn remark_on(&self, job: &Job) -> Exit {
-        job.note.iter().for_each(|note| self.console.say(&format!("note: {}: {}", job.place(), worded(note))));
+        job.note.iter().for_each(|note| self.console.say(&format!("note: {}", worded(note))));
         let Some(fault) = job.fault() else { return Exit::Success };
         self.console.say(&format!("error: {}", worded(&fault)));
         if fault.kind() == ErrorKind::Io { Exit::Failure } else { Exit::BadInput }

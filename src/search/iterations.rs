@@ -56,7 +56,7 @@ impl<'a> Iterations<'a> {
         let predicted = self.watch.with(|progress| {
             if progress.iterations.last().is_none_or(|last| last.bound != bound) {
                 progress.iterations.push(Iteration { bound, generated: 0 });
-progress.units = None;
+                progress.units = None;
             }
             progress.predicted
         });
@@ -111,27 +111,27 @@ progress.units = None;
         let wanted = ledger.as_ref().map_or(usual, |ledger| ledger.wanted);
         let units = self.sides.tree(side).split(bound, wanted, &mut self.watch.iteration_meter(pause_at))?;
         let (tree, fingerprint) = (TreeId { side, bound }, units.fingerprint());
-let mut ledger = match ledger.filter(|ledger| ledger.fingerprint == fingerprint) {
-    Some(ledger) if ledger.tree == Some(tree) => ledger,
-    Some(ledger) if ledger.tree.is_none() && self.is_only_tree_for(&ledger, tree, pause_at)? => ledger,
-    _ => UnitLedger::new(tree, wanted, fingerprint, units.least_excess),
-};
-ledger.tree = Some(tree);
+        let mut ledger = match ledger.filter(|ledger| ledger.fingerprint == fingerprint) {
+            Some(ledger) if ledger.tree == Some(tree) => ledger,
+            Some(ledger) if ledger.tree.is_none() && self.is_only_tree_for(&ledger, tree, pause_at)? => ledger,
+            _ => UnitLedger::new(tree, wanted, fingerprint, units.least_excess),
+        };
+        ledger.tree = Some(tree);
         self.watch.with(|progress| progress.units = Some(ledger));
         Some(units)
     }
 
     /// Whether a ledger that does not name its tree can only be this one's. Its checkpoint's side may be 1 although a
-/// solver with one side kept it, so side 1 counts only if side 0 has other units. `None` if the search must stop.
-fn is_only_tree_for(&self, ledger: &UnitLedger, tree: TreeId, pause_at: Option<Duration>) -> Option<bool> {
-    if tree.side == 0 {
-        return Some(self.watch.with(|progress| progress.side == 0));
+    /// solver with one side kept it, so side 1 counts only if side 0 has other units. `None` if the search must stop.
+    fn is_only_tree_for(&self, ledger: &UnitLedger, tree: TreeId, pause_at: Option<Duration>) -> Option<bool> {
+        if tree.side == 0 {
+            return Some(self.watch.with(|progress| progress.side == 0));
+        }
+        let forward = self.sides.tree(0).split(tree.bound, ledger.wanted, &mut self.watch.iteration_meter(pause_at))?;
+        Some(forward.fingerprint() != ledger.fingerprint)
     }
-    let forward = self.sides.tree(0).split(tree.bound, ledger.wanted, &mut self.watch.iteration_meter(pause_at))?;
-    Some(forward.fingerprint() != ledger.fingerprint)
-}
 
-/// The textbook search is split only so that it can be resumed, which must not show in its counts.
+    /// The textbook search is split only so that it can be resumed, which must not show in its counts.
     fn discount(&self, units: &Units, solution: &[Move]) {
         if !self.techniques.has(Technique::Ordering) {
             let (generated, expanded) = units.made_after(solution);

@@ -5,6 +5,8 @@ mod engine;
 mod front;
 mod search;
 mod settings;
+#[cfg(test)]
+mod tests;
 
 pub mod batch;
 pub mod judge;

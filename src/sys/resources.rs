@@ -1,6 +1,6 @@
 //! How much memory and disk there is to work with.
 
-use std::path::Path;
+use std::{fs::read_to_string, path::Path};
 
 use sysinfo::System;
 
@@ -8,15 +8,38 @@ use sysinfo::System;
 pub(crate) fn available_memory() -> Option<u64> {
     let mut system = System::new();
     system.refresh_memory();
-    let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
-    // A container's own "free" figure counts the page cache, which the kernel would give up.
-    let container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    [machine, container, address_space_limit()].into_iter().flatten().min()
+    // On macOS, compressed pages can bring the "available" figure near zero while much is unused.
+    let unused = system.total_memory().saturating_sub(system.used_memory());
+    let machine = Some(system.available_memory().max(unused)).filter(|&bytes| bytes > 0);
+    let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
+    [machine, room_in_cgroups(&groups, Path::new("/sys/fs/cgroup")), address_space_limit()].into_iter().flatten().min()
+}
+
+/// The least room that any of this process's control groups, or their ancestors, has left. A container's limit is on
+/// the root group, and a Slurm job's on one further down. The page cache counts as room, since the kernel would give
+/// it up.
+fn room_in_cgroups(groups: &str, root: &Path) -> Option<u64> {
+    let room = |line: &str| {
+        let (root, limit_file, used_key, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+            [_, "", group] => (root.to_owned(), "memory.max", "anon ", group),
+            [_, "memory", group] => (root.join("memory"), "memory.limit_in_bytes", "total_rss ", group),
+            _ => return None,
+        };
+        let room_in = |group: &Path| {
+            let read = |file: &str| read_to_string(root.join(group).join(file)).ok();
+            let limit: u64 = read(limit_file)?.trim().parse().ok()?;
+            let used = read("memory.stat")
+                .and_then(|text| text.lines().find_map(|it| it.strip_prefix(used_key)?.parse().ok()));
+            Some(limit.saturating_sub(used.unwrap_or(0)))
+        };
+        Path::new(group.trim_start_matches('/')).ancestors().filter_map(room_in).min()
+    };
+    groups.lines().filter_map(room).min()
 }
 
 /// The limit that `ulimit -v` sets, on Linux.
 fn address_space_limit() -> Option<u64> {
-    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
+    let limits = read_to_string("/proc/self/limits").ok()?;
     let line = limits.lines().find_map(|line| line.strip_prefix("Max address space"))?;
     line.split_whitespace().next()?.parse().ok()
 }
@@ -25,4 +48,28 @@ fn address_space_limit() -> Option<u64> {
 pub(crate) fn available_disk(folder: &Path) -> Option<u64> {
     let folder = std::path::absolute(folder).ok()?;
     folder.ancestors().find_map(|ancestor| fs4::available_space(ancestor).ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_limit_on_any_group_above_the_process_counts() {
+        let root = tempfile::tempdir().unwrap();
+        for (file, text) in [
+            ("slurm/job/memory.max", "1000\n"),
+            ("slurm/job/memory.stat", "file 600\nanon 300\n"),
+            ("slurm/job/step/memory.max", "max\n"),
+            ("memory/memory.limit_in_bytes", "500\n"),
+        ] {
+            fs::create_dir_all(root.path().join(file).parent().unwrap()).unwrap();
+            fs::write(root.path().join(file), text).unwrap();
+        }
+        assert_eq!(room_in_cgroups("0::/slurm/job/step\n", root.path()), Some(700));
+        assert_eq!(room_in_cgroups("3:cpu:/\n4:memory:/docker/unseen\n", root.path()), Some(500));
+        assert_eq!(room_in_cgroups("0::/other\n", root.path()), None);
+    }
 }

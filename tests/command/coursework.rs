@@ -82,3 +82,38 @@ fn a_longer_solution_that_is_called_optimal_is_a_fault() {
     let record = r#"{"board":[1,2,3,4,5,6,7,0,8],"status":"optimal","moves":"RLL","moves_of":"tile"}"#;
     Desk::new().feed("check", record).exits(1).prints("2 above the optimal 1, though it is called optimal");
 }
+
+#[test]
+fn solutions_are_read_as_people_write_them() {
+    let desk = Desk::new();
+    desk.write("boards.txt", "123406758\n213456780\n");
+    desk.run("solve boards.txt --format steps --output steps.txt").exits(0);
+    for solutions in [
+        "5 8\nno solution\n",
+        "2\nDR\n-1\n",
+        "['down', 'right']\nUnsolvable!\n",
+        "2 DR\nimpossible\n",
+        &desk.read("steps.txt"),
+    ] {
+        desk.write("mine.txt", solutions);
+        let run = desk.run("check boards.txt mine.txt --format jsonl").exits(0);
+        assert_eq!(column(&run.stdout, "verdict"), serde_json::json!(["optimal", "unsolvable"]), "{solutions}");
+    }
+}
+
+#[test]
+fn a_report_of_over_1000_moves_is_a_fault() {
+    let desk = Desk::new();
+    desk.write("board.txt", "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 -1 15\n");
+    desk.write("report.txt", format!("1, solved, 1001:\n{}3 3 L\n", "3 3 L\n3 2 R\n".repeat(500)));
+    desk.run("check board.txt report.txt").exits(1).prints("1,000");
+}
+
+#[test]
+fn a_solution_on_a_board_too_large_to_prove_is_judged_without_a_limit_being_given() {
+    let desk = Desk::new();
+    desk.run("generate --size 8x8 --seed 1 --output big.txt").exits(0);
+    desk.run("solve big.txt --time-limit 0 --output big.jsonl").exits(3);
+    let verdict = records(&desk.run("check big.jsonl --format jsonl").stdout).remove(0);
+    assert!(["valid", "longer"].contains(&verdict["verdict"].as_str().unwrap()) && verdict["optimal_length"].is_null());
+}

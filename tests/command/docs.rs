@@ -1,6 +1,6 @@
 //! Runs the commands that the docs and the help pages show.
 
-use std::fs;
+use std::{fs, path::PathBuf};
 
 use crate::harness::*;
 
@@ -17,22 +17,56 @@ fn needs_a_person(arguments: &str) -> bool {
     arguments.starts_with("play") || arguments == "solve --algorithm bfs"
 }
 
+fn pages() -> impl Iterator<Item = (PathBuf, String)> {
+    let paths = fs::read_dir(project_file("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = paths.filter(|path| path.extension() == Some("md".as_ref())).chain([project_file("README.md")]);
+    pages.map(|page| (page.clone(), fs::read_to_string(page).unwrap().replace("\\\n", "")))
+}
+
 #[test]
 fn every_command_in_a_shell_block_works() {
-    let pages = fs::read_dir(project_file("docs")).unwrap().map(|entry| entry.unwrap().path());
     let mut commands = 0;
-    for page in pages.filter(|path| path.extension() == Some("md".as_ref())).chain([project_file("README.md")]) {
-        let (desk, text) = (desk_with_examples(), fs::read_to_string(&page).unwrap().replace("\\\n", ""));
+    for (page, text) in pages() {
+        let desk = desk_with_examples();
         let lines = text.split("```sh\n").skip(1).flat_map(|block| block.split("```").next().unwrap().lines());
         let calls =
             lines.filter_map(|line| line.strip_prefix("taquin ").or(line.strip_prefix("cargo run --release -- ")));
         for arguments in calls.filter(|arguments| !needs_a_person(arguments)) {
             let run = desk.run(arguments);
             assert!(run.code == 0 || run.code == 3 && arguments.contains("-limit"), "{page:?}: {arguments}: {run:#?}");
+            let writes_a_file = ["--output", "--svg", "--report", "build-pdb"].iter().any(|it| arguments.contains(it));
+            assert!(writes_a_file || !run.stdout.is_empty(), "{page:?}: {arguments} prints nothing");
+            assert!(
+                !run.stderr.contains("error") && !run.stderr.contains("warning"),
+                "{page:?}: {arguments}: {run:#?}"
+            );
             commands += 1;
         }
     }
     assert!(commands > 20);
+}
+
+/// A `console` block shows a command after `$`, and then what it prints. `...` ends a line whose rest may vary.
+#[test]
+fn every_transcript_shows_what_its_command_prints() {
+    let mut commands = 0;
+    for (page, text) in pages() {
+        let desk = desk_with_examples();
+        let blocks = text.split("```console\n").skip(1).map(|block| block.split("```").next().unwrap());
+        for transcript in blocks.flat_map(|block| block.split("$ taquin ").skip(1)) {
+            let (arguments, shown) = transcript.split_once('\n').unwrap();
+            let run = desk.run(arguments);
+            let mut printed = run.stdout.lines().chain(run.stderr.lines()).map(str::trim_end);
+            for line in shown.lines().filter(|line| !line.is_empty()) {
+                let is_it = |printed: &str| {
+                    line.strip_suffix("...").map_or(printed == line, |start| printed.starts_with(start))
+                };
+                assert!(printed.any(is_it), "{page:?}: {arguments}: no {line:?} in {run:#?}");
+            }
+            commands += 1;
+        }
+    }
+    assert!(commands >= 4);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use std::process::Child;
+use std::{io::Write, process::Child};
 
 use serde_json::Value;
 
@@ -81,4 +81,41 @@ fn an_output_for_other_boards_is_refused_untouched() {
         desk.run(&format!("solve {options} --output out.jsonl --resume")).exits(2).says("out.jsonl:1");
         assert_eq!(desk.read("out.jsonl"), before);
     }
+}
+
+#[test]
+fn a_second_run_on_one_output_is_refused() {
+    let desk = Desk::new();
+    let mut first = desk.start("solve --output out.jsonl");
+    first.stdin.as_mut().unwrap().write_all(b"123406758\n").unwrap();
+    wait_for(|| desk.read("out.jsonl").ends_with('\n').then_some(()));
+    desk.run("solve --board 724506831 --output out.jsonl --resume").exits(1).says("out.jsonl");
+    finish(first).exits(0);
+    assert_eq!(column(&desk.read("out.jsonl"), "length"), serde_json::json!([2]));
+}
+
+#[test]
+fn a_stale_checkpoint_keeps_no_other_inputs_answers() {
+    let (desk, resume) = (Desk::new(), "solve ours.txt --output out.txt --resume");
+    desk.write("ours.txt", "123406758\n");
+    desk.run(resume).exits(0);
+    let ours = desk.read("out.txt");
+    desk.run("solve --board 724506831 --board 123456708 --output out.txt").exits(0);
+    let (theirs, code) = (desk.read("out.txt"), desk.run(resume).code);
+    assert_eq!(desk.read("out.txt"), if code == 0 { ours } else { theirs });
+}
+
+#[cfg(unix)]
+#[test]
+fn two_sigterms_keep_the_best_solution_and_leave_the_board_open() {
+    let (desk, solve) = (Desk::new(), "solve board.txt --heuristic manhattan --output out.jsonl --resume");
+    desk.run("generate --size 6x6 --seed 1 --output board.txt").exits(0);
+    let child = desk.start(solve);
+    wait_for(|| saved_search(&desk));
+    let twice = format!("kill -TERM {0}; kill -TERM {0}", child.id());
+    std::process::Command::new("sh").args(["-c", &twice]).status().unwrap();
+    finish(child).exits(130).says("moves");
+    assert!(desk.read("out.jsonl").is_empty() && saved_search(&desk).unwrap()["best"].is_string());
+    desk.run(&format!("{solve} --node-limit 1000")).exits(3).says("0 answers written and 1 under way");
+    assert_eq!(column(&desk.read("out.jsonl"), "stopped_by"), serde_json::json!(["nodes"]));
 }

@@ -23,6 +23,57 @@ fn files_as_people_bring_them_are_solved_or_refused() {
 }
 
 #[test]
+fn reported_files_are_read_rightly_or_refused() {
+    let desk = Desk::new();
+    for case in records(&std::fs::read_to_string(project_file("tests/fixtures/reported/cases.jsonl")).unwrap()) {
+        let files: Vec<&str> = ["file", "solutions"].iter().filter_map(|&key| case[key].as_str()).collect();
+        files.iter().for_each(|file| desk.copy(&format!("tests/fixtures/reported/{file}"), file));
+        let options: Vec<&str> = case["args"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
+        let command = if files.len() == 2 { "check" } else { "solve" };
+        let run = desk.run(&format!("{command} {} --format jsonl {}", files.join(" "), options.join(" ")));
+        let mut answered = records(&run.stdout);
+        answered.retain(|answer| answer["status"] != "invalid");
+        if command == "check" {
+            assert_eq!(column(&run.exits(0).stdout, "verdict"), case["verdicts"], "{files:?}");
+        } else if let Some(cause) = case["refused"].as_str() {
+            run.exits(2).says(cause.trim_end_matches("\\b"));
+            assert_eq!(json!(answered.len()), case["answered"], "{files:?}");
+        } else if case["may_refuse"] == true && run.code == 2 {
+            let is_right = |answer: &Value| {
+                (0..9).any(|at| answer["board"] == case["boards"][at] && answer["goal"] == case["goals"][at])
+            };
+            assert!(answered.iter().all(is_right), "{files:?}");
+        } else {
+            for (field, key) in [("board", "boards"), ("goal", "goals"), ("length", "lengths"), ("name", "names")] {
+                assert!(case[key].is_null() || column(&run.stdout, field) == case[key], "{files:?}: {run:#?}");
+            }
+            assert!(case["no_hint"].as_str().is_none_or(|hint| !run.stderr.contains(hint)), "{files:?}");
+            run.exits(0).says(case["hint"].as_str().unwrap_or(""));
+        }
+    }
+}
+
+#[test]
+fn control_characters_never_reach_the_terminal() {
+    let desk = Desk::new();
+    desk.write("in.jsonl", r#"{"name": "a\u001b[2Jb", "board": [1,2,0,3]} {"name": "x", "board": "1 \u001b 3"}"#);
+    for command in ["show", "solve", "compare --heuristic manhattan"] {
+        let run = desk.run(&format!("{command} in.jsonl"));
+        assert!(run.stderr.contains("in.jsonl:1") && !(run.stdout + &run.stderr).contains('\u{1b}'), "{command}");
+    }
+}
+
+#[test]
+fn an_output_whose_name_promises_another_format_gets_a_warning() {
+    let desk = Desk::new();
+    desk.run("solve --board 123406758 --output a.json").exits(0).says("warning: a.json will hold the text format");
+    desk.run("show --board 123406758 --svg x.png")
+        .exits(0)
+        .prints("read from line 1 as a character for each cell")
+        .says("warning: x.png");
+}
+
+#[test]
 fn a_bad_line_gets_a_record_and_the_rest_are_solved() {
     let run = Desk::new().feed("solve --format jsonl", "123406758\n123406755\n213456780\n123406758 4\n").exits(2);
     assert_eq!(column(&run.stdout, "status"), json!(["optimal", "invalid", "unsolvable", "optimal"]));
@@ -80,7 +131,8 @@ fn results_are_read_back_and_users_text_stays_text() {
             "{again}"
         );
     }
-    assert!(desk.read("out.csv").lines().nth(1).unwrap().starts_with("1,\"'=SUM(A1), \"\"x\"\" \",2,3,"));
+    assert!(desk.read("out.csv").lines().nth(1).unwrap().starts_with("1,\"'=SUM(A1), \"\"x\"\""));
+    desk.feed("solve --format csv", r#"{"name": "\u0001=1+1", "board": [1,2,3,0]}"#).exits(0).prints("1,' =1+1,");
 }
 
 #[test]

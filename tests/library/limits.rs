@@ -40,7 +40,7 @@ fn bounds_under_a_limit_enclose_the_optimum() {
 }
 
 #[test]
-fn hungry_searches_stop_at_their_memory_limit() {
+fn best_first_searches_stop_at_their_memory_limit() {
     let board = &random_boards(&goal("4x4"), 1, 4)[0];
     for algorithm in [Algorithm::AStar, Algorithm::BreadthFirst] {
         let outcome = solver("misplaced").algorithm(algorithm).memory_limit(1_000_000).build().solve(board).unwrap();
@@ -61,17 +61,60 @@ fn a_search_resumed_many_times_ends_optimal_and_repeats_little() {
     let (goal, judge) = (goal("4x4"), solver("7-8").build());
     let is_long = |board: &_| (15_000..30_000).contains(&judge.solve(board).unwrap().generated());
     let board = random_boards(&goal, 60, 6).into_iter().find(is_long).unwrap();
-    let builder = solver("manhattan").technique(Technique::Beam, false).threads(2);
-    let whole = builder.clone().threads(1).build().solve(&board).unwrap();
-    let solver = builder.node_limit(whole.generated() / 8).build();
-    let (mut outcome, mut runs) = (solver.solve(&board).unwrap(), 1);
-    while outcome.status() != Status::Optimal {
-        let checkpoint: Checkpoint = outcome.checkpoint().to_string().parse().unwrap();
-        (outcome, runs) = (solver.search(&board).resume(&checkpoint).solve().unwrap(), runs + 1);
-        assert!(runs < 24, "resuming makes no headway");
+    // The first takes the general kernel, and the second the batched one.
+    for heuristic in ["manhattan", "2-2-2-2-2-2-2-1"] {
+        let builder = solver(heuristic).technique(Technique::Beam, false).threads(2);
+        let whole = builder.clone().threads(1).build().solve(&board).unwrap();
+        let solver = builder.node_limit(whole.generated() / 6).build();
+        let (mut outcome, mut runs, mut was_in_units) = (solver.solve(&board).unwrap(), 1, false);
+        while outcome.status() != Status::Optimal {
+            let line = outcome.checkpoint().to_string();
+            was_in_units |= line.contains("unfinished");
+            (outcome, runs) = (solver.search(&board).resume(&line.parse().unwrap()).solve().unwrap(), runs + 1);
+            assert!(runs < 24, "{heuristic}: resuming makes no headway");
+        }
+        assert!(runs > 2 && was_in_units, "{heuristic}");
+        assert_optimal(&outcome, &board, &goal, judge.solve(&board).unwrap().length().unwrap());
     }
-    assert!(runs > 3);
-    assert_optimal(&outcome, &board, &goal, judge.solve(&board).unwrap().length().unwrap());
+}
+
+/// Manhattan distance up to 12. Near the roots it is flat, so both sides and all bounds are cut into the same units.
+struct Capped;
+
+impl taquin::Heuristic for Capped {
+    fn estimate(&self, position: &taquin::Position) -> u32 {
+        position.tiles().map(|(cell, home)| position.shape().distance(cell, home)).sum::<u32>().min(12)
+    }
+}
+
+#[test]
+fn units_refuted_on_one_side_do_not_count_on_the_other() {
+    let (goal, board) = (goal("4x4"), board("1 4 7 8/5 3 12 6/10 15 11 14/9 2 13 0"));
+    let builder = solver("manhattan").heuristic(taquin::HeuristicSpec::custom("capped", Capped));
+    let builder = builder.technique(Technique::Beam, false).threads(1);
+    let whole = builder.clone().build().solve(&board).unwrap();
+    let stopped = builder.clone().node_limit(whole.generated() - 1000).build().solve(&board).unwrap();
+    let line = stopped.checkpoint().to_string();
+    assert!(line.contains("\"tree\":{\"side\":1,\"bound\":30}"), "{line}");
+    // The first release wrote the same, but for the tree.
+    let body = line.splitn(4, ' ').last().unwrap().replace("\"tree\":{\"side\":1,\"bound\":30},", "");
+    let released = format!("taquin-search 1 {:08x} {body}", crc32fast::hash(body.as_bytes()));
+    let one_sided = builder.technique(Technique::SideChoice, false).build();
+    for line in [line, released] {
+        assert_optimal(&one_sided.search(&board).resume(&line.parse().unwrap()).solve().unwrap(), &board, &goal, 30);
+    }
+}
+
+#[test]
+fn serde_checks_a_checkpoints_sum_and_trusts_no_bound_without_one() {
+    let (goal, board) = (goal("3x3"), board("8 6 7/2 5 4/3 0 1"));
+    let checkpoint = solver("manhattan").node_limit(500).build().solve(&board).unwrap().checkpoint();
+    let json = serde_json::to_string(&checkpoint).unwrap();
+    assert_eq!(serde_json::from_str::<Checkpoint>(&json).unwrap().to_string(), checkpoint.to_string());
+    assert!(serde_json::from_str::<Checkpoint>(&json.replace("lower_bound\\\":", "lower_bound\\\":1")).is_err());
+    let unchecked = checkpoint.to_string().splitn(4, ' ').last().unwrap().replace("lower_bound\":", "lower_bound\":1");
+    let (released, solver) = (serde_json::from_str(&unchecked).unwrap(), solver("manhattan").build());
+    assert_optimal(&solver.search(&board).resume(&released).solve().unwrap(), &board, &goal, 31);
 }
 
 #[test]

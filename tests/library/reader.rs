@@ -1,9 +1,11 @@
 use std::io::{self, Read};
 
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
 use taquin::{
-    Board, Shape,
-    formats::{BoardReader, LineLayout},
+    Board, Goal, Shape, Solver,
+    batch::{Answer, Batch, Job, Task, Wanted},
+    formats::{AnswerFormat, AnswerWriter, BoardReader, LineLayout},
+    study::BoardGenerator,
 };
 
 /// Each record as `name=board>goal+length`, and each error as `!line cause`.
@@ -18,7 +20,7 @@ fn summarise(reader: BoardReader<impl Read>) -> Vec<String> {
                 record.length.map_or(String::new(), |length| format!("+{length}"))
             )
         }
-        Err(error) => format!("!{} {}", error.line, error.cause),
+        Err(error) => format!("!{}", error.to_string().replacen("line ", "", 1).replacen(':', "", 1)),
     });
     items.collect()
 }
@@ -81,7 +83,8 @@ fn one_board_is_read_in_many_layouts() {
 
 #[test]
 fn names_lengths_and_goals_are_carried() {
-    let cases: [(&str, &[&str]); 12] = [
+    let cases: [(&str, &[&str]); 13] = [
+        ("[[1,2,3],[4,0,6],[7,5,8]] [[7,2,4],[5,0,6],[8,3,1]]", &[A, B]),
         ("easy: 1 2 3 4 0 6 7 5 8 2", &[&format!("easy={A}+2")]),
         ("Puzzle 7: [[1,2,3],[4,0,6],[7,5,8]]", &[&format!("Puzzle 7={A}")]),
         ("1) 1 2 3 4 0 6 7 5 8\n2. 724506831 26", &[&format!("1={A}"), &format!("2={B}+26")]),
@@ -107,6 +110,76 @@ fn names_lengths_and_goals_are_carried() {
 }
 
 #[test]
+fn labels_pair_boards_in_either_order() {
+    let (pair, reversed) = (format!("{A}>{B}"), format!("{B}>{A}"));
+    let boards =
+        |text: &str| -> Vec<String> { read(text).iter().map(|it| it.rsplit('=').next().unwrap().into()).collect() };
+    for text in [
+        "Start: 123406758\nGoal: 724506831",
+        "123406758\n\nGoal state:\n\n7 2 4\n5 0 6\n8 3 1",
+        "goalState = [7,2,4,5,0,6,8,3,1]\ninitialState = [1,2,3,4,0,6,7,5,8]",
+        "Initial\n1 2 3\n4 0 6\n7 5 8\nFinal\n7 2 4\n5 0 6\n8 3 1",
+        "from,to\n123406758,724506831",
+        "target_board;my board\n724506831;123406758",
+        "{\"goal_board\": \"724506831\", \"start_board\": \"123406758\"}",
+    ] {
+        assert_eq!(boards(text), [&*pair], "{text}");
+    }
+    assert_eq!(boards("goal: 724506831\n123406758\n123406758\ngoal: 123406758\n724506831"), [&*pair, &pair, &reversed]);
+    assert_eq!(boards("Goal: snail\n123406758"), [format!("{A}>1 2 3/8 0 4/7 6 5")]);
+    assert_eq!(boards("easy: 123406758\nnear goal: 123406758\nfinal: 724506831"), [A, A, B]);
+    assert!(read("goal: 724506831")[0].contains("no start"));
+    assert!(read("123406758\n123406758\ngoal: 724506831")[2].contains("read without it"));
+    assert!(read("start: 123406758\ngoal: 724506831\nstart: 123406758")[1].contains("no goal"));
+}
+
+#[test]
+fn a_stated_shape_is_honoured_or_refused() {
+    let values = "1 2 3 4 5 6 7 0 9 10 11 12 13 14 15 8";
+    let listed = values.replace(' ', ",");
+    let header = |title: fn(usize, usize) -> String| {
+        (0..16).map(|at| title(at / 8 + 1, at % 8 + 1)).collect::<Vec<_>>().join(",")
+    };
+    for text in [
+        format!("Two 2x8 boards\n\n{values}"),
+        format!("# size: 2 x 8\n{values}"),
+        format!("rows: 2\ncols: 8\n{values}"),
+        format!("2x8: {values}"),
+        format!("width,tiles\n8,{values}"),
+        format!("{{\"size\": {{\"width\": 8, \"height\": 2}}, \"board\": [{listed}]}}"),
+        format!("{{\"rows\": 4, \"cols\": 4, \"all\": [{{\"shape\": [2, 8], \"board\": [{listed}]}}]}}"),
+        format!("{}\n{listed}", header(|row, col| format!("cell_{row}_{col}"))),
+        format!("{}\n{listed}", header(|row, col| format!("x{col}y{row}"))),
+        format!("{}\n{listed}", header(|row, col| format!("p{row}{col}"))),
+    ] {
+        assert!(
+            matches!(&read(&text)[..], [only] if only.ends_with("1 2 3 4 5 6 7 0/9 10 11 12 13 14 15 8")),
+            "{text}"
+        );
+    }
+    assert!(read("4x4\n123406758")[0].contains("said to be 4x4"));
+}
+
+#[test]
+fn values_may_run_down_columns_or_give_positions() {
+    let read_as = |text: &str, layout| summarise(BoardReader::new(text.as_bytes()).layout(layout));
+    assert_eq!(read_as("1 4 7 2 0 5 3 6 8", LineLayout::Columns), [A]);
+    assert_eq!(read_as("2x3\n1 4 2 0 3 5\n\n[[1,4],[2,0],[3,5]]", LineLayout::Columns), ["1 2 3/4 0 5"; 2]);
+    assert_eq!(read_as("4 0 1 2 3 7 5 6 8\n5 1 2 3 4 8 6 7 9", LineLayout::Positions), [A, A]);
+}
+
+#[test]
+fn a_table_keeps_its_quoted_line_breaks_and_its_line_numbers() {
+    let items = read(
+        "name,board\r\n\"two\r\nlines\",\"1 2 3\n4 0 6\n7 5 8\"\r\nshort,1 2 3\r\n\"open,123406758\r\nlast,724506831\r\n",
+    );
+    assert_eq!(items[0], format!("two\r\nlines={A}"));
+    assert!(items[1].starts_with("!6 ") && items[2].starts_with("!7 a quote"), "{items:?}");
+    assert_eq!(items[3..], [format!("last={B}")]);
+    assert!(read("one,other\n123406758,724506831")[0].contains("both hold boards"));
+}
+
+#[test]
 fn the_longest_valid_grid_wins_and_a_broken_one_is_not_cut_down() {
     assert_eq!(read("1 2 3 4\n5 6 7 -1\n9 10 11 8\n13 14 15 12"), ["1 2 3 4/5 6 7 0/9 10 11 8/13 14 15 12"]);
     assert_eq!(read("1 2 3 4\n5 6 7 -1\n\n"), ["1 2 3 4/5 6 7 0"]);
@@ -118,7 +191,7 @@ fn other_lines_settle_one_that_reads_two_ways() {
     let twofold = "1 2 3 4 0 6 7 5 8 1\n";
     assert_eq!(read(&format!("{twofold}2 7 2 4 5 0 6 8 3 1")), ["1=2 3 4/0 6 7/5 8 1", &format!("2={B}")]);
     assert_eq!(read(&format!("{twofold}7 2 4 5 0 6 8 3 1 26")), [format!("{A}+1"), format!("{B}+26")]);
-    assert!(read(twofold)[0].contains("--layout"));
+    assert!(read(twofold)[0].contains("give the layout"));
     assert_eq!(summarise(BoardReader::new(twofold.as_bytes()).layout(LineLayout::Lengths)), [format!("{A}+1")]);
 }
 
@@ -136,7 +209,14 @@ fn a_bad_line_is_named_and_costs_no_other_board() {
         ("{\"board\": [1,2,3,4,0", "not JSON"),
         ("{\"id\": 3}", "no `board`"),
         ("[1,2,3,4,0", ""),
-        ("0 1 2 3 4 5 6 7 8 9 10 11", "--size"),
+        ("0 1 2 3 4 5 6 7 8 9 10 11", "give the size"),
+        ("1 2 3 4 0 6 7 5 8 9 10 10", "12 values"),
+        ("l 2 3 4 0 6 7 5 8", "8 values"),
+        ("1 2 3 ? ? ? ? ? 0", "`?` is not a tile"),
+        ("{\"board\": [1,2,3,4,0,6,7,5,8,9]}", "10"),
+        ("{\"size\": 4, \"board\": [1,2,3,4,0,6,7,5,8]}", "said to be 4"),
+        ("{\"board\": [1,2,3,0], \"goal\": [1,2,3,0], \"target\": [0,1,2,3]}", "two goals"),
+        ("{\"easy\": [1,2,3,4,0,6,7,5,5]}", "tile 5 appears twice"),
     ];
     for (line, cause) in faults {
         let good = match line.chars().next() {
@@ -208,7 +288,7 @@ fn any_boards() -> impl Strategy<Value = Vec<Board>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1500, rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 3000, max_global_rejects: 100_000, rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn written_boards_are_read_back(
@@ -230,7 +310,54 @@ proptest! {
     }
 
     #[test]
-    fn any_text_gives_whole_boards_or_errors_on_its_own_lines(text in r#"([0-9]{1,2}|-1|[ ,;/|:x_.\n\r\t\[\]{}()"a#é│]|123406758|board|1 2\n3 0){0,60}"#) {
+fn one_deleted_or_changed_value_never_gives_another_board_in_silence(
+    (rows, cols) in (2..=5_usize, 2..=5_usize),
+    (seed, walk) in (any::<u64>(), 0..60_u32),
+    (count, damaged, cell) in (1..4_usize, any::<Index>(), any::<Index>()),
+    replacement in prop_oneof![Just(String::new()), (0..30_u8).prop_map(|it| it.to_string()), "[?lOq]"],
+    [head, open, gap, row_end, close] in prop::sample::select(vec![
+        ["", "", " ", "\n", "\n\n"], ["", "", " ", "\n", "\n"], ["", "", " ", "/", "\n"], ["SIZE\n", "", " ", " ", "\n"],
+        ["", "", ",", ",", "\n"], ["", "[[", ", ", "], [", "]]\n"], ["", "{\"board\": [[", ",", "],[", "]]}\n"],
+        ["size,board\n", "SIZE,", " ", " ", "\n"], ["SIZE\n", "easy: ", " ", " ", " 33\n"],
+    ]),
+) {
+    let shape = Shape::new(rows, cols).unwrap();
+    prop_assume!(rows == cols && rows > 2 || gap != row_end || !head.is_empty() && rows * cols > 8);
+    // In a grid two wide, a row that has lost a value cannot be told from a size or a board's number.
+        prop_assume!(cols > 2 || row_end != "\n" || !replacement.is_empty());
+        // Boards near their goal are the hard case, since a part of one is often a whole set of tiles.
+    let mut generator = BoardGenerator::new(&Goal::BlankFirst.board(shape).unwrap(), seed);
+    let boards: Vec<Board> = (0..count).map(|_| generator.walk(walk)).collect();
+    let mut values: Vec<Vec<String>> = boards.iter().map(|it| it.tiles().iter().map(u8::to_string).collect()).collect();
+    values[damaged.index(count)][cell.index(rows * cols)] = replacement;
+    let row = |row: &[String]| row.iter().filter(|it| !it.is_empty()).cloned().collect::<Vec<_>>().join(gap);
+    let written = values.iter().map(|it| format!("{open}{}{close}", it.chunks(cols).map(row).collect::<Vec<_>>().join(row_end)));
+    let text = format!("{head}{}", written.collect::<String>()).replace("SIZE", &shape.to_string());
+    if let Ok(records) = BoardReader::new(text.as_bytes()).collect::<Result<Vec<_>, _>>() {
+        prop_assert_eq!(records.into_iter().map(|it| it.board).collect::<Vec<_>>(), boards, "{}", text);
+    }
+}
+
+#[test]
+fn answers_are_read_back_with_their_names_and_goals(
+    boards in any_boards(),
+    name in "[!-~é][ -~é\n]{0,8}[!-~]",
+    format in prop::sample::select(vec![AnswerFormat::Csv, AnswerFormat::Jsonl]),
+) {
+    let mut writer = AnswerWriter::new(format, Wanted::One);
+    let mut job = Job::new(1, "test", Task::new(boards[0].clone(), boards[boards.len() - 1].clone()));
+    job.name = Some(name.clone());
+    let solver = Solver::builder().heuristic("manhattan".parse().unwrap()).plain().node_limit(0).threads(1).build();
+let mut answers: Vec<Answer> = Vec::new();
+        Batch::new(&solver, Wanted::One).solve([job].into_iter(), &mut answers).unwrap();
+        let text = writer.next_text(&answers[0]);
+    let records = BoardReader::new(text.as_bytes()).collect::<Result<Vec<_>, _>>().unwrap();
+    let found: Vec<_> = records.into_iter().map(|it| (it.name, it.board, it.goal)).collect();
+    prop_assert_eq!(found, [(Some(name), boards[0].clone(), boards.last().cloned())], "{}", text);
+}
+
+#[test]
+fn any_text_gives_whole_boards_or_errors_on_its_own_lines(text in r#"([0-9]{1,2}|-1|[ ,;/|:x_.\n\r\t\[\]{}()"a#é│]|123406758|board|goal|start|2x3|,0,1|np\.int8|'|1 2\n3 0){0,60}"#) {
         for item in BoardReader::new(text.as_bytes()) {
             let line = item.as_ref().map_or_else(|error| error.line, |record| record.line);
             prop_assert!((1..=1 + text.matches(['\n', '\r']).count() as u64).contains(&line));

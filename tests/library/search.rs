@@ -13,9 +13,9 @@ fn the_node_signature_is_the_same_on_every_kernel() {
         let outcomes = boards.iter().map(|board| solver.solve(board).unwrap());
         outcomes.map(|outcome| (outcome.generated(), outcome.moves().unwrap().to_vec())).collect::<Vec<_>>()
     };
-    let portable = run(Kernel::Portable);
+    let [portable, avx2, best] = kernels().map(run);
     assert_eq!(portable.iter().map(|(nodes, _)| nodes).sum::<u64>(), 890_698);
-    assert!(run(Kernel::Avx2) == portable && run(Kernel::Auto) == portable);
+    assert!(avx2 == portable && best == portable);
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn batching_makes_the_same_nodes_in_every_whole_iteration_on_every_kernel() {
     ] {
         let alone = || solver(heuristic).technique(Technique::Beam, false).threads(1);
         let scalar = alone().technique(Technique::Batching, false).kernel(Kernel::Portable).build();
-        let kernels = [Kernel::Portable, Kernel::Avx2, Kernel::Auto].map(|kernel| alone().kernel(kernel).build());
+        let kernels = kernels().map(|kernel| alone().kernel(kernel).build());
         let mut generator = BoardGenerator::new(&goal(shape), 3);
         for board in (0..12).map(|_| generator.walk(walk)) {
             let scalar = scalar.solve(&board).unwrap();
@@ -97,6 +97,36 @@ fn no_technique_changes_a_length() {
             }
         }
     }
+}
+
+#[test]
+fn no_technique_changes_a_length_where_iterations_are_large_enough_for_beams_and_work_stealing() {
+    let (goal, judge) = (goal("4x4"), solver("7-8").build());
+    let is_long = |board: &_| (40_000..90_000).contains(&judge.solve(board).unwrap().generated());
+    let board = random_boards(&goal, 200, 9).into_iter().find(is_long).unwrap();
+    let length = judge.solve(&board).unwrap().length().unwrap();
+    for &technique in Technique::ALL {
+        let outcome = solver("4-4-4-3").threads(3).technique(technique, false).build().solve(&board).unwrap();
+        assert_optimal(&outcome, &board, &goal, length);
+        let in_iterations = outcome.iterations().iter().map(|it| it.generated);
+        assert!(in_iterations.clone().max() > Some(2_000_000), "{technique:?}: no iteration was large enough to split");
+        // With one side there are no probes, so every node outside the iterations is a beam's.
+        if technique == Technique::SideChoice {
+            assert!(outcome.generated() > in_iterations.sum(), "no beam ran");
+        }
+    }
+}
+
+#[test]
+fn a_deep_search_fits_a_small_stack() {
+    let search = || {
+        let solver = solver("max(manhattan,linear-conflict)")
+            .technique(Technique::SideChoice, false)
+            .node_limit(100_000)
+            .build();
+        solver.search(&random_boards(&goal("4x4"), 1, 1)[0]).share(10_000, 0, 1).unwrap().generated
+    };
+    assert!(std::thread::Builder::new().stack_size(256 << 10).spawn(search).unwrap().join().unwrap() > 10_000);
 }
 
 #[test]

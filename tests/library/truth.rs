@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use taquin::{Board, Goal, Move, Outcome, Solver, SolverBuilder, Status, study::BoardGenerator};
+use taquin::{Board, Goal, Kernel, Move, Outcome, Solver, SolverBuilder, Status, study::BoardGenerator};
 
 pub fn board(text: &str) -> Board {
     text.parse().unwrap()
@@ -28,6 +28,24 @@ pub fn random_boards(goal: &Board, count: usize, seed: u64) -> Vec<Board> {
 /// Its tables are stored under the build folder, and shared by all tests.
 pub fn solver(heuristic: &str) -> SolverBuilder {
     Solver::builder().pdb_dir(concat!(env!("CARGO_TARGET_TMPDIR"), "/pdb")).heuristic(heuristic.parse().unwrap())
+}
+
+/// Tells whoever runs the tests, past the harness's capture, that something went untested.
+pub fn say_skipped(what: &str) {
+    use std::io::Write;
+    std::io::stderr().write_all(format!("\nSKIPPED: {what}\n").as_bytes()).unwrap();
+}
+
+/// The kernels to compare, portable first. Where the processor lacks one, a slower one stands in for it.
+pub fn kernels() -> [Kernel; 3] {
+    #[cfg(target_arch = "x86_64")]
+    let features = [is_x86_feature_detected!("avx2"), is_x86_feature_detected!("avx512vpopcntdq")];
+    #[cfg(not(target_arch = "x86_64"))]
+    let features = [false; 2];
+    for (name, _) in ["AVX2", "AVX-512"].into_iter().zip(features).filter(|(_, is_there)| !is_there) {
+        say_skipped(&format!("the {name} kernel, which this processor lacks"));
+    }
+    [Kernel::Portable, Kernel::Avx2, Kernel::Auto]
 }
 
 /// Every board that can reach `goal`, with its distance and the number of its shortest solutions.

@@ -31,6 +31,7 @@ const NAMES: &[&str] = &[
     "seconds",
     "error",
     "stopped_by",
+    "claimed_length",
 ];
 
 #[derive(Serialize)]
@@ -59,6 +60,8 @@ struct Fields<'a> {
     error: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stopped_by: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    claimed_length: Option<u32>,
 }
 
 fn fields<'a>(answer: &'a Answer, style: &Style) -> Fields<'a> {
@@ -86,6 +89,7 @@ fn fields<'a>(answer: &'a Answer, style: &Style) -> Fields<'a> {
         seconds: outcome.elapsed().as_micros() as f64 / 1e6,
         error: job.fault().map(|error| error.worded(style.wording).to_string()),
         stopped_by: outcome.limit().map(Limit::name),
+        claimed_length: task.and_then(|task| task.claimed_length),
     }
 }
 

@@ -93,7 +93,7 @@ fn lay_out_by_rank(
                 transpose(&mut square);
                 for (word, rows) in rows.iter_mut().enumerate() {
                     for (row, bits) in rows.chunks_exact_mut(row).zip(&square) {
-                        row[column] = bits.0[word];
+                        row[column] = bits.0[word].to_le();
                     }
                 }
             }

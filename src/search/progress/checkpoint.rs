@@ -49,9 +49,13 @@ impl<'de> Deserialize<'de> for Checkpoint {
         match stored {
             Stored::Line(line) => line.parse().map_err(de::Error::custom),
             // With no checksum, a bound cannot be trusted and is proved again. A solution is checked by its replay.
-            Stored::Unchecked(Checkpoint { subject, progress: Progress { best, generated, expanded, elapsed, .. } }) => {
-                Ok(Checkpoint { subject, progress: Progress { best, generated, expanded, elapsed, ..Progress::default() } })
-            }
+            Stored::Unchecked(Checkpoint {
+                subject,
+                progress: Progress { best, generated, expanded, elapsed, .. },
+            }) => Ok(Checkpoint {
+                subject,
+                progress: Progress { best, generated, expanded, elapsed, ..Progress::default() },
+            }),
         }
     }
 }

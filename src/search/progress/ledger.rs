@@ -18,16 +18,17 @@ pub(crate) struct UnitLedger {
     /// Stands for the paths that the units' numbers mean.
     pub fingerprint: u32,
     /// The tree in which the units were refuted. Ledgers of the first release do not say.
-#[serde(default)]
-pub tree: Option<TreeId>,
-next: usize,
-unfinished: Vec<usize>,
+    #[serde(default)]
+    pub tree: Option<TreeId>,
+    next: usize,
+    unfinished: Vec<usize>,
     /// The least by which any pruned node so far went past the bound.
     least_excess: u32,
 }
 
 impl UnitLedger {
-    pub fn new(tree: TreeId, wanted: usize, fingerprint: u32, least_excess: u32) -> UnitLedger { UnitLedger { wanted, fingerprint, tree: Some(tree), next: 0, unfinished: Vec::new(), least_excess }
+    pub fn new(tree: TreeId, wanted: usize, fingerprint: u32, least_excess: u32) -> UnitLedger {
+        UnitLedger { wanted, fingerprint, tree: Some(tree), next: 0, unfinished: Vec::new(), least_excess }
     }
 
     /// The units that were started and are not refuted.

@@ -54,3 +54,38 @@ impl Automaton {
         state & u32::from(self.legal[blank % Shape::MAX_CELLS])
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+    use crate::{Board, Goal};
+
+    /// Each board's least depth among the paths that the automaton allows, and the count of those paths.
+    fn reach(automaton: &Automaton, start: &Board, depth: u32) -> (HashMap<Board, u32>, usize) {
+        let (mut depths, mut layer, mut paths) = (HashMap::from([(start.clone(), 0)]), vec![(start.clone(), START)], 0);
+        for depth in 1..=depth {
+            let children = |(board, state): (Board, State)| {
+                let steps = Move::each_in(automaton.moves(state, board.blank()));
+                steps.map(move |step| (board.after(&[step]).unwrap(), automaton.after(state, step)))
+            };
+            layer = layer.into_iter().flat_map(children).collect();
+            paths += layer.len();
+            layer.iter().for_each(|(board, _)| _ = depths.entry(board.clone()).or_insert(depth));
+        }
+        (depths, paths)
+    }
+
+    #[test]
+    fn the_automaton_prunes_paths_and_keeps_a_shortest_one_to_every_board() {
+        for (rows, cols, depth) in [(2, 3, 22), (3, 3, 17), (4, 2, 19), (3, 4, 15), (5, 5, 13)] {
+            let shape = Shape::new(rows, cols).unwrap();
+            for goal in [Goal::BlankLast, Goal::BlankFirst, Goal::Snail] {
+                let [pruned, whole] =
+                    [true, false].map(|on| reach(&Automaton::new(shape, on), &goal.board(shape).unwrap(), depth));
+                assert!(pruned.0 == whole.0 && pruned.1 < whole.1, "{shape} {goal}");
+            }
+        }
+    }
+}

@@ -5,7 +5,7 @@ use crate::{
     Move,
     search::{
         Sides,
-        progress::{Iteration, UnitLedger, Watch},
+        progress::{Iteration, TreeId, UnitLedger, Watch},
         tree::Conclusion,
     },
 };
@@ -42,7 +42,9 @@ pub(crate) fn search_share(sides: &Sides, bound: u32, share: usize, shares: usiz
     let fingerprint = units.as_ref().map_or(0, |units| units.fingerprint() ^ side as u32);
     let conclusion = units.map_or(Conclusion::Stopped, |mut units| {
         units.keep_share(share, shares);
-        watch.with(|progress| progress.units = Some(UnitLedger::new(wanted, fingerprint, units.least_excess)));
+        watch.with(|progress| {
+            progress.units = Some(UnitLedger::new(TreeId { side, bound }, wanted, fingerprint, units.least_excess))
+        });
         let schedule = Schedule::new(tree, &units, bound, watch, None);
         while schedule.search_next() {}
         schedule.conclusion()

@@ -18,7 +18,7 @@ pub struct Job {
     pub name: Option<String>,
     /// What to solve.
     pub task: Result<Task>,
-    /// Something in the input that deserves a word, and did not keep the board from being read.
+    /// Something in the input that deserves a word, and did not keep the board from being read. It names its place.
     pub note: Option<Error>,
 }
 

@@ -87,10 +87,10 @@ impl Block {
                 || self.longest_from(*height).is_some()
         };
         let top = self.lines.first()?;
-// One value makes a row only beside an empty cell.
-let is_row = top.width() > 1 || top.rows[0].len() > 1;
-let grid = is_row.then(|| self.longest_from(0).filter(is_whole)).flatten();
-let (board, height) = grid.or_else(|| (top.width() == 1).then(|| self.column()).flatten())?;
+        // One value makes a row only beside an empty cell.
+        let is_row = top.width() > 1 || top.rows[0].len() > 1;
+        let grid = is_row.then(|| self.longest_from(0).filter(is_whole)).flatten();
+        let (board, height) = grid.or_else(|| (top.width() == 1).then(|| self.column()).flatten())?;
         Some((Ok(self.record(board)), height))
     }
 

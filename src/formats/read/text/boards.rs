@@ -186,7 +186,8 @@ impl<P: Pieces> TextBoards<P> {
         }
         let numbers: Option<Vec<u64>> =
             values.iter().map(|value| value.number().filter(|&it| it < LARGEST_HEADING)).collect();
-        let Some(numbers) = numbers.filter(|numbers| matches!(numbers.len(), 1 | 2) && data.stray.is_none()) else {
+        let has_slip = data.stray.is_some() || data.name.as_ref().is_some_and(|name| name.len() == 1);
+        let Some(numbers) = numbers.filter(|numbers| matches!(numbers.len(), 1 | 2) && !has_slip) else {
             return self.refuse(data);
         };
         if let [rows, cols] = numbers[..] {
@@ -240,8 +241,12 @@ impl<P: Pieces> TextBoards<P> {
                 return false;
             }
         }
+        let is_just_under = |stated: Shape| stated.cells() > cells && width + 2 >= stated.cells();
+        if data.rows.len() == 1 && self.rules.stated.whole().is_some_and(is_just_under) {
+            return false;
+        }
         let spare = width.saturating_sub(cells);
-        if spare == 0 && data.stray.is_none() || data.rows.len() > 1 {
+        if spare == 0 && (data.stray.is_none() || data.rows.len() > 1) {
             return true;
         }
         let is_cut_short = self.last_line.is_some_and(|above| {
@@ -249,19 +254,14 @@ impl<P: Pieces> TextBoards<P> {
                 && above.width > width
                 && (spare == 0 || above.width.saturating_sub(above.cells) != spare)
         });
-        let is_under_stated_size =
-            self.rules.stated.whole().is_some_and(|it| it.cells() > cells && width + 2 >= it.cells());
-        if is_cut_short && width >= cells || is_under_stated_size {
+        if is_cut_short && width >= cells {
             return false;
         }
-        // Several spare values that could all be tiles of the next square board need another line like this one.
-        let larger = cells as u64..=(cells.isqrt() as u64 + 1).pow(2);
-        let tail = &reading.unmarked_tail;
-        let may_be_tiles = tail.len() >= 2 && tail.iter().all(|it| it.number().is_none_or(|it| larger.contains(&it)));
+        // Spare values that could be tiles need another line like this one, or the user's word.
         let rules = self.rules;
         let is_alike =
             |next: &Data| next.width() == width && readings(next, rules).iter().any(|it| it.cells() == cells);
-        !may_be_tiles
+        !reading.may_be_cut_down
             || self.last_line.is_none()
                 && (self.layout.is_some() || self.entries.peek_data(0, false).is_some_and(is_alike))
     }

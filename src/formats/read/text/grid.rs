@@ -36,8 +36,7 @@ pub(super) fn assemble(rows: &[Row], rules: Rules) -> Result<Board, (usize, Stri
             let wrong_width =
                 || (at, format!("this row has {} values where the others have {}", row.len(), model.len()));
             let has_blank = cells.iter().flatten().any(|cell| has_written_blank(&[cell.value]));
-            row_values
-                .insert(gap(row, rows[at].1, model).filter(|_| !has_blank).ok_or_else(wrong_width)?, Value::Empty);
+            row_values.insert(gap(rows[at], model).filter(|_| !has_blank).ok_or_else(wrong_width)?, Value::Empty);
         }
         values.extend(row_values);
     }
@@ -46,12 +45,19 @@ pub(super) fn assemble(rows: &[Row], rules: Rules) -> Result<Board, (usize, Stri
 }
 
 /// Where a row leaves a cell empty, if its other cells line up with a full row.
-fn gap(row: &[&Cell], is_padded: bool, model: &[&Cell]) -> Option<usize> {
+fn gap((cells, is_padded): Row, model: &[&Cell]) -> Option<usize> {
+    let row = filled(cells);
+    // Values of one digit and of two can line up by accident, so there must be room for the cell.
+    let has_room = |&gap: &usize| {
+        let (from, to) =
+            (gap.checked_sub(1).map_or(0, |at| row[at].columns.end + 1), row.get(gap).map(|it| it.columns.start));
+        row.len() < cells.len() || to.is_none_or(|to| to >= from + 2)
+    };
     let lines_up = |gap: &usize| {
         let under = model.iter().enumerate().filter(|(at, _)| at != gap).map(|(_, cell)| &cell.columns);
-        under.zip(row).all(|(above, cell)| above.start == cell.columns.start || above.end == cell.columns.end)
+        under.zip(&row).all(|(above, cell)| above.start == cell.columns.start || above.end == cell.columns.end)
     };
-    (0..row.len() + usize::from(is_padded)).filter(|_| row.len() + 1 == model.len()).find(lines_up)
+    (0..row.len() + usize::from(is_padded)).filter(|_| row.len() + 1 == model.len()).filter(has_room).find(lines_up)
 }
 
 /// The board that words such as `123`, `456` and `780` make, a character to a cell.

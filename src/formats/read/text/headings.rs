@@ -30,10 +30,21 @@ impl Headings {
         let is_size = |n: u64| {
             sides.is_none_or(|[rows, cols]| n == rows && n == cols || n == rows * cols || n + 1 == rows * cols)
         };
-        for (line, numbers) in std::mem::take(&mut self.waiting) {
+        let waiting = std::mem::take(&mut self.waiting);
+        let has_others = waiting.len() > 1;
+        for (line, numbers) in waiting {
             if sides.is_some_and(|[rows, cols]| numbers == [rows, cols] || numbers == [cols, rows]) {
                 continue;
             }
+            // A pair that is no shape is a count and a size, so beside another heading it is more likely a broken grid.
+            if numbers.len() == 2 && has_others && sides.is_some() {
+                errors.push(ReadError::new(line, STRAY));
+                continue;
+            }
+            // If either of a pair could be the size, the second is.
+            let not_the_size =
+                matches!(numbers[..], [_, second] if sides.is_some() && is_size(second)).then(|| numbers[0]);
+            let is_size = |number: u64| is_size(number) && Some(number) != not_the_size;
             for &number in &numbers {
                 let follows_on = numbering.is_some_and(|last| last.checked_add(1) == Some(number));
                 if name.is_none() && (follows_on || numbering.is_some() && !is_size(number)) {

@@ -48,7 +48,7 @@ impl Line {
 
         let (rows, has_packed) = tokenise(&text);
         let tokens: Vec<&Token> = rows.iter().flatten().filter(|token| token.value != Some(Value::Empty)).collect();
-        if !has_packed && is_title(&text, &tokens) {
+        if !has_packed && is_title(&text, &tokens, raw.contains('=')) {
             return Line::Words(
                 raw.trim_matches(|mark: char| mark.is_whitespace() || ",;:\"".contains(mark)).to_owned(),
             );
@@ -59,9 +59,14 @@ impl Line {
 
 /// A title has more words than numbers, or is a word and a number or two, as `Board 7` is. A row with a slip in it,
 /// such as `l 2 3` or `1 2 3 ? ? ?`, is none.
-fn is_title(text: &str, tokens: &[&Token]) -> bool {
+fn is_title(text: &str, tokens: &[&Token], is_assignment: bool) -> bool {
     let is_number = |token: &&&Token| matches!(token.value, Some(Value::Number(_)));
-    let is_word = |token: &&&Token| token.value.is_none() && text[token.text.clone()].contains(char::is_alphabetic);
+    let is_word = |token: &&&Token| {
+        token.value.is_none() && {
+            let word = &text[token.text.clone()];
+            word.contains(char::is_alphabetic) && (word.chars().count() > 1 || !word.is_ascii() || is_assignment)
+        }
+    };
     let (numbers, words) = (tokens.iter().filter(is_number).count(), tokens.iter().filter(is_word).count());
     let has_run_of_numbers = tokens.windows(4).any(|run| run.iter().filter(is_number).count() == 4);
     let starts_with_word =
@@ -82,7 +87,13 @@ impl Data {
         let (before, after) = (span(&tokens[..first]), span(&tokens[end..]));
         let stray = after.as_ref().map(|_| written(tokens[end]).to_owned());
         let kept = before.as_ref().map_or(0, |it| it.end)..after.as_ref().map_or(usize::MAX, |it| it.start);
-        let has_more_values = tokens[end..].iter().filter(|token| token.value.is_some()).count() > 3;
+        // A word after the values is a name or a solution, which figures may follow. A mark or a letter among rows or
+        // values is a slip of the pen.
+        let is_word =
+            |word: &String| word.matches(char::is_alphabetic).count() > 2 || word.chars().all(|it| "UDLR".contains(it));
+        let is_slip = stray.as_ref().is_some_and(|word| !is_word(word));
+        let values_after = tokens[end..].iter().filter(|token| token.value.is_some()).count();
+        let has_more_values = values_after > 3 || is_slip && (values_after > 0 || rows.len() > 2);
         let name = before.or(after.filter(|_| !has_more_values)).map(|it| text[it].trim_end_matches(':').to_owned());
         let cell = |token: Token| Some(Cell { value: token.value?, columns: token.columns, text: token.text });
         let cells = |row: Vec<Token>| {

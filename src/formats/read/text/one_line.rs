@@ -1,5 +1,7 @@
 //! The ways in which one line can be a board, perhaps with a number before it and a length after.
 
+use std::ops::RangeInclusive;
+
 use super::{
     grid::{assemble, assemble_packed, filled, rows_of},
     line::Data,
@@ -20,8 +22,8 @@ const MAX_TRAILING: usize = 4;
 pub(super) struct Reading {
     pub layout: LineLayout,
     pub records: Vec<Record>,
-    /// The values after the boards, if nothing but their count marks where the last board ends.
-    pub unmarked_tail: Vec<Value>,
+    /// Whether its spare values could be tiles of a larger board that has lost a few.
+    pub may_be_cut_down: bool,
     has_written_blank: bool,
 }
 
@@ -65,6 +67,16 @@ fn read(data: &Data, layout: LineLayout, rules: Rules) -> Option<Reading> {
         (words, number) => number.map(str::to_owned).or(words.clone()),
     };
     let length = trailing.first().and_then(|value| u32::try_from(value.number()?).ok());
+    let (shape, spare) = (boards[0].shape(), [&[first.value][..lead], &trailing].concat());
+    let are_within = |tiles: RangeInclusive<usize>| {
+        spare.iter().all(|it| it.number().is_none_or(|it| tiles.contains(&(it as usize))))
+    };
+    let may_be_cut_down = match form {
+        FLAT => trailing.len() >= 2 && are_within(shape.cells()..=(shape.cells().isqrt() + 1).pow(2)),
+        // Among only two rows, no majority says how long a row is.
+        IN_ROWS => data.rows.len() == 2 && spare.len() > usize::from(lead == 1 && is_numbered_as_in_a_list(data)),
+        _ => false,
+    };
     let before = if lead == 1 { "a number, then " } else { "" };
     let after = ["", ", then its length", ", then its length and other figures"][trailing.len().min(2)];
     let layout_in_words = format!("{before}{form}{after}");
@@ -72,11 +84,18 @@ fn read(data: &Data, layout: LineLayout, rules: Rules) -> Option<Reading> {
     Some(Reading {
         layout,
         records: boards.into_iter().map(record).collect(),
-        unmarked_tail: if form == FLAT { trailing } else { Vec::new() },
+        may_be_cut_down,
         has_written_blank: has_written_blank(&used),
     })
 }
 
+/// Whether a mark sets the first number apart, as in `1.` and `1)`.
+fn is_numbered_as_in_a_list(data: &Data) -> bool {
+    let rest = data.text.trim_start().trim_start_matches(|mark: char| mark.is_ascii_digit());
+    rest.starts_with(['.', ')']) || rest.trim_start().starts_with(['[', '(', '{'])
+}
+
+const IN_ROWS: &str = "rows on one line";
 const FLAT: &str = "values on one line";
 
 struct Found {
@@ -92,10 +111,20 @@ struct Found {
 /// Rows that give their own shape, for one board or several.
 fn in_rows(data: &Data, lead: usize, rules: Rules) -> Option<Found> {
     let mut rows: Vec<_> = rows_of(data).collect();
+    // A number before rows of one length, or alone before rows of two, is more likely one of their values.
+    let widths: Vec<usize> = rows.iter().map(|(row, _)| filled(row).len()).collect();
+    if lead == 1
+        && widths.len() > 2
+        && (widths[0] == widths[1] || widths[..2] == [1, 2] && !is_numbered_as_in_a_list(data))
+    {
+        return None;
+    }
     rows[0].0 = &rows[0].0[lead..];
     rows.retain(|(row, _)| !filled(row).is_empty());
     let mut trailing = Vec::new();
-    if let Some((lone, _)) = rows.pop_if(|(row, _)| filled(row).len() == 1).filter(|_| rows.len() >= 2) {
+    // A value in a row of its own is a length, unless it may be a row of two that has lost one.
+    let may_be_length = rows.len() >= 3 && (filled(rows[0].0).len() > 2 || data.text.contains([']', ')', '}']));
+    if let Some((lone, _)) = rows.pop_if(|(row, _)| may_be_length && filled(row).len() == 1) {
         trailing.push(filled(lone)[0].value);
     }
     let (last, others) = rows.split_last_mut()?;
@@ -109,7 +138,7 @@ fn in_rows(data: &Data, lead: usize, rules: Rules) -> Option<Found> {
     let boards =
         (2..=rows.len().min(Shape::MAX_SIDE)).rev().filter(|&it| rows.len().is_multiple_of(it)).find_map(split)?;
     let used = rows.iter().flat_map(|(row, _)| *row).map(|cell| cell.value).collect();
-    Some(Found { boards, used, trailing, form: "rows on one line" })
+    Some(Found { boards, used, trailing, form: IN_ROWS })
 }
 
 /// Words with a character for each cell: whole boards, or the rows of one.

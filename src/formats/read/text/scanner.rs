@@ -141,7 +141,8 @@ impl<R: Read> Scanner<R> {
                         self.gap_due = values == 0;
                         return Some(finish(&text, start, line));
                     }
-                    text.push(b'/');
+                    // Two slashes would start a comment.
+                    text.extend((!text.ends_with(b"/")).then_some(b'/'));
                     row_start = text.len();
                 }
                 b'"' if start.is_none() && self.open.len() == 1 => {
