@@ -105,6 +105,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--pairs", action="store_true")
     parser.add_argument("--moves", choices=["blank", "tile"], default="blank")
     parser.add_argument("--heuristic", default="default")
+    parser.add_argument("--device", choices=["auto", "cpu", "gpu"], default="auto", help="on each worker")
     parser.add_argument("--pdb-dir", help="the table folder on each worker")
     parser.add_argument("--output", type=Path)
     parser.add_argument("--resume", action="store_true", help="go on from what --output and its checkpoint hold")

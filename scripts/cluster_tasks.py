@@ -60,7 +60,7 @@ class Spreader:
 
     def submit(self, command: str, options: Sequence[str], stdin: str = "") -> Future[tuple[str, str]]:
         """Each worker's binary builds the tables that it lacks, in its own folder."""
-        shared = ["--threads=1", f"--heuristic={self.args.heuristic}"]
+        shared = ["--threads=1", f"--heuristic={self.args.heuristic}", f"--device={self.args.device}"]
         shared += [f"--pdb-dir={self.args.pdb_dir}"] if self.args.pdb_dir else []
         words = [self.args.worker_binary, command, *shared, *options]
         return self.client.submit(self.task, words, stdin, pure=False, retries=RETRIES)
@@ -128,7 +128,7 @@ class Spreader:
         for future in flying:
             [result] = self.results(future)
             results.append(result)
-            for field in ("generated", "expanded"):
+            for field in ("generated", "expanded", "generated_on_gpu"):
                 answer[field] += result[field]
             if result["status"] == "solved":
                 if len(result["moves"]) != bound:

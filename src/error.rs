@@ -23,6 +23,8 @@ pub enum ErrorKind {
     Cancelled,
     /// A result failed its own check. Suspect an inadmissible heuristic.
     WrongResult,
+    /// A GPU was asked for, and there is none.
+    NoDevice,
 }
 
 /// What the user can do about a failure. A front end words it with its own options; `Display` names none.
@@ -62,6 +64,8 @@ pub enum Remedy {
     UseIda,
     /// List more solutions, or only count them.
     ListMore,
+    /// Search on the CPU.
+    UseCpu,
 }
 
 impl fmt::Display for Remedy {
@@ -82,6 +86,7 @@ impl fmt::Display for Remedy {
             Remedy::ReadMovesOf { tile: true } => "read them as moves of the tile",
             Remedy::ReadMovesOf { tile: false } => "read them as moves of the blank",
             Remedy::UseIda => "use IDA*, which needs next to no memory",
+            Remedy::UseCpu => "search on the CPU",
             Remedy::ListMore => "raise the cap to list more",
         })
     }

@@ -14,7 +14,7 @@
 //! checks other people's solutions, and [`play`] has the game and its coach. [`formats`] reads boards and writes
 //! answers and pictures, and [`study`] makes boards and compares heuristics.
 //!
-//! The library never prints or exits. With `default-features = false` it builds without the terminal, plotting
+//! The library never prints or exits. With `default-features = false` it builds without the GPU, terminal, plotting
 //! and command-line crates.
 
 // Each module uses only those in the lines above it.
@@ -43,6 +43,6 @@ pub use error::{Error, ErrorKind, Remedy, Result, Wording};
 pub use heuristic::{Heuristic, HeuristicSpec};
 pub use pdb::{PlannedTable, Table, TableEvent, TablePlan};
 pub use puzzle::{Board, Goal, Move, MovesOf, Parity, Position, Shape, Slide};
-pub use search::{Algorithm, Checkpoint, Iteration, Limit, Outcome, Share, Status, Technique};
+pub use search::{Algorithm, Checkpoint, Device, Iteration, Limit, Outcome, Share, Status, Technique};
 pub use solver::{Search, Solver, SolverBuilder, batch, judge, play};
 pub use sys::Kernel;

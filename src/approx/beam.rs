@@ -29,6 +29,8 @@ pub(crate) struct Beam<'a> {
     pub longest: u32,
     /// The beam narrows so as to finish by then.
     pub give_up_at: Option<Duration>,
+    /// The beam ends at once when this is raised.
+    pub abandon: Option<&'a AtomicBool>,
     pub watch: &'a Watch<'a>,
     pub cores: &'a Cores,
 }
@@ -96,7 +98,7 @@ impl Beam<'_> {
             let Some((at, task)) = tasks.lock().next() else { return false };
             let mut meter = self.watch.meter();
             let parents = PARENTS_IN_A_TASK.min(layer.len() - at * PARENTS_IN_A_TASK);
-            (meter.pause_at, meter.expanded) = (self.give_up_at, parents as u64);
+            (meter.pause_at, meter.abandon, meter.expanded) = (self.give_up_at, self.abandon, parents as u64);
             let generated;
             (generated, task.solved) = layer.expand(at, left, &mut task.candidates);
             let allowed = meter.allows(generated);

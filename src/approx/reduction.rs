@@ -145,7 +145,7 @@ impl Reduction {
         let (heuristic, workspaces) = (Loaded::Conflicts(Box::new(LinearConflict::new(rest))), Workspaces::default());
         let techniques = Techniques::PLAIN.with(Technique::Automaton, true);
         let options = TreeOptions { techniques, level: Kernel::Portable.level(), workspaces: &workspaces };
-        let tree = grow_trees(&heuristic, &[&position], options).expect("only tables can fail").remove(0);
+        let tree = grow_trees(&heuristic, &[&position], options, None).expect("only tables can fail").remove(0);
         let watch = Watch::new(Outcome::default(), Limits::default(), [None; 2], None);
         for bound in (tree.estimate()..).step_by(2) {
             if let Conclusion::Solved(moves) = tree.search(&[], bound, &mut watch.meter()) {

@@ -1,6 +1,9 @@
 //! When beams run between the iterations of a proof, and how wide they are.
 
-use std::time::Duration;
+use std::{
+    sync::atomic::{AtomicBool, Ordering},
+    time::Duration,
+};
 
 use super::{beam::Beam, reduce};
 use crate::{
@@ -64,7 +67,7 @@ impl<'a> BeamTurns<'a> {
         let end = self.watch.limits.time.unwrap_or_default().mul_f64(LAST_BEAMS_END);
         let (first, count) = (self.sides.in_use(self.watch), self.sides.count());
         if self.pace.is_none() {
-            self.beam(first, NARROWEST, Some(end));
+            self.beam(first, NARROWEST, Some(end), None);
         }
         for turn in 0..count {
             let now = self.watch.elapsed();
@@ -74,21 +77,29 @@ impl<'a> BeamTurns<'a> {
             let time = (end - now) / (count - turn) as u32;
             let fitting = self.pace.map_or(0, |pace| time.div_duration_f64(pace) as usize);
             // Too wide is harmless, since a beam narrows when it falls behind.
-            self.beam((first + turn) % count, fitting.saturating_mul(2).clamp(NARROWEST, WIDEST), Some(now + time));
+            self.beam(
+                (first + turn) % count,
+                fitting.saturating_mul(2).clamp(NARROWEST, WIDEST),
+                Some(now + time),
+                None,
+            );
         }
     }
 
-    fn beam(&mut self, side: usize, width: usize, give_up_at: Option<Duration>) {
+    fn beam(&mut self, side: usize, width: usize, give_up_at: Option<Duration>, abandon: Option<&AtomicBool>) {
         let started = self.watch.elapsed();
         let known = self.watch.with(|progress| progress.best.as_ref().map(Vec::len));
         let longest = known.unwrap_or_else(|| self.offer(0, reduce(self.start))).saturating_sub(2) as u32;
-        let beam = Beam { width, longest, give_up_at, watch: self.watch, cores: self.cores };
+        let beam = Beam { width, longest, give_up_at, abandon, watch: self.watch, cores: self.cores };
         if let Some(mut moves) = beam.run(self.sides.tree(side)) {
             // A beam that lost its way leaves the rest to the reduction.
             let mut end = if side == 0 { self.start.clone() } else { self.start.reversed() };
             moves.iter().for_each(|&step| _ = end.step(step));
             moves.extend(reduce(&end));
             self.offer(side, moves);
+        }
+        if abandon.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return;
         }
         self.pace = Some(((self.watch.elapsed() - started) / width as u32).max(Duration::from_nanos(1)));
         self.watch.with(|progress| progress.beam_width = progress.beam_width.max(width));
@@ -107,9 +118,23 @@ impl UpperBounds for BeamTurns<'_> {
             (predicted / NODES_FOR_A_BEAM_NODE / u64::from(bound + 1)).clamp(NARROWEST as u64, WIDEST as u64) as usize;
         let is_earned = self.is_on && predicted >= LARGE_ITERATION && width >= 2 * last_width;
         if is_earned {
-            self.beam(self.sides.in_use(self.watch), width, self.last_beams_at);
+            self.beam(self.sides.in_use(self.watch), width, self.last_beams_at, None);
         }
         is_earned
+    }
+
+    fn meanwhile(&mut self, is_over: &AtomicBool) {
+        let (first, count) = (self.sides.in_use(self.watch), self.sides.count());
+        let mut width = self.watch.with(|progress| progress.beam_width);
+        while self.is_on && width < WIDEST {
+            width = (4 * width).clamp(NARROWEST, WIDEST);
+            for side in (first..first + count).map(|side| side % count) {
+                if is_over.load(Ordering::Relaxed) {
+                    return;
+                }
+                self.beam(side, width, None, Some(is_over));
+            }
+        }
     }
 
     fn next_turn(&self) -> Option<Duration> {

@@ -11,7 +11,7 @@ use std::{
 
 use anyhow::{Context as _, Result};
 use clap::Args;
-use taquin::{Board, ErrorKind, Goal, HeuristicSpec, Kernel, Shape, Solver, SolverBuilder, batch::Job};
+use taquin::{Board, Device, ErrorKind, Goal, HeuristicSpec, Kernel, Shape, Solver, SolverBuilder, batch::Job};
 
 use crate::terminal::{Console, Exit, Output, catch_signals, one_of, warn_of_extension, worded};
 
@@ -38,6 +38,9 @@ pub struct CommonArgs {
     /// Which optional CPU features to use
     #[arg(long, global = true, default_value = "auto", value_parser = one_of(Kernel::ALL, Kernel::name))]
     pub kernel: Kernel,
+    /// Where large iterations run: `auto` uses a GPU when there is one and it would pay
+    #[arg(long, global = true, default_value = "auto", value_parser = one_of(Device::ALL, Device::name))]
+    pub device: Device,
 }
 
 pub struct Context {
@@ -47,6 +50,7 @@ pub struct Context {
     pub is_goal_chosen: bool,
     pub output: Option<PathBuf>,
     kernel: Kernel,
+    device: Device,
     pub console: Arc<Console>,
     /// Raised by Ctrl-C and SIGTERM.
     pub cancel: Arc<AtomicBool>,
@@ -59,12 +63,13 @@ impl Context {
         let parse = |text: &str| args.size.map_or_else(|| text.parse(), |size| Goal::parse_as(text, size));
         let goal = args.goal.as_deref().map_or(Ok(Goal::default()), parse).context("--goal")?;
         let size = args.size.or(if let Goal::Board(board) = &goal { Some(board.shape()) } else { None });
-        let CommonArgs { output, pdb_dir, threads, kernel, .. } = args;
+        let CommonArgs { output, pdb_dir, threads, kernel, device, .. } = args;
         Ok(Context {
             size,
             goal,
             output,
             kernel,
+            device,
             is_goal_chosen: args.goal.is_some(),
             console: Arc::default(),
             cancel: Arc::default(),
@@ -91,7 +96,11 @@ impl Context {
         if let Some(threads) = self.threads {
             builder = builder.threads(threads.into());
         }
-        builder.on_table_event(move |event| console.show_table_event(event))
+        let notes = console.clone();
+        builder
+            .device(self.device)
+            .on_device_note(move |note| notes.say(&format!("note: {note}")))
+            .on_table_event(move |event| console.show_table_event(event))
     }
 
     /// Opens `--output`, or else standard output, for results in this format.

@@ -1,13 +1,18 @@
-//! Runs one iteration after another, and decides how: from which side, and whole or in work units.
+//! Runs one iteration after another, and decides how: from which side, whole or in work units, and on which device.
 //!
 //! These choices change only the cost of an iteration, never its conclusion.
 
-use std::{ops::Range, time::Duration};
+use std::{
+    ops::Range,
+    sync::atomic::{AtomicBool, Ordering},
+    thread,
+    time::Duration,
+};
 
 use super::{
     Sides, Technique, Techniques,
     progress::{Iteration, TreeId, UnitLedger, Watch},
-    tree::{Conclusion, Units},
+    tree::{Conclusion, Units, WideTree},
     units::Schedule,
 };
 use crate::{Move, sys::Cores};
@@ -19,10 +24,24 @@ const PROBED_ITERATIONS: Range<u64> = 20_000..200_000_000;
 /// From this many nodes, an iteration is split into units.
 pub(crate) const LARGE_ITERATION: u64 = 2_000_000;
 const NODES_IN_A_UNIT: u64 = 100_000;
+/// Larger, so that cutting an iteration up and sending the units costs little beside the GPU's search of them.
+const NODES_IN_A_GPU_UNIT: u64 = 10_000_000;
 const FEWEST_UNITS: u64 = 128;
 const MOST_UNITS: u64 = 1 << 19;
 /// How much an iteration is taken to grow, until two have shown their own growth.
 const USUAL_GROWTH: f64 = 6.0;
+
+/// A source of good solutions, which takes turns with the iterations. It has no part in the proof.
+pub(crate) trait UpperBounds {
+    /// Looks for a better solution, if one is due before the iteration for `bound`. Returns whether it looked.
+    fn take_turn(&mut self, bound: u32) -> bool;
+
+    /// The time at which an iteration should pause, to give it a turn.
+    fn next_turn(&self) -> Option<Duration>;
+
+    /// Looks for better solutions while a GPU runs an iteration, until `is_over` is raised at the latest.
+    fn meanwhile(&mut self, is_over: &AtomicBool);
+}
 
 pub(crate) struct Iterations<'a> {
     sides: &'a Sides<'a>,
@@ -51,8 +70,14 @@ impl<'a> Iterations<'a> {
         (0..self.sides.count()).map(|side| self.sides.tree(side).estimate()).max().unwrap_or(0)
     }
 
+    /// The GPU, if it is to run the iteration for `bound`.
+    pub fn gpu_for(&self, bound: u32) -> Option<&'a dyn WideTree> {
+        let gpu = self.sides.tree(self.sides.in_use(self.watch)).on_gpu()?;
+        gpu.takes(bound, self.watch.with(|progress| progress.predicted)).then_some(gpu)
+    }
+
     /// Runs the iteration for `bound`, or goes on with it. A solution leads from the start.
-    pub fn run(&mut self, bound: u32, pause_at: Option<Duration>) -> Conclusion {
+    pub fn run(&mut self, bound: u32, upper_bounds: &mut dyn UpperBounds) -> Conclusion {
         let predicted = self.watch.with(|progress| {
             if progress.iterations.last().is_none_or(|last| last.bound != bound) {
                 progress.iterations.push(Iteration { bound, generated: 0 });
@@ -61,10 +86,10 @@ impl<'a> Iterations<'a> {
             progress.predicted
         });
         let side = self.sides.in_use(self.watch);
-        let conclusion = if predicted < LARGE_ITERATION {
-            self.run_whole(side, bound, pause_at)
+        let conclusion = if predicted < LARGE_ITERATION && self.gpu_for(bound).is_none() {
+            self.run_whole(side, bound, upper_bounds.next_turn())
         } else {
-            self.run_in_units(side, bound, pause_at)
+            self.run_in_units(side, bound, upper_bounds)
         };
         match conclusion {
             Conclusion::Solved(moves) => Conclusion::Solved(Sides::forwards(side, moves)),
@@ -86,11 +111,26 @@ impl<'a> Iterations<'a> {
         conclusion
     }
 
-    fn run_in_units(&mut self, side: usize, bound: u32, pause_at: Option<Duration>) -> Conclusion {
+    fn run_in_units(&mut self, side: usize, bound: u32, upper_bounds: &mut dyn UpperBounds) -> Conclusion {
+        let gpu = self.gpu_for(bound);
+        let pause_at = upper_bounds.next_turn().filter(|_| gpu.is_none());
         let Some(units) = self.units.take().or_else(|| self.split(side, bound, pause_at)) else {
             return Conclusion::Stopped;
         };
         let schedule = Schedule::new(self.sides.tree(side), &units, bound, self.watch, pause_at);
+        if let Some(gpu) = gpu {
+            let is_over = AtomicBool::new(false);
+            thread::scope(|scope| {
+                let feed = || {
+                    schedule.search_on_gpu(gpu);
+                    is_over.store(true, Ordering::Relaxed);
+                };
+                if thread::Builder::new().spawn_scoped(scope, feed).is_ok() {
+                    upper_bounds.meanwhile(&is_over);
+                }
+            });
+        }
+        // The cores take whatever a GPU has left.
         if self.techniques.has(Technique::WorkStealing) {
             self.cores.drain(|| schedule.search_next());
         } else {
@@ -107,7 +147,8 @@ impl<'a> Iterations<'a> {
     /// Cuts the iteration into units. A checkpoint's ledger is kept only if it is for these very units.
     fn split(&self, side: usize, bound: u32, pause_at: Option<Duration>) -> Option<Units> {
         let (ledger, predicted) = self.watch.with(|progress| (progress.units.clone(), progress.predicted));
-        let usual = (predicted / NODES_IN_A_UNIT).clamp(FEWEST_UNITS, MOST_UNITS) as usize;
+        let nodes_in_a_unit = if self.gpu_for(bound).is_some() { NODES_IN_A_GPU_UNIT } else { NODES_IN_A_UNIT };
+        let usual = (predicted / nodes_in_a_unit).clamp(FEWEST_UNITS, MOST_UNITS) as usize;
         let wanted = ledger.as_ref().map_or(usual, |ledger| ledger.wanted);
         let units = self.sides.tree(side).split(bound, wanted, &mut self.watch.iteration_meter(pause_at))?;
         let (tree, fingerprint) = (TreeId { side, bound }, units.fingerprint());

@@ -19,12 +19,15 @@ mod iterations;
 mod proof;
 
 pub(crate) use best_first::{a_star, breadth_first};
-pub(crate) use iterations::{Iterations, LARGE_ITERATION};
-pub(crate) use kernels::{TreeOptions, Workspaces, grow_trees};
+pub(crate) use iterations::{Iterations, LARGE_ITERATION, UpperBounds};
+pub use kernels::Device;
+#[cfg(all(test, feature = "gpu"))]
+pub(crate) use kernels::Injected;
+pub(crate) use kernels::{Gpu, NoteListener, TreeOptions, Workspaces, grow_trees};
 pub(crate) use options::Techniques;
 pub use options::{Algorithm, Technique};
 pub use progress::{Checkpoint, Iteration, Limit, Outcome, Status};
-pub(crate) use proof::{UpperBounds, prove};
+pub(crate) use proof::prove;
 pub(crate) use sides::Sides;
 pub use units::Share;
 pub(crate) use units::search_share;

@@ -11,18 +11,7 @@
 //! heuristic never overestimates, so no solution within the bound is cut off, and an iteration that ends without one
 //! has refuted it. An iteration that is stopped proves nothing.
 
-use std::time::Duration;
-
-use super::{Iterations, progress::Watch, tree::Conclusion};
-
-/// A source of good solutions, which takes turns with the iterations. It has no part in the proof.
-pub(crate) trait UpperBounds {
-    /// Looks for a better solution, if one is due before the iteration for `bound`. Returns whether it looked.
-    fn take_turn(&mut self, bound: u32) -> bool;
-
-    /// The time at which an iteration should pause, to give it a turn.
-    fn next_turn(&self) -> Option<Duration>;
-}
+use super::{Iterations, UpperBounds, progress::Watch, tree::Conclusion};
 
 /// Searches until the bounds meet or a limit is reached. `parity` is that of every solution's length, if it is to be
 /// used: each move takes the blank to the other colour of a chessboard.
@@ -41,10 +30,10 @@ pub(crate) fn prove(
         if watch.limit().is_some() {
             return;
         }
-        if upper_bounds.take_turn(bound) {
+        if iterations.gpu_for(bound).is_none() && upper_bounds.take_turn(bound) {
             continue;
         }
-        match iterations.run(bound, upper_bounds.next_turn()) {
+        match iterations.run(bound, upper_bounds) {
             // It is within the bound and none is below that, so the bounds now meet.
             Conclusion::Solved(moves) => watch.with(|progress| progress.offer(moves)),
             Conclusion::Exhausted(excess) => {

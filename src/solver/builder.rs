@@ -8,7 +8,7 @@ use std::{
 
 use super::{Solver, engine::Engine, settings::Settings};
 use crate::{
-    Algorithm, Goal, HeuristicSpec, Kernel, Result, Shape, TableEvent, Technique,
+    Algorithm, Device, Goal, HeuristicSpec, Kernel, Result, Shape, TableEvent, Technique,
     search::{Techniques, progress::Limits},
 };
 
@@ -109,6 +109,16 @@ impl SolverBuilder {
     /// Which optional CPU features to use.
     pub fn kernel(self, kernel: Kernel) -> Self {
         Self(Settings { kernel, ..self.0 })
+    }
+
+    /// Where large iterations run. By default a GPU takes them, if there is one.
+    pub fn device(self, device: Device) -> Self {
+        Self(Settings { device, ..self.0 })
+    }
+
+    /// Hears, once for each cause, why work that was meant for the GPU runs on the CPU.
+    pub fn on_device_note(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self(Settings { on_device_note: Arc::new(listener), ..self.0 })
     }
 
     /// A flag that stops every build and search once it is raised.

@@ -12,7 +12,7 @@ use crate::{
     Algorithm, Board, Result, Shape, Technique,
     heuristic::{Loaded, Needs},
     pdb::{Store, TableId},
-    search::Workspaces,
+    search::{Gpu, Workspaces},
     sys::Cores,
 };
 
@@ -32,6 +32,7 @@ pub(crate) struct Engine {
     pub settings: Settings,
     pub store: Store,
     pub cores: Cores,
+    pub gpu: Gpu,
     pub workspaces: Workspaces,
     /// Held by A* and breadth-first search, so that one memory limit holds for all threads.
     pub best_first_turn: Mutex<()>,
@@ -49,7 +50,8 @@ impl Engine {
             loaded: Mutex::default(),
         };
         let (workspaces, best_first_turn, heuristics) = Default::default();
-        Engine { cores: Cores::new(settings.threads), settings, store, workspaces, best_first_turn, heuristics }
+        let gpu = Gpu::new(settings.device, settings.on_device_note.clone());
+        Engine { cores: Cores::new(settings.threads), gpu, settings, store, workspaces, best_first_turn, heuristics }
     }
 
     pub fn is_cancelled(&self) -> bool {

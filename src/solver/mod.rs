@@ -3,6 +3,8 @@
 mod builder;
 mod engine;
 mod front;
+#[cfg(all(test, feature = "gpu"))]
+mod gpu_tests;
 mod search;
 mod settings;
 #[cfg(test)]

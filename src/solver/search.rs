@@ -168,6 +168,7 @@ impl<'a> Search<'a> {
                 format!("a share needs a solvable board, a bound of up to {LONGEST} and a number below {shares}");
             return Err(Error::invalid(rule));
         }
+        self.engine.gpu.require()?;
         let heuristic = self.engine.heuristic_for(&goal)?;
         let sides = self.trees(&heuristic, &start, self.engine.searches_both_sides())?;
         let share = search::search_share(&sides, bound, share, shares, &self.watch(Outcome::default()));
@@ -190,9 +191,14 @@ impl<'a> Search<'a> {
     }
 
     fn trees<'h>(&'h self, heuristic: &'h Loaded, start: &Position, both: bool) -> Result<Sides<'h>> {
-        let Engine { settings, store, workspaces, .. } = self.engine;
+        let Engine { settings, store, workspaces, gpu, .. } = self.engine;
         let options = TreeOptions { techniques: settings.techniques, level: store.level, workspaces };
-        grow_trees(heuristic, &[start, &start.reversed()][..1 + usize::from(both)], options).map(Sides)
+        let sides =
+            Sides(grow_trees(heuristic, &[start, &start.reversed()][..1 + usize::from(both)], options, Some(gpu))?);
+        if sides.tree(0).on_gpu().is_none() {
+            gpu.pass_over();
+        }
+        Ok(sides)
     }
 
     fn watch(&self, outcome: Outcome) -> Watch<'a> {
@@ -232,12 +238,16 @@ impl<'a> Search<'a> {
     fn solve_then(self, then: impl FnOnce(u32, &Watch) -> Result<()>) -> Result<Outcome> {
         let (engine, settings, goal) = (self.engine, &self.engine.settings, self.goal_board()?);
         let start = Position::new(self.board, &goal)?;
+        engine.gpu.require()?;
         if !Parity::of(&start).is_solvable() {
             return Ok(Outcome { unsolvable: true, ..Outcome::default() });
         }
         let heuristic =
             (settings.algorithm != Algorithm::BreadthFirst).then(|| engine.heuristic_for(&goal)).transpose()?;
         let is_ida = settings.algorithm == Algorithm::Ida;
+        if !is_ida {
+            engine.gpu.pass_over();
+        }
         let _turn = (!is_ida).then(|| engine.best_first_turn.lock());
         let _busy = engine.cores.occupy();
         let watch = self.watch(self.first_outcome(&goal)?);

@@ -8,8 +8,8 @@ use std::{
 use etcetera::BaseStrategy;
 
 use crate::{
-    Algorithm, Goal, HeuristicSpec, Kernel, TableEvent,
-    search::{Techniques, progress::Limits},
+    Algorithm, Device, Goal, HeuristicSpec, Kernel, TableEvent,
+    search::{NoteListener, Techniques, progress::Limits},
 };
 
 #[derive(Clone)]
@@ -22,6 +22,8 @@ pub(crate) struct Settings {
     pub folder: Option<PathBuf>,
     pub threads: usize,
     pub kernel: Kernel,
+    pub device: Device,
+    pub on_device_note: NoteListener,
     pub cancel: Arc<AtomicBool>,
     pub on_table_event: Arc<dyn Fn(TableEvent) + Send + Sync>,
 }
@@ -38,6 +40,8 @@ impl Default for Settings {
             folder: std::env::var_os("TAQUIN_PDB_DIR").filter(|it| !it.is_empty()).map(PathBuf::from).or_else(cache),
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             kernel: Kernel::default(),
+            device: Device::default(),
+            on_device_note: Arc::new(|_| {}),
             cancel: Arc::default(),
             on_table_event: Arc::new(|_| {}),
         }

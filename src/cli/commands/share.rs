@@ -58,6 +58,7 @@ pub fn run(args: &ShareArgs, context: &Context) -> Result<Exit> {
         "moves": share.moves.map(|moves| MovesOf::Blank.letters(&moves)),
         "generated": share.generated,
         "expanded": share.expanded,
+        "generated_on_gpu": share.generated_on_gpu,
     });
     output.send(&format!("{record}\n"))?;
     context.finish(Exit::Success)

@@ -32,6 +32,7 @@ const NAMES: &[&str] = &[
     "error",
     "stopped_by",
     "claimed_length",
+    "generated_on_gpu",
 ];
 
 #[derive(Serialize)]
@@ -62,6 +63,7 @@ struct Fields<'a> {
     stopped_by: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     claimed_length: Option<u32>,
+    generated_on_gpu: u64,
 }
 
 fn fields<'a>(answer: &'a Answer, style: &Style) -> Fields<'a> {
@@ -90,6 +92,7 @@ fn fields<'a>(answer: &'a Answer, style: &Style) -> Fields<'a> {
         error: job.fault().map(|error| error.worded(style.wording).to_string()),
         stopped_by: outcome.limit().map(Limit::name),
         claimed_length: task.and_then(|task| task.claimed_length),
+        generated_on_gpu: outcome.generated_on_gpu(),
     }
 }
 

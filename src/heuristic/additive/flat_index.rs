@@ -16,19 +16,24 @@ const LARGEST_TABLE: u64 = 4 << 32;
 
 /// What the tables of one shape share. Sets of different sizes cannot collide, so one index serves them all.
 pub(crate) struct FlatIndex {
-    /// All the parts below, together on huge pages.
+    /// All the parts, together on huge pages.
     words: Zeroed<u32>,
+    parts: Parts,
+}
+
+/// Where each part of a [`FlatIndex`] lies in its words.
+pub(crate) struct Parts {
     /// By set: its first cohort, and the start of its region map. If direct, they share a word.
-    records: Range<usize>,
+    pub records: Range<usize>,
     /// Each cell's region, in four bits.
-    region_maps: Range<usize>,
+    pub region_maps: Range<usize>,
     /// In an index that is not direct, a set's record is `low[its low bits] + high[high_starts[its size] + the rest]`.
-    low: Range<usize>,
-    high: Range<usize>,
-    high_starts: [u32; PICKABLE],
-    low_bits: u32,
+    pub low: Range<usize>,
+    pub high: Range<usize>,
+    pub high_starts: [u32; PICKABLE],
+    pub low_bits: u32,
     /// Whether a set of cells is itself the place of its record, as it can be on small boards.
-    is_direct: bool,
+    pub is_direct: bool,
 }
 
 /// A [`FlatIndex`], with its parts cut out once for a whole search.
@@ -89,19 +94,24 @@ impl FlatIndex {
             words[place.clone()].copy_from_slice(part);
             place
         });
-        Some(FlatIndex { words, records, region_maps, low, high, high_starts, low_bits, is_direct })
+        Some(FlatIndex { words, parts: Parts { records, region_maps, low, high, high_starts, low_bits, is_direct } })
+    }
+
+    pub fn parts(&self) -> (&[u32], &Parts) {
+        (&self.words[..self.parts.high.end], &self.parts)
     }
 
     pub fn numbering(&self) -> Numbering<'_> {
-        let part = |place: &Range<usize>| &self.words[place.clone()];
+        let (words, parts) = self.parts();
+        let part = |place: &Range<usize>| &words[place.clone()];
         Numbering {
-            records: part(&self.records),
-            region_maps: part(&self.region_maps),
-            low: part(&self.low),
-            high: part(&self.high),
-            high_starts: &self.high_starts,
-            low_bits: self.low_bits,
-            is_direct: self.is_direct,
+            records: part(&parts.records),
+            region_maps: part(&parts.region_maps),
+            low: part(&parts.low),
+            high: part(&parts.high),
+            high_starts: &parts.high_starts,
+            low_bits: parts.low_bits,
+            is_direct: parts.is_direct,
         }
     }
 }

@@ -11,4 +11,6 @@ pub(crate) use compact::Compact;
 pub(crate) use flat_index::{FlatIndex, Numbering};
 pub(crate) use lookup_batch::{LookupBatch, packed_slide};
 pub(crate) use packed::{PACKED_TILES, PackedPattern};
+#[cfg(feature = "gpu")]
+pub(crate) use sum::Pattern;
 pub(crate) use sum::{Additive, AdditiveState, Views};

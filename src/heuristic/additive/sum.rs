@@ -62,8 +62,9 @@ impl Pattern {
         &room[MAX_TILES - self.placement.homes.len()..]
     }
 
+    /// The same, with the first repeated in front.
     #[inline(always)]
-    fn padded_cells(&self, position: &Position) -> [u8; MAX_TILES] {
+    pub fn padded_cells(&self, position: &Position) -> [u8; MAX_TILES] {
         let mut cells = self.padded_homes;
         cells.iter_mut().for_each(|cell| *cell = self.table_cell(position.cell_of(*cell).into()));
         cells

@@ -4,6 +4,7 @@ use super::{
     TreeOptions,
     batched::{Batched, Lookups},
     general::GeneralTree,
+    gpu::{Gpu, GpuTree},
 };
 use crate::{
     Position, Result, Technique,
@@ -20,17 +21,21 @@ pub(crate) fn grow_trees<'a>(
     heuristic: &'a Loaded,
     positions: &[&Position],
     options: TreeOptions<'a>,
+    gpu: Option<&'a Gpu>,
 ) -> Result<Vec<Box<dyn Tree + 'a>>> {
     let automaton = Automaton::new(positions[0].shape(), options.techniques.has(Technique::Automaton));
     if let Loaded::Additive(additive) = heuristic {
         let states = additive.start_all(positions)?;
         let trees = positions.iter().zip(states).map(|(position, state)| {
-            additive_tree(GeneralTree {
-                estimator: additive,
-                root: Node::root(position, state),
-                automaton: automaton.clone(),
-                options,
-            })
+            additive_tree(
+                GeneralTree {
+                    estimator: additive,
+                    root: Node::root(position, state),
+                    automaton: automaton.clone(),
+                    options,
+                },
+                gpu,
+            )
         });
         return Ok(trees.collect());
     }
@@ -44,16 +49,17 @@ pub(crate) fn grow_trees<'a>(
 }
 
 /// The quickest search that holds these tables.
-fn additive_tree<'a>(general: GeneralTree<'a, Additive>) -> Box<dyn Tree + 'a> {
+fn additive_tree<'a>(general: GeneralTree<'a, Additive>, gpu: Option<&'a Gpu>) -> Box<dyn Tree + 'a> {
     if general.options.techniques.has(Technique::Batching) {
+        let on_gpu = gpu.map(|gpu| GpuTree::new(&general, gpu));
         if let Some(lookups) = Lookups::<1>::new(general.estimator, &general.root.position) {
-            return Box::new(Batched { general, lookups });
+            return Box::new(Batched { general, lookups, on_gpu });
         }
         if let Some(lookups) = Lookups::<2>::new(general.estimator, &general.root.position) {
-            return Box::new(Batched { general, lookups });
+            return Box::new(Batched { general, lookups, on_gpu });
         }
         if let Some(lookups) = Lookups::<3>::new(general.estimator, &general.root.position) {
-            return Box::new(Batched { general, lookups });
+            return Box::new(Batched { general, lookups, on_gpu });
         }
     }
     let Some(estimator) = Compact::of(general.estimator, &general.root.position) else { return Box::new(general) };

@@ -44,8 +44,8 @@ impl UnitLedger {
         Some(unit)
     }
 
-    pub fn refute(&mut self, unit: usize, excess: u32) {
-        self.unfinished.retain(|&other| other != unit);
+    pub fn refute(&mut self, units: &[usize], excess: u32) {
+        self.unfinished.retain(|other| !units.contains(other));
         self.least_excess = self.least_excess.min(excess);
     }
 

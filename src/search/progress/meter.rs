@@ -50,6 +50,12 @@ impl<'a> Watch<'a> {
         Watch { limits, started: Instant::now(), resumed, cancel, observer, shared }
     }
 
+    /// A watch with a record of its own, which stops when this one's time is up or it is cancelled.
+    pub fn unrecorded(&self) -> Watch<'a> {
+        let time = self.limits.time.map(|limit| limit.saturating_sub(self.elapsed()));
+        Watch::new(Outcome::default(), Limits { time, ..Limits::default() }, self.cancel, None)
+    }
+
     /// Reads or changes the record, under its lock.
     pub fn with<R>(&self, work: impl FnOnce(&mut Progress) -> R) -> R {
         work(&mut self.shared.lock().outcome.progress)
@@ -126,6 +132,19 @@ impl Meter<'_> {
         allowed
     }
 
+    /// Asks the limits now.
+    pub fn may_go_on(&mut self) -> bool {
+        self.poll(1)
+    }
+
+    /// Counts nodes that have been made already, whatever the limits.
+    #[cfg(feature = "gpu")]
+    pub fn add_from_gpu(&mut self, generated: u32, expanded: u32) {
+        self.generated += u64::from(generated);
+        self.expanded += u64::from(expanded);
+        self.watch.with(|progress| progress.generated_on_gpu += u64::from(generated));
+    }
+
     fn report(&mut self, progress: &mut Progress) {
         let generated = self.generated - self.reported.0;
         progress.generated += generated;
@@ -156,7 +175,9 @@ impl Meter<'_> {
             observer(&shared.outcome);
         }
         let go_on = shared.outcome.limit.is_none()
-            && self.generated + children <= self.budget
+            // A beam that runs beside an iteration may have met its bound.
+&& !(self.in_iteration && shared.outcome.progress.is_proved())
+&& self.generated + children <= self.budget
             && self.pause_at.is_none_or(|pause| now < pause)
             && !self.abandon.is_some_and(|flag| flag.load(Ordering::Relaxed));
         self.next_poll = if go_on { self.budget.min(self.generated + NODES_BETWEEN_POLLS.min(nodes_left)) } else { 0 };

@@ -93,6 +93,11 @@ impl Outcome {
         self.progress.generated
     }
 
+    /// The part of [`generated`](Self::generated) that a GPU made.
+    pub fn generated_on_gpu(&self) -> u64 {
+        self.progress.generated_on_gpu
+    }
+
     /// The nodes whose children were made.
     pub fn expanded(&self) -> u64 {
         self.progress.expanded

@@ -26,6 +26,8 @@ pub(crate) struct Progress {
     pub best: Option<Vec<Move>>,
     pub generated: u64,
     pub expanded: u64,
+    #[serde(default)]
+    pub generated_on_gpu: u64,
     pub elapsed: Duration,
     /// The last may be unfinished.
     pub iterations: Vec<Iteration>,

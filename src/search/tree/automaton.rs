@@ -37,6 +37,12 @@ impl Automaton {
         self.transitions[state as usize >> 4][step as usize]
     }
 
+    /// All the transitions, by state and then by move.
+    #[cfg(feature = "gpu")]
+    pub fn words(&self) -> &'static [State] {
+        self.transitions.as_flattened()
+    }
+
     /// [`Self::after`], from the numbers of states.
     #[inline(always)]
     pub fn after_each<L: Lanes>(&self, numbers: L, steps: L) -> L {

@@ -43,4 +43,42 @@ pub(crate) trait Tree: Sync {
     /// The root, as the first layer of a search for solutions of up to `longest` moves. There is none if the heuristic
     /// rules those out, or the board is too large.
     fn first_layer(&self, longest: u32) -> Option<Box<dyn Layer + '_>>;
+
+    /// The same tree for a GPU, if it is of a kind that one can search.
+    fn on_gpu(&self) -> Option<&dyn WideTree> {
+        None
+    }
+}
+
+/// What the search of a batch of units comes to. Only `Exhausted` refutes them.
+#[derive(Debug)]
+#[cfg_attr(not(feature = "gpu"), allow(dead_code))]
+pub(crate) enum Finding {
+    /// As [`Conclusion::Exhausted`], for every unit.
+    Exhausted(u32),
+    /// A solution within the bound starts with these moves.
+    Lead(Vec<Move>),
+    /// This batch was too much for the device, which can take another.
+    Overflowed,
+    /// A limit was reached, or the device failed.
+    Stopped,
+}
+
+/// Why a GPU is given a search.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Trial,
+    Proof,
+}
+
+/// A tree that a GPU searches, many work units at a time.
+pub(crate) trait WideTree: Sync {
+    /// Whether the GPU should get an iteration of about this many nodes. Asking may open the device.
+    fn takes(&self, bound: u32, nodes: u64) -> bool;
+
+    /// Looks for a solution of up to `bound` moves that starts with any of the prefixes.
+    fn search(&self, prefixes: &[Vec<Move>], bound: u32, purpose: Purpose, meter: &mut Meter) -> Finding;
+
+    /// Retires a device that has given a wrong result.
+    fn distrust(&self, cause: &str);
 }

@@ -1,7 +1,9 @@
-//! Runs the work units of one iteration: on this machine's cores, or as one machine's share.
+//! Runs the work units of one iteration: on this machine's cores and its GPU, or as one machine's share.
 
+mod on_gpu;
 mod schedule;
 mod share;
+mod trial;
 
 pub(crate) use schedule::Schedule;
 pub use share::Share;

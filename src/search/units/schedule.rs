@@ -19,11 +19,11 @@ use crate::{
 };
 
 pub(crate) struct Schedule<'a> {
-    tree: &'a dyn Tree,
-    units: &'a Units,
-    bound: u32,
+    pub(super) tree: &'a dyn Tree,
+    pub(super) units: &'a Units,
+    pub(super) bound: u32,
     /// Its record holds the ledger, so that a checkpoint can be taken at any time.
-    watch: &'a Watch<'a>,
+    pub(super) watch: &'a Watch<'a>,
     pause_at: Option<Duration>,
     /// Units that were started before, and that no runner has now.
     orphans: Mutex<Vec<usize>>,
@@ -46,17 +46,27 @@ impl<'a> Schedule<'a> {
         schedule
     }
 
-    fn ledger<R>(&self, work: impl FnOnce(&mut UnitLedger) -> R) -> R {
+    pub(super) fn ledger<R>(&self, work: impl FnOnce(&mut UnitLedger) -> R) -> R {
         self.watch.with(|progress| work(progress.units.as_mut().expect("the ledger outlives its schedule")))
     }
 
-    fn take(&self) -> Option<usize> {
+    /// Lets other runners take units that this one has not refuted.
+    pub(super) fn give_back(&self, units: Vec<usize>) {
+        self.orphans.lock().extend(units.into_iter().rev());
+    }
+
+    pub(super) fn solve(&self, moves: Vec<Move>) {
+        *self.solution.lock() = Some(moves);
+        self.is_solved.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn take(&self) -> Option<usize> {
         let orphan = self.orphans.lock().pop();
         orphan.or_else(|| self.ledger(|ledger| ledger.start_next(self.units.len())))
     }
 
     /// A meter that also stops when another runner has found a solution.
-    fn meter(&self) -> Meter<'_> {
+    pub(super) fn meter(&self) -> Meter<'_> {
         let mut meter = self.watch.iteration_meter(self.pause_at);
         meter.abandon = Some(&self.is_solved);
         meter
@@ -74,13 +84,10 @@ impl<'a> Schedule<'a> {
     fn record(&self, unit: usize, conclusion: Conclusion) -> bool {
         match conclusion {
             Conclusion::Exhausted(excess) => {
-                self.ledger(|ledger| ledger.refute(unit, excess));
+                self.ledger(|ledger| ledger.refute(&[unit], excess));
                 return true;
             }
-            Conclusion::Solved(moves) => {
-                *self.solution.lock() = Some(moves);
-                self.is_solved.store(true, Ordering::Relaxed);
-            }
+            Conclusion::Solved(moves) => self.solve(moves),
             Conclusion::Stopped => {}
         }
         false

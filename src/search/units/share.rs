@@ -1,6 +1,6 @@
 //! One machine's share of an iteration.
 
-use super::Schedule;
+use super::{Schedule, trial::Trial};
 use crate::{
     Move,
     search::{
@@ -30,6 +30,8 @@ pub struct Share {
     pub generated: u64,
     /// The nodes whose children were made.
     pub expanded: u64,
+    /// The part of `generated` that a GPU made.
+    pub generated_on_gpu: u64,
 }
 
 /// Searches every unit whose number is `share` modulo `shares`.
@@ -46,13 +48,18 @@ pub(crate) fn search_share(sides: &Sides, bound: u32, share: usize, shares: usiz
             progress.units = Some(UnitLedger::new(TreeId { side, bound }, wanted, fingerprint, units.least_excess))
         });
         let schedule = Schedule::new(tree, &units, bound, watch, None);
+        let nodes = || Trial::up_to(tree, bound).map_or(0, |trial| trial.forecast(bound) / shares as u64);
+        if let Some(gpu) = tree.on_gpu().filter(|gpu| gpu.takes(bound, nodes())) {
+            schedule.search_on_gpu(gpu);
+        }
         while schedule.search_next() {}
         schedule.conclusion()
     });
-    let (generated, expanded) = watch.with(|progress| (progress.generated, progress.expanded));
+    let (generated, expanded, generated_on_gpu) =
+        watch.with(|progress| (progress.generated, progress.expanded, progress.generated_on_gpu));
     let exhausted = matches!(conclusion, Conclusion::Exhausted(_));
     let moves = if let Conclusion::Solved(moves) = conclusion { Some(Sides::forwards(side, moves)) } else { None };
-    Share { moves, exhausted, fingerprint, generated, expanded }
+    Share { moves, exhausted, fingerprint, generated, expanded, generated_on_gpu }
 }
 
 /// Runs the small iterations below `bound`, and gives the side that was cheaper on the last of them.

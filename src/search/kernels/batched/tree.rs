@@ -10,9 +10,9 @@ use crate::{
     Move, Technique,
     heuristic::additive::Additive,
     search::{
-        kernels::general::GeneralTree,
+        kernels::{general::GeneralTree, gpu::GpuTree},
         progress::Meter,
-        tree::{Automaton, Candidate, Children, Conclusion, Expander, Layer, Tree, Units, layer},
+        tree::{Automaton, Candidate, Children, Conclusion, Expander, Layer, Tree, Units, WideTree, layer},
     },
     sys::{One, with_cpu},
 };
@@ -20,6 +20,7 @@ use crate::{
 pub(crate) struct Batched<'a, const LINES: usize> {
     pub general: GeneralTree<'a, Additive>,
     pub lookups: Lookups<'a, LINES>,
+    pub on_gpu: Option<GpuTree<'a>>,
 }
 
 #[inline(always)]
@@ -74,6 +75,10 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
 
     fn split(&self, bound: u32, wanted: usize, meter: &mut Meter) -> Option<Units> {
         self.general.split(bound, wanted, meter)
+    }
+
+    fn on_gpu(&self) -> Option<&dyn WideTree> {
+        self.on_gpu.as_ref().map(|tree| tree as _)
     }
 
     fn first_layer(&self, longest: u32) -> Option<Box<dyn Layer + '_>> {

@@ -1,0 +1,115 @@
+//! The device's memory for waiting nodes, and the counts by which the host follows a search.
+
+use std::{sync::mpsc, time::Duration};
+
+use bytemuck::{Pod, Zeroable};
+use wgpu::{Buffer, BufferUsages};
+
+use super::{
+    adapter::Adapter,
+    encoding::NodeForm,
+    fault::{Fault, Injected},
+};
+
+pub(super) const WORKGROUP: u32 = 256;
+/// On random 24-puzzles the stack peaks at about 13 times the width.
+const STACK_WIDTHS: u32 = 32;
+/// A device that is silent for this long has hung.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// The same fields as `Control` in the shader, which explains them.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Control {
+    pub width: u32,
+    pub waiting: u32,
+    pub stacked: u32,
+    pub rounds: u32,
+    pub expanded: u32,
+    pub has_overflowed: u32,
+    pub solved_root: u32,
+    pub solved_trail: u32,
+    pub children: u32,
+    pub generated: u32,
+    pub is_solved: u32,
+}
+
+const CONTROL_BYTES: u64 = size_of::<Control>() as u64;
+
+pub(super) struct Frontier {
+    /// The most nodes that a round expands.
+    pub width: u32,
+    /// The most children that a round can make.
+    pub capacity: u32,
+    pub stack_capacity: u32,
+    control: Buffer,
+    nodes: Buffer,
+    stack: Buffer,
+    /// The host's copy of `control`.
+    report: Buffer,
+}
+
+impl Frontier {
+    pub fn new(adapter: &Adapter, form: NodeForm, injected: Option<Injected>) -> Result<Frontier, Fault> {
+        let node_bytes = 16 * form.planes() as u64;
+        let fitting = adapter.binding_bytes / node_bytes / u64::from(STACK_WIDTHS);
+        let width = 1 << fitting.clamp(WORKGROUP.into(), adapter.width.into()).ilog2();
+        let (width, stack_capacity) = if injected == Some(Injected::SmallStack) {
+            (WORKGROUP, 8 * WORKGROUP)
+        } else {
+            (width, STACK_WIDTHS * width)
+        };
+        let stack_bytes = match injected {
+            Some(Injected::FailedAllocation) => 1 << 60,
+            _ => u64::from(stack_capacity) * node_bytes,
+        };
+        let capacity = 4 * width;
+        Ok(Frontier {
+            width,
+            capacity,
+            stack_capacity,
+            control: adapter.storage(CONTROL_BYTES)?,
+            nodes: adapter.storage(2 * u64::from(capacity) * node_bytes)?,
+            stack: adapter.storage(stack_bytes)?,
+            report: adapter.buffer(CONTROL_BYTES, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?,
+        })
+    }
+
+    /// In the order of their bindings.
+    pub fn buffers(&self) -> [&Buffer; 3] {
+        [&self.control, &self.nodes, &self.stack]
+    }
+
+    /// Empties the frontier, and stacks the roots with the first on top.
+    pub fn start(&self, adapter: &Adapter, roots: &[Vec<u32>], width: u32) -> Result<Control, Fault> {
+        if roots.len() > self.stack_capacity as usize {
+            return Err(Fault::FullStack);
+        }
+        for plane in 0..roots.first().map_or(0, Vec::len) / 4 {
+            let words: Vec<u32> = roots.iter().rev().flat_map(|root| &root[4 * plane..][..4]).copied().collect();
+            adapter.write(&self.stack, 4 * plane * self.stack_capacity as usize, &words);
+        }
+        let control = Control { width, stacked: roots.len() as u32, ..Control::default() };
+        adapter.write(&self.control, 0, bytemuck::cast_slice(&[control]));
+        Ok(control)
+    }
+
+    /// Runs the commands, waits for them, and reads the counts.
+    pub fn run(&self, adapter: &Adapter, mut commands: wgpu::CommandEncoder) -> Result<Control, Fault> {
+        let broken = |cause: &dyn std::fmt::Display| Fault::Broken(cause.to_string());
+        commands.copy_buffer_to_buffer(&self.control, 0, &self.report, 0, CONTROL_BYTES);
+        let submission_index = adapter.queue.submit([commands.finish()]);
+        adapter.check()?;
+        let (sender, mapped) = mpsc::channel();
+        self.report.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
+        adapter
+            .device
+            .poll(wgpu::PollType::Wait { submission_index, timeout: Some(PATIENCE) })
+            .map_err(|it| broken(&it))?;
+        adapter.check()?;
+        mapped.recv_timeout(PATIENCE).map_err(|it| broken(&it))?.map_err(|it| broken(&it))?;
+        let control = bytemuck::pod_read_unaligned(&self.report.get_mapped_range(..).map_err(|it| broken(&it))?);
+        self.report.unmap();
+        Ok(control)
+    }
+}

@@ -1,0 +1,22 @@
+//! The kernel for a GPU: one wide frontier, whose every node is expanded at once. It makes the CPU's nodes.
+
+#[cfg(feature = "gpu")]
+mod adapter;
+#[cfg(feature = "gpu")]
+mod encoding;
+#[cfg(feature = "gpu")]
+mod frontier;
+#[cfg(feature = "gpu")]
+mod program;
+#[cfg_attr(not(feature = "gpu"), path = "no_session.rs")]
+mod session;
+
+mod device;
+mod fault;
+mod tree;
+
+pub use device::Device;
+pub(crate) use device::{Gpu, NoteListener};
+#[cfg(all(test, feature = "gpu"))]
+pub(crate) use fault::Injected;
+pub(super) use tree::GpuTree;

@@ -1,0 +1,131 @@
+//! Searches a batch of work units on an open device.
+
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    time::{Duration, Instant},
+};
+
+use super::{
+    adapter::Adapter,
+    encoding::trail_moves,
+    fault::{Fault, Injected},
+    frontier::WORKGROUP,
+    program::{Program, Subject},
+};
+use crate::{
+    Move,
+    heuristic::{Estimator, additive::Additive},
+    search::{
+        kernels::general::GeneralTree,
+        progress::Meter,
+        tree::{Finding, Purpose, Tree},
+    },
+};
+
+/// Rounds are submitted in groups of about this long. That is far below a desktop's watchdog of two seconds, and it is
+/// how late a limit or a solution may be noticed.
+const TIME_FOR_A_SUBMISSION: Duration = Duration::from_millis(20);
+const FEWEST_ROUNDS: u32 = 8;
+/// The device counts in 32 bits, which this many rounds of the widest frontier cannot wrap.
+const MOST_ROUNDS: u32 = 256;
+
+pub(super) struct Session {
+    adapter: Adapter,
+    /// Only one heuristic's tables are on the device at a time.
+    program: Option<Program>,
+    /// How often the frontier's width has been halved, after full stacks.
+    narrowings: u32,
+    injected: Option<Injected>,
+}
+
+impl Session {
+    pub fn open(accepts_software: bool, injected: Option<Injected>) -> Result<Session, String> {
+        Ok(Session { adapter: Adapter::open(accepts_software)?, program: None, narrowings: 0, injected })
+    }
+
+    /// Searches below all the prefixes at once. Each must be within the bound.
+    pub fn search(
+        &mut self,
+        tree: &GeneralTree<Additive>,
+        prefixes: &[Vec<Move>],
+        (bound, purpose): (u32, Purpose),
+        meter: &mut Meter,
+    ) -> Result<Finding, Fault> {
+        // wgpu panics on the failures of a driver that it has no error for.
+        let result = catch_unwind(AssertUnwindSafe(|| {
+            self.load(tree)?;
+            self.search_loaded(tree, prefixes, (bound, purpose), meter)
+        }));
+        let result = result.unwrap_or_else(|_| Err(Fault::Broken("its driver failed".into())));
+        self.narrowings += u32::from(matches!(result, Err(Fault::FullStack)));
+        result
+    }
+
+    fn load(&mut self, tree: &GeneralTree<Additive>) -> Result<(), Fault> {
+        let subject = Subject::of(tree)?;
+        self.program.take_if(|program| program.subject != subject);
+        if self.program.is_none() {
+            self.program = Some(Program::load(&self.adapter, subject, tree, self.injected)?);
+        }
+        Ok(())
+    }
+
+    fn search_loaded(
+        &self,
+        tree: &GeneralTree<Additive>,
+        prefixes: &[Vec<Move>],
+        (bound, purpose): (u32, Purpose),
+        meter: &mut Meter,
+    ) -> Result<Finding, Fault> {
+        let (adapter, program) = (&self.adapter, self.program.as_ref().expect("it has just been loaded"));
+        let (views, mut roots) = (tree.estimator.views(&tree.root.position), Vec::new());
+        for (number, prefix) in (0..).zip(prefixes) {
+            let node = tree.follow(prefix);
+            // The shader tests only children for the goal.
+            if tree.estimator.value(&node.state) == 0 {
+                return Ok(Finding::Lead(prefix.clone()));
+            }
+            roots.push(program.subject.form.root(views, &node, &tree.automaton, bound - prefix.len() as u32, number));
+        }
+        let width = match purpose {
+            // So narrow that even a small tree spills onto the stack and comes back from it.
+            Purpose::Trial => 2 * WORKGROUP,
+            Purpose::Proof => program.frontier.width >> self.narrowings.min(20),
+        };
+        let width = width.clamp(WORKGROUP, program.frontier.width);
+        program.aim_at(adapter, tree);
+        let (mut before, mut rounds) = (program.frontier.start(adapter, &roots, width)?, FEWEST_ROUNDS);
+        loop {
+            let started = Instant::now();
+            if self.injected == Some(Injected::LostDevice) && purpose == Purpose::Proof && before.rounds > 0 {
+                adapter.device.destroy();
+            }
+            let now = program.frontier.run(adapter, program.rounds(adapter, rounds, width))?;
+            // A buffer of zeros from a device that did nothing would otherwise read as an empty frontier.
+            if (now.width, now.rounds) != (width, before.rounds.wrapping_add(rounds)) {
+                return Err(Fault::Broken("it did not run the rounds that it was sent".into()));
+            }
+            meter
+                .add_from_gpu(now.generated.wrapping_sub(before.generated), now.expanded.wrapping_sub(before.expanded));
+            if now.is_solved != 0 {
+                let prefix = prefixes.get(now.solved_root as usize);
+                let prefix =
+                    prefix.ok_or_else(|| Fault::Broken("it named a work unit that it was not given".into()))?;
+                return Ok(Finding::Lead(prefix.iter().copied().chain(trail_moves(now.solved_trail)).collect()));
+            }
+            if now.has_overflowed != 0 {
+                return Err(Fault::FullStack);
+            }
+            if (now.waiting, now.stacked) == (0, 0) {
+                // Every move changes the sum of depth and estimate by 0 or 2, so a pruned node went to the next sum
+                // that has the parity of the root's.
+                return Ok(Finding::Exhausted(2 - (bound - tree.estimate()) % 2));
+            }
+            if !meter.may_go_on() {
+                return Ok(Finding::Stopped);
+            }
+            let fitting = f64::from(rounds) * TIME_FOR_A_SUBMISSION.div_duration_f64(started.elapsed());
+            (before, rounds) = (now, (fitting as u32).clamp(1, MOST_ROUNDS.min(2 * rounds)));
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The GPU kernel as a [`WideTree`].
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::{Gpu, fault::Fault};
+use crate::{
+    Move,
+    heuristic::additive::Additive,
+    search::{
+        kernels::general::GeneralTree,
+        progress::Meter,
+        tree::{Finding, Purpose, WideTree},
+    },
+};
+
+/// A node holds the moves that it has left in a byte.
+const HIGHEST_BOUND: u32 = 255;
+
+pub(crate) struct GpuTree<'a> {
+    general: GeneralTree<'a, Additive>,
+    gpu: &'a Gpu,
+    /// Lowered once the device has refused these tables.
+    fits: AtomicBool,
+}
+
+impl<'a> GpuTree<'a> {
+    /// The tree must be one that the batched kernel serves.
+    pub fn new(general: &GeneralTree<'a, Additive>, gpu: &'a Gpu) -> Self {
+        let GeneralTree { estimator, root, automaton, options } = general;
+        let general =
+            GeneralTree { estimator: *estimator, root: root.clone(), automaton: automaton.clone(), options: *options };
+        GpuTree { gpu, general, fits: AtomicBool::new(true) }
+    }
+}
+
+impl WideTree for GpuTree<'_> {
+    fn takes(&self, bound: u32, nodes: u64) -> bool {
+        bound <= HIGHEST_BOUND && self.fits.load(Ordering::Relaxed) && self.gpu.takes(nodes)
+    }
+
+    fn search(&self, prefixes: &[Vec<Move>], bound: u32, purpose: Purpose, meter: &mut Meter) -> Finding {
+        let Some(mut session) = self.gpu.borrow(meter) else { return Finding::Stopped };
+        match session.search(&self.general, prefixes, (bound, purpose), meter) {
+            Ok(finding) => return finding,
+            Err(Fault::FullStack) => {
+                self.gpu.note("the GPU's stack filled up, so the CPU searches those work units".into());
+                return Finding::Overflowed;
+            }
+            Err(Fault::DoesNotFit(cause)) => {
+                self.fits.store(false, Ordering::Relaxed);
+                self.gpu.note(format!("this search runs on the CPU: {cause}"));
+            }
+            Err(Fault::Broken(cause)) => self.gpu.retire(&cause),
+        }
+        Finding::Stopped
+    }
+
+    fn distrust(&self, cause: &str) {
+        self.gpu.retire(cause);
+    }
+}

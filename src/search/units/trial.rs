@@ -1,0 +1,73 @@
+//! A small iteration that the CPU has run. A GPU must make the very same nodes in it before its results count.
+
+use crate::{
+    Outcome,
+    search::{
+        progress::{Iteration, Limits, Watch},
+        tree::{Conclusion, Finding, Purpose, Tree, WideTree},
+    },
+};
+
+/// Enough to read every table thousands of times, and little beside an iteration that is worth a GPU.
+const FEWEST_NODES: u64 = 5_000;
+const MOST_NODES: u64 = 1_000_000;
+
+pub(super) struct Trial {
+    iteration: Iteration,
+    /// How many times as many nodes it has as the iteration before it.
+    growth: f64,
+}
+
+/// Trials are no part of the search, so their nodes go into no record.
+fn scratch_watch() -> Watch<'static> {
+    Watch::new(Outcome::default(), Limits::default(), [None; 2], None)
+}
+
+impl Trial {
+    /// Runs the iterations up to `bound` until one is large enough. Gives `None` if one finds a solution or is huge.
+    pub fn up_to(tree: &dyn Tree, bound: u32) -> Option<Trial> {
+        let (watch, mut before) = (scratch_watch(), 1);
+        for bound in (tree.estimate()..=bound).step_by(2) {
+            let mut meter = watch.meter();
+            meter.budget = MOST_NODES;
+            let Conclusion::Exhausted(_) = tree.search(&[], bound, &mut meter) else { return None };
+            let generated = meter.generated;
+            if generated >= FEWEST_NODES {
+                return Some(Trial {
+                    iteration: Iteration { bound, generated },
+                    growth: generated as f64 / before as f64,
+                });
+            }
+            before = generated.max(1);
+        }
+        None
+    }
+
+    /// Roughly how many nodes the iteration for a higher bound has.
+    pub fn forecast(&self, bound: u32) -> u64 {
+        let steps = bound.saturating_sub(self.iteration.bound) / 2;
+        (self.iteration.generated as f64 * self.growth.clamp(2.0, 10.0).powi(steps as i32)) as u64
+    }
+
+    /// Has the GPU run it. A GPU that gets another count is never used again.
+    pub fn is_passed_by(&self, gpu: &dyn WideTree, watch: &Watch) -> bool {
+        let Iteration { bound, generated } = self.iteration;
+        let scratch = watch.unrecorded();
+        let mut meter = scratch.meter();
+        // With wrong tables its tree could be endless.
+        meter.budget = 2 * generated;
+        let finding = gpu.search(&[Vec::new()], bound, Purpose::Trial, &mut meter);
+        let is_wrong = match finding {
+            Finding::Exhausted(_) => meter.generated != generated,
+            Finding::Lead(_) => true,
+            Finding::Stopped | Finding::Overflowed => meter.generated > generated,
+        };
+        if is_wrong {
+            gpu.distrust(&format!(
+                "it made {} nodes in an iteration in which the CPU made {generated}",
+                meter.generated
+            ));
+        }
+        !is_wrong && matches!(finding, Finding::Exhausted(_))
+    }
+}
