@@ -66,6 +66,10 @@ pub enum Remedy {
     ListMore,
     /// Search on the CPU.
     UseCpu,
+    /// Say that equal numbers are meant.
+    AllowTwins,
+    /// Use Manhattan distance, which suits every problem and needs no tables.
+    UseManhattan,
 }
 
 impl fmt::Display for Remedy {
@@ -86,6 +90,8 @@ impl fmt::Display for Remedy {
             Remedy::ReadMovesOf { tile: true } => "read them as moves of the tile",
             Remedy::ReadMovesOf { tile: false } => "read them as moves of the blank",
             Remedy::UseIda => "use IDA*, which needs next to no memory",
+            Remedy::AllowTwins => "allow twins if equal tiles are meant",
+            Remedy::UseManhattan => "the manhattan heuristic needs no tables",
             Remedy::UseCpu => "search on the CPU",
             Remedy::ListMore => "raise the cap to list more",
         })

@@ -42,7 +42,7 @@ pub mod formats;
 pub use error::{Error, ErrorKind, Remedy, Result, Wording};
 pub use heuristic::{Heuristic, HeuristicSpec};
 pub use pdb::{PlannedTable, Table, TableEvent, TablePlan};
-pub use puzzle::{Board, Goal, Move, MovesOf, Parity, Position, Shape, Slide};
+pub use puzzle::{Board, Cost, Goal, Move, MovesOf, Notation, Parity, PartialBoard, Position, Problem, Shape, Slide};
 pub use search::{Algorithm, Checkpoint, Device, Iteration, Limit, Outcome, Share, Status, Technique};
 pub use solver::{Search, Solver, SolverBuilder, batch, judge, play};
 pub use sys::Kernel;

@@ -21,6 +21,11 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
+/// `2.5` or `31.415927`: up to six decimals, and no zeros after them.
+pub fn decimal(number: f64) -> String {
+    format!("{number:.6}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
 /// `248.4 MB`, in powers of 1,000.
 pub fn bytes(bytes: u64) -> String {
     match bytes as f64 {

@@ -8,9 +8,11 @@ use std::{
 use hashbrown::{HashTable, hash_table::Entry};
 use parking_lot::Mutex;
 
+use super::reduction::reduce;
 use crate::{
-    Move,
+    Move, Position,
     search::{
+        Sides,
         progress::Watch,
         tree::{Candidate, Layer, PARENTS_IN_A_TASK, Tree},
     },
@@ -18,7 +20,7 @@ use crate::{
 };
 
 /// The depths that a beam may go on for without coming nearer.
-const PATIENCE: usize = 60;
+pub(super) const PATIENCE: usize = 60;
 const SPARE_DEPTHS: u32 = 4;
 const NARROWEST_IN_A_HURRY: usize = 50;
 const MAX_BYTES: usize = 200 << 20;
@@ -48,8 +50,17 @@ fn origin(task: usize, child: &Candidate) -> u32 {
 }
 
 impl Beam<'_> {
+    /// A solution from one side, as moves from the start. A beam that loses its way leaves the rest to the reduction.
+    pub fn run_from(&self, sides: &Sides, side: usize, start: &Position) -> Option<Vec<Move>> {
+        let mut moves = self.run(sides.tree(side))?;
+        let mut end = if side == 0 { start.clone() } else { start.reversed() };
+        moves.iter().for_each(|&step| _ = end.step(step));
+        moves.extend(reduce(&end));
+        Some(Sides::forwards(side, moves))
+    }
+
     /// The moves of a solution, or else those to the most promising board that it saw.
-    pub fn run(&self, tree: &dyn Tree) -> Option<Vec<Move>> {
+    fn run(&self, tree: &dyn Tree) -> Option<Vec<Move>> {
         let mut layer = tree.first_layer(self.longest)?;
         let bytes_each = 4 * (layer.node_bytes() + size_of::<Candidate>()) + 4 * self.longest as usize;
         let width = self.width.min(MAX_BYTES / bytes_each);

@@ -3,6 +3,7 @@
 mod beam;
 mod reduction;
 mod turns;
+mod variant_beam;
 
 pub(crate) use reduction::reduce;
-pub(crate) use turns::BeamTurns;
+pub(crate) use turns::{BeamTurns, RunBeam};

@@ -24,8 +24,12 @@ const LAST_BEAMS_START: f64 = 0.33;
 /// The share of a time limit by which those must end.
 const LAST_BEAMS_END: f64 = 0.95;
 
+/// Runs a beam from one side, and gives a solution from the start.
+pub(crate) type RunBeam<'a> = &'a dyn Fn(&Beam, usize) -> Option<Vec<Move>>;
+
 pub(crate) struct BeamTurns<'a> {
     sides: &'a Sides<'a>,
+    run_beam: RunBeam<'a>,
     start: &'a Position,
     watch: &'a Watch<'a>,
     cores: &'a Cores,
@@ -37,7 +41,7 @@ pub(crate) struct BeamTurns<'a> {
 
 impl<'a> BeamTurns<'a> {
     pub fn new(
-        sides: &'a Sides<'a>,
+        (sides, run_beam): (&'a Sides<'a>, RunBeam<'a>),
         start: &'a Position,
         techniques: Techniques,
         watch: &'a Watch<'a>,
@@ -45,18 +49,18 @@ impl<'a> BeamTurns<'a> {
     ) -> Self {
         let (is_on, cells, limit) = (techniques.has(Technique::Beam), start.shape().cells(), watch.limits.time);
         let last_beams_at = limit.filter(|_| is_on && cells <= MOST_CELLS).map(|limit| limit.mul_f64(LAST_BEAMS_START));
-        let turns = BeamTurns { sides, start, watch, cores, is_on, last_beams_at, pace: None };
+        let turns = BeamTurns { sides, run_beam, start, watch, cores, is_on, last_beams_at, pace: None };
         // On a large board the reduction takes milliseconds, which must come out of the time limit.
         if limit.is_some() && cells > REDUCED_FIRST_ABOVE_CELLS {
-            turns.offer(0, reduce(start));
+            turns.offer(reduce(start));
         }
         turns
     }
 
     /// Returns the length of the best solution so far.
-    fn offer(&self, side: usize, moves: Vec<Move>) -> usize {
+    fn offer(&self, moves: Vec<Move>) -> usize {
         self.watch.with(|progress| {
-            progress.offer(Sides::forwards(side, moves));
+            progress.offer(moves);
             progress.best.as_ref().map_or(0, Vec::len)
         })
     }
@@ -71,7 +75,7 @@ impl<'a> BeamTurns<'a> {
         }
         for turn in 0..count {
             let now = self.watch.elapsed();
-            if now >= end || self.watch.limit().is_some() || self.watch.with(|progress| progress.is_proved()) {
+            if now >= end || self.watch.limit().is_some() || self.watch.is_settled() {
                 return;
             }
             let time = (end - now) / (count - turn) as u32;
@@ -89,15 +93,9 @@ impl<'a> BeamTurns<'a> {
     fn beam(&mut self, side: usize, width: usize, give_up_at: Option<Duration>, abandon: Option<&AtomicBool>) {
         let started = self.watch.elapsed();
         let known = self.watch.with(|progress| progress.best.as_ref().map(Vec::len));
-        let longest = known.unwrap_or_else(|| self.offer(0, reduce(self.start))).saturating_sub(2) as u32;
+        let longest = known.unwrap_or_else(|| self.offer(reduce(self.start))).saturating_sub(2) as u32;
         let beam = Beam { width, longest, give_up_at, abandon, watch: self.watch, cores: self.cores };
-        if let Some(mut moves) = beam.run(self.sides.tree(side)) {
-            // A beam that lost its way leaves the rest to the reduction.
-            let mut end = if side == 0 { self.start.clone() } else { self.start.reversed() };
-            moves.iter().for_each(|&step| _ = end.step(step));
-            moves.extend(reduce(&end));
-            self.offer(side, moves);
-        }
+        (self.run_beam)(&beam, side).into_iter().for_each(|moves| _ = self.offer(moves));
         if abandon.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             return;
         }
@@ -114,8 +112,9 @@ impl UpperBounds for BeamTurns<'_> {
         }
         // A large iteration earns a beam in proportion, which runs if it is well above the last one's width.
         let (predicted, last_width) = self.watch.with(|progress| (progress.predicted, progress.beam_width));
+        let depth = bound / self.sides.tree(0).stride().unwrap_or(1);
         let width =
-            (predicted / NODES_FOR_A_BEAM_NODE / u64::from(bound + 1)).clamp(NARROWEST as u64, WIDEST as u64) as usize;
+            (predicted / NODES_FOR_A_BEAM_NODE / u64::from(depth + 1)).clamp(NARROWEST as u64, WIDEST as u64) as usize;
         let is_earned = self.is_on && predicted >= LARGE_ITERATION && width >= 2 * last_width;
         if is_earned {
             self.beam(self.sides.in_use(self.watch), width, self.last_beams_at, None);

@@ -10,10 +10,16 @@ use std::{
 };
 
 use anyhow::{Context as _, Result};
-use clap::Args;
-use taquin::{Board, Device, ErrorKind, Goal, HeuristicSpec, Kernel, Shape, Solver, SolverBuilder, batch::Job};
+use clap::{
+    Args,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use taquin::{
+    Cost, Device, ErrorKind, Goal, HeuristicSpec, Kernel, Shape, Solver, SolverBuilder, batch::Job,
+    formats::BoardParser,
+};
 
-use crate::terminal::{Console, Exit, Output, catch_signals, one_of, warn_of_extension, worded};
+use crate::terminal::{Console, Exit, Output, bad_input, catch_signals, one_of, warn_of_extension, worded};
 
 const MOST_THREADS: i64 = 1024;
 
@@ -23,9 +29,19 @@ pub struct CommonArgs {
     /// The shape, where the input leaves it open
     #[arg(long, global = true, value_name = "ROWSxCOLS")]
     pub size: Option<Shape>,
-    /// blank-last, blank-first, snail, or a board [default: blank-last]
+    /// blank-last, blank-first or snail; rows, columns, fringes or checkerboard, where a tile may end in any cell of its
+    /// class; or a board, in which ? is any tile that it does not name [default: blank-last]
     #[arg(long, global = true, allow_hyphen_values = true)]
     pub goal: Option<String>,
+    /// Count single-tile moves, or multi-tile ones, where a run in one direction counts 1 [default: stm]
+    #[arg(long, global = true, value_parser = PossibleValuesParser::new(["stm", "mtm"]).try_map(|name| name.parse::<Cost>()))]
+    pub metric: Option<Cost>,
+    /// What moving the tile numbered t costs: heavy (t), inverse (1/t), sqrt, or a list with the cost of each tile
+    #[arg(long, global = true, value_name = "heavy|inverse|sqrt|C1,C2,...", allow_hyphen_values = true)]
+    pub cost: Option<Cost>,
+    /// Boards may repeat and skip numbers, and equal numbers are interchangeable
+    #[arg(long, global = true)]
+    pub twins: bool,
     /// Write results here, and not to standard output
     #[arg(long, short, global = true, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -48,6 +64,9 @@ pub struct Context {
     pub size: Option<Shape>,
     pub goal: Goal,
     pub is_goal_chosen: bool,
+    /// From `--cost` or `--metric`, if either is given.
+    pub cost: Option<Cost>,
+    pub has_twins: bool,
     pub output: Option<PathBuf>,
     kernel: Kernel,
     device: Device,
@@ -60,9 +79,12 @@ pub struct Context {
 
 impl Context {
     pub fn new(args: CommonArgs) -> Result<Context> {
-        let parse = |text: &str| args.size.map_or_else(|| text.parse(), |size| Goal::parse_as(text, size));
+        let parse = |text: &str| BoardParser::new(args.size, args.twins).goal(text);
         let goal = args.goal.as_deref().map_or(Ok(Goal::default()), parse).context("--goal")?;
-        let size = args.size.or(if let Goal::Board(board) = &goal { Some(board.shape()) } else { None });
+        let size = args.size.or(goal.shape());
+        if args.metric == Some(Cost::MultiTile) && args.cost.as_ref().is_some_and(|cost| *cost != Cost::MultiTile) {
+            return Err(bad_input("--cost cannot go with --metric mtm: a move of several tiles has no one weight"));
+        }
         let CommonArgs { output, pdb_dir, threads, kernel, device, .. } = args;
         Ok(Context {
             size,
@@ -71,6 +93,8 @@ impl Context {
             kernel,
             device,
             is_goal_chosen: args.goal.is_some(),
+            cost: args.cost.or(args.metric),
+            has_twins: args.twins,
             console: Arc::default(),
             cancel: Arc::default(),
             pdb_dir,
@@ -83,13 +107,21 @@ impl Context {
         self.size.or(heuristic.and_then(HeuristicSpec::shape)).unwrap_or(Shape::new(4, 4).expect("4x4 is a shape"))
     }
 
-    pub fn parse_board(&self, text: &str) -> taquin::Result<Board> {
-        self.size.map_or_else(|| text.parse(), |size| Board::parse_as(text, size))
+    pub fn parser(&self) -> BoardParser {
+        BoardParser::new(self.size, self.has_twins)
+    }
+
+    pub fn cost(&self) -> &Cost {
+        self.cost.as_ref().unwrap_or(&Cost::SingleTile)
     }
 
     pub fn solver(&self) -> SolverBuilder {
         let console = self.console.clone();
-        let mut builder = Solver::builder().goal(self.goal.clone()).kernel(self.kernel).cancel(self.cancel.clone());
+        let mut builder = Solver::builder()
+            .goal(self.goal.clone())
+            .cost(self.cost().clone())
+            .kernel(self.kernel)
+            .cancel(self.cancel.clone());
         if let Some(folder) = &self.pdb_dir {
             builder = builder.pdb_dir(folder);
         }

@@ -9,6 +9,7 @@ mod output_file;
 mod read;
 mod spreadsheet;
 pub mod svg;
+mod values;
 mod verdicts;
 
 pub use answers::{AnswerFormat, AnswerWriter, Journal};
@@ -16,5 +17,5 @@ pub use claims::read_claims;
 pub use comparison::{ComparisonReport, TableStyle};
 pub use frame::describe_task;
 pub use output_file::OutputFile;
-pub use read::{BoardReader, Encoding, LineLayout, ReadError, ReadingHint, Record};
+pub use read::{BoardParser, BoardReader, Encoding, LineLayout, ReadError, ReadingHint, Record};
 pub use verdicts::{verdict_json, verdict_text};

@@ -8,9 +8,9 @@
 //! # Ok::<(), taquin::Error>(())
 //! ```
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
-use crate::{Board, Move, Result, Shape};
+use crate::{Board, Goal, Move, Problem, Result, Shape};
 
 const PITCH: usize = 64;
 const GAP: usize = 6;
@@ -24,9 +24,67 @@ const SECONDS_FOR_A_MOVE: f64 = 0.35;
 const SECONDS_AT_EACH_END: f64 = 1.5;
 const STEPS_IN_A_ROW: usize = 6;
 
+/// For a tile that the goal does not ask for.
+const FREE: &str = "#8b96a3";
+const TAG: usize = 34;
+
+/// The colour of a tile with some number in some cell.
+type Paint<'a> = &'a dyn Fn(u8, usize) -> String;
+
+/// Green at home. Where tiles are interchangeable, each class has a hue instead, which is pale until the tile is home.
+fn paint_for(problem: &Problem) -> impl Fn(u8, usize) -> String {
+    let mut classes: Vec<u8> = problem.rules.classes[1..].iter().flatten().copied().collect();
+    let named = classes.len();
+    classes.sort_unstable();
+    classes.dedup();
+    move |tile, cell| match (problem.class_of(tile), problem.is_home(cell, tile)) {
+        (None, _) => FREE.into(),
+        (_, is_home) if classes.len() == named => if is_home { HOME } else { AWAY }.into(),
+        (Some(class), is_home) => {
+            let hue = 360 * classes.partition_point(|&other| other < class) / classes.len();
+            format!("hsl({}, 75%, {}%)", (hue + 10) % 360, if is_home { 66 } else { 87 })
+        }
+    }
+}
+
+fn paint_towards(goal: &Board) -> impl Fn(u8, usize) -> String {
+    |tile, cell| if goal.tiles().get(cell) == Some(&tile) { HOME } else { AWAY }.into()
+}
+
 /// One board. Tiles that are where `goal` has them are green.
 pub fn board(board: &Board, goal: &Board) -> String {
-    document(extent(board.shape()), 1.0, &format!("The board {board}"), &still(board, goal, None))
+    document(extent(board.shape()), 1.0, &format!("The board {board}"), &still(board, &paint_towards(goal), None))
+}
+
+/// A problem's board, with its tiles coloured by class. Its goal stands beside it, unless that is the usual one.
+pub fn problem(problem: &Problem) -> String {
+    let (board, paint) = (problem.board(), paint_for(problem));
+    let (title, (width, height)) = (format!("The board {board}"), extent(board.shape()));
+    if Problem::new(board, &Goal::BlankLast, problem.cost()).is_ok_and(|usual| usual.rules == problem.rules) {
+        return document((width, height), 1.0, &title, &still(board, &paint, None));
+    }
+
+    let goal_tile = |(cell, &tile): (usize, &u8)| match problem.goal() {
+        _ if problem.rules.wanted[cell].is_none() => draw_tile(board.shape(), cell, "?", FREE, ["", ""]),
+        _ if tile == 0 => String::new(),
+        Goal::Rows | Goal::Columns | Goal::Fringes | Goal::Checkerboard => {
+            draw_tile(board.shape(), cell, "", &paint(tile, cell), ["", ""])
+        }
+        _ => draw_tile(board.shape(), cell, tile, &paint(tile, cell), ["", ""]),
+    };
+    let goal =
+        frame(board.shape()) + &problem.goal_board().tiles().iter().enumerate().map(goal_tile).collect::<String>();
+    let panel = |x: usize, name: &str, body: &str| {
+        format!(
+            r#"<g transform="translate({x} {RIM})">{body}<text x="{}" y="{}" font-weight="400">{name}</text></g>"#,
+            width / 2,
+            height + TAG
+        )
+    };
+    let size = (2 * width + 5 * RIM, height + CAPTION + 2 * RIM);
+    let body =
+        backdrop(size) + &panel(RIM, "Start", &still(board, &paint, None)) + &panel(width + 4 * RIM, "Goal", &goal);
+    document(size, 1.0, &format!("{title}, and its goal"), &body)
 }
 
 /// A board that plays the moves, over and over. Tiles turn green where they end up.
@@ -34,19 +92,31 @@ pub fn board(board: &Board, goal: &Board) -> String {
 /// # Errors
 /// If a move leaves the board.
 pub fn animation(start: &Board, moves: &[Move]) -> Result<String> {
-    let (goal, shape) = (start.after(moves)?, start.shape());
+    animate(start, moves, &paint_towards(&start.after(moves)?))
+}
+
+/// An [`animation`] whose tiles are coloured by class.
+///
+/// # Errors
+/// If a move leaves the board.
+pub fn problem_animation(problem: &Problem, moves: &[Move]) -> Result<String> {
+    animate(problem.board(), moves, &paint_for(problem))
+}
+
+fn animate(start: &Board, moves: &[Move], paint: Paint) -> Result<String> {
+    let shape = start.after(moves)?.shape();
     let seconds = 2.0 * SECONDS_AT_EACH_END + SECONDS_FOR_A_MOVE * moves.len() as f64;
-    // By tile: each moment, counted in moves, at which it rests in a cell.
+    // By the cell in which a tile starts: each moment, counted in moves, at which it rests in a cell.
     let mut stops: Vec<Vec<(f64, usize)>> = vec![Vec::new(); shape.cells()];
-    let mut board = start.clone();
+    let (mut origins, mut blank): (Vec<usize>, _) = ((0..shape.cells()).collect(), start.blank());
     for (number, &step) in moves.iter().enumerate() {
-        let to = board.blank();
-        let tile = board.slide(step).expect("the moves were replayed above");
-        stops[usize::from(tile)].extend([(number as f64, board.blank()), (number as f64 + 0.8, to)]);
+        let from = shape.neighbour(blank, step).expect("the moves were replayed above");
+        stops[origins[from]].extend([(number as f64, from), (number as f64 + 0.8, blank)]);
+        origins.swap(std::mem::replace(&mut blank, from), from);
     }
     let mut body = frame(shape);
     for (cell, &tile) in start.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0) {
-        let stops = &stops[usize::from(tile)];
+        let stops = &stops[cell];
         let timed =
             stops.iter().map(|&(moment, cell)| ((SECONDS_AT_EACH_END + SECONDS_FOR_A_MOVE * moment) / seconds, cell));
         let keys: Vec<(f64, usize)> =
@@ -60,14 +130,14 @@ pub fn animation(start: &Board, moves: &[Move]) -> Result<String> {
                 values.join(";")
             )
         };
-        let colour = |cell: usize| if goal.tiles()[cell] == tile { HOME } else { AWAY };
+        let colour = |cell: usize| paint(tile, cell);
         let sliding = format!(
             r#"<animateTransform attributeName="transform" type="translate" {}/>"#,
             track(&|cell| corner(shape, cell))
         );
-        let tinting = format!(r#"<animate attributeName="fill" {}/>"#, track(&|cell| colour(cell).into()));
+        let tinting = format!(r#"<animate attributeName="fill" {}/>"#, track(&colour));
         let motion = if stops.is_empty() { ["", ""] } else { [&sliding[..], &tinting] };
-        body += &draw_tile(shape, cell, tile, colour(cell), motion);
+        body += &draw_tile(shape, cell, tile, &colour(cell), motion);
     }
     Ok(document(extent(shape), 1.0, &format!("{start} solved in {} moves", moves.len()), &body))
 }
@@ -77,23 +147,39 @@ pub fn animation(start: &Board, moves: &[Move]) -> Result<String> {
 /// # Errors
 /// If a move leaves the board.
 pub fn strip(start: &Board, moves: &[Move]) -> Result<String> {
-    let (goal, (width, height)) = (start.after(moves)?, extent(start.shape()));
+    draw_strip(start, &moves.chunks(1).collect::<Vec<_>>(), &paint_towards(&start.after(moves)?))
+}
+
+/// A [`strip`] whose tiles are coloured by class, with a board for each move in the problem's metric.
+///
+/// # Errors
+/// If a move leaves the board.
+pub fn problem_strip(problem: &Problem, moves: &[Move]) -> Result<String> {
+    draw_strip(problem.board(), &problem.turns(moves).collect::<Vec<_>>(), &paint_for(problem))
+}
+
+fn backdrop((width, height): (usize, usize)) -> String {
+    format!(r##"<rect width="{width}" height="{height}" fill="#fff"/>"##)
+}
+
+fn draw_strip(start: &Board, moves: &[&[Move]], paint: Paint) -> Result<String> {
+    let (width, height) = extent(start.shape());
     let (pitch_across, pitch_down) = (width + 3 * RIM, height + CAPTION + 2 * RIM);
     let (across, down) = (STEPS_IN_A_ROW.min(moves.len() + 1), (moves.len() + 1).div_ceil(STEPS_IN_A_ROW));
     let size = (across * pitch_across + RIM, down * pitch_down + RIM);
-    let mut body = format!(r##"<rect width="{}" height="{}" fill="#fff"/>"##, size.0, size.1);
-    let mut board = start.clone();
+    let (mut body, mut board) = (backdrop(size), start.clone());
     for number in 0..=moves.len() {
-        let step = number.checked_sub(1).map(|last| moves[last]);
-        let moved = step.and_then(|step| board.slide(step));
-        let caption = step.zip(moved).map_or("Start".into(), |(step, tile)| {
-            format!("{number}. tile {tile} {}", step.opposite().to_string().to_lowercase())
+        let turn = number.checked_sub(1).map_or(&[][..], |last| moves[last]);
+        board = board.after(turn)?;
+        let moved = turn.first().and_then(|step| board.shape().neighbour(board.blank(), step.opposite()));
+        let caption = moved.map_or("Start".into(), |cell| {
+            format!("{number}. tile {} {}", board.tiles()[cell], turn[0].opposite().to_string().to_lowercase())
         });
         let (x, y) = (number % STEPS_IN_A_ROW * pitch_across + 2 * RIM, number / STEPS_IN_A_ROW * pitch_down + 2 * RIM);
         let _ = write!(
             body,
             r#"<g transform="translate({x} {y})">{}<text x="{}" y="{}" font-size="{}" font-weight="400">{caption}</text></g>"#,
-            still(&board, &goal, moved),
+            still(&board, paint, moved),
             width / 2,
             height + 32,
             (width / 8).min(26),
@@ -116,15 +202,20 @@ fn frame(shape: Shape) -> String {
     format!(r#"<rect width="{width}" height="{height}" rx="16" fill="{FRAME}"/>"#)
 }
 
-fn still(board: &Board, goal: &Board, moved: Option<u8>) -> String {
+fn still(board: &Board, paint: Paint, moved: Option<usize>) -> String {
     let tiles = board.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0).map(|(cell, &tile)| {
-        let resting = if goal.tiles().get(cell) == Some(&tile) { HOME } else { AWAY };
-        draw_tile(board.shape(), cell, tile, if moved == Some(tile) { MOVED } else { resting }, ["", ""])
+        draw_tile(
+            board.shape(),
+            cell,
+            tile,
+            &if moved == Some(cell) { MOVED.into() } else { paint(tile, cell) },
+            ["", ""],
+        )
     });
     frame(board.shape()) + &tiles.collect::<String>()
 }
 
-fn draw_tile(shape: Shape, cell: usize, tile: u8, colour: &str, [sliding, tinting]: [&str; 2]) -> String {
+fn draw_tile(shape: Shape, cell: usize, tile: impl Display, colour: &str, [sliding, tinting]: [&str; 2]) -> String {
     let (side, corner) = (PITCH - GAP, corner(shape, cell));
     let face = format!(r#"<rect width="{side}" height="{side}" rx="9" fill="{colour}">{tinting}</rect>"#);
     format!(

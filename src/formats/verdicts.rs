@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::values::json_number;
 use crate::{
     MovesOf,
     judge::{ReviewedMove, Verdict},
@@ -12,7 +13,8 @@ use crate::{
 pub fn verdict_text(verdict: &Verdict, moves_of: MovesOf) -> String {
     let letter = |step| moves_of.turned(step).letter();
     let line = |(number, reviewed): (usize, &ReviewedMove)| {
-        let left = format!("{}{} left", if reviewed.is_proved { "" } else { "at most " }, reviewed.distance);
+        let left =
+            format!("{}{} left", if reviewed.is_proved { "" } else { "at most " }, words::decimal(reviewed.distance));
         let remark = match (reviewed.is_wasted, reviewed.better) {
             (false, _) => String::new(),
             (true, Some(better)) => format!(", wasted: {} was better", letter(better)),
@@ -35,13 +37,15 @@ pub fn verdict_json(verdict: &Verdict, moves_of: MovesOf) -> String {
         "optimal_length": verdict.optimal_length,
         "illegal_move": verdict.illegal_move,
         "message": verdict.message,
+        "cost": verdict.cost.map(json_number),
+        "optimal_cost": verdict.optimal_cost.map(json_number),
     });
     if let Some(review) = &verdict.review {
         let entry = |it: &ReviewedMove| {
             json!({
                 "move": letter(it.step),
                 "tile": it.tile,
-                "distance": it.distance,
+                "distance": json_number(it.distance),
                 "proved": it.is_proved,
                 "wasted": it.is_wasted,
                 "better": it.better.map(letter),

@@ -8,7 +8,10 @@ use super::{
     custom::Custom,
     walking::WalkingDistance,
 };
-use crate::{Position, Result, Slide, pdb::Table};
+use crate::{
+    Position, Result, Slide,
+    pdb::{Kind, Table},
+};
 
 pub(super) const MAX_PARTS: usize = 8;
 
@@ -47,7 +50,9 @@ pub(crate) use with_estimator;
 impl Loaded {
     pub fn tables(&self) -> Vec<Arc<Table>> {
         match self {
-            Loaded::Additive(additive) => additive.tables.clone(),
+            Loaded::Additive(additive) => {
+                additive.tables.iter().map(|table| Arc::new(Table(Kind::Pattern(table.clone())))).collect()
+            }
             Loaded::Largest(Largest(parts)) => parts.iter().flat_map(Loaded::tables).collect(),
             _ => Vec::new(),
         }

@@ -7,6 +7,8 @@ mod distance;
 mod estimator;
 mod loaded;
 mod spec;
+pub(crate) mod variant;
+mod variant_spec;
 mod walking;
 
 pub(crate) use conflicts::LinearConflict;

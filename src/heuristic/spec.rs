@@ -15,7 +15,7 @@ use crate::{
 };
 
 const CHOICES: &str = "misplaced, manhattan, linear-conflict, walking-distance, a partition (a name such as 7-8, a \
-                       file, or tile lists such as 1,2,3/4,5,6), classic:PARTITION or max(H,H,...)";
+                       file, or tile lists such as 1,2,3/4,5,6), classic:PARTITION, classes:PARTITION or max(H,H,...)";
 /// Up to this size, a default that cannot be built is an error and not a reason to go without tables.
 const ALWAYS_TABLED_CELLS: usize = 16;
 
@@ -24,6 +24,9 @@ const ALWAYS_TABLED_CELLS: usize = 16;
 /// Parsing takes `misplaced`, `manhattan`, `linear-conflict`, `walking-distance`, a partition (a name such as
 /// `7-8`, a file, or tile lists such as `1,2,3/4-8`), `classic:PARTITION` and `max(H,H,...)`. The default,
 /// named `default`, is each shape's own partition where its tables fit, and linear conflicts where not.
+///
+/// Other costs and goals take `default`, `misplaced`, `manhattan`, a partition unless the metric is multi-tile, and
+/// `classes:PARTITION`, which is one table that cannot tell the tiles of a group apart.
 ///
 /// ```
 /// let spec: taquin::HeuristicSpec = "max(walking-distance,6-6-3)".parse()?;
@@ -34,17 +37,19 @@ const ALWAYS_TABLED_CELLS: usize = 16;
 pub struct HeuristicSpec {
     name: String,
     /// The largest of these counts.
-    parts: Vec<Part>,
+    pub(super) parts: Vec<Part>,
 }
 
 #[derive(Clone)]
-enum Part {
+pub(super) enum Part {
     Default,
     Misplaced,
     Manhattan,
     LinearConflict,
     WalkingDistance,
     Tables(PartitionSpec),
+    /// One table, whose classes are the partition's groups.
+    Classes(PartitionSpec),
     Custom(Arc<dyn Heuristic>),
 }
 
@@ -76,10 +81,15 @@ impl HeuristicSpec {
     }
 
     fn partitions(&self) -> impl Iterator<Item = &PartitionSpec> {
-        self.parts.iter().filter_map(|part| if let Part::Tables(partition) = part { Some(partition) } else { None })
+        self.parts.iter().filter_map(|part| {
+            if let Part::Tables(partition) | Part::Classes(partition) = part { Some(partition) } else { None }
+        })
     }
 
     pub(crate) fn table_ids(&self, needs: &Needs) -> Result<Vec<TableId>> {
+        if self.parts.iter().any(|part| matches!(part, Part::Classes(_))) {
+            return Err(needless_classes());
+        }
         let default = PartitionSpec::DEFAULT;
         let has_default = self.parts.iter().any(|part| matches!(part, Part::Default));
         let default = (has_default && needs.goal.shape().cells() <= MAX_CELLS).then_some(&default);
@@ -106,9 +116,13 @@ impl Part {
             "manhattan" => Part::Manhattan,
             "linear-conflict" => Part::LinearConflict,
             "walking-distance" => Part::WalkingDistance,
-            _ => Part::Tables(PartitionSpec::parse(text)?.ok_or_else(|| {
-                Error::invalid(format!("`{text}` is no heuristic and no partition file; the choices are {CHOICES}"))
-            })?),
+            _ => {
+                let (kind, partition): (fn(_) -> _, _) =
+                    text.strip_prefix("classes:").map_or((Part::Tables, text), |rest| (Part::Classes, rest));
+                kind(PartitionSpec::parse(partition)?.ok_or_else(|| {
+                    Error::invalid(format!("`{text}` is no heuristic and no partition file; the choices are {CHOICES}"))
+                })?)
+            }
         })
     }
 
@@ -137,9 +151,14 @@ impl Part {
                 needs.reflection,
                 store,
             )?),
+            Part::Classes(_) => return Err(needless_classes()),
             Part::Custom(heuristic) => Loaded::Custom(Custom(heuristic.clone())),
         })
     }
+}
+
+fn needless_classes() -> Error {
+    Error::invalid("classes:PARTITION is for other costs and goals than the standard puzzle's")
 }
 
 /// The arguments of `max(...)`, however nested. A comma between tiles belongs to their list, and a list ends
@@ -154,7 +173,9 @@ fn arguments(text: &str) -> Vec<String> {
         let first_tile = piece.split(['/', '-']).next().unwrap_or_default();
         let goes_on = |last: &str| is_tiles(last) && !last.split([',', '/', '-']).any(|tile| tile == first_tile);
         match arguments.last_mut() {
-            Some(last) if is_tiles(piece) && goes_on(last.trim_start_matches("classic:")) => {
+            Some(last)
+                if is_tiles(piece) && goes_on(last.trim_start_matches("classic:").trim_start_matches("classes:")) =>
+            {
                 *last = format!("{last},{piece}");
             }
             _ => arguments.push(piece.to_owned()),

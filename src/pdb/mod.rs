@@ -21,9 +21,9 @@ mod store;
 mod tests;
 
 pub use build::{PlannedTable, TablePlan};
-pub(crate) use index::{MAX_CELLS, MAX_TILES, TableId};
+pub(crate) use index::{MAX_CELLS, MAX_TILES, TableId, TableKey};
 pub(crate) use partition::{MAX_VIEWS, Partition, PartitionSpec, Placement};
 pub(crate) use store::Store;
 pub use store::TableEvent;
 pub use table::Table;
-pub(crate) use table::{Entry, damaged, decode};
+pub(crate) use table::{ClassTable, Entry, Kind, PatternTable, damaged, decode};

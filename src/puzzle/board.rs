@@ -3,7 +3,8 @@ use std::fmt;
 use super::{Move, Shape};
 use crate::{Error, Result};
 
-/// An arrangement of the tiles 1, 2, ... and one blank, written 0.
+/// An arrangement of the tiles 1, 2, ... and one blank, written 0. A board [with twins](Board::with_twins) may repeat
+/// and skip numbers.
 ///
 /// Parsing takes any layout that [`BoardReader`](crate::formats::BoardReader) does. `Display` writes
 /// one line with `/` between rows; the alternate form, `{:#}`, writes a grid.
@@ -29,14 +30,47 @@ impl Board {
     /// Unless `tiles` holds each number below the shape's cell count once.
     pub fn new(shape: Shape, tiles: impl Into<Vec<u8>>) -> Result<Board> {
         let tiles = tiles.into();
-        if tiles.len() != shape.cells() {
-            let (wanted, given) = (shape.cells(), tiles.len());
-            return Err(Error::invalid(format!("a {shape} board has {wanted} cells, not {given}")));
-        }
+        shape.check_cells(tiles.len())?;
         match tile_set_fault(tiles.iter().map(|&tile| tile.into()), 0) {
             Some(fault) => Err(Error::invalid(fault)),
             None => Ok(Board { shape, tiles }),
         }
+    }
+
+    /// A board whose positive numbers may repeat and skip. Tiles with equal numbers are interchangeable.
+    ///
+    /// # Errors
+    /// Unless `tiles` has the shape's cell count and one 0.
+    pub fn with_twins(shape: Shape, tiles: impl Into<Vec<u8>>) -> Result<Board> {
+        let tiles = tiles.into();
+        shape.check_cells(tiles.len())?;
+        match tiles.iter().filter(|&&tile| tile == 0).count() {
+            0 => Err(Error::invalid("there is no blank")),
+            1 => Ok(Board { shape, tiles }),
+            blanks => Err(Error::invalid(format!("there are {blanks} blanks"))),
+        }
+    }
+
+    /// The same tiles in other cells.
+    pub(crate) fn rearranged(&self, tiles: Vec<u8>) -> Board {
+        let board = Board { shape: self.shape, tiles };
+        debug_assert_eq!(board.sorted_tiles(), self.sorted_tiles());
+        board
+    }
+
+    /// Its numbers from the blank up.
+    pub(crate) fn sorted_tiles(&self) -> Vec<u8> {
+        let mut tiles = self.tiles.clone();
+        tiles.sort_unstable();
+        tiles
+    }
+
+    /// Whether it has each number below its cell count once.
+    pub(crate) fn is_whole_set(&self) -> bool {
+        let mut is_seen = [false; Shape::MAX_CELLS];
+        self.tiles.iter().all(|&tile| {
+            usize::from(tile) < self.tiles.len() && !std::mem::replace(&mut is_seen[usize::from(tile)], true)
+        })
     }
 
     /// For tiles that are a whole set by construction.
@@ -81,10 +115,10 @@ impl Board {
         Ok(board)
     }
 
-    /// The move that slides this tile into the blank, if it lies beside it.
-    pub(crate) fn move_of_tile(&self, tile: u64) -> Option<Move> {
-        let holds_it = |cell: usize| u64::from(self.tiles[cell]) == tile;
-        Move::ALL.into_iter().find(|&step| self.shape.neighbour(self.blank(), step).is_some_and(holds_it))
+    /// The moves that slide a tile with this number into the blank.
+    pub(crate) fn moves_of_tile(&self, tile: u64) -> impl Iterator<Item = Move> {
+        let holds_it = move |cell: usize| u64::from(self.tiles[cell]) == tile;
+        Move::ALL.into_iter().filter(move |&step| self.shape.neighbour(self.blank(), step).is_some_and(holds_it))
     }
 
     /// The move that leads to `next`, if one does.
@@ -104,8 +138,11 @@ impl Board {
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (width, row_end) =
-            if f.alternate() { ((self.tiles.len() - 1).ilog10() as usize + 1, "\n") } else { (0, "/") };
+        let (width, row_end) = if f.alternate() {
+            (self.tiles.iter().max().map_or(1, |highest| highest.to_string().len()), "\n")
+        } else {
+            (0, "/")
+        };
         for (cell, tile) in self.tiles.iter().enumerate() {
             let gap = match cell {
                 0 => "",
@@ -152,6 +189,13 @@ pub(crate) fn tile_set_fault(values: impl ExactSizeIterator<Item = u64>, lowered
         blanks => faults.insert(0, format!("there are {blanks} blanks")),
     }
     Some(faults.join(" and "))
+}
+
+/// Whether a [`tile_set_fault`] is one that twins would explain.
+pub(crate) fn speaks_of_repeats(fault: &str) -> bool {
+    [" twice", " many times"].iter().any(|words| fault.contains(words))
+        && fault.contains("appear")
+        && !fault.contains("blank")
 }
 
 /// "tile 7" or "tiles 7, 9", cut short if long.

@@ -1,21 +1,30 @@
-//! The puzzle itself: shapes, boards, moves, parity and symmetry. No I/O.
+//! The puzzle itself: shapes, boards, moves, goals, costs, parity and symmetry. No I/O.
 
 mod board;
+mod completion;
+mod cost;
 mod goal;
 mod moves;
 mod notation;
 mod parity;
+mod partial;
 mod position;
+mod problem;
+mod rules;
 mod shape;
 mod symmetry;
 
 pub use board::Board;
-pub(crate) use board::{name_tiles, tile_set_fault};
+pub(crate) use board::{name_tiles, speaks_of_repeats, tile_set_fault};
+pub use cost::Cost;
 pub use goal::Goal;
 pub use moves::Move;
 pub(crate) use notation::MOST_MOVES;
-pub use notation::MovesOf;
+pub use notation::{MovesOf, Notation};
 pub use parity::Parity;
+pub use partial::PartialBoard;
 pub use position::{Position, Slide};
+pub use problem::Problem;
+pub(crate) use rules::Rules;
 pub use shape::Shape;
 pub(crate) use symmetry::Symmetry;

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::Move;
+use super::{Board, Move};
 use crate::{Error, Result};
 
 /// The most moves that a written solution may have.
@@ -84,5 +84,53 @@ impl FromStr for MovesOf {
     fn from_str(text: &str) -> Result<MovesOf> {
         let named = MovesOf::ALL.iter().find(|it| it.name().eq_ignore_ascii_case(text));
         named.copied().ok_or_else(|| Error::invalid(format!("moves are of the blank or the tile, not `{text}`")))
+    }
+}
+
+/// A way to write a solution down. `taquin check` reads each of them.
+///
+/// ```
+/// use taquin::{MovesOf, Notation};
+///
+/// let (board, moves) = ("0 1 2/4 5 3/7 8 6".parse()?, MovesOf::Blank.parse("RRDD")?);
+/// assert_eq!(Notation::Runs.write(&board, &moves, MovesOf::Tile), "L2U2");
+/// assert_eq!(Notation::Tiles.write(&board, &moves, MovesOf::Tile), "1 2 3 6");
+/// # Ok::<(), taquin::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notation {
+    /// A letter for each move: `RRD`.
+    #[default]
+    Letters,
+    /// A letter for each run, with its length if that is over 1: `R2D`.
+    Runs,
+    /// The number of each tile that slides: `7 8 12`.
+    Tiles,
+}
+
+impl Notation {
+    /// Every notation.
+    pub const ALL: &'static [Notation] = &[Notation::Letters, Notation::Runs, Notation::Tiles];
+
+    /// `letters`, `runs` or `tiles`.
+    pub fn name(self) -> &'static str {
+        ["letters", "runs", "tiles"][self as usize]
+    }
+
+    /// Writes the blank's moves from this board.
+    pub fn write(self, board: &Board, moves: &[Move], moves_of: MovesOf) -> String {
+        let run = |run: &[Move]| match (moves_of.turned(run[0]).letter(), run.len()) {
+            (letter, 1) => letter.to_string(),
+            (letter, count) => format!("{letter}{count}"),
+        };
+        match self {
+            Notation::Letters => moves_of.letters(moves),
+            Notation::Runs => moves.chunk_by(Move::eq).map(run).collect(),
+            Notation::Tiles => {
+                let mut board = board.clone();
+                moves.iter().map_while(|&step| Some(board.slide(step)?.to_string())).collect::<Vec<_>>().join(" ")
+            }
+        }
     }
 }

@@ -25,7 +25,7 @@ impl Parity {
     /// Judges `board` against `goal`.
     ///
     /// # Errors
-    /// If their shapes differ.
+    /// If their shapes differ, or they have twins. A [`Problem`](crate::Problem) judges those.
     pub fn between(board: &Board, goal: &Board) -> Result<Parity> {
         Ok(Parity::of(&Position::new(board, goal)?))
     }

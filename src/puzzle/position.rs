@@ -1,5 +1,5 @@
 use super::{Board, Move, Shape, goal::same_shape};
-use crate::Result;
+use crate::{Error, Result};
 
 /// A board as a search sees it: each tile is known by its *home*, the cell it has in the goal.
 /// That makes every goal alike, but for the home of the blank.
@@ -51,6 +51,9 @@ impl Slide {
 impl Position {
     pub(crate) fn new(board: &Board, goal: &Board) -> Result<Position> {
         same_shape(board.shape(), goal.shape())?;
+        if !board.is_whole_set() || !goal.is_whole_set() {
+            return Err(Error::invalid("this needs boards that have each number once"));
+        }
         let home_of_tile = goal.cells_by_tile();
         let homes: Vec<u8> = board.tiles().iter().map(|&tile| home_of_tile[usize::from(tile)]).collect();
         Ok(Position::from_homes(board.shape(), home_of_tile[0].into(), &homes))

@@ -32,6 +32,14 @@ impl Shape {
         }
     }
 
+    pub(crate) fn check_cells(self, given: usize) -> Result<()> {
+        if given == self.cells() {
+            Ok(())
+        } else {
+            Err(Error::invalid(format!("a {self} board has {} cells, not {given}", self.cells())))
+        }
+    }
+
     /// The square with this many cells, if there is one.
     pub(crate) fn square(cells: usize) -> Option<Shape> {
         Shape::new(cells.isqrt(), cells.isqrt()).ok().filter(|shape| shape.cells() == cells)

@@ -31,6 +31,9 @@ const MOST_UNITS: u64 = 1 << 19;
 /// How much an iteration is taken to grow, until two have shown their own growth.
 const USUAL_GROWTH: f64 = 6.0;
 
+/// Bounds that leap aim at this much growth: less repeats more work, and more overshoots the optimum further.
+const LEAPING_GROWTH: f64 = 5.0;
+
 /// A source of good solutions, which takes turns with the iterations. It has no part in the proof.
 pub(crate) trait UpperBounds {
     /// Looks for a better solution, if one is due before the iteration for `bound`. Returns whether it looked.
@@ -68,6 +71,29 @@ impl<'a> Iterations<'a> {
     /// The heuristic's value, at whichever end it is higher.
     pub fn highest_estimate(&self) -> u32 {
         (0..self.sides.count()).map(|side| self.sides.tree(side).estimate()).max().unwrap_or(0)
+    }
+
+    /// Whether bounds leap ahead of the lower bound.
+    pub fn leaps(&self) -> bool {
+        self.sides.tree(0).stride().is_some()
+    }
+
+    /// The bound to search next, which is never below the lower bound. The bounds must not have met.
+    pub fn next_bound(&self) -> u32 {
+        self.watch.with(|progress| {
+            let Some(stride) = self.sides.tree(0).stride() else { return progress.lower_bound };
+            let leap = match progress.iterations[..] {
+                [.., unfinished] if unfinished.bound >= progress.lower_bound => return unfinished.bound,
+                // Nodes grow about exponentially with the bound, so the last leap's growth tells the rate.
+                [.., before, last] => {
+                    let growth = (last.generated as f64 / before.generated.max(1) as f64).max(1.01);
+                    (f64::from(last.bound - before.bound) * (LEAPING_GROWTH.ln() / growth.ln()).clamp(0.5, 2.0)) as u32
+                }
+                [_] => stride,
+                [] => 1,
+            };
+            progress.lower_bound.saturating_add(leap.max(1)).min(progress.upper_bound().unwrap_or(u32::MAX)) - 1
+        })
     }
 
     /// The GPU, if it is to run the iteration for `bound`.
@@ -193,6 +219,7 @@ impl<'a> Iterations<'a> {
         }));
         self.reconsider_side();
         let (last, growth) = match self.history[..] {
+            [.., last] if self.leaps() => (last.generated, LEAPING_GROWTH),
             [.., before, last] => (last.generated, last.generated as f64 / before.generated.max(1) as f64),
             [last] => (last.generated, USUAL_GROWTH),
             [] => return,

@@ -9,6 +9,8 @@ pub(crate) mod tree;
 
 mod kernels;
 
+mod seen;
+
 mod best_first;
 mod sides;
 
@@ -17,6 +19,7 @@ mod units;
 mod iterations;
 
 mod proof;
+pub(crate) mod variant;
 
 pub(crate) use best_first::{a_star, breadth_first};
 pub(crate) use iterations::{Iterations, LARGE_ITERATION, UpperBounds};

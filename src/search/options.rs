@@ -1,5 +1,7 @@
 //! The choices that shape a search.
 
+use crate::{Cost, Error, Problem, Result};
+
 /// How to search. All three give shortest solutions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -70,6 +72,7 @@ pub(crate) struct Techniques(u32);
 
 impl Techniques {
     pub const ALL: Techniques = Techniques((1 << Technique::ALL.len()) - 1);
+    pub const NONE: Techniques = Techniques(0);
     pub const PLAIN: Techniques = Techniques(1 << Technique::Reflection as u32);
 
     pub fn has(self, technique: Technique) -> bool {
@@ -78,5 +81,35 @@ impl Techniques {
 
     pub fn with(self, technique: Technique, on: bool) -> Techniques {
         Techniques(self.0 & !(1 << technique as u32) | u32::from(on) << technique as u32)
+    }
+}
+
+impl Problem {
+    /// Why a technique could give a false answer here, if it could.
+    pub fn objection_to(&self, technique: Technique) -> Option<&'static str> {
+        let counts_moves = *self.cost() == Cost::SingleTile;
+        match technique {
+            Technique::Automaton if !counts_moves => {
+                Some("it drops a path for one that is no longer, which may cost more")
+            }
+            Technique::Parity if !counts_moves => Some("only the number of single moves has a fixed parity"),
+            Technique::Parity if self.rules.ends(0).count() > 1 => Some("the blank may end in several cells"),
+            Technique::SideChoice if !self.rules.has_one_goal() => {
+                Some("there is no one arrangement to search back from")
+            }
+            _ => None,
+        }
+    }
+
+    /// Those of the techniques that are sound here. It is an error if one that the user `named` is not.
+    pub(crate) fn sound_techniques(&self, wanted: Techniques, named: Techniques) -> Result<Techniques> {
+        Technique::ALL.iter().try_fold(wanted, |sound, &technique| match self.objection_to(technique) {
+            None => Ok(sound),
+            Some(_) if !named.has(technique) => Ok(sound.with(technique, false)),
+            Some(why) => Err(Error::invalid(format!(
+                "the technique {} is unsound for this cost and goal: {why}",
+                technique.name()
+            ))),
+        })
     }
 }

@@ -9,7 +9,7 @@ use crate::Move;
 /// The tree from the start, which is side 0, and perhaps the tree from the goal, which is side 1.
 ///
 /// Moves can be undone, so both have the same shortest length, and a bound that either refutes is refuted.
-pub(crate) struct Sides<'a>(pub Vec<Box<dyn Tree + 'a>>);
+pub(crate) struct Sides<'a>(pub Vec<&'a dyn Tree>);
 
 impl Sides<'_> {
     pub fn count(&self) -> usize {
@@ -17,7 +17,7 @@ impl Sides<'_> {
     }
 
     pub fn tree(&self, side: usize) -> &dyn Tree {
-        &*self.0[side]
+        self.0[side]
     }
 
     /// The side that a search is using. A checkpoint may name one that this solver does not search.

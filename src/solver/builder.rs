@@ -8,7 +8,7 @@ use std::{
 
 use super::{Solver, engine::Engine, settings::Settings};
 use crate::{
-    Algorithm, Device, Goal, HeuristicSpec, Kernel, Result, Shape, TableEvent, Technique,
+    Algorithm, Cost, Device, Goal, HeuristicSpec, Kernel, Result, Shape, TableEvent, Technique,
     search::{Techniques, progress::Limits},
 };
 
@@ -59,6 +59,11 @@ impl SolverBuilder {
         Self(Settings { goal, ..self.0 })
     }
 
+    /// What is to be made least. The default is the number of single-tile moves.
+    pub fn cost(self, cost: Cost) -> Self {
+        Self(Settings { cost, ..self.0 })
+    }
+
     /// The search to run. The default is IDA*.
     pub fn algorithm(self, algorithm: Algorithm) -> Self {
         Self(Settings { algorithm, ..self.0 })
@@ -69,9 +74,12 @@ impl SolverBuilder {
         Self(Settings { techniques: Techniques::PLAIN, ..self.0 })
     }
 
-    /// Switches one technique. All start on.
+    /// Switches one technique. All start on, and are left out of a problem for which they are
+    /// [unsound](crate::Problem::objection_to). It is an error if one that is switched on here is unsound.
     pub fn technique(self, technique: Technique, on: bool) -> Self {
-        Self(Settings { techniques: self.0.techniques.with(technique, on), ..self.0 })
+        let [techniques, named_techniques] =
+            [self.0.techniques, self.0.named_techniques].map(|it| it.with(technique, on));
+        Self(Settings { techniques, named_techniques, ..self.0 })
     }
 
     /// Stops each search after this long. With IDA*, every solvable board then still gets a solution.

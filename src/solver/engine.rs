@@ -2,6 +2,7 @@
 
 use std::{
     collections::HashMap,
+    hash::Hash,
     sync::{Arc, atomic::Ordering},
 };
 
@@ -9,10 +10,11 @@ use parking_lot::Mutex;
 
 use super::settings::Settings;
 use crate::{
-    Algorithm, Board, Result, Shape, Technique,
-    heuristic::{Loaded, Needs},
-    pdb::{Store, TableId},
-    search::{Gpu, Workspaces},
+    Algorithm, Board, Problem, Result, Shape, Table, Technique,
+    heuristic::{Loaded, Needs, variant::VariantHeuristic},
+    pdb::{Store, TableKey},
+    puzzle::Rules,
+    search::{Gpu, Techniques, Workspaces},
     sys::Cores,
 };
 
@@ -20,12 +22,35 @@ use crate::{
 const HEURISTICS_KEPT: usize = 64;
 
 /// What a loaded heuristic depends on.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Key {
     shape: Shape,
     /// The one home of the blank that it serves, or `None` if it serves them all.
     home: Option<usize>,
     goal: Option<Board>,
+}
+
+struct Cache<K, V>(Mutex<HashMap<K, Arc<V>>>);
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Cache(Mutex::default())
+    }
+}
+
+impl<K: Eq + Hash + Clone, V> Cache<K, V> {
+    fn get(&self, key: &K, load: impl FnOnce() -> Result<V>) -> Result<Arc<V>> {
+        let mut kept = self.0.lock();
+        if let Some(loaded) = kept.get(key) {
+            return Ok(loaded.clone());
+        }
+        if kept.len() == HEURISTICS_KEPT {
+            kept.clear();
+        }
+        let loaded = Arc::new(load()?);
+        kept.insert(key.clone(), loaded.clone());
+        Ok(loaded)
+    }
 }
 
 pub(crate) struct Engine {
@@ -36,7 +61,8 @@ pub(crate) struct Engine {
     pub workspaces: Workspaces,
     /// Held by A* and breadth-first search, so that one memory limit holds for all threads.
     pub best_first_turn: Mutex<()>,
-    heuristics: Mutex<HashMap<Key, Arc<Loaded>>>,
+    heuristics: Cache<Key, Loaded>,
+    variant_heuristics: Cache<Rules, VariantHeuristic>,
 }
 
 impl Engine {
@@ -49,17 +75,48 @@ impl Engine {
             cancel: settings.cancel.clone(),
             loaded: Mutex::default(),
         };
-        let (workspaces, best_first_turn, heuristics) = Default::default();
+        let (workspaces, best_first_turn, heuristics, variant_heuristics) = Default::default();
         let gpu = Gpu::new(settings.device, settings.on_device_note.clone());
-        Engine { cores: Cores::new(settings.threads), gpu, settings, store, workspaces, best_first_turn, heuristics }
+        Engine {
+            cores: Cores::new(settings.threads),
+            gpu,
+            settings,
+            store,
+            workspaces,
+            best_first_turn,
+            heuristics,
+            variant_heuristics,
+        }
     }
 
     pub fn is_cancelled(&self) -> bool {
         self.settings.cancel.load(Ordering::Relaxed)
     }
 
-    pub(super) fn table_ids(&self, shape: Shape) -> Result<Vec<TableId>> {
-        self.settings.heuristic.table_ids(&self.needs(&self.settings.goal.board(shape)?, None))
+    /// The solver's problem on this shape, from a board that meets its goal.
+    pub fn solved_problem(&self, shape: Shape) -> Result<Problem> {
+        Problem::new(&self.settings.goal.board(shape)?, &self.settings.goal, &self.settings.cost)
+    }
+
+    pub(super) fn table_keys(&self, shape: Shape) -> Result<Vec<TableKey>> {
+        let (problem, spec) = (self.solved_problem(shape)?, &self.settings.heuristic);
+        if !problem.is_standard() {
+            return spec.variant_tables(&problem, self.settings.techniques.has(Technique::Reflection));
+        }
+        Ok(spec.table_ids(&self.needs(&problem.arrangement(), None))?.into_iter().map(TableKey::Pattern).collect())
+    }
+
+    pub(super) fn tables_for(&self, problem: &Problem) -> Result<Vec<Arc<Table>>> {
+        Ok(if problem.is_standard() {
+            self.heuristic_for(&problem.arrangement())?.tables()
+        } else {
+            self.variant_heuristic_for(problem)?.tables()
+        })
+    }
+
+    pub(super) fn techniques_for(&self, problem: &Problem) -> Result<Techniques> {
+        let Settings { techniques, named_techniques, .. } = self.settings;
+        if problem.is_standard() { Ok(techniques) } else { problem.sound_techniques(techniques, named_techniques) }
     }
 
     fn needs<'a>(&self, goal: &'a Board, home: Option<usize>) -> Needs<'a> {
@@ -76,15 +133,15 @@ impl Engine {
         let spec = &self.settings.heuristic;
         let home = (!self.searches_both_sides()).then(|| goal.blank());
         let key = Key { shape: goal.shape(), home, goal: spec.depends_on_goal().then(|| goal.clone()) };
-        let mut heuristics = self.heuristics.lock();
-        if let Some(loaded) = heuristics.get(&key) {
-            return Ok(loaded.clone());
-        }
-        if heuristics.len() == HEURISTICS_KEPT {
-            heuristics.clear();
-        }
-        let loaded = Arc::new(spec.load(&self.needs(goal, home), &self.store)?);
-        heuristics.insert(key, loaded.clone());
-        Ok(loaded)
+        self.heuristics.get(&key, || spec.load(&self.needs(goal, home), &self.store))
+    }
+
+    pub(super) fn variant_heuristic_for(&self, problem: &Problem) -> Result<Arc<VariantHeuristic>> {
+        let Settings { heuristic, techniques, algorithm, .. } = &self.settings;
+        self.variant_heuristics.get(&problem.rules, || match algorithm {
+            // With no tables and no distances, A* is breadth-first.
+            Algorithm::BreadthFirst => VariantHeuristic::load(&problem.rules, Vec::new(), |_| 0, &self.store),
+            _ => heuristic.load_variant(problem, techniques.has(Technique::Reflection), &self.store),
+        })
     }
 }

@@ -3,7 +3,7 @@
 use std::{fmt, path::Path, sync::Arc};
 
 use super::{Search, engine::Engine};
-use crate::{Board, Goal, Outcome, Result, Shape, Table, TablePlan};
+use crate::{Board, Cost, Goal, Outcome, Problem, Result, Shape, Table, TablePlan};
 
 /// Finds shortest solutions, for boards of any shape.
 ///
@@ -26,9 +26,19 @@ impl Solver {
         Search::new(&self.engine, board)
     }
 
+    /// The search for a problem, whose goal and cost stand in for the solver's.
+    pub fn search_problem<'a>(&'a self, problem: &'a Problem) -> Search<'a> {
+        self.search(problem.board()).towards(problem.goal()).cost(problem.cost())
+    }
+
     /// The goal of boards that are given none of their own.
     pub fn goal(&self) -> &Goal {
         &self.engine.settings.goal
+    }
+
+    /// What its searches make least, unless they are given another cost.
+    pub fn cost(&self) -> &Cost {
+        &self.engine.settings.cost
     }
 
     /// How many threads it may keep busy.
@@ -42,7 +52,7 @@ impl Solver {
     /// If the heuristic or the goal does not suit the shape, or a table is damaged, does not fit or cannot be
     /// written.
     pub fn prepare(&self, shape: Shape) -> Result<Vec<Arc<Table>>> {
-        Ok(self.engine.heuristic_for(&self.goal().board(shape)?)?.tables())
+        self.engine.tables_for(&self.engine.solved_problem(shape)?)
     }
 
     /// What [`build_tables`](Self::build_tables) would build, and the disk and memory that it would take.
@@ -50,15 +60,16 @@ impl Solver {
     /// # Errors
     /// If the heuristic does not suit the shape, or the tables would not fit.
     pub fn plan_tables(&self, shape: Shape, force: bool) -> Result<TablePlan> {
-        self.engine.store.plan(&self.engine.table_ids(shape)?, force)
+        self.engine.store.plan(&self.engine.table_keys(shape)?, force)
     }
 
-    /// Builds this shape's tables for every goal: those that are missing or damaged, or with `force` all.
+    /// Builds this shape's tables: those that are missing or damaged, or with `force` all. The standard puzzle's serve every
+    /// goal, and any other problem's serve the solver's.
     ///
     /// # Errors
     /// As [`plan_tables`](Self::plan_tables), or if a table cannot be written.
     pub fn build_tables(&self, shape: Shape, force: bool) -> Result<()> {
-        self.engine.store.build(&self.engine.table_ids(shape)?, force)
+        self.engine.store.build(&self.engine.table_keys(shape)?, force)
     }
 
     /// As [`Table::open`], but checks the file on this solver's threads only.

@@ -5,6 +5,7 @@ mod engine;
 mod front;
 #[cfg(all(test, feature = "gpu"))]
 mod gpu_tests;
+mod run;
 mod search;
 mod settings;
 #[cfg(test)]

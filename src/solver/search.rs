@@ -1,22 +1,20 @@
 //! One board's search, from the parity test to the replay of its solution.
 
-use std::{ops::ControlFlow, sync::atomic::AtomicBool, time::Duration};
+use std::{
+    ops::ControlFlow,
+    sync::{Arc, atomic::AtomicBool},
+    time::Duration,
+};
 
 use super::engine::Engine;
 use crate::{
-    Algorithm, Board, Checkpoint, Error, ErrorKind, Move, Outcome, Parity, Position, Result, Share, Status, Technique,
-    approx::{BeamTurns, reduce},
-    heuristic::{Loaded, with_estimator},
+    Board, Checkpoint, Cost, Error, ErrorKind, Goal, Move, Outcome, Problem, Result, Shape, Share, Table,
     search::{
-        self, Iterations, Sides, TreeOptions, grow_trees,
+        self,
         progress::{Limits, Observer, Watch},
-        prove,
         tree::Conclusion,
     },
-    sys::available_memory,
 };
-
-const DEFAULT_MEMORY_LIMIT: u64 = 2_000_000_000;
 
 /// A search for one board, made by [`Solver::search`](crate::Solver::search).
 ///
@@ -33,7 +31,10 @@ const DEFAULT_MEMORY_LIMIT: u64 = 2_000_000_000;
 pub struct Search<'a> {
     engine: &'a Engine,
     board: &'a Board,
-    goal: Option<&'a Board>,
+    /// A goal in place of the solver's, in either of two forms.
+    arrangement: Option<&'a Board>,
+    goal: Option<&'a Goal>,
+    cost: Option<&'a Cost>,
     checkpoint: Option<&'a Checkpoint>,
     observer: Option<Observer<'a>>,
     cancel: Option<&'a AtomicBool>,
@@ -43,13 +44,23 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub(super) fn new(engine: &'a Engine, board: &'a Board) -> Self {
-        let (goal, checkpoint, observer, cancel, known_solution, time_limit) = Default::default();
-        Search { engine, board, goal, checkpoint, observer, cancel, known_solution, time_limit }
+        let (arrangement, goal, cost, checkpoint, observer, cancel, known_solution, time_limit) = Default::default();
+        Search { engine, board, arrangement, goal, cost, checkpoint, observer, cancel, known_solution, time_limit }
     }
 
     /// A goal in place of the solver's.
     pub fn goal(self, goal: &'a Board) -> Self {
-        Self { goal: Some(goal), ..self }
+        Self { arrangement: Some(goal), ..self }
+    }
+
+    /// A goal of any kind in place of the solver's.
+    pub fn towards(self, goal: &'a Goal) -> Self {
+        Self { arrangement: None, goal: Some(goal), ..self }
+    }
+
+    /// A cost in place of the solver's.
+    pub fn cost(self, cost: &'a Cost) -> Self {
+        Self { cost: Some(cost), ..self }
     }
 
     /// Goes on from a checkpoint of this board and goal, made with the same heuristic and techniques. Limits count
@@ -85,7 +96,7 @@ impl<'a> Search<'a> {
     /// As [`Solver::prepare`](crate::Solver::prepare), or if the checkpoint is of another search, or the known
     /// solution is none.
     pub fn solve(self) -> Result<Outcome> {
-        self.solve_then(|_, _| Ok(()))
+        self.solve_then(&self.problem()?, |_, _| Ok(()))
     }
 
     /// Solves the board, then shows `visit` each optimal solution in the order of [`Move::ALL`] until it breaks.
@@ -94,14 +105,15 @@ impl<'a> Search<'a> {
     /// # Errors
     /// As [`solve`](Self::solve).
     pub fn optimal_solutions(self, mut visit: impl FnMut(&[Move]) -> ControlFlow<()>) -> Result<Outcome> {
-        let (goal, mut limit) = (self.goal_board()?, None);
-        let mut outcome = self.solve_then(|length, watch| {
-            let (heuristic, mut replayed) = (self.engine.heuristic_for(&goal)?, Ok(()));
-            let trees = self.trees(&heuristic, &Position::new(self.board, &goal)?, false)?;
-            trees.tree(0).each_solution(length, &mut watch.meter(), &mut |moves| {
-                replayed = self.replay(moves, &goal);
-                replayed.is_ok() && visit(moves).is_continue()
-            });
+        let (problem, mut limit) = (self.problem()?, None);
+        let mut outcome = self.solve_then(&problem, |cost, watch| {
+            let mut replayed = Ok(());
+            self.engine.with_sides(&problem, false, |sides, _| {
+                sides.tree(0).each_solution(cost, &mut watch.meter(), &mut |moves| {
+                    replayed = replay(&problem, moves);
+                    replayed.is_ok() && visit(moves).is_continue()
+                })
+            })?;
             limit = watch.limit();
             replayed
         })?;
@@ -115,118 +127,152 @@ impl<'a> Search<'a> {
     /// # Errors
     /// As [`solve`](Self::solve).
     pub fn optimal_first_moves(self) -> Result<Vec<Move>> {
-        let (goal, mut first_moves) = (self.goal_board()?, Vec::new());
-        self.solve_then(|length, watch| {
-            let heuristic = self.engine.heuristic_for(&goal)?;
+        Ok(self.solve_with_first_moves()?.1)
+    }
+
+    /// Both [`solve`](Self::solve) and [`optimal_first_moves`](Self::optimal_first_moves), for the price of the second.
+    /// That is one iteration for each other first move, far less than listing every solution.
+    ///
+    /// # Errors
+    /// As [`solve`](Self::solve).
+    pub fn solve_with_first_moves(self) -> Result<(Outcome, Vec<Move>)> {
+        let (problem, mut first_moves, mut limit) = (self.problem()?, Vec::new(), None);
+        let mut outcome = self.solve_then(&problem, |cost, watch| {
             let known = watch.with(|progress| progress.best.as_ref()?.first().copied());
-            for step in Move::ALL.into_iter().filter(|_| length > 0) {
-                let Ok(child) = self.board.after(&[step]) else { continue };
-                let trees = self.trees(&heuristic, &Position::new(&child, &goal)?, false)?;
-                if known == Some(step)
-                    || matches!(trees.tree(0).search(&[], length - 1, &mut watch.meter()), Conclusion::Solved(_))
-                {
+            let longest_turn = if problem.rules.is_multi_tile { Shape::MAX_SIDE } else { 1 };
+            let starts_solution = |turn: &[Move]| {
+                let (Ok(child), Some(left)) = (self.board.after(turn), cost.checked_sub(problem.units_of(turn))) else {
+                    return Ok(false);
+                };
+                self.engine.with_sides(&problem.restarted_at(&child)?, false, |sides, _| {
+                    sides.tree(0).has_solution(left, &mut watch.meter())
+                })
+            };
+            for step in Move::ALL.into_iter().filter(|_| cost > 0) {
+                let mut turns = (1..=longest_turn).map(|run| starts_solution(&vec![step; run]));
+                if known == Some(step) || turns.find(|starts| !matches!(starts, Ok(false))).transpose()?.is_some() {
                     first_moves.push(step);
                 }
             }
+            limit = watch.limit();
             Ok(())
         })?;
-        Ok(first_moves)
+        outcome.limit = outcome.limit.or(limit);
+        Ok((outcome, first_moves))
+    }
+
+    /// The board, the goal and the cost that this search has.
+    ///
+    /// # Errors
+    /// As [`Problem::new`].
+    pub fn problem(&self) -> Result<Problem> {
+        let (settings, own) = (&self.engine.settings, self.arrangement.cloned().map(Goal::Board));
+        Problem::new(
+            self.board,
+            own.as_ref().or(self.goal).unwrap_or(&settings.goal),
+            self.cost.unwrap_or(&settings.cost),
+        )
     }
 
     /// Loads what this search needs, building any table that is missing, and returns the tables.
     ///
     /// # Errors
     /// As [`Solver::prepare`](crate::Solver::prepare).
-    pub fn tables(self) -> Result<Vec<std::sync::Arc<crate::Table>>> {
-        Ok(self.engine.heuristic_for(&self.goal_board()?)?.tables())
+    pub fn tables(self) -> Result<Vec<Arc<Table>>> {
+        self.engine.tables_for(&self.problem()?)
     }
 
-    /// The heuristic's value for a solvable board, without searching.
+    /// The heuristic's value for a solvable board, without searching. A fractional cost is rounded down.
     ///
     /// # Errors
     /// As [`Solver::prepare`](crate::Solver::prepare), or if the board is unsolvable.
     pub fn estimate(self) -> Result<u32> {
-        let goal = self.goal_board()?;
-        let start = Position::new(self.board, &goal)?;
-        if !Parity::of(&start).is_solvable() {
-            return Err(Error::invalid(format!("{} cannot reach its goal", self.board)));
-        }
-        self.engine.heuristic_for(&goal)?.estimate(&start)
+        Ok(self.cost_estimate()? as u32)
     }
 
-    /// Searches one of `shares` parts of the iteration for `bound`, counted from 0, on this thread. Machines with
-    /// the same release and settings cut the same parts.
+    /// [`estimate`](Self::estimate), not rounded.
     ///
     /// # Errors
-    /// As [`Solver::prepare`](crate::Solver::prepare), or if there is no such share, the bound is absurd or the board is unsolvable.
+    /// As [`estimate`](Self::estimate).
+    pub fn cost_estimate(self) -> Result<f64> {
+        let problem = self.problem()?;
+        if !problem.is_solvable() {
+            return Err(Error::invalid(format!("{} cannot reach its goal", self.board)));
+        }
+        let units = match problem.is_standard() {
+            true => self.engine.heuristic_for(&problem.arrangement())?.estimate(&problem.position)?,
+            false => self.engine.with_sides(&problem, false, |sides, _| sides.tree(0).estimate())?,
+        };
+        Ok(f64::from(units) / problem.scale)
+    }
+
+    /// Searches one of `shares` parts of the iteration for `bound`, counted from 0, on this thread or the GPU. Machines
+    /// with the same release and settings cut the same parts.
+    ///
+    /// # Errors
+    /// As [`Solver::prepare`](crate::Solver::prepare), or if there is no such share, the bound is absurd, the board is
+    /// unsolvable or its tiles have weights.
     pub fn share(self, bound: u32, share: usize, shares: usize) -> Result<Share> {
         const LONGEST: u32 = 10_000;
-        let goal = self.goal_board()?;
-        let start = Position::new(self.board, &goal)?;
-        if share >= shares || bound > LONGEST || !Parity::of(&start).is_solvable() {
+        let problem = self.problem()?;
+        if share >= shares || bound > LONGEST || !problem.is_solvable() {
             let rule =
                 format!("a share needs a solvable board, a bound of up to {LONGEST} and a number below {shares}");
             return Err(Error::invalid(rule));
         }
+        if problem.cost().is_weighted() {
+            return Err(Error::invalid("a share's bound counts moves, so it cannot be given with weights"));
+        }
         self.engine.gpu.require()?;
-        let heuristic = self.engine.heuristic_for(&goal)?;
-        let sides = self.trees(&heuristic, &start, self.engine.searches_both_sides())?;
-        let share = search::search_share(&sides, bound, share, shares, &self.watch(Outcome::default()));
-        share.moves.iter().try_for_each(|moves| self.replay(moves, &goal))?;
+        let share = self.engine.with_sides(&problem, self.engine.searches_both_sides(), |sides, _| {
+            search::search_share(sides, bound, share, shares, &self.watch(Outcome::default()))
+        })?;
+        share.moves.iter().try_for_each(|moves| replay(&problem, moves))?;
         Ok(share)
     }
 
     /// The children that the textbook search makes for `bound`, if it goes on past solutions.
     pub(crate) fn whole_iteration(self, bound: u32) -> Result<u64> {
-        let goal = self.goal_board()?;
-        let heuristic = self.engine.heuristic_for(&goal)?;
-        let trees = self.trees(&heuristic, &Position::new(self.board, &goal)?, false)?;
         let watch = Watch::new(Outcome::default(), Limits::default(), [Some(&self.engine.store.cancel), None], None);
-        let conclusion = trees.tree(0).each_solution(bound, &mut watch.meter(), &mut |_| true);
+        let conclusion = self.engine.with_sides(&self.problem()?, false, |sides, _| {
+            sides.tree(0).each_solution(bound, &mut watch.meter(), &mut |_| true)
+        })?;
         if conclusion == Conclusion::Stopped { Err(Error::cancelled()) } else { Ok(watch.finish().generated()) }
-    }
-
-    fn goal_board(&self) -> Result<Board> {
-        self.goal.map_or_else(|| self.engine.settings.goal.board(self.board.shape()), |goal| Ok(goal.clone()))
-    }
-
-    fn trees<'h>(&'h self, heuristic: &'h Loaded, start: &Position, both: bool) -> Result<Sides<'h>> {
-        let Engine { settings, store, workspaces, gpu, .. } = self.engine;
-        let options = TreeOptions { techniques: settings.techniques, level: store.level, workspaces };
-        let sides =
-            Sides(grow_trees(heuristic, &[start, &start.reversed()][..1 + usize::from(both)], options, Some(gpu))?);
-        if sides.tree(0).on_gpu().is_none() {
-            gpu.pass_over();
-        }
-        Ok(sides)
     }
 
     fn watch(&self, outcome: Outcome) -> Watch<'a> {
         let mut limits: Limits = self.engine.settings.limits;
         limits.time = self.time_limit.or(limits.time);
-        if self.engine.settings.algorithm != Algorithm::Ida {
-            let half_of_free = available_memory().map_or(u64::MAX, |free| free / 2);
-            limits.memory = Some(limits.memory.unwrap_or(DEFAULT_MEMORY_LIMIT).min(half_of_free));
-        }
         Watch::new(outcome, limits, [Some(&self.engine.store.cancel), self.cancel], self.observer)
     }
 
-    /// Where the search starts: at nothing, or at the checkpoint.
-    fn first_outcome(&self, goal: &Board) -> Result<Outcome> {
+    /// Tells this board, goal and method from others. Released checkpoints hold it, so it may not change.
+    fn subject(&self, problem: &Problem) -> u32 {
         let (settings, mut hasher) = (&self.engine.settings, crc32fast::Hasher::new());
         let method = [self.board.shape().cols() as u8, settings.algorithm as u8];
-        for part in [self.board.tiles(), goal.tiles(), &method, settings.heuristic.name().as_bytes()] {
+        for part in [self.board.tiles(), problem.arrangement().tiles(), &method, settings.heuristic.name().as_bytes()] {
             hasher.update(part);
         }
-        let mut outcome = Outcome { subject: hasher.finalize(), ..Outcome::default() };
+        if !problem.is_standard() {
+            hasher.update(format!("{:?} {}", problem.rules.wanted, problem.cost()).as_bytes());
+        }
+        hasher.finalize()
+    }
+
+    /// Where the search starts: at nothing, or at the checkpoint.
+    fn first_outcome(&self, problem: &Problem) -> Result<Outcome> {
+        let mut outcome = Outcome { subject: self.subject(problem), ..Outcome::default() };
         if let Some(checkpoint) = self.checkpoint {
             if checkpoint.subject != outcome.subject {
-                return Err(Error::invalid("the checkpoint is for another board, goal, algorithm or heuristic"));
+                return Err(Error::invalid("the checkpoint is for another board, goal, cost, algorithm or heuristic"));
             }
             outcome.progress = checkpoint.progress.clone();
         }
+        if !problem.is_standard() {
+            outcome.progress.price_by(Arc::new(problem.clone()));
+        }
         if let Some(moves) = self.known_solution {
-            if self.board.after(moves).map_err(|error| error.at("the known solution"))? != *goal {
+            if !problem.is_goal(&self.board.after(moves).map_err(|error| error.at("the known solution"))?) {
                 return Err(Error::invalid("the known solution does not reach the goal"));
             }
             outcome.progress.offer(moves.to_vec());
@@ -234,48 +280,21 @@ impl<'a> Search<'a> {
         Ok(outcome)
     }
 
-    /// Solves the board, and calls `then` with the length if that is proved.
-    fn solve_then(self, then: impl FnOnce(u32, &Watch) -> Result<()>) -> Result<Outcome> {
-        let (engine, settings, goal) = (self.engine, &self.engine.settings, self.goal_board()?);
-        let start = Position::new(self.board, &goal)?;
-        engine.gpu.require()?;
-        if !Parity::of(&start).is_solvable() {
+    /// Solves the problem, and calls `then` with the cost in units if that is proved.
+    fn solve_then(self, problem: &Problem, then: impl FnOnce(u32, &Watch) -> Result<()>) -> Result<Outcome> {
+        self.engine.gpu.require()?;
+        if !problem.is_solvable() {
             return Ok(Outcome { unsolvable: true, ..Outcome::default() });
         }
-        let heuristic =
-            (settings.algorithm != Algorithm::BreadthFirst).then(|| engine.heuristic_for(&goal)).transpose()?;
-        let is_ida = settings.algorithm == Algorithm::Ida;
-        if !is_ida {
-            engine.gpu.pass_over();
+        let outcome = self.first_outcome(problem)?;
+        let watch = self.engine.run(problem, || self.watch(outcome))?;
+        if let Some(cost) = watch.with(|progress| progress.is_proved().then_some(progress.lower_bound)) {
+            let _busy = self.engine.cores.occupy();
+            then(cost, &watch)?;
         }
-        let _turn = (!is_ida).then(|| engine.best_first_turn.lock());
-        let _busy = engine.cores.occupy();
-        let watch = self.watch(self.first_outcome(&goal)?);
-        match heuristic.as_deref() {
-            None => search::breadth_first(&start, &watch),
-            Some(heuristic) if is_ida => {
-                let sides = self.trees(heuristic, &start, engine.searches_both_sides())?;
-                let (techniques, cores) = (settings.techniques, &engine.cores);
-                let parity = techniques.has(Technique::Parity).then(|| start.blank_distance() % 2);
-                let mut beams = BeamTurns::new(&sides, &start, techniques, &watch, cores);
-                prove(Iterations::new(&sides, techniques, &watch, cores), &mut beams, parity, &watch);
-            }
-            Some(heuristic) => with_estimator!(heuristic, estimator => search::a_star(estimator, &start, &watch)?),
-        }
-        let owes_solution =
-            watch.limit() == Some(crate::Limit::Time) || is_ida && settings.techniques.has(Technique::Beam);
-        if owes_solution && watch.with(|progress| progress.best.is_none()) {
-            watch.with(|progress| progress.offer(reduce(&start)));
-        }
-        if let Some(length) = watch.with(|progress| progress.is_proved().then_some(progress.lower_bound)) {
-            then(length, &watch)?;
-        }
-        self.checked(watch.finish(), &goal)
-    }
-
-    fn checked(&self, outcome: Outcome, goal: &Board) -> Result<Outcome> {
-        outcome.moves().into_iter().try_for_each(|moves| self.replay(moves, goal))?;
-        if outcome.status() == Status::Optimal && outcome.length() != Some(outcome.lower_bound()) {
+        let outcome = watch.finish();
+        outcome.moves().into_iter().try_for_each(|moves| replay(problem, moves))?;
+        if outcome.progress.upper_bound().is_some_and(|upper_bound| upper_bound < outcome.progress.lower_bound) {
             let (heuristic, board) = (&self.engine.settings.heuristic, self.board);
             let fault =
                 format!("the heuristic {heuristic} overestimates: {board} has a solution below its lower bound");
@@ -283,11 +302,10 @@ impl<'a> Search<'a> {
         }
         Ok(outcome)
     }
+}
 
-    fn replay(&self, moves: &[Move], goal: &Board) -> Result<()> {
-        if self.board.after(moves).is_ok_and(|end| end == *goal) {
-            return Ok(());
-        }
-        Err(Error::new(ErrorKind::WrongResult, format!("the moves found for {} do not reach the goal", self.board)))
-    }
+fn replay(problem: &Problem, moves: &[Move]) -> Result<()> {
+    let fault =
+        || Error::new(ErrorKind::WrongResult, format!("the moves found for {} do not reach the goal", problem.board()));
+    problem.is_solved_by(moves).then_some(()).ok_or_else(fault)
 }

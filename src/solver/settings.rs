@@ -8,7 +8,7 @@ use std::{
 use etcetera::BaseStrategy;
 
 use crate::{
-    Algorithm, Device, Goal, HeuristicSpec, Kernel, TableEvent,
+    Algorithm, Cost, Device, Goal, HeuristicSpec, Kernel, TableEvent,
     search::{NoteListener, Techniques, progress::Limits},
 };
 
@@ -16,8 +16,11 @@ use crate::{
 pub(crate) struct Settings {
     pub heuristic: HeuristicSpec,
     pub goal: Goal,
+    pub cost: Cost,
     pub algorithm: Algorithm,
     pub techniques: Techniques,
+    /// Those that the user has switched on by name.
+    pub named_techniques: Techniques,
     pub limits: Limits,
     pub folder: Option<PathBuf>,
     pub threads: usize,
@@ -34,6 +37,8 @@ impl Default for Settings {
         Settings {
             heuristic: HeuristicSpec::default(),
             goal: Goal::default(),
+            cost: Cost::default(),
+            named_techniques: Techniques::NONE,
             algorithm: Algorithm::default(),
             techniques: Techniques::ALL,
             limits: Limits::default(),

@@ -75,7 +75,7 @@ impl HeuristicCheck {
 /// As [`Solver::prepare`].
 pub fn check_heuristic(solver: &Solver, shape: Shape, samples: usize, seed: u64) -> Result<HeuristicCheck> {
     const NEAREST_BOARDS: u64 = 50_000;
-    let goal = solver.goal().board(shape)?;
+    let goal = solver.engine.solved_problem(shape)?.standard_goal("the test of a heuristic")?;
     let heuristic = solver.engine.heuristic_for(&goal)?;
     let check_all = |boards: Vec<(Board, u32)>| {
         if solver.engine.is_cancelled() {

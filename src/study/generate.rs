@@ -3,7 +3,7 @@
 use rand_pcg::{Pcg64, rand_core::Rng};
 
 use super::sphere::layers;
-use crate::{Board, Error, Limit, Move, Parity, Result, Solver, Status};
+use crate::{Board, Cost, Error, Goal, Limit, Move, Problem, Result, Solver, Status};
 
 /// While the boards at each distance take fewer bytes than this, they are listed and drawn from evenly.
 const LISTED_BYTES: usize = 4 << 20;
@@ -59,8 +59,8 @@ impl BoardGenerator {
         let mut tiles = self.goal.tiles().to_vec();
         loop {
             (1..tiles.len()).rev().for_each(|last| tiles.swap(last, below(&mut self.random, last + 1)));
-            let board = Board::of_whole_set(self.goal.shape(), tiles.clone());
-            if Parity::between(&board, &self.goal).is_ok_and(Parity::is_solvable) {
+            let board = self.goal.rearranged(tiles.clone());
+            if Problem::new(&board, &self.goal.clone().into(), &Cost::SingleTile).is_ok_and(|it| it.is_solvable()) {
                 return board;
             }
         }
@@ -87,7 +87,7 @@ impl BoardGenerator {
             let mut tiles = board.tiles().to_vec();
             tiles.swap(first, middle);
             tiles.swap(middle, last);
-            next = Board::of_whole_set(shape, tiles);
+            next = board.rearranged(tiles);
         }
         next
     }
@@ -104,19 +104,27 @@ impl BoardGenerator {
         board
     }
 
-    /// A board whose shortest solution has exactly this many moves, as `solver` proves.
+    /// A board whose shortest solution has exactly this many moves in the solver's metric, as the solver proves. If the
+    /// solver's goal is a class goal or a partial one, the length is to that.
     ///
     /// Short lengths and small shapes are drawn evenly. Other boards are found by a random climb, which favours some.
     ///
     /// # Errors
     /// If no board has that length, or none turns up after a long search, or the solver fails or meets a limit.
     pub fn of_length(&mut self, length: u32, solver: &Solver) -> Result<Board> {
+        let goal = if solver.goal().is_whole() { self.goal.clone().into() } else { solver.goal().clone() };
+        if solver.cost().is_weighted() {
+            return Err(Error::invalid("a length counts moves, so it cannot be asked for with weights"));
+        }
+        if !Problem::new(&self.goal, &goal, solver.cost())?.is_standard() {
+            return self.climb(length, &goal, solver);
+        }
         if self.listed.as_ref().is_none_or(|(listed, _)| *listed != length) {
             self.listed = Some((length, self.list(length)?));
         }
         match &self.listed {
             Some((_, Some(boards))) => Ok(boards[below(&mut self.random, boards.len())].clone()),
-            _ => self.climb(length, solver),
+            _ => self.climb(length, &goal, solver),
         }
     }
 
@@ -153,7 +161,7 @@ impl BoardGenerator {
 
     /// Takes short walks, and keeps each that ends no farther from the wanted length. Only lengths steer it, and
     /// never which solution was found, so threads and tables do not change the board.
-    fn climb(&mut self, length: u32, solver: &Solver) -> Result<Board> {
+    fn climb(&mut self, length: u32, goal: &Goal, solver: &Solver) -> Result<Board> {
         let (mut board, mut reached, mut stale, mut nodes) = (self.goal.clone(), 0_u32, 0, 0);
         for _ in 0..MOST_TRIES {
             let gap = length.abs_diff(reached);
@@ -163,7 +171,7 @@ impl BoardGenerator {
                 gap + 2 * below(&mut self.random, 1 + stale as usize / 8).min(6) as u32
             };
             let next = self.walk_from(board.clone(), moves);
-            let outcome = solver.search(&next).goal(&self.goal).solve()?;
+            let outcome = solver.search(&next).towards(goal).solve()?;
             let found = match (outcome.status(), outcome.limit()) {
                 (Status::Optimal, _) => outcome.lower_bound(),
                 (_, Some(Limit::Cancelled)) => return Err(Error::cancelled()),

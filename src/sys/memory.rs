@@ -6,6 +6,7 @@ use std::{
     io,
     marker::PhantomData,
     ops::{Deref, DerefMut},
+    sync::atomic::AtomicU64,
 };
 
 use bytemuck::Pod;
@@ -66,6 +67,15 @@ impl<T: Pod> DerefMut for Zeroed<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         bytemuck::cast_slice_mut(&mut self.map[..self.len * size_of::<T>()])
     }
+}
+
+/// Lets threads share these words.
+pub(crate) fn as_atomic(words: &mut [u64]) -> &[AtomicU64] {
+    let start = words.as_mut_ptr().cast::<AtomicU64>();
+    assert!(start.is_aligned());
+    // SAFETY: an `AtomicU64` has the size and the valid values of a `u64`, the alignment has just been checked, and
+    // nothing else can reach the words while they are borrowed.
+    unsafe { std::slice::from_raw_parts(start, words.len()) }
 }
 
 /// Hints that the memory will soon be read.

@@ -9,7 +9,7 @@ mod simd;
 
 pub(crate) use cores::{Cores, in_pool};
 pub(crate) use files::{PARTIAL_EXTENSION, write_atomically};
-pub(crate) use memory::{HUGE_PAGE, Zeroed, map_file, prefetch};
+pub(crate) use memory::{HUGE_PAGE, Zeroed, as_atomic, map_file, prefetch};
 pub(crate) use resources::{available_disk, available_memory};
 pub use simd::Kernel;
 pub(crate) use simd::{BATCH, Column, Cpu, Lanes, Level, One, PICKABLE, Vector, Vectors, with_cpu};

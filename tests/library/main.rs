@@ -7,3 +7,4 @@ mod reader;
 mod search;
 mod study;
 mod truth;
+mod variants;

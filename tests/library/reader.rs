@@ -345,7 +345,7 @@ fn answers_are_read_back_with_their_names_and_goals(
     format in prop::sample::select(vec![AnswerFormat::Csv, AnswerFormat::Jsonl]),
 ) {
     let mut writer = AnswerWriter::new(format, Wanted::One);
-    let mut job = Job::new(1, "test", Task::new(boards[0].clone(), boards[boards.len() - 1].clone()));
+    let mut job = Job::new(1, "test", Task::new(&boards[0], &boards[boards.len() - 1].clone().into(), &taquin::Cost::SingleTile).unwrap());
     job.name = Some(name.clone());
     let solver = Solver::builder().heuristic("manhattan".parse().unwrap()).plain().node_limit(0).threads(1).build();
 let mut answers: Vec<Answer> = Vec::new();

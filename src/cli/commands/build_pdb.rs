@@ -11,7 +11,10 @@ use crate::{
     terminal::{Exit, bad_input},
 };
 
-/// Build the tables that `solve` uses, for every goal
+/// Build the tables that `solve` uses
+///
+/// The standard puzzle's serve every goal. With --metric, --cost, --twins or a goal that several boards meet, they
+/// serve that problem.
 #[derive(Args)]
 #[command(after_help = "Examples:\n  taquin build-pdb\n  taquin build-pdb --size 5x5 --dry-run")]
 pub struct BuildPdbArgs {
@@ -40,7 +43,7 @@ pub fn run(args: &BuildPdbArgs, context: &Context) -> Result<Exit> {
         return match &args.partition {
             Some(name) => Err(bad_input(format!("{name} is no partition, and needs no tables"))),
             None => output
-                .send(&format!("{shape} is too large for tables; solve uses linear conflicts\n"))
+                .send(&format!("{shape} is too large for tables; solve does without them\n"))
                 .map(|()| Exit::Success),
         };
     }

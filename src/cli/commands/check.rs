@@ -85,7 +85,7 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<Exit> {
     } else if boards.is_empty() && args.solution.is_empty() && source != "arguments" {
         return Err(bad_input(format!("{source} holds no boards; name their file before it, or give --board")));
     }
-    let mut jobs: Vec<Job> = boards.jobs(context)?.collect();
+    let mut jobs: Vec<Job> = boards.jobs(args.moves, context)?.collect();
     if jobs.is_empty() {
         return Err(boards.no_boards());
     }

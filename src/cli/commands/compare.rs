@@ -5,6 +5,7 @@ use std::{path::PathBuf, time::Instant};
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use taquin::{
+    MovesOf,
     batch::{Job, Sink, Task},
     formats::{ComparisonReport, TableStyle},
     study::{BoardGenerator, Comparison, Configuration, Entrant, Row},
@@ -71,13 +72,14 @@ enum Format {
 }
 
 fn read_jobs(args: &CompareArgs, context: &Context) -> Result<Vec<Job>> {
-    let Some(count) = args.random else { return Ok(args.input.jobs(context)?.collect()) };
+    let Some(count) = args.random else { return Ok(args.input.jobs(MovesOf::Blank, context)?.collect()) };
     let shaped = args.heuristic.iter().map(Configuration::heuristic).find(|it| it.shape().is_some());
     let goal = context.goal.board(context.shape(shaped))?;
     let mut generator = BoardGenerator::new(&goal, args.seed);
-    Ok((1..=count)
-        .map(|index| Job::new(index.into(), "random", Task::new(generator.uniform(), goal.clone())))
-        .collect())
+    let job = |index: u32| {
+        Ok(Job::new(index.into(), "random", Task::new(&generator.uniform(), &context.goal, context.cost())?))
+    };
+    (1..=count).map(job).collect()
 }
 
 /// Says what the summary leaves out, and refuses input that leaves it nothing.

@@ -43,10 +43,6 @@ pub fn table_paths(named: &[PathBuf], folder: Option<&Path>) -> Result<Vec<PathB
     Ok(paths)
 }
 
-fn kind(table: &Table) -> &'static str {
-    if table.is_zero_aware() { "zero-aware" } else { "classic" }
-}
-
 /// The entries, the mean and the maximum.
 fn figures(table: &Table) -> (u64, f64, usize) {
     (table.entries(), table.mean(), table.histogram().len() - 1)
@@ -58,33 +54,35 @@ fn list_line(table: &Table) -> String {
     format!(
         "{name:<30} {:<5} {:>5} {:<10} {entries:>14} {size:>9} {mean:>8.4} {max:>4}\n",
         table.shape(),
-        table.pattern().len(),
-        kind(table)
+        table.tiles(),
+        table.kind()
     )
 }
 
 fn describe(table: &Table) -> String {
     let (shape, pattern, homes, (entries, mean, max)) =
-        (table.shape(), table.pattern(), table.blank_homes(), figures(table));
+        (table.shape(), table.classes(), table.blank_homes(), figures(table));
     let mut text = format!(
         "{}\n{} table of {} on {shape}\n\n",
         table.path().display(),
-        kind(table),
-        words::count(pattern.len(), "tile")
+        table.kind(),
+        words::count(table.tiles(), "tile")
     );
+    let has_classes = pattern.iter().any(|class| class.len() > 1);
+    let legend = if has_classes { "a letter marks the homes of a class of tiles" } else { "# is a tile's home" };
     for cell in 0..shape.cells() {
-        text += if pattern.contains(&cell) {
-            " #"
-        } else if homes.contains(&cell) {
-            " o"
-        } else {
-            " ."
-        };
+        text.push(' ');
+        text.push(match ('A'..='Z').cycle().zip(&pattern).find(|(_, class)| class.contains(&cell)) {
+            Some((letter, _)) if has_classes => letter,
+            Some(_) => '#',
+            None if homes.contains(&cell) => 'o',
+            None => '.',
+        });
         text += if (cell + 1) % shape.cols() == 0 { "\n" } else { "" };
     }
     let _ = write!(
         text,
-        "\n# is a tile's home, and o a home of the blank that it serves\n\nsize      {}\nentries   {}\nmean      {mean:.4}\n\
+        "\n{legend}, and o a home of the blank that it serves\n\nsize      {}\nentries   {}\nmean      {mean:.4}\n\
          maximum   {max}\nchecksum  {:08x}\n\nvalue        entries\n",
         words::bytes(table.bytes()),
         words::grouped(entries),

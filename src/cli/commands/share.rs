@@ -37,7 +37,7 @@ pub struct ShareArgs {
 }
 
 pub fn run(args: &ShareArgs, context: &Context) -> Result<Exit> {
-    let board = context.parse_board(&args.board).context("--board")?;
+    let board = context.parser().board(&args.board).context("--board")?;
     let mut output = Output::open(context.output.as_deref(), &[])?;
     let solver = args.techniques.apply(context.solver().heuristic(args.heuristic.clone())).build();
     context.catch_interrupts();

@@ -29,7 +29,7 @@ pub struct ShowArgs {
 }
 
 pub fn run(args: &ShowArgs, context: &Context) -> Result<Exit> {
-    let (jobs, inputs) = (args.input.jobs(context)?, args.input.paths());
+    let (jobs, inputs) = (args.input.jobs(args.moves, context)?, args.input.paths());
     let mut output = context.open_output("text", &inputs)?;
     let given = args.solution.as_deref().map(|text| args.moves.parse(text)).transpose().context("--solution")?;
     let (solver, mut exit) = (context.solver().build(), None);
@@ -41,7 +41,7 @@ pub fn run(args: &ShowArgs, context: &Context) -> Result<Exit> {
             given.is_none() && matches!(args.pictures.picture, Some(Picture::Animation | Picture::Strip));
         let solved = needs_solution.then(|| task.search(&solver).solve()).transpose()?;
         let moves = given.as_deref().or(solved.as_ref().and_then(|outcome| outcome.moves()));
-        args.pictures.write(job.index, [&task.board, &task.goal], moves, &inputs)?;
+        args.pictures.write(job.index, &task.problem, moves, &inputs)?;
     }
     exit.ok_or_else(|| args.input.no_boards())
 }

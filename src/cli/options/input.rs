@@ -5,10 +5,11 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use clap::Args;
 use taquin::{
-    batch::Job,
+    MovesOf,
+    batch::{Job, Task},
     formats::{BoardReader, Encoding, LineLayout},
 };
 
@@ -25,6 +26,9 @@ pub struct InputArgs {
     /// A board, such as '1 2 3/4 0 6/7 5 8'; repeat it for more
     #[arg(long, allow_hyphen_values = true)]
     pub board: Vec<String>,
+    /// The board that these moves make from the goal, such as R2D3; repeat it for more
+    #[arg(long, value_name = "MOVES")]
+    scramble: Vec<String>,
     /// Boards come as start, goal, start, goal
     #[arg(long)]
     pub pairs: bool,
@@ -56,7 +60,7 @@ impl Read for Unreadable {
 
 impl InputArgs {
     pub fn is_empty(&self) -> bool {
-        self.files.is_empty() && self.board.is_empty()
+        self.files.is_empty() && self.board.is_empty() && self.scramble.is_empty()
     }
 
     /// The arguments as a board's values, if that is what they are.
@@ -79,7 +83,7 @@ impl InputArgs {
     }
 
     /// Checks that the files can be read, and streams their boards.
-    pub fn jobs(&self, context: &Context) -> Result<Jobs> {
+    pub fn jobs(&self, moves_of: MovesOf, context: &Context) -> Result<Jobs> {
         let mut sources: Vec<Source> = self.inline().map(|text| Source::Text("arguments", text)).into_iter().collect();
         for path in self.paths() {
             // Opening a named pipe and closing it again would cut its writer off.
@@ -89,7 +93,17 @@ impl InputArgs {
             sources.push(Source::Path(path));
         }
         sources.extend((!self.board.is_empty()).then(|| Source::Text("--board", self.board.join("\n\n"))));
-        let (size, goal, args) = (context.size, context.goal.clone(), self.clone());
+        let scrambled = |text: &str| -> taquin::Result<Task> {
+            let board = context.goal.board(context.shape(None))?.after(&moves_of.parse(text)?)?;
+            let mut task = Task::new(&board, &context.goal, context.cost())?;
+            (task.has_own_goal, task.layout) = (false, "a scramble".into());
+            Ok(task)
+        };
+        let scrambles = (1..).zip(&self.scramble).map(|(number, text): (u64, &String)| {
+            Ok(Job::new(number, "--scramble", scrambled(text).context("--scramble")?))
+        });
+        let scrambles: Vec<Job> = scrambles.collect::<Result<_>>()?;
+        let (parser, goal, cost, args) = (context.parser(), context.goal.clone(), context.cost.clone(), self.clone());
         let jobs = sources.into_iter().flat_map(move |source| {
             let (name, input, encoding): (String, Box<dyn Read + Send>, _) = match source {
                 Source::Text(name, text) => (name.into(), Box::new(Cursor::new(text)), None),
@@ -99,10 +113,10 @@ impl InputArgs {
                 }
             };
             let reader = BoardReader::with_encoding(input, encoding.unwrap_or_default());
-            let reader = size.into_iter().fold(if args.pairs { reader.in_pairs() } else { reader }, BoardReader::size);
-            args.layout.iter().copied().fold(reader, BoardReader::layout).jobs(&name, goal.clone())
+            let reader = parser.apply(if args.pairs { reader.in_pairs() } else { reader }).moves_of(moves_of);
+            args.layout.iter().copied().fold(reader, BoardReader::layout).jobs(&name, goal.clone(), cost.clone())
         });
-        Ok(Box::new((1..).zip(jobs).map(|(index, mut job)| {
+        Ok(Box::new((1..).zip(jobs.chain(scrambles)).map(|(index, mut job)| {
             job.index = index;
             job
         })))

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use taquin::{Board, Move, formats::svg};
+use taquin::{Move, Problem, formats::svg};
 
 use crate::terminal::{Output, warn_of_extension};
 
@@ -27,13 +27,7 @@ pub enum Picture {
 
 impl PictureArgs {
     /// Writes the picture of board number `index`, if one was asked for. With no moves it shows the board.
-    pub fn write(
-        &self,
-        index: u64,
-        [board, goal]: [&Board; 2],
-        moves: Option<&[Move]>,
-        inputs: &[PathBuf],
-    ) -> Result<()> {
+    pub fn write(&self, index: u64, problem: &Problem, moves: Option<&[Move]>, inputs: &[PathBuf]) -> Result<()> {
         let Some(mut path) = self.svg.clone() else { return Ok(()) };
         if index > 1 {
             path.set_file_name(format!("{}-{index}.svg", path.file_stem().unwrap_or_default().display()));
@@ -41,9 +35,9 @@ impl PictureArgs {
             warn_of_extension(Some(&path), "svg");
         }
         let picture = match (self.picture, moves) {
-            (Some(Picture::Board), _) | (_, None) => svg::board(board, goal),
-            (Some(Picture::Strip), Some(moves)) => svg::strip(board, moves)?,
-            (_, Some(moves)) => svg::animation(board, moves)?,
+            (Some(Picture::Board), _) | (_, None) => svg::problem(problem),
+            (Some(Picture::Strip), Some(moves)) => svg::problem_strip(problem, moves)?,
+            (_, Some(moves)) => svg::problem_animation(problem, moves)?,
         };
         Output::open(Some(&path), inputs)?.send(&picture)
     }

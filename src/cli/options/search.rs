@@ -8,7 +8,7 @@ use taquin::{SolverBuilder, Technique};
 use crate::terminal::one_of;
 
 pub const HEURISTIC_HELP: &str = "misplaced, manhattan, linear-conflict, walking-distance, a partition (a name such as \
-    7-8, a file, or tile lists such as 1,2,3/4,5,6), classic:PARTITION, or max(H,H,...)";
+    7-8, a file, or tile lists such as 1,2,3/4,5,6), classic:PARTITION, classes:PARTITION, or max(H,H,...)";
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Techniques")]

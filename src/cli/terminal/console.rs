@@ -136,7 +136,9 @@ impl Console {
             }
             TableEvent::Advanced(share) => self.advance(share),
             TableEvent::Ended => _ = self.end(),
-            TableEvent::Forgone(cause) => self.say(&format!("note: using linear conflicts, because {}", worded(cause))),
+            TableEvent::Forgone(cause) => {
+                self.say(&format!("note: using a weaker heuristic with no tables, because {}", worded(cause)))
+            }
             _ => {}
         }
     }

@@ -20,6 +20,8 @@ pub fn in_flags(remedy: &Remedy) -> String {
         Remedy::GiveEncoding => "name the encoding, as in --encoding windows-1252".into(),
         Remedy::ReadMovesOf { tile } => format!("pass --moves {}", if *tile { "tile" } else { "blank" }),
         Remedy::UseIda => "use IDA* (--algorithm ida), which needs next to no memory".into(),
+        Remedy::AllowTwins => "pass --twins if equal tiles are meant".into(),
+        Remedy::UseManhattan => "--heuristic manhattan needs no tables".into(),
         Remedy::UseCpu => "leave out --device gpu to search on the CPU".into(),
         Remedy::ListMore => "raise --max-solutions, or use --count".into(),
         other => other.to_string(),

@@ -11,7 +11,7 @@ pub(super) fn report(answer: &Answer, style: &Style) -> String {
     let (mut board, moves) = match (&answer.job.task, answer.outcome.moves()) {
         (Err(fault), _) => return format!("{index}, invalid, {}\n", style.worded(fault)),
         _ if answer.outcome.status() == Status::Unsolvable => return format!("{index}, not solvable\n"),
-        (Ok(task), Some(moves)) if moves.len() <= MOST_REPORTED_MOVES => (task.board.clone(), moves),
+        (Ok(task), Some(moves)) if moves.len() <= MOST_REPORTED_MOVES => (task.board().clone(), moves),
         _ => return format!("{index}, solvable, not solved, {MOST_REPORTED_MOVES}\n"),
     };
     let mut text = format!("{index}, solvable, solved, {}:\n", moves.len());
@@ -32,11 +32,11 @@ pub(super) fn steps(answer: &Answer, style: &Style) -> String {
     let effort = format!("Expanded {} nodes, generated {} states.", outcome.expanded(), outcome.generated());
     let Some(moves) = outcome.moves() else {
         return match style.shortfall(outcome) {
-            None => format!("No solution: the puzzle is not solvable, as {}.\n", task.solvability()),
+            None => format!("No solution: the puzzle is not solvable, as {}.\n", task.problem.solvability()),
             Some(shortfall) => format!("No solution found: {shortfall}.\n{effort}\n"),
         };
     };
-    let mut board = task.board.clone();
+    let mut board = task.board().clone();
     let mut text = format!(
         "Solution:\nStart\n{board:#}\n{}\n",
         if moves_of == MovesOf::Blank { "Swap the blank" } else { "Slide the tile" }

@@ -7,7 +7,10 @@ use super::style::Style;
 use crate::{
     Limit, Status,
     batch::{Answer, Wanted},
-    formats::spreadsheet::{csv_field, csv_line},
+    formats::{
+        spreadsheet::{csv_field, csv_line},
+        values::{json_goal, json_number, metric_name},
+    },
 };
 
 /// Those of `Fields`, in its order. A new one goes last, for programs that count the columns of CSV.
@@ -33,6 +36,10 @@ const NAMES: &[&str] = &[
     "stopped_by",
     "claimed_length",
     "generated_on_gpu",
+    "cost",
+    "metric",
+    "notation",
+    "optimal_moves",
 ];
 
 #[derive(Serialize)]
@@ -42,12 +49,12 @@ struct Fields<'a> {
     rows: Option<usize>,
     cols: Option<usize>,
     board: Option<&'a [u8]>,
-    goal: Option<&'a [u8]>,
+    goal: Option<Value>,
     status: &'static str,
     length: Option<u32>,
     moves: Option<String>,
     moves_of: &'static str,
-    lower_bound: Option<u32>,
+    lower_bound: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     solutions: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,6 +71,13 @@ struct Fields<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     claimed_length: Option<u32>,
     generated_on_gpu: u64,
+    cost: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    metric: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    notation: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    optimal_moves: Option<String>,
 }
 
 fn fields<'a>(answer: &'a Answer, style: &Style) -> Fields<'a> {
@@ -72,15 +86,16 @@ fn fields<'a>(answer: &'a Answer, style: &Style) -> Fields<'a> {
     Fields {
         index: job.index,
         name: job.name.as_deref(),
-        rows: task.map(|task| task.board.shape().rows()),
-        cols: task.map(|task| task.board.shape().cols()),
-        board: task.map(|task| task.board.tiles()),
-        goal: task.map(|task| task.goal.tiles()),
+        rows: task.map(|task| task.board().shape().rows()),
+        cols: task.map(|task| task.board().shape().cols()),
+        board: task.map(|task| task.board().tiles()),
+        goal: task.map(|task| json_goal(task.problem.goal())),
         status: answer.status(),
         length: outcome.length(),
         moves: outcome.moves().map(letters),
         moves_of: style.moves_of.name(),
-        lower_bound: (task.is_some() && outcome.status() != Status::Unsolvable).then_some(outcome.lower_bound()),
+        lower_bound: (task.is_some() && outcome.status() != Status::Unsolvable)
+            .then(|| json_number(outcome.cost_lower_bound())),
         solutions: solutions
             .filter(|_| style.wanted != Wanted::Count)
             .map(|it| it.listed.iter().map(|moves| letters(moves)).collect()),
@@ -93,6 +108,10 @@ fn fields<'a>(answer: &'a Answer, style: &Style) -> Fields<'a> {
         stopped_by: outcome.limit().map(Limit::name),
         claimed_length: task.and_then(|task| task.claimed_length),
         generated_on_gpu: outcome.generated_on_gpu(),
+        cost: outcome.cost().map(json_number),
+        metric: task.and_then(|task| metric_name(task.problem.cost())),
+        notation: style.notation.and(task).zip(outcome.moves()).map(|(task, moves)| style.written(task, moves)),
+        optimal_moves: answer.first_moves.as_deref().map(letters),
     }
 }
 
@@ -106,7 +125,8 @@ pub(super) fn json_value(answer: &Answer, style: &Style) -> Value {
 
 pub(super) fn columns(wanted: Wanted) -> Vec<String> {
     let is_written = |name: &&&str| match wanted {
-        Wanted::One => !name.starts_with("solution"),
+        _ if **name == "optimal_moves" => wanted == Wanted::FirstMoves,
+        Wanted::One | Wanted::FirstMoves => !name.starts_with("solution"),
         Wanted::Count => **name != "solutions",
         Wanted::List(_) => true,
     };

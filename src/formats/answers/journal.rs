@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{AnswerWriter, kept};
 use crate::{
-    Checkpoint, Error, Result,
+    Checkpoint, Error, Goal, Result,
     batch::{Batch, Job, Tally},
     formats::OutputFile,
     sys::write_atomically,
@@ -52,9 +52,9 @@ fn digest(before: u32, job: &Job) -> u32 {
     let mut hasher = crc32fast::Hasher::new_with_initial(before);
     hasher.update(&job.index.to_le_bytes());
     if let Ok(task) = &job.task {
-        [&[task.board.shape().cols() as u8], task.board.tiles(), task.goal.tiles()]
-            .into_iter()
-            .for_each(|it| hasher.update(it));
+        let (board, goal) = (task.board(), task.problem.goal());
+        let goal = if let Goal::Board(goal) = goal { goal.tiles().to_vec() } else { goal.to_string().into_bytes() };
+        [&[board.shape().cols() as u8], board.tiles(), &goal].into_iter().for_each(|it| hasher.update(it));
     }
     hasher.finalize()
 }

@@ -98,8 +98,9 @@ fn is_record_of(job: &Job, found: &Value, writer: &AnswerWriter) -> bool {
         |name: &&str| words::on_one_line(&csv_field(&expected[name])) == words::on_one_line(&csv_field(&found[name]));
     // A board can also be invalid for the heuristic in use, and is then written without its tiles.
     let is_invalid = found["status"] == "invalid";
-    let has_its_board = ["rows", "cols", "board", "goal"].iter().all(agrees);
-    let has_its_solutions = found["solution_count"].is_null() == (writer.style.wanted == Wanted::One);
+    let has_its_board = ["rows", "cols", "board", "goal", "metric"].iter().all(agrees);
+    let has_its_solutions =
+        found["solution_count"].is_null() == matches!(writer.style.wanted, Wanted::One | Wanted::FirstMoves);
     found["status"].is_string()
         && ["index", "moves_of"].iter().all(agrees)
         && (is_invalid || has_its_board && has_its_solutions)
@@ -132,14 +133,14 @@ pub(super) fn are_blocks_of(
 fn is_block_of(job: Job, block: &str, format: AnswerFormat) -> bool {
     let Ok(task) = &job.task else { return block.to_lowercase().contains("invalid") };
     match format {
-        AnswerFormat::Text => block.starts_with(&text::title(&job)) && block.contains(&format!(": {}\n", task.board)),
+        AnswerFormat::Text => block.starts_with(&text::title(&job)) && block.contains(&format!(": {}\n", task.board())),
         AnswerFormat::Steps if block.starts_with("No solution") => {
-            block.starts_with("No solution found") == task.is_solvable()
+            block.starts_with("No solution found") == task.problem.is_solvable()
         }
-        AnswerFormat::Steps => block.contains(&format!("Start\n{:#}\n", task.board)),
+        AnswerFormat::Steps => block.contains(&format!("Start\n{:#}\n", task.board())),
         _ => match read_claims(block, "", MovesOf::Blank, &[]).remove(&job.index).map(|claim| claim.body) {
             Some(Ok(Body::Solution(solution))) => reaches_goal(task, &solution.steps),
-            Some(Ok(body)) => matches!(body, Body::Unsolved) == task.is_solvable(),
+            Some(Ok(body)) => matches!(body, Body::Unsolved) == task.problem.is_solvable(),
             _ => false,
         },
     }

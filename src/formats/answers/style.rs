@@ -1,6 +1,10 @@
 //! The choices that shape how answers are written.
 
-use crate::{Limit, MovesOf, Outcome, Remedy, Wording, batch::Wanted, words};
+use crate::{
+    Cost, Limit, Move, MovesOf, Notation, Outcome, Remedy, Wording,
+    batch::{Task, Wanted},
+    words,
+};
 
 /// A form for answers. docs/formats.md and docs/coursework.md show each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,6 +42,8 @@ impl AnswerFormat {
 pub(super) struct Style {
     pub format: AnswerFormat,
     pub moves_of: MovesOf,
+    /// The one that the user chose, if any.
+    pub notation: Option<Notation>,
     pub wanted: Wanted,
     pub wording: Wording,
 }
@@ -46,7 +52,9 @@ impl Style {
     /// Why a search stopped short, and what it proved.
     pub fn shortfall(&self, outcome: &Outcome) -> Option<String> {
         let bound = outcome.lower_bound();
-        let proved = format!("at least {} are needed", words::count(bound, "move"));
+        let verb =
+            if outcome.progress.problem.as_ref().is_some_and(|it| it.cost().is_weighted()) { "is" } else { "are" };
+        let proved = format!("at least {} {verb} needed", outcome.in_words(outcome.cost_lower_bound()));
         Some(match outcome.limit()? {
             Limit::Time => format!("stopped at the time limit; {proved}"),
             Limit::Nodes => format!("stopped at the node limit; {proved}"),
@@ -55,6 +63,12 @@ impl Style {
             }
             Limit::Cancelled => format!("interrupted; {proved}"),
         })
+    }
+
+    /// A solution in the chosen notation, or else in the usual one for its metric.
+    pub fn written(&self, task: &Task, moves: &[Move]) -> String {
+        let usual = if *task.problem.cost() == Cost::MultiTile { Notation::Runs } else { Notation::Letters };
+        self.notation.unwrap_or(usual).write(task.board(), moves, self.moves_of)
     }
 
     /// An error on one line, in the front end's words.

@@ -2,7 +2,7 @@
 
 use super::style::Style;
 use crate::{
-    Goal, Remedy, Status,
+    Cost, Goal, Notation, Remedy, Status,
     batch::{Answer, Job},
     words,
 };
@@ -19,16 +19,27 @@ pub(super) fn block(answer: &Answer, style: &Style) -> String {
         Ok(task) => task,
         Err(error) => return format!("{title}\n  invalid: {}: {}\n", job.place(), style.worded(error)),
     };
-    let mut lines = vec![format!("{title}: {}", task.board), format!("goal: {}", Goal::of(&task.goal))];
-    let length = words::count(outcome.length().unwrap_or(0), "move");
+    let goal = if let Goal::Board(board) = task.problem.goal() { Goal::of(board) } else { task.problem.goal().clone() };
+    let mut lines = vec![format!("{title}: {}", task.board()), format!("goal: {goal}")];
+    let mut length = task.problem.in_words(outcome.cost().unwrap_or_default());
+    if *task.problem.cost() != Cost::SingleTile {
+        length += &format!(", in {}", words::count(outcome.length().unwrap_or(0), "single move"));
+    }
+    let best = if task.problem.cost().is_weighted() { "cheapest" } else { "shortest" };
     lines.push(match outcome.status() {
         Status::Optimal => format!("optimal: {length}"),
-        Status::Unsolvable => format!("unsolvable: {}", task.solvability()),
-        Status::Bounded => format!("bounded: {length}, not proved shortest"),
+        Status::Unsolvable => format!("unsolvable: {}", task.problem.solvability()),
+        Status::Bounded => format!("bounded: {length}, not proved {best}"),
         Status::Limit => "limit: no solution yet".into(),
     });
     lines.extend(style.shortfall(outcome));
-    let whose = style.moves_of.name();
+    if outcome.status() == Status::Bounded && outcome.limit().is_none() {
+        lines.push(format!("lower bound: {}", words::decimal(outcome.cost_lower_bound())));
+    }
+    let line = |moves: &[_]| match style.notation {
+        Some(Notation::Tiles) => format!("tiles moved: {}", style.written(task, moves)),
+        _ => format!("moves of the {}: {}", style.moves_of.name(), style.written(task, moves)),
+    };
     match (&answer.solutions, outcome.moves()) {
         (Some(solutions), _) if outcome.status() == Status::Optimal => {
             let count = words::count(solutions.count, "optimal solution");
@@ -37,12 +48,17 @@ pub(super) fn block(answer: &Answer, style: &Style) -> String {
                 (false, None) => format!("the first {count}; {}", (style.wording)(&Remedy::ListMore)),
                 (false, Some(_)) => format!("at least {count}"),
             });
-            lines.extend(
-                solutions.listed.iter().map(|moves| format!("moves of the {whose}: {}", style.moves_of.letters(moves))),
-            );
+            lines.extend(solutions.listed.iter().map(|moves| line(moves)));
         }
-        (_, Some(moves @ [_, ..])) => lines.push(format!("moves of the {whose}: {}", style.moves_of.letters(moves))),
+        (_, Some(moves @ [_, ..])) => lines.push(line(moves)),
         _ => {}
     }
+    lines.extend(
+        answer
+            .first_moves
+            .iter()
+            .filter(|moves| !moves.is_empty())
+            .map(|moves| format!("optimal first moves: {}", style.moves_of.letters(moves))),
+    );
     lines.join("\n  ") + "\n"
 }

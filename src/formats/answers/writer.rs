@@ -2,7 +2,7 @@
 
 use super::{AnswerFormat, coursework, fields, style::Style, text};
 use crate::{
-    MovesOf, Wording,
+    MovesOf, Notation, Wording,
     batch::{Answer, Tally, Wanted},
     formats::spreadsheet::csv_line,
 };
@@ -10,10 +10,10 @@ use crate::{
 /// Writes a batch's answers in one format, and counts them.
 ///
 /// ```
-/// use taquin::{Solver, batch::{Batch, Job, Task, Wanted}, formats::{AnswerFormat, AnswerWriter}};
+/// use taquin::{Cost, Goal, Solver, batch::{Batch, Job, Task, Wanted}, formats::{AnswerFormat, AnswerWriter}};
 ///
 /// let (solver, mut answers) = (Solver::builder().tables_in_memory().build(), Vec::new());
-/// let job = Job::new(1, "example", Task::new("123456708".parse()?, "123456780".parse()?));
+/// let job = Job::new(1, "example", Task::new(&"123456708".parse()?, &Goal::BlankLast, &Cost::SingleTile)?);
 /// Batch::new(&solver, Wanted::One).solve([job].into_iter(), &mut answers)?;
 /// let mut writer = AnswerWriter::new(AnswerFormat::Report, Wanted::One);
 /// assert_eq!(writer.next_text(&answers[0]), "1, solvable, solved, 1:\n2 2 L\n");
@@ -32,7 +32,7 @@ pub struct AnswerWriter {
 impl AnswerWriter {
     /// A writer for answers with this many solutions each, whose letters give the blank's direction.
     pub fn new(format: AnswerFormat, wanted: Wanted) -> Self {
-        let style = Style { format, moves_of: MovesOf::Blank, wanted, wording: ToString::to_string };
+        let style = Style { format, moves_of: MovesOf::Blank, notation: None, wanted, wording: ToString::to_string };
         AnswerWriter { style, columns: fields::columns(wanted), tally: Tally::default(), written: (0, 0) }
     }
 
@@ -40,6 +40,12 @@ impl AnswerWriter {
     #[must_use]
     pub fn moves_of(self, moves_of: MovesOf) -> Self {
         Self { style: Style { moves_of, ..self.style }, ..self }
+    }
+
+    /// How the `text` format writes solutions. JSON Lines and CSV keep their letters, and get the field `notation` too.
+    #[must_use]
+    pub fn notation(self, notation: Notation) -> Self {
+        Self { style: Style { notation: Some(notation), ..self.style }, ..self }
     }
 
     /// The words for remedies in messages.

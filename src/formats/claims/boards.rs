@@ -4,7 +4,7 @@ use super::phrases;
 use crate::{
     Board, Result,
     batch::Job,
-    formats::BoardReader,
+    formats::{BoardParser, BoardReader},
     judge::{Body, Solution, Steps},
 };
 
@@ -16,12 +16,13 @@ enum Item {
 
 /// The line and the claim for each job in turn, or `None` unless the text shows one of the jobs' own boards or goals.
 pub(super) fn read(text: &str, lines: &[(u64, &str)], jobs: &[Job]) -> Option<Vec<(u64, Result<Body>)>> {
+    let has_twins = jobs.iter().flat_map(|job| &job.task).any(|task| !task.board().is_whole_set());
     // A board that cannot be read leaves a gap in the sequence, which the replay then finds.
-    let records = BoardReader::new(text.as_bytes()).flatten();
+    let records = BoardParser::new(None, has_twins).apply(BoardReader::new(text.as_bytes())).flatten();
     let mut items: Vec<(u64, Item)> = records.map(|record| (record.line, Item::Board(record.board))).collect();
-    let mut tasks = jobs.iter().flat_map(|job| &job.task).filter(|task| task.is_solvable()).take(2);
+    let mut tasks = jobs.iter().flat_map(|job| &job.task).filter(|task| task.problem.is_solvable()).take(2);
     tasks.find(|task| {
-        items.iter().any(|(_, item)| matches!(item, Item::Board(it) if *it == task.board || *it == task.goal))
+        items.iter().any(|(_, item)| matches!(item, Item::Board(it) if it == task.board() || task.problem.is_goal(it)))
     })?;
     let said = |line: &str| {
         phrases::no_solution(line).map(Item::NoSolution).or(phrases::stated_length(line).map(Item::Length))
@@ -37,11 +38,11 @@ pub(super) fn read(text: &str, lines: &[(u64, &str)], jobs: &[Job]) -> Option<Ve
         let (mut boards, mut stated_length, mut no_solution) = (Vec::<Board>::new(), None, None);
         // A solution ends where the next job's begins. A path that only passes through that job's board goes on.
         while let Some((_, item)) = items.next_if(|(_, item)| {
-            let has_arrived = boards.last().is_some_and(|last| task.is_some_and(|task| task.goal == *last));
+            let has_arrived = boards.last().is_some_and(|last| task.is_some_and(|task| task.problem.is_goal(last)));
             match item {
                 _ if no_solution.is_some() => false,
                 Item::Board(board) => boards.last().is_none_or(|last| {
-                    next_task.is_none_or(|next| next.board != *board) || !has_arrived && last.move_to(board).is_some()
+                    next_task.is_none_or(|next| next.board() != board) || !has_arrived && last.move_to(board).is_some()
                 }),
                 Item::NoSolution(_) => boards.len() <= 1 && !has_arrived,
                 Item::Length(_) => stated_length.is_none(),
@@ -54,7 +55,7 @@ pub(super) fn read(text: &str, lines: &[(u64, &str)], jobs: &[Job]) -> Option<Ve
             }
         }
         boards.dedup();
-        let shows_start = boards.first().zip(task).is_some_and(|(first, task)| *first == task.board);
+        let shows_start = boards.first().zip(task).is_some_and(|(first, task)| first == task.board());
         let steps = Steps::Boards(boards.split_off(shows_start.into()));
         claims.push((
             line,

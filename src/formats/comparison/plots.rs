@@ -148,7 +148,7 @@ pub(super) fn all(comparison: &Comparison) -> Result<Vec<(&'static str, String)>
     }
     let estimates = entrants().map(|at| {
         let mut counts = BTreeMap::new();
-        runs(at).for_each(|run| *counts.entry(run.estimate).or_insert(0.0) += 1.0);
+        runs(at).for_each(|run| *counts.entry(run.estimate as u32).or_insert(0.0) += 1.0);
         let values = counts
             .keys()
             .next()

@@ -3,11 +3,15 @@
 use serde_json::{Value, json};
 
 use super::provenance::Provenance;
-use crate::{Outcome, study::Row};
+use crate::{
+    Outcome,
+    formats::values::{json_goal, json_number, metric_name},
+    study::Row,
+};
 
 /// The nodes of the iterations that ran to their end.
 fn before_last_iteration(outcome: &Outcome) -> u64 {
-    outcome.iterations().iter().filter(|it| it.bound < outcome.lower_bound()).map(|it| it.generated).sum()
+    outcome.iterations().iter().filter(|it| it.bound < outcome.progress.lower_bound).map(|it| it.generated).sum()
 }
 
 pub(super) fn fields(row: &Row, provenance: &Provenance) -> Value {
@@ -17,7 +21,7 @@ pub(super) fn fields(row: &Row, provenance: &Provenance) -> Value {
     let forecast = entrant.forecast.as_ref().zip(task).map(|(forecast, task)| {
         iterations
             .iter()
-            .map(|it| forecast.predictor.generated(task.board.blank(), it.bound).round())
+            .map(|it| forecast.predictor.generated(task.board().blank(), it.bound).round())
             .collect::<Vec<_>>()
     });
     let without_search = if task.is_none() {
@@ -30,15 +34,15 @@ pub(super) fn fields(row: &Row, provenance: &Provenance) -> Value {
     json!({
         "index": job.index,
         "name": job.name,
-        "rows": task.map(|task| task.board.shape().rows()),
-        "cols": task.map(|task| task.board.shape().cols()),
-        "board": task.map(|task| task.board.tiles()),
-        "goal": task.map(|task| task.goal.tiles()),
+        "rows": task.map(|task| task.board().shape().rows()),
+        "cols": task.map(|task| task.board().shape().cols()),
+        "board": task.map(|task| task.board().tiles()),
+        "goal": task.map(|task| json_goal(task.problem.goal())),
         "heuristic": entrant.label,
         "status": outcome.map_or(without_search, |outcome| outcome.status().name()),
-        "initial_h": run.map(|run| run.estimate),
+        "initial_h": run.map(|run| json_number(run.estimate)),
         "length": outcome.and_then(Outcome::length),
-        "lower_bound": outcome.map(Outcome::lower_bound),
+        "lower_bound": outcome.map(|outcome| json_number(outcome.cost_lower_bound())),
         "generated": outcome.map(Outcome::generated),
         "expanded": outcome.map(Outcome::expanded),
         "generated_before_last": outcome.map(before_last_iteration),
@@ -51,5 +55,7 @@ pub(super) fn fields(row: &Row, provenance: &Provenance) -> Value {
         "options": provenance.options,
         "cpu": provenance.cpu,
         "tables": entrant.checksums(),
+        "cost": outcome.and_then(Outcome::cost).map(json_number),
+        "metric": task.and_then(|task| metric_name(task.problem.cost())),
     })
 }

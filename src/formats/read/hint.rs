@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::rules::{LineLayout, from_columns};
 use crate::{
-    Board, Goal, Remedy, Wording,
+    Goal, Problem, Remedy, Wording,
     batch::{Job, Task},
 };
 
@@ -17,16 +17,14 @@ enum Alternative {
 
 impl Alternative {
     fn suits(&self, task: &Task) -> bool {
-        match self {
-            Alternative::Goal(goal) => {
-                goal.board(task.board.shape()).is_ok_and(|goal| Task::new(task.board.clone(), goal).is_solvable())
-            }
+        let (board, cost) = (task.board(), task.problem.cost());
+        let problem = match self {
+            Alternative::Goal(goal) => Problem::new(board, goal, cost),
             Alternative::ByColumns => {
-                let shape = task.board.shape();
-                Board::new(shape, from_columns(shape, task.board.tiles()))
-                    .is_ok_and(|board| Task::new(board, task.goal.clone()).is_solvable())
+                task.problem.restarted_at(&board.rearranged(from_columns(board.shape(), board.tiles())))
             }
-        }
+        };
+        problem.is_ok_and(|problem| problem.is_solvable())
     }
 
     fn remedy(&self) -> Remedy {
@@ -63,7 +61,7 @@ impl ReadingHint {
             let all = [Alternative::Goal(Goal::BlankFirst), Alternative::Goal(Goal::Snail), Alternative::ByColumns];
             self.suited = all.into_iter().filter(|_| !self.is_goal_chosen).collect();
         }
-        self.suited.retain(|alternative| !task.has_own_goal && !task.is_solvable() && alternative.suits(task));
+        self.suited.retain(|alternative| !task.has_own_goal && !task.problem.is_solvable() && alternative.suits(task));
         hint
     }
 

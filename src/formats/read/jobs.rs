@@ -4,18 +4,18 @@ use std::{io::Read, sync::Arc};
 
 use super::{reader::BoardReader, record::Record};
 use crate::{
-    Error, Goal, Remedy, Result,
+    Cost, Error, Goal, MovesOf, Remedy, Result,
     batch::{Job, Task},
 };
 
 impl<R: Read> BoardReader<R> {
     /// A job for each record or error. `source` names the input in messages, and `goal` serves the boards that have
-    /// none of their own.
-    pub fn jobs(mut self, source: &str, goal: Goal) -> impl Iterator<Item = Job> + use<R> {
+    /// none of their own. Without a `cost`, an answer that is read again keeps its metric, and other boards count moves.
+    pub fn jobs(mut self, source: &str, goal: Goal, cost: Option<Cost>) -> impl Iterator<Item = Job> + use<R> {
         let source: Arc<str> = source.into();
         (1..).map_while(move |index| {
             let (line, name, task) = match self.next()? {
-                Ok(mut record) => (record.line, record.name.take(), task(record, &goal)),
+                Ok(mut record) => (record.line, record.name.take(), task(record, &goal, cost.as_ref(), self.moves_of)),
                 Err(error) => (error.line, None, Err(error.into_error())),
             };
             let note = self.take_undecoded_line().map(|line| {
@@ -27,8 +27,20 @@ impl<R: Read> BoardReader<R> {
     }
 }
 
-fn task(record: Record, goal: &Goal) -> Result<Task> {
-    let has_own_goal = record.goal.is_some();
-    let goal = record.goal.map_or_else(|| goal.board(record.board.shape()), Ok)?;
-    Ok(Task { board: record.board, goal, has_own_goal, claimed_length: record.length, layout: record.layout })
+fn task(record: Record, goal: &Goal, cost: Option<&Cost>, moves_of: MovesOf) -> Result<Task> {
+    let own_goal = record.goal.map(Goal::Board).or(record.loose_goal);
+    let extras = *record.extras.unwrap_or_default();
+    let own_cost =
+        extras.metric.map(|metric| metric.parse::<Cost>().map_err(|error| error.at("metric"))).transpose()?;
+    let cost = cost.or(own_cost.as_ref()).unwrap_or(&Cost::SingleTile);
+    // An answer's length is in its own metric, and any other file's is taken to be in the one in use.
+    let is_comparable = extras.moves_of.is_none() || own_cost.as_ref().unwrap_or(&Cost::SingleTile) == cost;
+    let parse = |text: String| extras.moves_of.as_deref().map_or(Ok(moves_of), str::parse)?.parse(&text);
+    Ok(Task {
+        known_solution: extras.known_solution.map(parse).transpose().map_err(|error| error.at("known_solution"))?,
+        has_own_goal: own_goal.is_some(),
+        claimed_length: record.length.filter(|_| is_comparable),
+        layout: record.layout,
+        ..Task::new(&record.board, own_goal.as_ref().unwrap_or(goal), cost)?
+    })
 }

@@ -14,6 +14,7 @@ mod jobs;
 mod labels;
 mod pairing;
 mod parse;
+mod partial;
 mod reader;
 mod record;
 mod rules;
@@ -23,6 +24,7 @@ mod value;
 
 pub use encoding::Encoding;
 pub use hint::ReadingHint;
+pub use parse::BoardParser;
 pub use reader::BoardReader;
 pub use record::{ReadError, Record};
 pub use rules::LineLayout;

@@ -62,7 +62,7 @@ impl Pairing {
     }
 
     fn with_goal(&mut self, start: Item, label: Option<Label>, boards: &mut TextBoards<impl Pieces>) -> Item {
-        if start.as_ref().is_ok_and(|record| record.goal.is_some()) {
+        if start.as_ref().is_ok_and(|record| record.goal.is_some() || record.loose_goal.is_some()) {
             return start;
         }
         if let Order::GoalBefore { goal, is_used } = &mut self.order {
@@ -106,7 +106,8 @@ fn unused_goal(order: Order) -> Option<Item> {
 }
 
 fn with_named_goal(start: Record, goal: Option<&Goal>) -> Record {
-    Record { goal: goal.and_then(|goal| goal.board(start.board.shape()).ok()), ..start }
+    let goal = goal.and_then(|goal| goal.spelt_out_for(&start.board).ok());
+    start.with_goal(goal)
 }
 
 fn join(start: Record, goal: Record) -> Item {

@@ -1,9 +1,50 @@
 //! Boards and goals from strings.
 
-use std::str::FromStr;
+use std::{io::Read, str::FromStr};
 
 use super::{fields::goal_in_field, reader::BoardReader, rules::Rules, text::only_board};
 use crate::{Board, Error, Goal, Result, Shape};
+
+/// Parses one board or goal, where the user has said more than `FromStr` can know.
+///
+/// ```
+/// let parser = taquin::formats::BoardParser::new(Some("2x3".parse()?), true);
+/// assert_eq!(parser.board("1 1 2 2 0 5")?.to_string(), "1 1 2/2 0 5");
+/// # Ok::<(), taquin::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BoardParser {
+    size: Option<Shape>,
+    has_twins: bool,
+}
+
+impl BoardParser {
+    /// A parser of boards that have this size, if one is given, and that may have [twins](Board::with_twins).
+    pub fn new(size: Option<Shape>, has_twins: bool) -> Self {
+        BoardParser { size, has_twins }
+    }
+
+    /// Tells a reader the same.
+    pub fn apply<R: Read>(self, reader: BoardReader<R>) -> BoardReader<R> {
+        self.size.into_iter().fold(if self.has_twins { reader.twins() } else { reader }, BoardReader::size)
+    }
+
+    /// Parses a board.
+    ///
+    /// # Errors
+    /// Unless `text` is one such board.
+    pub fn board(self, text: &str) -> Result<Board> {
+        only_board(self.apply(BoardReader::new(text.as_bytes())))
+    }
+
+    /// Parses a goal.
+    ///
+    /// # Errors
+    /// Unless `text` names a goal, or is one such board with or without open cells.
+    pub fn goal(self, text: &str) -> Result<Goal> {
+        goal_in_field(text, Rules { required: self.size, has_twins: self.has_twins, ..Rules::default() })
+    }
+}
 
 impl Board {
     /// Parses a board that has this shape, which a single line of tiles may leave open.
@@ -11,7 +52,7 @@ impl Board {
     /// # Errors
     /// Unless `text` is one board of that shape.
     pub fn parse_as(text: &str, shape: Shape) -> Result<Board> {
-        only_board(BoardReader::new(text.as_bytes()).size(shape))
+        BoardParser::new(Some(shape), false).board(text)
     }
 }
 
@@ -19,7 +60,7 @@ impl FromStr for Board {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Board> {
-        only_board(BoardReader::new(text.as_bytes()))
+        BoardParser::default().board(text)
     }
 }
 
@@ -29,7 +70,7 @@ impl Goal {
     /// # Errors
     /// Unless `text` names a goal or is one board of that shape.
     pub fn parse_as(text: &str, shape: Shape) -> Result<Goal> {
-        goal_in_field(text, Rules { required: Some(shape), ..Rules::default() })
+        BoardParser::new(Some(shape), false).goal(text)
     }
 }
 
@@ -37,6 +78,6 @@ impl FromStr for Goal {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Goal> {
-        goal_in_field(text, Rules::default())
+        BoardParser::default().goal(text)
     }
 }

@@ -10,7 +10,7 @@ use super::{
     rules::{LineLayout, Rules},
     text::{Scanner, TextBoards},
 };
-use crate::Shape;
+use crate::{MovesOf, Shape};
 
 /// Reads boards from text, CSV or JSON, as they arrive and in memory that does not grow with the input.
 ///
@@ -28,6 +28,7 @@ use crate::Shape;
 pub struct BoardReader<R> {
     boards: TextBoards<Structured<R>>,
     pairing: Pairing,
+    pub(super) moves_of: MovesOf,
 }
 
 impl<R: Read> BoardReader<R> {
@@ -39,7 +40,11 @@ impl<R: Read> BoardReader<R> {
     /// A reader of text in this encoding.
     pub fn with_encoding(input: R, encoding: Encoding) -> Self {
         let pieces = Structured::new(Scanner::new(input, encoding));
-        BoardReader { boards: TextBoards::new(pieces, Rules::default()), pairing: Pairing::default() }
+        BoardReader {
+            boards: TextBoards::new(pieces, Rules::default()),
+            pairing: Pairing::default(),
+            moves_of: MovesOf::Blank,
+        }
     }
 
     /// Every board has this shape. Only a board on one line that is not square needs it said.
@@ -49,11 +54,25 @@ impl<R: Read> BoardReader<R> {
         self
     }
 
+    /// Boards may [repeat and skip numbers](crate::Board::with_twins). The blank must then be written as one, and a line
+    /// may have no number before its board or after it.
+    #[must_use]
+    pub fn twins(mut self) -> Self {
+        self.boards.change_rules(|rules| rules.has_twins = true);
+        self
+    }
+
     /// Boards come as start, goal, start, goal. Boards that are labelled as starts and goals do not need it said.
     #[must_use]
     pub fn in_pairs(mut self) -> Self {
         (self.pairing.in_pairs, self.boards.in_pairs, self.boards.pieces().in_pairs) = (true, true, true);
         self
+    }
+
+    /// Whose direction the letters of a `known_solution` field give, unless its record says.
+    #[must_use]
+    pub fn moves_of(self, moves_of: MovesOf) -> Self {
+        Self { moves_of, ..self }
     }
 
     /// Says how the values are written. Call it again for each layout that applies.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::labels::Label;
-use crate::{Board, Error, ErrorKind, Remedy};
+use crate::{Board, Error, ErrorKind, Goal, Remedy, puzzle::speaks_of_repeats};
 
 /// A board, with whatever its file says about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,6 +13,8 @@ pub struct Record {
     pub board: Board,
     /// Its own goal, if it has one.
     pub goal: Option<Board>,
+    /// Its own goal, if that is a class goal or a partial one, which no one board stands for.
+    pub loose_goal: Option<Goal>,
     /// Its name or number.
     pub name: Option<String>,
     /// The optimal length that the file claims.
@@ -21,11 +23,30 @@ pub struct Record {
     pub line: u64,
     /// How the file wrote it, in a few words.
     pub(super) layout: String,
+    pub(super) extras: Option<Box<Extras>>,
+}
+
+/// The fields that few records have, as they are written.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Extras {
+    /// These two are those of an answer that is read again.
+    pub moves_of: Option<String>,
+    pub metric: Option<String>,
+    pub known_solution: Option<String>,
 }
 
 impl Record {
     pub(super) fn new(board: Board, line: u64, layout: impl Into<String>) -> Record {
-        Record { board, goal: None, name: None, length: None, line, layout: layout.into() }
+        let (goal, loose_goal, name, length, extras) = Default::default();
+        Record { board, goal, loose_goal, name, length, line, layout: layout.into(), extras }
+    }
+
+    /// The same record with this goal, which must be [spelt out](Goal::spelt_out_for).
+    pub(super) fn with_goal(self, goal: Option<Goal>) -> Record {
+        match goal {
+            Some(Goal::Board(goal)) => Record { goal: Some(goal), ..self },
+            loose_goal => Record { loose_goal, ..self },
+        }
     }
 }
 
@@ -45,11 +66,12 @@ pub struct ReadError {
 
 impl ReadError {
     pub(super) fn new(line: u64, cause: impl Into<String>) -> ReadError {
-        ReadError { line, cause: cause.into(), is_io: false, remedy: None }
+        let cause = cause.into();
+        ReadError { line, remedy: speaks_of_repeats(&cause).then_some(Remedy::AllowTwins), cause, is_io: false }
     }
 
     pub(super) fn with_remedy(self, remedy: impl Into<Option<Remedy>>) -> ReadError {
-        ReadError { remedy: remedy.into(), ..self }
+        ReadError { remedy: remedy.into().or(self.remedy), ..self }
     }
 
     pub(super) fn on_line(line: u64, error: &Error) -> ReadError {

@@ -39,7 +39,7 @@ impl LineLayout {
 }
 
 /// The tiles row by row, given them column by column.
-pub(super) fn from_columns(shape: Shape, tiles: &[u8]) -> Vec<u8> {
+pub(super) fn from_columns<T: Copy>(shape: Shape, tiles: &[T]) -> Vec<T> {
     (0..shape.cells()).map(|cell| shape.locate(cell)).map(|(row, col)| tiles[col * shape.rows() + row]).collect()
 }
 
@@ -51,6 +51,8 @@ pub(super) struct Rules {
     pub stated: StatedShape,
     pub by_columns: bool,
     pub by_positions: bool,
+    /// Numbers may repeat and skip. Any values with one blank are then a board, so nothing may be left to guess.
+    pub has_twins: bool,
     /// The text is one field, so its board must take every value: there is no number before it or length after it.
     pub is_field: bool,
 }
@@ -72,6 +74,9 @@ impl Rules {
 
     /// The tiles in the order written, with 0 for the blank, or why the values are no whole set.
     pub fn tiles(self, values: &[Value]) -> Result<Vec<u8>, String> {
+        if self.has_twins {
+            return twin_tiles(values);
+        }
         let cells = values.len() as u64;
         let from_zero = values.contains(&Value::Number(0)) && values.contains(&Value::MinusOne);
         // Where no blank is written, the count of cells stands in for it, or else a lone `b`.
@@ -92,6 +97,9 @@ impl Rules {
     /// The board that a run of values makes.
     pub fn board(self, shape: Shape, values: &[Value]) -> Result<Board, String> {
         let mut tiles = self.tiles(values)?;
+        if self.by_positions && self.has_twins {
+            return Err("positions cannot say which tiles are twins".into());
+        }
         if self.by_positions {
             let first_cell = u64::from(!values.contains(&Value::Number(0)));
             for (tile, value) in values.iter().enumerate() {
@@ -102,11 +110,25 @@ impl Rules {
         if self.by_columns {
             tiles = from_columns(shape, &tiles);
         }
-        Board::new(shape, tiles).map_err(|error| error.to_string())
+        Board::with_twins(shape, tiles).map_err(|error| error.to_string())
     }
 
     /// The board whose values were written in lines of one length. By columns, each such line is a column.
     pub fn board_in_lines(self, written: Shape, values: &[Value]) -> Result<Board, String> {
         self.board(if self.by_columns { written.transposed() } else { written }, values)
+    }
+}
+
+fn twin_tiles(values: &[Value]) -> Result<Vec<u8>, String> {
+    let tile = |value: &Value| {
+        value.number().map_or(Ok(0), |number| {
+            u8::try_from(number).map_err(|_| format!("tile {number} is above 255, which is the limit"))
+        })
+    };
+    let tiles: Vec<u8> = values.iter().map(tile).collect::<Result<_, _>>()?;
+    match tiles.iter().filter(|&&tile| tile == 0).count() {
+        0 => Err("there is no blank".into()),
+        1 => Ok(tiles),
+        blanks => Err(format!("there are {blanks} blanks")),
     }
 }

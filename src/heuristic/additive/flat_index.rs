@@ -4,7 +4,7 @@ use std::{collections::HashMap, ops::Range, sync::Arc};
 
 use super::PACKED_TILES;
 use crate::{
-    Table,
+    pdb::PatternTable,
     pdb::index::Cohorts,
     sys::{HUGE_PAGE, Lanes, PICKABLE, Zeroed},
 };
@@ -50,9 +50,10 @@ pub(crate) struct Numbering<'a> {
 
 impl FlatIndex {
     /// Builds the flat index, or `None` if a table is classic or too large for 32-bit addresses.
-    pub fn new(tables: &[Arc<Table>]) -> Option<FlatIndex> {
-        let suits =
-            |it: &Arc<Table>| it.is_zero_aware() && it.id().tiles() <= PACKED_TILES && it.bytes() < LARGEST_TABLE;
+    pub fn new(tables: &[Arc<PatternTable>]) -> Option<FlatIndex> {
+        let suits = |it: &Arc<PatternTable>| {
+            it.is_zero_aware() && it.id().tiles() <= PACKED_TILES && (it.payload().len() as u64) < LARGEST_TABLE
+        };
         let mut sizes: Vec<&Cohorts> =
             tables.iter().map(|it| suits(it).then_some(&*it.cohorts)).collect::<Option<_>>()?;
         sizes.sort_by_key(|cohorts| cohorts.tiles);

@@ -2,13 +2,13 @@
 
 use super::{Numbering, PackedPattern, packed::VALUE_SHIFT};
 use crate::{
-    pdb::Table,
+    pdb::PatternTable,
     sys::{BATCH, Column, Cpu, Lanes, Vector, Vectors, prefetch},
 };
 
 /// Packs a move for [`LookupBatch::load`]. Bits 0-4 hold the table's cell that the tile leaves, bits 5-9 the one that
 /// it enters, and the rest the 32-bit words in a row of the table.
-pub(crate) fn packed_slide(table: &Table, from: u8, to: u8) -> u32 {
+pub(crate) fn packed_slide(table: &PatternTable, from: u8, to: u8) -> u32 {
     u32::from(from) | u32::from(to) << 5 | (table.row_bytes() as u32 / 4) << 10
 }
 
@@ -47,7 +47,7 @@ impl<'a> LookupBatch<'a> {
         PackedPattern { set: self.sets.load(vector), order: self.orders.load(vector) }
     }
 
-    /// Makes each lane's move, and starts to fetch its entry from the [words](Table::words) of its table. No loop
+    /// Makes each lane's move, and starts to fetch its entry from the [words](PatternTable::words) of its table. No loop
     /// has a read that depends on another, so that the processor overlaps them all.
     #[inline(always)]
     pub fn request<const TABLES: usize>(

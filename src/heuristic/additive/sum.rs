@@ -9,14 +9,14 @@ use super::{
 use crate::{
     Position, Result, Slide,
     heuristic::Estimator,
-    pdb::{Entry, MAX_CELLS, MAX_TILES, MAX_VIEWS, Partition, Placement, Store, Table, index::order::locate},
+    pdb::{Entry, MAX_CELLS, MAX_TILES, MAX_VIEWS, Partition, PatternTable, Placement, Store, index::order::locate},
     sys::{Level, with_cpu},
 };
 
 pub(crate) struct Additive {
     /// By the home of the blank. Homes that were not asked for have no patterns.
     by_home: Vec<Views>,
-    pub tables: Vec<Arc<Table>>,
+    pub tables: Vec<Arc<PatternTable>>,
     /// The index that the batched search reads, or `None` if it cannot use these tables.
     pub flat_index: Option<Box<FlatIndex>>,
     level: Level,
@@ -34,7 +34,7 @@ pub(crate) struct Views {
 /// One pattern of one view.
 pub(crate) struct Pattern {
     pub view: usize,
-    pub table: Arc<Table>,
+    pub table: Arc<PatternTable>,
     pub placement: Placement,
     /// The homes, with the first repeated in front. That changes no rank, and gives loops a fixed length.
     padded_homes: [u8; MAX_TILES],
@@ -49,7 +49,7 @@ pub(crate) struct AdditiveState {
 }
 
 impl Pattern {
-    fn new(view: usize, table: Arc<Table>, placement: Placement) -> Pattern {
+    fn new(view: usize, table: Arc<PatternTable>, placement: Placement) -> Pattern {
         let padding = MAX_TILES - placement.homes.len();
         let padded_homes = std::array::from_fn(|at| placement.homes[at.saturating_sub(padding)]);
         Pattern { view, table, placement, padded_homes }
@@ -85,7 +85,7 @@ impl Pattern {
 
 impl Additive {
     pub fn load(partition: &Partition, homes: &[usize], reflection: bool, store: &Store) -> Result<Additive> {
-        let tables = store.load(&partition.tables(homes.iter().copied(), reflection))?;
+        let tables = store.load_patterns(&partition.tables(homes.iter().copied(), reflection))?;
         let mut by_home: Vec<Views> = (0..partition.shape.cells()).map(|_| Views::default()).collect();
         for &home in homes {
             let views = &mut by_home[home];

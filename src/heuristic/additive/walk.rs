@@ -6,7 +6,7 @@ use super::Numbering;
 use crate::{
     Move, Result,
     pdb::{
-        MAX_CELLS, MAX_TILES, Table, damaged, decode,
+        MAX_CELLS, MAX_TILES, PatternTable, damaged, decode,
         index::{cells_in, order::locate},
     },
     sys::{One, prefetch},
@@ -16,7 +16,7 @@ use crate::{
 type Slides = u128;
 
 pub(crate) struct Walk<'a> {
-    table: &'a Table,
+    table: &'a PatternTable,
     /// A search keeps this in the cache, and not the table's own index.
     index: Option<&'a Numbering<'a>>,
     /// These two are by label.
@@ -47,7 +47,7 @@ struct Trial<'a> {
 impl<'a> Walk<'a> {
     /// Starts from the cell of each label, and of the blank.
     #[inline(always)]
-    pub fn new(table: &'a Table, index: Option<&'a Numbering<'a>>, start: &[u8], blank: usize) -> Walk<'a> {
+    pub fn new(table: &'a PatternTable, index: Option<&'a Numbering<'a>>, start: &[u8], blank: usize) -> Walk<'a> {
         let (id, grid, set) = (table.id(), &table.cohorts.grid, locate(start).0);
         let mut walk = Walk {
             table,
@@ -161,8 +161,8 @@ pub(crate) fn walk_together(walks: &mut [Walk]) -> Result<()> {
             if !walk.done && !first_round {
                 walk.judge();
             }
-            if !walk.done && (usize::from(walk.steps) + 1 >= walk.table.histogram().len() || !walk.try_next()) {
-                return Err(damaged(walk.table.path(), "its values do not lead down to the goal"));
+            if !walk.done && (usize::from(walk.steps) + 1 >= walk.table.file.histogram.len() || !walk.try_next()) {
+                return Err(damaged(&walk.table.file.path, "its values do not lead down to the goal"));
             }
         }
         first_round = false;

@@ -12,9 +12,9 @@ use super::{
 use crate::{
     Error, Result,
     pdb::{
-        index::{Cohorts, Encoding, TableId, row_words},
+        index::{Cohorts, Encoding, TableId, TableKey, row_words},
         table::{
-            Table, UNREACHED,
+            PatternTable, UNREACHED,
             file::{self, Image},
         },
     },
@@ -24,7 +24,7 @@ use crate::{
 /// Hears how far a build is, from 0 to 1, and may stop it with an error.
 pub(crate) type OnProgress<'a> = &'a (dyn Fn(f64) -> Result<()> + Sync);
 
-pub(crate) fn build(id: TableId, cohorts: Arc<Cohorts>, level: Level, on_progress: OnProgress) -> Result<Table> {
+pub(crate) fn build(id: TableId, cohorts: Arc<Cohorts>, level: Level, on_progress: OnProgress) -> Result<PatternTable> {
     let search = Retrograde::new(id, &cohorts, level)?;
     let (image, histogram) = match id.encoding {
         Encoding::ZeroAware => zero_aware(search, &cohorts, level, on_progress)?,
@@ -33,8 +33,7 @@ pub(crate) fn build(id: TableId, cohorts: Arc<Cohorts>, level: Level, on_progres
     if histogram.len() > UNREACHED.into() {
         return Err(Error::invalid(format!("{} has values over 254, which is the limit", id.file_name())));
     }
-    let (header, map) = image.seal(id, histogram)?;
-    Ok(Table::new(id.file_name().into(), header, map, cohorts))
+    PatternTable::checked(image.seal(&TableKey::Pattern(id), histogram)?, id, cohorts)
 }
 
 fn zero_aware(

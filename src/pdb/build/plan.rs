@@ -4,7 +4,7 @@ use super::rotation::{BitLayout, Block};
 use crate::{
     Shape,
     pdb::{
-        index::{Encoding, Grid, MAX_TILES, TableId, binomial, row_words},
+        index::{Encoding, Grid, MAX_TILES, TableId, TableKey, binomial, row_words},
         table::file::PAYLOAD_START,
     },
     words,
@@ -43,34 +43,41 @@ pub struct PlannedTable {
 
 impl TablePlan {
     /// Tables that are `kept` in memory add up there; those that go to disk leave it one by one.
-    pub(crate) fn new(tables: &[TableId], wanted: &[bool], kept: bool) -> TablePlan {
+    pub(crate) fn new(tables: &[TableKey], wanted: &[bool], kept: bool) -> TablePlan {
         let mut plan = TablePlan::default();
         let mut counted = (0, 0);
         let mut held = 0;
-        for (&id, &build) in tables.iter().zip(wanted) {
-            if counted.0 != id.tiles() {
-                counted = (id.tiles(), count_cohorts(id.shape, id.tiles()));
-            }
-            let (bytes, memory) = cost(id, counted.1);
+        for (key, &build) in tables.iter().zip(wanted) {
+            let (bytes, memory) = match key {
+                TableKey::Pattern(id) => {
+                    if counted.0 != id.tiles() {
+                        counted = (id.tiles(), count_cohorts(id.shape, id.tiles()));
+                    }
+                    cost(*id, counted.1)
+                }
+                // It is built in the image of its file.
+                TableKey::Class(id) => [(id.entries() + PAYLOAD_START as f64) as u64; 2].into(),
+            };
             if build {
                 plan.disk_bytes = plan.disk_bytes.saturating_add(if kept { 0 } else { bytes });
                 plan.memory_bytes = plan.memory_bytes.max(memory.saturating_add(held));
                 held = if kept { held.saturating_add(bytes) } else { bytes };
             }
-            plan.tables.push(PlannedTable { name: id.file_name(), bytes, build, fault: None });
+            plan.tables.push(PlannedTable { name: key.file_name(), bytes, build, fault: None });
         }
         plan
     }
 
     /// Why the plan cannot be carried out with this much free, where that is known.
-    pub(crate) fn shortfall(&self, tables: &[TableId], memory: Option<u64>, disk: Option<u64>) -> Option<String> {
+    pub(crate) fn shortfall(&self, tables: &[TableKey], memory: Option<u64>, disk: Option<u64>) -> Option<String> {
         let needs = [("memory", self.memory_bytes, memory), ("disk", self.disk_bytes, disk)];
         let short = needs.into_iter().find_map(|(what, needed, free)| {
             let (needed, free) = (words::bytes(needed), words::bytes(free.filter(|&free| needed > free)?));
             Some(format!("these tables need {needed} of {what}, and {free} is free"))
         });
         short.or_else(|| {
-            let tiles = tables.iter().map(|id| id.tiles()).find(|&tiles| tiles > MAX_TILES)?;
+            let tiles =
+                tables.iter().filter_map(TableKey::pattern).map(TableId::tiles).find(|&tiles| tiles > MAX_TILES)?;
             Some(format!("a pattern has {tiles} tiles, and the limit is {MAX_TILES}"))
         })
     }

@@ -14,6 +14,6 @@ pub enum TableEvent<'a> {
     Advanced(f64),
     /// The build has ended, well or not.
     Ended,
-    /// The default tables of a large shape do not fit, for this reason, so linear conflicts stand in.
+    /// The default tables do not fit, for this reason, so a heuristic that needs none stands in.
     Forgone(&'a Error),
 }

@@ -1,7 +1,7 @@
 //! Where tables live: loads them, builds those that are missing, and shares them once loaded.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
     sync::{
         Arc,
@@ -17,9 +17,12 @@ use crate::{
     Error, ErrorKind, Goal, Remedy, Result, Shape, Table, TablePlan,
     pdb::{
         PartitionSpec,
-        build::build,
-        index::{Cohorts, Encoding, TableId},
-        table::file,
+        build::{build, build_classes},
+        index::{ClassId, Cohorts, Encoding, TableId, TableKey},
+        table::{
+            ClassTable, Kind, PatternTable,
+            file::{self, TableFile},
+        },
     },
     sys::{Level, available_disk, available_memory, in_pool, write_atomically},
 };
@@ -36,13 +39,14 @@ pub(crate) struct Store {
 
 #[derive(Default)]
 pub(crate) struct Loaded {
-    tables: HashMap<TableId, Arc<Table>>,
+    tables: HashMap<TableKey, Kind>,
     cohorts: HashMap<(Shape, usize), Arc<Cohorts>>,
 }
 
 impl Loaded {
-    fn index(&mut self, ids: &[TableId]) {
-        let mut sizes: Vec<(Shape, usize)> = ids.iter().map(|id| (id.shape, id.tiles())).collect();
+    fn index(&mut self, keys: &[TableKey]) {
+        let mut sizes: Vec<(Shape, usize)> =
+            keys.iter().filter_map(TableKey::pattern).map(|id| (id.shape, id.tiles())).collect();
         sizes.dedup();
         sizes.retain(|size| !self.cohorts.contains_key(size));
         let indexed = sizes.into_par_iter().map(|size| (size, Arc::new(Cohorts::new(size.0, size.1))));
@@ -55,25 +59,36 @@ impl Loaded {
 }
 
 impl Store {
+    pub fn load_patterns(&self, ids: &[TableId]) -> Result<Vec<Arc<PatternTable>>> {
+        let tables = self.load(&ids.iter().copied().map(TableKey::Pattern).collect::<Vec<_>>())?;
+        Ok(tables.into_iter().filter_map(|it| if let Kind::Pattern(table) = it { Some(table) } else { None }).collect())
+    }
+
+    pub fn load_classes(&self, ids: &[ClassId]) -> Result<Vec<Arc<ClassTable>>> {
+        let tables = self.load(&ids.iter().cloned().map(TableKey::Class).collect::<Vec<_>>())?;
+        Ok(tables.into_iter().filter_map(|it| if let Kind::Class(table) = it { Some(table) } else { None }).collect())
+    }
+
     /// The tables, built first if missing. A damaged one is an error, since its owner should hear of it.
-    pub fn load(&self, ids: &[TableId]) -> Result<Vec<Arc<Table>>> {
+    fn load(&self, keys: &[TableKey]) -> Result<Vec<Kind>> {
         let mut guard = self.loaded.lock();
-        let loaded = &mut *guard;
-        let new: Vec<TableId> = ids.iter().copied().filter(|id| !loaded.tables.contains_key(id)).collect();
+        let (loaded, mut seen) = (&mut *guard, HashSet::new());
+        let new: Vec<TableKey> =
+            keys.iter().filter(|key| !loaded.tables.contains_key(key) && seen.insert(*key)).cloned().collect();
         if !new.is_empty() {
             in_pool(self.threads, || {
-                let missing = || Ok(new.iter().map(|&id| !self.path(id).is_some_and(|it| it.exists())).collect());
+                let missing = || Ok(new.iter().map(|key| !self.path(key).is_some_and(|it| it.exists())).collect());
                 self.build_when(&new, missing, loaded)?;
                 self.open_stored(&new, loaded)
             })?;
         }
-        Ok(ids.iter().map(|id| loaded.tables[id].clone()).collect())
+        Ok(keys.iter().map(|key| loaded.tables[key].clone()).collect())
     }
 
     /// What [`Store::build`] would do.
-    pub fn plan(&self, ids: &[TableId], force: bool) -> Result<TablePlan> {
-        let faults = in_pool(self.threads, || self.examine(ids, force))?;
-        let mut plan = self.checked_plan(ids, &faults.iter().map(Option::is_some).collect::<Vec<_>>())?;
+    pub fn plan(&self, keys: &[TableKey], force: bool) -> Result<TablePlan> {
+        let faults = in_pool(self.threads, || self.examine(keys, force))?;
+        let mut plan = self.checked_plan(keys, &faults.iter().map(Option::is_some).collect::<Vec<_>>())?;
         for (table, fault) in plan.tables.iter_mut().zip(faults) {
             table.fault = fault.flatten();
         }
@@ -81,53 +96,59 @@ impl Store {
     }
 
     /// Builds whichever tables are missing or damaged, or with `force` all of them.
-    pub fn build(&self, ids: &[TableId], force: bool) -> Result<()> {
+    pub fn build(&self, keys: &[TableKey], force: bool) -> Result<()> {
         let mut guard = self.loaded.lock();
         let loaded = &mut *guard;
-        let wanted = || Ok(self.examine(ids, force)?.iter().map(Option::is_some).collect());
-        in_pool(self.threads, || self.build_when(ids, wanted, loaded))
+        let wanted = || Ok(self.examine(keys, force)?.iter().map(Option::is_some).collect());
+        in_pool(self.threads, || self.build_when(keys, wanted, loaded))
     }
 
-    fn path(&self, id: TableId) -> Option<PathBuf> {
-        self.folder.as_ref().map(|folder| folder.join(id.file_name()))
+    fn path(&self, key: &TableKey) -> Option<PathBuf> {
+        self.folder.as_ref().map(|folder| folder.join(key.file_name()))
     }
 
     /// `Some` for each table to build, holding the damage if that is why.
-    fn examine(&self, ids: &[TableId], force: bool) -> Result<Vec<Option<Option<String>>>> {
-        let examine = |&id: &TableId| match self.path(id).filter(|path| !force && path.exists()) {
+    fn examine(&self, keys: &[TableKey], force: bool) -> Result<Vec<Option<Option<String>>>> {
+        let examine = |key: &TableKey| match self.path(key).filter(|path| !force && path.exists()) {
             None => Ok(Some(None)),
-            Some(path) => match read_expected(&path, id) {
+            Some(path) => match read_expected(&path, key) {
                 Ok(_) => Ok(None),
                 Err(error) if error.kind() == ErrorKind::DamagedTable => Ok(Some(Some(error.message().to_owned()))),
                 Err(error) => Err(error),
             },
         };
-        ids.iter().map(examine).collect()
+        keys.iter().map(examine).collect()
     }
 
-    fn open_stored(&self, ids: &[TableId], loaded: &mut Loaded) -> Result<()> {
+    fn open_stored(&self, keys: &[TableKey], loaded: &mut Loaded) -> Result<()> {
         let Some(folder) = &self.folder else { return Ok(()) };
-        let read = |&id: &TableId| read_expected(&folder.join(id.file_name()), id);
-        let (files, ()) = rayon::join(|| ids.par_iter().map(read).collect::<Vec<_>>(), || loaded.index(ids));
-        for (&id, file) in ids.iter().zip(files) {
-            let (header, map) = file?;
-            let table = Table::checked(&folder.join(id.file_name()), header, map, loaded.cohorts(id))?;
-            loaded.tables.insert(id, Arc::new(table));
+        let read = |key: &TableKey| read_expected(&folder.join(key.file_name()), key);
+        let (files, ()) = rayon::join(|| keys.par_iter().map(read).collect::<Vec<_>>(), || loaded.index(keys));
+        for (key, file) in keys.iter().zip(files) {
+            let table = match key {
+                TableKey::Pattern(id) => {
+                    Kind::Pattern(Arc::new(PatternTable::checked(file?, *id, loaded.cohorts(*id))?))
+                }
+                TableKey::Class(id) => Kind::Class(Arc::new(ClassTable::checked(file?, id.clone())?)),
+            };
+            loaded.tables.insert(key.clone(), table);
         }
         Ok(())
     }
 
-    fn checked_plan(&self, ids: &[TableId], wanted: &[bool]) -> Result<TablePlan> {
+    fn checked_plan(&self, keys: &[TableKey], wanted: &[bool]) -> Result<TablePlan> {
         let (memory, disk) = (available_memory(), self.folder.as_deref().and_then(available_disk));
-        let plan = TablePlan::new(ids, wanted, self.folder.is_none());
-        let Some(shortfall) = plan.shortfall(ids, memory, disk) else { return Ok(plan) };
-        let shape = ids[0].shape;
-        let prefix = if ids[0].encoding == Encoding::Classic { "classic:" } else { "" };
+        let plan = TablePlan::new(keys, wanted, self.folder.is_none());
+        let Some(shortfall) = plan.shortfall(keys, memory, disk) else { return Ok(plan) };
+        let Some(TableId { shape, encoding, .. }) = keys[0].pattern() else {
+            return Err(Error::new(ErrorKind::DoesNotFit, shortfall).with_remedy(Remedy::UseManhattan));
+        };
+        let prefix = if encoding == Encoding::Classic { "classic:" } else { "" };
         let fits = |name: &String| -> Option<bool> {
             let partition = PartitionSpec::parse(name).ok()??.for_goal(&Goal::BlankLast.board(shape).ok()?).ok()?;
-            let ids = partition.tables(0..shape.cells(), true);
-            let plan = TablePlan::new(&ids, &vec![true; ids.len()], self.folder.is_none());
-            Some(plan.shortfall(&ids, memory, disk).is_none())
+            let keys: Vec<_> = partition.tables(0..shape.cells(), true).into_iter().map(TableKey::Pattern).collect();
+            let plan = TablePlan::new(&keys, &vec![true; keys.len()], self.folder.is_none());
+            Some(plan.shortfall(&keys, memory, disk).is_none())
         };
         let mut names = PartitionSpec::names_for(shape).into_iter().map(|name| format!("{prefix}{name}"));
         let remedy = names.find(|name| fits(name) == Some(true)).map_or(Remedy::UseNoTables, Remedy::UsePartition);
@@ -136,44 +157,50 @@ impl Store {
 
     /// Builds the tables that `wanted` picks. It is asked again after any wait for the lock, since the
     /// other process may have built them.
-    fn build_when(&self, ids: &[TableId], wanted: impl Fn() -> Result<Vec<bool>>, loaded: &mut Loaded) -> Result<()> {
+    fn build_when(&self, keys: &[TableKey], wanted: impl Fn() -> Result<Vec<bool>>, loaded: &mut Loaded) -> Result<()> {
         if !wanted()?.contains(&true) {
             return Ok(());
         }
         let _lock =
             self.folder.as_deref().map(|folder| lock_folder(folder, |attempt| self.wait(attempt))).transpose()?;
         let wanted = wanted()?;
-        let plan = self.checked_plan(ids, &wanted)?;
-        let todo = ids.iter().zip(&plan.tables).filter(|(_, planned)| planned.build);
-        let todo: Vec<(TableId, f64)> = todo.map(|(&id, planned)| (id, planned.bytes as f64)).collect();
+        let plan = self.checked_plan(keys, &wanted)?;
+        let todo = keys.iter().zip(&plan.tables).filter(|(_, planned)| planned.build);
+        let todo: Vec<(&TableKey, f64)> = todo.map(|(key, planned)| (key, planned.bytes as f64)).collect();
         if todo.is_empty() {
             return Ok(());
         }
         (self.on_event)(TableEvent::Started(&plan));
-        loaded.index(ids);
+        loaded.index(keys);
         let result = self.build_each(&todo, loaded);
         (self.on_event)(TableEvent::Ended);
         result
     }
 
-    fn build_each(&self, todo: &[(TableId, f64)], loaded: &mut Loaded) -> Result<()> {
+    fn build_each(&self, todo: &[(&TableKey, f64)], loaded: &mut Loaded) -> Result<()> {
         let total: f64 = todo.iter().map(|&(_, bytes)| bytes).sum();
         let (mut done, mut unwritten) = (0.0, None);
         let write = |table: Option<Table>| match (&self.folder, table) {
-            (Some(folder), Some(table)) => write_atomically(&folder.join(table.path()), table.image()),
+            (Some(folder), Some(table)) => write_atomically(&folder.join(table.path()), table.file().image()),
             _ => Ok(()),
         };
-        for &(id, bytes) in todo {
+        for &(key, bytes) in todo {
             let on_progress = |share: f64| {
                 (self.on_event)(TableEvent::Advanced((done + share * bytes) / total));
                 self.check_cancel()
             };
-            let (previous, cohorts) = (unwritten.take(), loaded.cohorts(id));
-            let (written, built) = rayon::join(|| write(previous), || build(id, cohorts, self.level, &on_progress));
+            let (previous, indexed) = (unwritten.take(), &*loaded);
+            let build = || match key {
+                TableKey::Pattern(id) => {
+                    build(*id, indexed.cohorts(*id), self.level, &on_progress).map(|it| Kind::Pattern(it.into()))
+                }
+                TableKey::Class(id) => build_classes(id, self.level, &on_progress).map(|it| Kind::Class(it.into())),
+            };
+            let (written, built) = rayon::join(|| write(previous), build);
             written?;
             match self.folder {
-                Some(_) => unwritten = Some(built?),
-                None => drop(loaded.tables.insert(id, Arc::new(built?))),
+                Some(_) => unwritten = Some(Table(built?)),
+                None => drop(loaded.tables.insert(key.clone(), built?)),
             }
             done += bytes;
         }
@@ -192,10 +219,11 @@ impl Store {
     }
 }
 
-fn read_expected(path: &Path, id: TableId) -> Result<(file::Header, memmap2::Mmap)> {
-    let (header, map) = file::read(path)?;
-    if header.id != id {
-        return Err(file::damaged(path, &format!("it holds the table {}", header.id.file_name())));
+fn read_expected(path: &Path, expected: &TableKey) -> Result<TableFile> {
+    let (key, file) = file::read(path)?;
+    if key == *expected {
+        Ok(file)
+    } else {
+        Err(file::damaged(path, &format!("it holds the table {}", key.file_name())))
     }
-    Ok((header, map))
 }

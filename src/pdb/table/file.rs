@@ -1,25 +1,49 @@
 //! The table file, as docs/table-format.md sets it out.
 
-use std::{fs::File, ops::Range, path::Path};
+use std::{
+    fs::File,
+    ops::Range,
+    path::{Path, PathBuf},
+};
 
 use memmap2::Mmap;
 use rayon::prelude::*;
 
 use crate::{
     Error, ErrorKind, Remedy, Result, Shape,
-    pdb::index::{Cohorts, Encoding, Grid, MAX_CELLS, MAX_TILES, TableId, order::FACTORIALS, row_words},
+    pdb::index::{
+        ClassId, Cohorts, Encoding, Grid, MAX_CELLS, MAX_TILES, Measure, TableId, TableKey, TileClass,
+        order::FACTORIALS, row_words,
+    },
     sys::{HUGE_PAGE, Zeroed, map_file},
 };
 
 const MAGIC: &[u8; 8] = b"TAQUINDB";
-const VERSION: u32 = 1;
+/// A file has the lowest version that can describe it, so that the first release can still read the standard tables.
+const PATTERN_VERSION: u32 = 1;
+const CLASS_VERSION: u32 = 2;
 const VERSION_BYTES: Range<usize> = 8..12;
 pub(crate) const CHECKSUM_BYTES: Range<usize> = 12..16;
 pub(crate) const PAYLOAD_START: usize = 4096;
 
+/// An entry of a byte that no moves lead to. In a class table, it may also stand for any higher value.
+pub(crate) const UNREACHED: u8 = 255;
+
+/// The header of format version 2. Any change to it needs a new version.
+#[derive(bincode::Encode, bincode::Decode)]
+struct ClassHeader {
+    rows: u8,
+    cols: u8,
+    measure: Measure,
+    blank_ends: u64,
+    classes: Vec<TileClass>,
+    payload_bytes: u64,
+    histogram: Vec<u64>,
+}
+
 /// The header of format version 1. Any change to it needs a new version.
 #[derive(bincode::Encode, bincode::Decode)]
-struct StoredHeader {
+struct PatternHeader {
     rows: u8,
     cols: u8,
     cells: u32,
@@ -34,10 +58,38 @@ fn bincode_config() -> impl bincode::config::Config {
     bincode::config::standard().with_fixed_int_encoding().with_limit::<PAYLOAD_START>()
 }
 
-pub(crate) struct Header {
-    pub id: TableId,
+/// What either version's header says.
+struct Header {
+    /// There is none if the fields describe no table.
+    key: Option<TableKey>,
+    payload_bytes: u64,
+    histogram: Vec<u64>,
+    /// Where the padding starts.
+    end: usize,
+}
+
+/// A whole table file, mapped or in memory.
+pub(crate) struct TableFile {
+    pub path: PathBuf,
     pub histogram: Vec<u64>,
     pub checksum: u32,
+    map: Mmap,
+}
+
+impl TableFile {
+    pub fn image(&self) -> &[u8] {
+        &self.map
+    }
+
+    #[inline(always)]
+    pub fn payload(&self) -> &[u8] {
+        &self.map[PAYLOAD_START..]
+    }
+
+    /// Whether only zeros lie between the header and the payload.
+    pub fn has_clean_header(&self) -> bool {
+        decode_header(&self.map).is_some_and(|header| self.map[header.end..PAYLOAD_START].iter().all(|&byte| byte == 0))
+    }
 }
 
 pub(crate) fn payload_bytes(cohorts: &Cohorts, encoding: Encoding) -> usize {
@@ -61,24 +113,36 @@ impl Image {
     }
 
     /// Adds the header and the checksum.
-    pub fn seal(mut self, id: TableId, histogram: Vec<u64>) -> Result<(Header, Mmap)> {
-        let stored = StoredHeader {
-            rows: id.shape.rows() as u8,
-            cols: id.shape.cols() as u8,
-            cells: id.cells,
-            blank: id.blank as u8,
-            encoding: id.encoding as u8,
-            payload_bytes: self.payload().len() as u64,
-            histogram,
+    pub fn seal(mut self, key: &TableKey, counts: Vec<u64>) -> Result<TableFile> {
+        let (payload_bytes, histogram, bytes) = (self.payload().len() as u64, counts.clone(), &mut self.0[..]);
+        let (room, sides) =
+            (&mut bytes[CHECKSUM_BYTES.end..PAYLOAD_START], |shape: Shape| (shape.rows() as u8, shape.cols() as u8));
+        let (version, encoded) = match key.clone() {
+            TableKey::Pattern(TableId { shape, cells, blank, encoding }) => {
+                let (rows, cols) = sides(shape);
+                let header = PatternHeader {
+                    rows,
+                    cols,
+                    cells,
+                    blank: blank as u8,
+                    encoding: encoding as u8,
+                    payload_bytes,
+                    histogram,
+                };
+                (PATTERN_VERSION, bincode::encode_into_slice(header, room, bincode_config()))
+            }
+            TableKey::Class(ClassId { shape, measure, blank_ends, classes }) => {
+                let (rows, cols) = sides(shape);
+                let header = ClassHeader { rows, cols, measure, blank_ends, classes, payload_bytes, histogram };
+                (CLASS_VERSION, bincode::encode_into_slice(header, room, bincode_config()))
+            }
         };
-        let bytes = &mut self.0[..];
+        encoded.expect("a histogram of 255 counts fits beside 32 classes");
         bytes[..MAGIC.len()].copy_from_slice(MAGIC);
-        bytes[VERSION_BYTES].copy_from_slice(&VERSION.to_le_bytes());
-        bincode::encode_into_slice(&stored, &mut bytes[CHECKSUM_BYTES.end..PAYLOAD_START], bincode_config())
-            .expect("a histogram of 255 counts fits");
+        bytes[VERSION_BYTES].copy_from_slice(&version.to_le_bytes());
         let checksum = checksum(bytes);
         bytes[CHECKSUM_BYTES].copy_from_slice(&checksum.to_le_bytes());
-        Ok((Header { id, histogram: stored.histogram, checksum }, self.0.freeze()?))
+        Ok(TableFile { path: key.file_name().into(), histogram: counts, checksum, map: self.0.freeze()? })
     }
 }
 
@@ -101,49 +165,69 @@ pub(crate) fn damaged(path: &Path, cause: &str) -> Error {
 }
 
 /// Maps a file, and checks its header and its checksum.
-pub(crate) fn read(path: &Path) -> Result<(Header, Mmap)> {
+pub(crate) fn read(path: &Path) -> Result<(TableKey, TableFile)> {
     let io_error = |cause| Error::io("read", path, &cause);
     let file = File::open(path).map_err(io_error)?;
     if file.metadata().map_err(io_error)?.len() <= PAYLOAD_START as u64 {
         return Err(damaged(path, "it is too short"));
     }
     let map = map_file(&file).map_err(io_error)?;
-    let number = |bytes: Range<usize>| u32::from_le_bytes(bytemuck::pod_read_unaligned(&map[bytes]));
-    let version = number(VERSION_BYTES);
+    let (version, stored_checksum) = (number(&map[VERSION_BYTES]), number(&map[CHECKSUM_BYTES]));
     if !map.starts_with(MAGIC) || version == 0 {
         return Err(damaged(path, "it does not start like a table"));
     }
-    if version > VERSION {
-        let cause =
-            format!("table {} has the newer format {version}, and this release reads format {VERSION}", path.display());
+    if version > CLASS_VERSION {
+        let cause = format!(
+            "table {} has the newer format {version}, and this release reads up to {CLASS_VERSION}",
+            path.display()
+        );
         return Err(Error::new(ErrorKind::NewerFormat, cause).with_remedy(Remedy::UpgradeOrRebuild));
     }
-    let decoded = bincode::decode_from_slice(&map[CHECKSUM_BYTES.end..PAYLOAD_START], bincode_config());
-    let (stored, _): (StoredHeader, _) = decoded.map_err(|_| damaged(path, "its header cannot be read"))?;
-    if stored.payload_bytes != (map.len() - PAYLOAD_START) as u64 {
+    let header = decode_header(&map).ok_or_else(|| damaged(path, "its header cannot be read"))?;
+    if header.payload_bytes != (map.len() - PAYLOAD_START) as u64 {
         return Err(damaged(path, "its length is not what its header says"));
     }
-    if checksum(&map) != number(CHECKSUM_BYTES) {
+    if checksum(&map) != stored_checksum {
         return Err(damaged(path, "its checksum does not match"));
     }
-    let id = identify(&stored).ok_or_else(|| damaged(path, "its header describes no table"))?;
-    Ok((Header { id, histogram: stored.histogram, checksum: number(CHECKSUM_BYTES) }, map))
+    let key = header.key.filter(|_| (1..=255).contains(&header.histogram.len()));
+    let key = key.ok_or_else(|| damaged(path, "its header describes no table"))?;
+    Ok((key, TableFile { path: path.to_owned(), histogram: header.histogram, checksum: stored_checksum, map }))
 }
 
-fn identify(stored: &StoredHeader) -> Option<TableId> {
+fn number(bytes: &[u8]) -> u32 {
+    u32::from_le_bytes(bytemuck::pod_read_unaligned(bytes))
+}
+
+fn decode_header(image: &[u8]) -> Option<Header> {
+    let (bytes, start) = (&image[CHECKSUM_BYTES.end..PAYLOAD_START], CHECKSUM_BYTES.end);
+    if number(&image[VERSION_BYTES]) == PATTERN_VERSION {
+        let (stored, length): (PatternHeader, _) = bincode::decode_from_slice(bytes, bincode_config()).ok()?;
+        let key = identify(&stored).map(TableKey::Pattern);
+        return Some(Header {
+            key,
+            payload_bytes: stored.payload_bytes,
+            histogram: stored.histogram,
+            end: start + length,
+        });
+    }
+    let (stored, length) = bincode::decode_from_slice(bytes, bincode_config()).ok()?;
+    let ClassHeader { rows, cols, measure, blank_ends, classes, payload_bytes, histogram } = stored;
+    let id = Shape::new(rows.into(), cols.into()).ok().map(|shape| ClassId { shape, measure, blank_ends, classes });
+    Some(Header {
+        key: id.filter(ClassId::is_sound).map(TableKey::Class),
+        payload_bytes,
+        histogram,
+        end: start + length,
+    })
+}
+
+fn identify(stored: &PatternHeader) -> Option<TableId> {
     let shape = Shape::new(stored.rows.into(), stored.cols.into()).ok().filter(|it| it.cells() <= MAX_CELLS)?;
     let encoding = *[Encoding::ZeroAware, Encoding::Classic].get(usize::from(stored.encoding))?;
     let (id, grid) = (TableId { shape, cells: stored.cells, blank: stored.blank.into(), encoding }, Grid::new(shape));
     let sound = id.cells & !grid.all == 0
         && (1..=MAX_TILES).contains(&id.tiles())
-        && grid.regions(id.cells).any(|region| region.trailing_zeros() as usize == id.blank)
-        && (1..=255).contains(&stored.histogram.len());
+        && grid.regions(id.cells).any(|region| region.trailing_zeros() as usize == id.blank);
     sound.then_some(id)
-}
-
-/// Whether only zeros lie between the header and the payload.
-pub(crate) fn has_clean_header(image: &[u8]) -> bool {
-    let bytes = &image[CHECKSUM_BYTES.end..PAYLOAD_START];
-    let decoded = bincode::decode_from_slice::<StoredHeader, _>(bytes, bincode_config());
-    decoded.is_ok_and(|(_, length)| bytes[length..].iter().all(|&byte| byte == 0))
 }

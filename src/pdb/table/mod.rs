@@ -1,9 +1,13 @@
 //! One table: its file, its entries and its proof.
 
+mod any;
+mod class;
 pub(super) mod file;
-mod mapped;
-mod verify;
+mod pattern;
+mod verify_pattern;
 
-pub(crate) use file::damaged;
-pub use mapped::Table;
-pub(crate) use mapped::{Entry, UNREACHED, decode};
+pub(crate) use any::Kind;
+pub use any::Table;
+pub(crate) use class::ClassTable;
+pub(crate) use file::{UNREACHED, damaged};
+pub(crate) use pattern::{Entry, PatternTable, decode};

@@ -1,6 +1,7 @@
 //! Counts nodes and enforces limits. Threads count alone in a [`Meter`], and report to the board's [`Watch`]
 //! every few thousand nodes.
 
+use crate::Move;
 use std::{
     sync::atomic::{AtomicBool, Ordering},
     time::{Duration, Instant},
@@ -18,6 +19,8 @@ pub(crate) struct Limits {
     pub time: Option<Duration>,
     pub nodes: Option<u64>,
     pub memory: Option<u64>,
+    /// The search ends once its solution is proved to cost at most this many times the optimum.
+    pub within: Option<f64>,
 }
 
 pub(crate) type Observer<'a> = &'a (dyn Fn(&Outcome) + Sync);
@@ -66,6 +69,11 @@ impl<'a> Watch<'a> {
         self.started.elapsed()
     }
 
+    /// Whether the solution is as good as it was asked to be, and that is proved.
+    pub fn is_settled(&self) -> bool {
+        self.with(|progress| progress.is_within(self.limits.within))
+    }
+
     /// What has stopped the search, if anything has.
     pub fn limit(&self) -> Option<Limit> {
         self.shared.lock().outcome.limit
@@ -101,7 +109,7 @@ impl<'a> Watch<'a> {
     pub fn finish(self) -> Outcome {
         let mut outcome = self.shared.into_inner().outcome;
         outcome.progress.elapsed = self.resumed.0 + self.started.elapsed();
-        if outcome.progress.is_proved() {
+        if outcome.progress.is_within(self.limits.within) {
             outcome.limit = None;
         }
         outcome
@@ -130,6 +138,16 @@ impl Meter<'_> {
         let allowed = self.generated + children <= self.next_poll || self.poll(children);
         self.generated += if allowed { children } else { 0 };
         allowed
+    }
+
+    /// The cost of the record's best solution.
+    pub fn upper_bound(&self) -> Option<u32> {
+        self.watch.with(|progress| progress.upper_bound())
+    }
+
+    /// Gives the record a solution from the start.
+    pub fn offer(&self, moves: Vec<Move>) {
+        self.watch.with(|progress| progress.offer(moves));
     }
 
     /// Asks the limits now.
@@ -176,7 +194,7 @@ impl Meter<'_> {
         }
         let go_on = shared.outcome.limit.is_none()
             // A beam that runs beside an iteration may have met its bound.
-&& !(self.in_iteration && shared.outcome.progress.is_proved())
+&& !(self.in_iteration && shared.outcome.progress.is_within(watch.limits.within))
 && self.generated + children <= self.budget
             && self.pause_at.is_none_or(|pause| now < pause)
             && !self.abandon.is_some_and(|flag| flag.load(Ordering::Relaxed));

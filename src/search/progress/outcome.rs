@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Checkpoint, Iteration, Progress};
-use crate::Move;
+use crate::{Move, words};
 
 /// How far a board is settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,24 +68,47 @@ impl Outcome {
         }
     }
 
-    /// The blank's moves in the shortest solution found.
+    /// The blank's moves in the best solution found.
     pub fn moves(&self) -> Option<&[Move]> {
         self.progress.best.as_deref()
     }
 
-    /// The length of that solution.
+    /// The single-tile moves in that solution, whatever its cost.
     pub fn length(&self) -> Option<u32> {
         self.moves().map(|moves| moves.len() as u32)
     }
 
-    /// No solution is shorter than this.
-    pub fn lower_bound(&self) -> u32 {
-        self.progress.lower_bound
+    /// What that solution costs in the metric or cost in use.
+    pub fn cost(&self) -> Option<f64> {
+        self.moves()
+            .map(|moves| self.progress.problem.as_ref().map_or(moves.len() as f64, |problem| problem.cost_of(moves)))
     }
 
-    /// The heuristic's value for the board.
+    /// No solution costs less than this.
+    pub fn cost_lower_bound(&self) -> f64 {
+        self.cost().filter(|_| self.progress.is_proved()).unwrap_or_else(|| self.in_cost(self.progress.lower_bound))
+    }
+
+    /// No solution is shorter than this. For another cost, it is [`cost_lower_bound`](Self::cost_lower_bound) rounded down.
+    pub fn lower_bound(&self) -> u32 {
+        self.in_cost(self.progress.lower_bound) as u32
+    }
+
+    /// The heuristic's value for the board, rounded down.
     pub fn estimate(&self) -> u32 {
-        self.progress.estimate
+        self.in_cost(self.progress.estimate) as u32
+    }
+
+    /// A cost in words, as [`Problem::in_words`](crate::Problem::in_words) puts it.
+    pub fn in_words(&self, cost: f64) -> String {
+        self.progress
+            .problem
+            .as_ref()
+            .map_or_else(|| words::count(cost as u64, "move"), |problem| problem.in_words(cost))
+    }
+
+    fn in_cost(&self, units: u32) -> f64 {
+        f64::from(units) / self.progress.problem.as_ref().map_or(1.0, |problem| problem.scale)
     }
 
     /// Every child made, in all iterations, probes and beams. The root is not counted.
@@ -122,8 +145,8 @@ impl Outcome {
     /// A forecast of the time that the iteration under way still needs, from the growth of earlier ones.
     pub fn time_left_in_iteration(&self) -> Option<Duration> {
         let Progress { predicted, generated, elapsed, lower_bound, .. } = self.progress;
-        let done = self.iterations().last().filter(|it| it.bound == lower_bound).map_or(0, |it| it.generated);
-        let left = predicted.checked_sub(done)?;
+        let done = self.iterations().last().filter(|it| it.bound >= lower_bound).map_or(0, |it| it.generated);
+        let left = predicted.checked_sub(done).filter(|_| predicted > 0)?;
         Duration::try_from_secs_f64(elapsed.as_secs_f64() * left as f64 / generated as f64).ok()
     }
 

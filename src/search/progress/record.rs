@@ -1,17 +1,17 @@
 //! What a search has found and proved, in the form that checkpoints store.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
 use super::UnitLedger;
-use crate::Move;
+use crate::{Move, Problem};
 
 /// One iteration of IDA*.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Iteration {
-    /// The length that it looked for.
+    /// The cost that it looked for. Fractional weights are counted in the solver's own whole units.
     pub bound: u32,
     /// The children that it made.
     pub generated: u64,
@@ -38,17 +38,41 @@ pub(crate) struct Progress {
     pub beam_width: usize,
     /// Set while the iteration for `lower_bound` is split.
     pub units: Option<UnitLedger>,
+    /// What prices solutions, unless their cost is their length. Bounds and estimates are in its units.
+    #[serde(skip)]
+    pub problem: Option<Arc<Problem>>,
+    #[serde(skip)]
+    pub best_units: u32,
 }
 
 impl Progress {
-    pub fn is_proved(&self) -> bool {
-        self.best.as_ref().is_some_and(|best| best.len() <= self.lower_bound as usize)
+    /// Prices solutions by this problem from now on, the best so far too.
+    pub fn price_by(&mut self, problem: Arc<Problem>) {
+        self.problem = Some(problem);
+        self.best.take().into_iter().for_each(|best| self.offer(best));
     }
 
-    /// Keeps the shorter solution.
-    pub fn offer(&mut self, moves: Vec<Move>) {
-        if self.best.as_ref().is_none_or(|best| moves.len() < best.len()) {
-            self.best = Some(moves);
+    /// The cost of the best solution.
+    pub fn upper_bound(&self) -> Option<u32> {
+        self.best.as_ref().map(|best| if self.problem.is_some() { self.best_units } else { best.len() as u32 })
+    }
+
+    pub fn is_proved(&self) -> bool {
+        self.upper_bound().is_some_and(|upper_bound| upper_bound <= self.lower_bound)
+    }
+
+    /// Whether the best solution is proved optimal or, given a factor, to cost at most that many times the optimum.
+    pub fn is_within(&self, factor: Option<f64>) -> bool {
+        self.upper_bound()
+            .is_some_and(|upper_bound| f64::from(upper_bound) <= factor.unwrap_or(1.0) * f64::from(self.lower_bound))
+    }
+
+    /// Keeps the cheaper solution.
+    pub fn offer(&mut self, mut moves: Vec<Move>) {
+        self.problem.iter().for_each(|problem| problem.trim(&mut moves));
+        let units = self.problem.as_ref().map_or(moves.len() as u32, |problem| problem.units_of(&moves));
+        if self.upper_bound().is_none_or(|upper_bound| units < upper_bound) {
+            (self.best, self.best_units) = (Some(moves), units);
         }
     }
 }

@@ -8,7 +8,8 @@ use crate::{Move, search::progress::Meter};
 pub(crate) enum Conclusion {
     /// The moves from the tree's root.
     Solved(Vec<Move>),
-    /// No solution is within the bound, or less than this much beyond it.
+    /// No solution is within the bound, or less than this much beyond it. A tree with a [stride](Tree::stride) says that
+    /// only of solutions that are cheaper than the record's best.
     Exhausted(u32),
     Stopped,
 }
@@ -31,11 +32,21 @@ pub(crate) trait Tree: Sync {
     /// A guess at twice the moves left, for choosing what to try first. It need not be a bound.
     fn guess(&self) -> u32;
 
-    /// Looks for a solution of up to `bound` moves that starts with `prefix`.
+    /// If costs are so fine that bounds should leap over many of them: the size of a first leap.
+    fn stride(&self) -> Option<u32> {
+        None
+    }
+
+    /// Looks for a solution that costs up to `bound` and starts with `prefix`.
     fn search(&self, prefix: &[Move], bound: u32, meter: &mut Meter) -> Conclusion;
 
     /// Shows `visit` every solution of up to `length` moves, in the order of their moves, until it returns false.
     fn each_solution(&self, length: u32, meter: &mut Meter, visit: &mut dyn FnMut(&[Move]) -> bool) -> Conclusion;
+
+    /// Whether any solution costs up to `bound`. It is false too if the meter stops the search.
+    fn has_solution(&self, bound: u32, meter: &mut Meter) -> bool {
+        matches!(self.search(&[], bound, meter), Conclusion::Solved(_))
+    }
 
     /// Cuts an iteration into about `wanted` units, unless the meter stops it.
     fn split(&self, bound: u32, wanted: usize, meter: &mut Meter) -> Option<Units>;

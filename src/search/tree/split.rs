@@ -101,6 +101,21 @@ impl Units {
         Some(units)
     }
 
+    /// The units below these paths, in this order.
+    pub fn of_prefixes(prefixes: impl Iterator<Item = Vec<Move>>) -> Units {
+        let root = Branch { parent: 0, step: Move::Up, tried: 0 };
+        let mut units = Units { branches: vec![root], leaves: Vec::new(), least_excess: 1 };
+        for prefix in prefixes {
+            let grow = |parent: u32, step: Move| {
+                units.branches.push(Branch { parent, step, tried: 0 });
+                units.branches.len() as u32 - 1
+            };
+            let leaf = prefix.into_iter().fold(0, grow);
+            units.leaves.push(leaf);
+        }
+        units
+    }
+
     fn path_to(&self, mut branch: u32) -> Vec<Move> {
         let mut path = Vec::with_capacity(64);
         while branch != 0 {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::{Job, Task};
-use crate::{ErrorKind, Move, Outcome, Result, Search, Status, words};
+use crate::{ErrorKind, Move, Outcome, Result, Search, Status};
 
 /// How many of a board's optimal solutions to find.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub enum Wanted {
     Count,
     /// A list of up to this many.
     List(usize),
+    /// Any one, and every move that starts one.
+    FirstMoves,
 }
 
 /// A job, and what the search made of it.
@@ -28,6 +30,8 @@ pub struct Answer {
     pub outcome: Outcome,
     /// The optimal solutions, where more than one was [wanted](Wanted).
     pub solutions: Option<Solutions>,
+    /// The blank's moves that start an optimal solution, where they were wanted and are all proved.
+    pub first_moves: Option<Vec<Move>>,
 }
 
 /// A board's optimal solutions.
@@ -55,10 +59,17 @@ impl Answer {
             solutions.count += 1;
             ControlFlow::Continue(())
         };
-        match if wanted == Wanted::One { search.solve() } else { search.optimal_solutions(gather) } {
-            Ok(outcome) => {
-                solutions.is_complete &= outcome.limit().is_none();
-                Ok(Answer { job, outcome, solutions: (wanted != Wanted::One).then_some(solutions) })
+        let is_listed = matches!(wanted, Wanted::Count | Wanted::List(_));
+        let found = match wanted {
+            _ if is_listed => search.optimal_solutions(gather).map(|outcome| (outcome, None)),
+            Wanted::FirstMoves => search.solve_with_first_moves().map(|(outcome, moves)| (outcome, Some(moves))),
+            _ => search.solve().map(|outcome| (outcome, None)),
+        };
+        match found {
+            Ok((outcome, first_moves)) => {
+                solutions.is_complete &= outcome.limit().is_none() && outcome.status() != Status::Bounded;
+                let first_moves = first_moves.filter(|_| solutions.is_complete);
+                Ok(Answer { job, outcome, solutions: is_listed.then_some(solutions), first_moves })
             }
             Err(error) if error.kind() == ErrorKind::InvalidInput => {
                 job.task = Err(error);
@@ -69,7 +80,7 @@ impl Answer {
     }
 
     pub(crate) fn unsearched(job: Job) -> Answer {
-        Answer { job, outcome: Outcome::default(), solutions: None }
+        Answer { job, outcome: Outcome::default(), solutions: None, first_moves: None }
     }
 
     /// The board and its goal, if the job has no fault.
@@ -84,14 +95,15 @@ impl Answer {
 
     /// How the answer contradicts the length that the input claims, if it does.
     pub fn contradiction(&self) -> Option<String> {
-        let (claimed, outcome) = (self.task()?.claimed_length?, &self.outcome);
-        let found = match (outcome.status(), outcome.length()) {
+        let (task, outcome) = (self.task().filter(|task| !task.problem.cost().is_weighted())?, &self.outcome);
+        let claimed = task.claimed_length?;
+        let found = match (outcome.status(), outcome.cost().map(|cost| cost as u32)) {
             (Status::Optimal, Some(length)) if length != claimed => format!("the shortest solution has {length}"),
             (Status::Bounded, Some(length)) if length < claimed => format!("there is a solution of {length}"),
             (Status::Unsolvable, _) => "the board is unsolvable".into(),
             _ if claimed < outcome.lower_bound() => format!("at least {} are needed", outcome.lower_bound()),
             _ => return None,
         };
-        Some(format!("the input says {}, but {found}", words::count(claimed, "move")))
+        Some(format!("the input says {}, but {found}", task.problem.in_words(claimed.into())))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Board, Error, Parity, Result, Search, Solver};
+use crate::{Board, Cost, Error, Goal, Move, Problem, Result, Search, Solver};
 
 /// One entry of an input: a board to solve, or the reason that it is none.
 #[derive(Clone, Debug)]
@@ -22,17 +22,17 @@ pub struct Job {
     pub note: Option<Error>,
 }
 
-/// A board and its goal.
+/// A problem, and what the input says about it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Task {
-    /// The start.
-    pub board: Board,
-    /// The goal.
-    pub goal: Board,
+    /// The board, its goal and its cost. A whole goal is spelt out as a board.
+    pub problem: Problem,
+    /// A solution that the input already has.
+    pub known_solution: Option<Vec<Move>>,
     /// Whether the input gave this board its goal.
     pub has_own_goal: bool,
-    /// The optimal length that the input claims.
+    /// The optimal length that the input claims, in the problem's metric.
     pub claimed_length: Option<u32>,
     /// How the input wrote it, in a few words.
     pub layout: String,
@@ -51,7 +51,7 @@ impl Job {
 
     /// The task, if there is one and it is solvable.
     pub fn solvable_task(&self) -> Option<&Task> {
-        self.task.as_ref().ok().filter(|task| task.is_solvable())
+        self.task.as_ref().ok().filter(|task| task.problem.is_solvable())
     }
 
     /// What is wrong with the job, if anything is, with its place in front.
@@ -61,23 +61,23 @@ impl Job {
 }
 
 impl Task {
-    /// A board, and a goal of its own.
-    pub fn new(board: Board, goal: Board) -> Task {
-        Task { board, goal, has_own_goal: true, claimed_length: None, layout: String::new() }
+    /// A board, with a goal of its own.
+    ///
+    /// # Errors
+    /// As [`Problem::new`].
+    pub fn new(board: &Board, goal: &Goal, cost: &Cost) -> Result<Task> {
+        let problem = Problem::new(board, &goal.spelt_out_for(board)?, cost)?;
+        Ok(Task { problem, known_solution: None, has_own_goal: true, claimed_length: None, layout: String::new() })
     }
 
-    /// Whether some moves lead from the board to the goal.
-    pub fn is_solvable(&self) -> bool {
-        Parity::between(&self.board, &self.goal).is_ok_and(Parity::is_solvable)
+    /// The start.
+    pub fn board(&self) -> &Board {
+        self.problem.board()
     }
 
-    /// Why it is solvable or not.
-    pub fn solvability(&self) -> String {
-        Parity::between(&self.board, &self.goal).map_or_else(|error| error.to_string(), |parity| parity.to_string())
-    }
-
-    /// The search for this board and goal.
+    /// The search for this problem.
     pub fn search<'a>(&'a self, solver: &'a Solver) -> Search<'a> {
-        solver.search(&self.board).goal(&self.goal)
+        let search = solver.search_problem(&self.problem);
+        self.known_solution.iter().fold(search, |search, moves| search.known_solution(moves))
     }
 }

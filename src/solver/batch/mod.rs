@@ -1,10 +1,10 @@
 //! Solves many boards on all of a solver's threads, and hands the answers over in order.
 //!
 //! ```
-//! use taquin::{Goal, Solver, batch::{Answer, Batch, Wanted}, formats::BoardReader};
+//! use taquin::{Cost, Goal, Solver, batch::{Answer, Batch, Wanted}, formats::BoardReader};
 //!
 //! let solver = Solver::builder().tables_in_memory().build();
-//! let jobs = BoardReader::new(&b"123406758\n213456780\n"[..]).jobs("example", Goal::BlankLast);
+//! let jobs = BoardReader::new(&b"123406758\n213456780\n"[..]).jobs("example", Goal::BlankLast, None::<Cost>);
 //! let mut answers: Vec<Answer> = Vec::new();
 //! Batch::new(&solver, Wanted::One).solve(jobs, &mut answers)?;
 //! assert_eq!([answers[0].status(), answers[1].status()], ["optimal", "unsolvable"]);

@@ -1,10 +1,10 @@
 //! Judges other people's solutions: legal or not, at the goal or not, and how far above optimal.
 //!
 //! ```
-//! use taquin::{MovesOf, Solver, batch::{Job, Task}, judge::{Claim, Finding, Judge}};
+//! use taquin::{Cost, Goal, MovesOf, Solver, batch::{Job, Task}, judge::{Claim, Finding, Judge}};
 //!
 //! let solver = Solver::builder().tables_in_memory().build();
-//! let job = Job::new(1, "example", Task::new("123406758".parse()?, "123456780".parse()?));
+//! let job = Job::new(1, "example", Task::new(&"123406758".parse()?, &Goal::BlankLast, &Cost::SingleTile)?);
 //! let claim = Claim::of_moves(MovesOf::Blank.parse("LRDR")?);
 //! let verdict = Judge::new(&solver).verdict(&job, Some(&claim))?;
 //! assert_eq!((verdict.finding, verdict.optimal_length), (Finding::Longer, Some(2)));

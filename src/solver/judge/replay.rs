@@ -53,9 +53,11 @@ fn next_move(board: &Board, steps: &Steps, at: usize, slips: Slips) -> Result<Mo
                 format!("`{row} {col} {letter}` does not move a tile into the blank at {blank_row} {blank_col}")
             })
         }
-        Steps::Tiles(tiles) => {
-            board.move_of_tile(tiles[at]).ok_or_else(|| format!("tile {} is not beside the blank", tiles[at]))
-        }
+        Steps::Tiles(tiles) => match board.moves_of_tile(tiles[at]).collect::<Vec<_>>()[..] {
+            [step] => Ok(step),
+            [] => Err(format!("tile {} is not beside the blank", tiles[at])),
+            _ => Err(format!("several tiles numbered {} are beside the blank; write the moves as letters", tiles[at])),
+        },
         Steps::Boards(boards) => {
             board.move_to(&boards[at]).ok_or_else(|| format!("no move leads from {board} to {}", boards[at]))
         }
@@ -63,14 +65,14 @@ fn next_move(board: &Board, steps: &Steps, at: usize, slips: Slips) -> Result<Mo
 }
 
 fn replay_with(task: &Task, steps: &Steps, slips: Slips) -> Replay {
-    let (mut board, mut moves) = (task.board.clone(), Vec::new());
+    let (mut board, mut moves) = (task.board().clone(), Vec::new());
     for at in 0..steps.len() {
         match next_move(&board, steps, at, slips) {
             Ok(step) => moves.extend(board.slide(step).map(|_| step)),
             Err(cause) => return Replay { moves, illegal: Some(cause), reaches_goal: false },
         }
     }
-    Replay { moves, illegal: None, reaches_goal: board == task.goal }
+    Replay { moves, illegal: None, reaches_goal: task.problem.is_goal(&board) }
 }
 
 pub(super) fn replay(task: &Task, steps: &Steps) -> Replay {

@@ -2,23 +2,23 @@
 
 use std::time::Duration;
 
-use crate::{Move, Result, Solver, batch::Task};
+use crate::{Board, Move, Problem, Result, Solver, Status};
 
-/// One move of a solution, and what it did to the distance from the goal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// One move of a solution, and what it did to the distance from the goal. In the multi-tile metric it is a whole run.
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ReviewedMove {
     /// The blank's move.
     pub step: Move,
-    /// The tile that slid.
+    /// The last tile that slid.
     pub tile: u8,
-    /// The length of the best solution known after this move.
-    pub distance: u32,
-    /// Whether that solution is proved shortest.
+    /// The cost of the best solution known after this move.
+    pub distance: f64,
+    /// Whether that solution is proved optimal.
     pub is_proved: bool,
-    /// Whether a shorter solution is known from the board before than any that starts with this move.
+    /// Whether a cheaper solution is known from the board before than any that starts with this move.
     pub is_wasted: bool,
-    /// The first move of that shorter solution. There is none if the board before was the goal.
+    /// The first move of that cheaper solution. There is none if the board before was the goal.
     pub better: Option<Move>,
 }
 
@@ -27,31 +27,33 @@ pub struct ReviewedMove {
 /// It works from the last board back, so that each search starts with the solution of the board after it.
 pub(super) fn review(
     solver: &Solver,
-    task: &Task,
+    problem: &Problem,
     moves: &[Move],
     time: Option<Duration>,
 ) -> Result<Vec<ReviewedMove>> {
-    let solve = |task: &Task, known: Option<&[Move]>| {
-        let search = known.into_iter().fold(task.search(solver), |search, known| search.known_solution(known));
-        time.into_iter().fold(search, |search, time| search.time_limit(time / (moves.len() as u32 + 1))).solve()
+    let turns: Vec<&[Move]> = problem.turns(moves).collect();
+    let solve = |board: &Board, known: Option<&[Move]>| {
+        let search = solver.search(board).towards(problem.goal()).cost(problem.cost());
+        let search = known.into_iter().fold(search, |search, known| search.known_solution(known));
+        time.into_iter().fold(search, |search, time| search.time_limit(time / (turns.len() as u32 + 1))).solve()
     };
-    let mut here = Task { board: task.board.after(moves)?, ..task.clone() };
-    let (mut after, mut reviewed) = (solve(&here, None)?, Vec::new());
-    for &step in moves.iter().rev() {
-        let tile = here.board.slide(step.opposite()).unwrap_or_default();
-        let played = [&[step], after.moves().unwrap_or_default()].concat();
-        let before = solve(&here, Some(&played))?;
-        // A shorter solution that starts with the same move only shows that the last search was cut short.
-        let shorter = before.moves().filter(|best| best.len() < played.len() && best.first() != Some(&step));
-        let (is_wasted, better) = (shorter.is_some(), shorter.and_then(|best| best.first().copied()));
-        let distance = played.len() as u32 - 1;
+    let mut board = problem.board().after(moves)?;
+    let (mut after, mut reviewed) = (solve(&board, None)?, Vec::new());
+    for &turn in turns.iter().rev() {
+        let undone: Vec<u8> = turn.iter().filter_map(|step| board.slide(step.opposite())).collect();
+        let (here, played) = (problem.restarted_at(&board)?, [turn, after.moves().unwrap_or_default()].concat());
+        let before = solve(&board, Some(&played))?;
+        // A cheaper solution that starts with the same move only shows that the last search was cut short.
+        let is_better =
+            |best: &&[Move]| here.units_of(best) < here.units_of(&played) && here.turns(best).next() != Some(turn);
+        let cheaper = before.moves().filter(is_better);
         reviewed.push(ReviewedMove {
-            step,
-            tile,
-            distance,
-            is_proved: distance == after.lower_bound(),
-            is_wasted,
-            better,
+            step: turn[0],
+            tile: undone[0],
+            distance: after.cost().unwrap_or_default(),
+            is_proved: after.status() == Status::Optimal,
+            is_wasted: cheaper.is_some(),
+            better: cheaper.and_then(|best| best.first().copied()),
         });
         after = before;
     }

@@ -8,7 +8,7 @@ use super::{
     review::review,
 };
 use crate::{
-    Move, Result, Solver, Status, Wording,
+    Cost, Move, Result, Solver, Status, Wording,
     batch::{Job, Task},
     words,
 };
@@ -74,8 +74,12 @@ pub struct Verdict {
     pub finding: Finding,
     /// The moves that the solution has.
     pub length: Option<usize>,
-    /// The fewest moves that solve the board, where that was needed and is proved.
+    /// The single-tile moves of an optimal solution, where that was needed and is proved.
     pub optimal_length: Option<u32>,
+    /// What the solution costs, if it reaches the goal.
+    pub cost: Option<f64>,
+    /// What an optimal solution costs, where that was needed and is proved.
+    pub optimal_cost: Option<f64>,
     /// The number of the first move that cannot be made, from 1.
     pub illegal_move: Option<usize>,
     /// The reason, in words.
@@ -118,22 +122,24 @@ impl<'a> Judge<'a> {
     /// As [`Search::solve`](crate::Search::solve). A valid solution below the solver's lower bound is
     /// [`WrongResult`](crate::ErrorKind::WrongResult).
     pub fn verdict(&self, job: &Job, claim: Option<&Claim>) -> Result<Verdict> {
-        let (length, optimal_length, illegal_move, message, review) = Default::default();
+        let (length, optimal_length, cost, optimal_cost, illegal_move, message, review) = Default::default();
         let (index, name, finding) = (job.index, job.name.clone(), Finding::Invalid);
-        let mut verdict = Verdict { index, name, finding, length, optimal_length, illegal_move, message, review };
+        let mut verdict =
+            Verdict { index, name, finding, length, optimal_length, cost, optimal_cost, illegal_move, message, review };
         let unreadable =
             |error: &crate::Error, place: &str| (finding, error.clone().at(place).worded(self.wording).to_string());
         (verdict.finding, verdict.message) = match (&job.task, claim) {
             (Err(error), _) => unreadable(error, &job.place()),
             (_, Some(Claim { place, body: Err(error) })) => unreadable(error, place),
-            (Ok(task), claim) => match (claim.and_then(|claim| claim.body.as_ref().ok()), task.is_solvable()) {
+            (Ok(task), claim) => match (claim.and_then(|claim| claim.body.as_ref().ok()), task.problem.is_solvable()) {
                 (Some(Body::Solution(solution)), _) => self.judge_solution(task, solution, &mut verdict)?,
                 (Some(Body::Unsolvable), false) => (Finding::Unsolvable, "rightly called unsolvable".into()),
-                (Some(Body::Unsolvable), true) => {
-                    (Finding::FalseClaim, format!("called unsolvable, but it is solvable: {}", task.solvability()))
-                }
+                (Some(Body::Unsolvable), true) => (
+                    Finding::FalseClaim,
+                    format!("called unsolvable, but it is solvable: {}", task.problem.solvability()),
+                ),
                 (Some(Body::Unsolved), false) => {
-                    (Finding::FalseClaim, format!("not called unsolvable, but it is: {}", task.solvability()))
+                    (Finding::FalseClaim, format!("not called unsolvable, but it is: {}", task.problem.solvability()))
                 }
                 _ => (Finding::Missing, "no solution is given".into()),
             },
@@ -143,21 +149,22 @@ impl<'a> Judge<'a> {
 
     fn time_limit(&self, task: &Task) -> Option<Duration> {
         let limits = self.solver.engine.settings.limits;
-        let needs_one = limits.nodes.is_none() && task.board.shape().cells() > PROVED_CELLS;
+        let needs_one = limits.nodes.is_none() && task.board().shape().cells() > PROVED_CELLS;
         limits.time.or(needs_one.then_some(TIME_FOR_A_LARGE_BOARD))
     }
 
     fn judge_solution(&self, task: &Task, solution: &Solution, verdict: &mut Verdict) -> Result<(Finding, String)> {
         let (length, replayed) = (solution.steps.len(), replay(task, &solution.steps));
         verdict.length = Some(length);
-        if self.is_reviewing && task.is_solvable() {
-            verdict.review = Some(review(self.solver, task, &replayed.moves, self.time_limit(task))?);
+        if self.is_reviewing && task.problem.is_solvable() {
+            verdict.review = Some(review(self.solver, &task.problem, &replayed.moves, self.time_limit(task))?);
         }
         let moves = words::count(length, "move");
         if !replayed.reaches_goal {
             let slip = likely_slip(task, &solution.steps, self.wording)
                 .map(|slip| format!("; it would reach the goal if {slip}"));
-            let why = if task.is_solvable() { slip.unwrap_or_default() } else { "; the board is unsolvable".into() };
+            let why =
+                if task.problem.is_solvable() { slip.unwrap_or_default() } else { "; the board is unsolvable".into() };
             verdict.illegal_move = replayed.illegal.as_ref().map(|_| replayed.moves.len() + 1);
             return Ok(match verdict.illegal_move.zip(replayed.illegal) {
                 Some((number, cause)) => (Finding::Illegal, format!("move {number} is illegal: {cause}{why}")),
@@ -171,7 +178,13 @@ impl<'a> Judge<'a> {
             return Ok((Finding::TooLong, format!("reaches the goal in {moves}, and a report may have 1,000")));
         }
         let (finding, comparison) = self.against_optimum(task, &replayed.moves, verdict)?;
-        let message = format!("legal, reaches the goal in {moves}, {comparison}");
+        let cost = *verdict.cost.insert(task.problem.cost_of(&replayed.moves));
+        let price = if *task.problem.cost() == Cost::SingleTile {
+            String::new()
+        } else {
+            format!(" ({})", task.problem.in_words(cost))
+        };
+        let message = format!("legal, reaches the goal in {moves}{price}, {comparison}");
         Ok(match finding {
             Finding::Longer if solution.is_called_optimal => {
                 (Finding::FalseClaim, format!("{message}, though it is called optimal"))
@@ -183,17 +196,19 @@ impl<'a> Judge<'a> {
     fn against_optimum(&self, task: &Task, moves: &[Move], verdict: &mut Verdict) -> Result<(Finding, String)> {
         let search = task.search(self.solver).known_solution(moves);
         let outcome = self.time_limit(task).map_or(search, |time| search.time_limit(time)).solve()?;
-        // The search started from this solution and has checked its own bounds, so lower <= upper <= length.
-        let (length, lower) = (moves.len() as u32, outcome.lower_bound());
-        let upper = outcome.length().unwrap_or(length);
-        verdict.optimal_length = (outcome.status() == Status::Optimal).then_some(lower);
-        Ok(match verdict.optimal_length {
-            Some(_) if lower == length => (Finding::Optimal, "which is optimal".into()),
-            Some(_) => (Finding::Longer, format!("{} above the optimal {lower}", length - lower)),
-            None if upper < length => {
-                (Finding::Longer, format!("{} to {} above optimal", length - upper, length - lower))
-            }
-            None => (Finding::Valid, format!("at most {} above optimal", length - lower)),
+        // The search started from this solution and has checked its own bounds, so lower <= upper <= cost.
+        let (cost, lower) = (task.problem.cost_of(moves), outcome.cost_lower_bound());
+        let (above_lower, above_upper) =
+            (words::decimal(cost - lower), words::decimal(cost - outcome.cost().unwrap_or(cost)));
+        let is_beaten = outcome.progress.upper_bound() < Some(task.problem.units_of(moves));
+        let is_proved = outcome.status() == Status::Optimal;
+        (verdict.optimal_length, verdict.optimal_cost) =
+            outcome.length().zip(outcome.cost()).filter(|_| is_proved).unzip();
+        Ok(match (is_proved, is_beaten) {
+            (true, false) => (Finding::Optimal, "which is optimal".into()),
+            (true, true) => (Finding::Longer, format!("{above_lower} above the optimal {}", words::decimal(lower))),
+            (false, true) => (Finding::Longer, format!("{above_upper} to {above_lower} above optimal")),
+            (false, false) => (Finding::Valid, format!("at most {above_lower} above optimal")),
         })
     }
 }

@@ -1,75 +1,110 @@
 //! What the coach knows. It runs no search itself, so that a front end can search where its keys do not wait.
 
-use std::{collections::HashMap, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use super::Game;
-use crate::{Board, Limit, Move, Outcome, Shape, Status};
+use crate::{Board, Limit, Move, Outcome, Problem, Status};
 
-/// Up to this size a search always proves its answer soon enough.
+/// Up to this size a search always proves the standard puzzle soon enough.
 const PROVED_CELLS: usize = 16;
 const TIME_FOR_A_HINT: Duration = Duration::from_millis(700);
 const MOST_BOARDS_KEPT: usize = 200_000;
+/// Sums of the same weights in another order may differ by this much.
+const ROUNDING: f64 = 1e-7;
 
 /// What the coach knows of one board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Advice {
     /// The blank's next move, or `None` at the goal.
     pub next: Option<Move>,
-    /// The length of the best solution known.
-    pub length: u32,
-    /// No solution is shorter than this.
-    pub lower_bound: u32,
+    /// How many cells it should go: 1, except in the multi-tile metric.
+    pub run: usize,
+    /// The cost of the best solution known.
+    pub cost: f64,
+    /// No solution costs less than this.
+    pub lower_bound: f64,
 }
 
 impl Advice {
-    /// Whether the solution is known to be shortest.
+    /// Whether the solution is known to be optimal.
     pub fn is_proved(self) -> bool {
-        self.length == self.lower_bound
+        self.cost <= self.lower_bound + ROUNDING
     }
 }
 
-/// Remembers solutions for one goal, so that a player who follows the hints keeps the same plan.
+/// A solution, and how far along it one board lies.
+#[derive(Clone, Debug)]
+struct Plan {
+    advice: Advice,
+    moves: Arc<[Move]>,
+    done: usize,
+}
+
+/// Remembers solutions for one goal and cost, so that a player who follows the hints keeps the same plan.
 #[derive(Debug, Default)]
 pub struct Coach {
-    known: HashMap<Board, Advice>,
+    known: HashMap<Board, Plan>,
 }
 
 impl Coach {
-    /// The time limit that a search for the coach should have on this shape, if it needs one.
-    pub fn time_limit(shape: Shape) -> Option<Duration> {
-        (shape.cells() > PROVED_CELLS).then_some(TIME_FOR_A_HINT)
+    /// The time limit that a search for the coach should have on this problem, if it needs one.
+    pub fn time_limit(problem: &Problem) -> Option<Duration> {
+        (problem.tiles.len() > PROVED_CELLS || !problem.is_standard()).then_some(TIME_FOR_A_HINT)
     }
 
     /// What it knows of a board, if that has been searched or lies on a solution.
     pub fn advice(&self, board: &Board) -> Option<Advice> {
-        self.known.get(board).copied()
+        self.known.get(board).map(|plan| plan.advice)
     }
 
-    /// Remembers every board along the solution that a search found for `board`. A cancelled search is ignored.
-    pub fn learn(&mut self, board: &Board, outcome: &Outcome) {
+    /// A solution of the game's board that it knows without searching: back to the last board that it has a plan for, and
+    /// on from there. Give it to the search as a [known solution](crate::Search::known_solution), and the coach's count
+    /// rises by no more than the moves that the player has made since.
+    pub fn fallback(&self, game: &Game) -> Option<Vec<Move>> {
+        let (mut board, mut back) = (game.board().clone(), Vec::new());
+        let mut undoing = Move::undoing(&game.path()).into_iter();
+        loop {
+            if let Some(plan) = self.known.get(&board) {
+                return Some([&back, &plan.moves[plan.done..]].concat());
+            }
+            back.push(undoing.next()?);
+            board.slide(back[back.len() - 1]);
+        }
+    }
+
+    /// Remembers every board along the solution that a search found for the problem. A cancelled search is ignored.
+    pub fn learn(&mut self, problem: &Problem, outcome: &Outcome) {
         let Some(moves) = outcome.moves().filter(|_| outcome.limit() != Some(Limit::Cancelled)) else { return };
         if self.known.len() > MOST_BOARDS_KEPT {
             self.known.clear();
         }
-        let mut board = board.clone();
+        let (mut board, moves, mut spent) = (problem.board().clone(), Arc::<[Move]>::from(moves), 0.0);
+        let total = problem.cost_of(&moves);
         for done in 0..=moves.len() {
-            let (next, length) = (moves.get(done).copied(), (moves.len() - done) as u32);
-            let proved = outcome.status() == Status::Optimal || length <= 1;
-            let lower_bound = if proved { length } else { outcome.lower_bound().saturating_sub(done as u32) };
-            let advice = Advice { next, length, lower_bound };
-            let kept = self.known.entry(board.clone()).or_insert(advice);
-            // Only a shorter plan replaces one, so hints always count down.
-            let lower_bound = lower_bound.max(kept.lower_bound);
-            *kept = Advice { lower_bound, ..if length < kept.length { advice } else { *kept } };
-            next.and_then(|step| board.slide(step));
+            let (next, run) = (moves.get(done).copied(), problem.turns(&moves[done..]).next().map_or(0, <[Move]>::len));
+            // In the middle of a run, that run has been paid for, and what is left of it must be paid for again.
+            let is_mid_run = problem.rules.is_multi_tile && done > 0 && next == Some(moves[done - 1]);
+            let cost = if next.is_none() { 0.0 } else { total - spent + f64::from(u8::from(is_mid_run)) };
+            let is_proved = outcome.status() == Status::Optimal && !is_mid_run || moves.len() - done <= 1;
+            let lower_bound = if is_proved { cost } else { (outcome.cost_lower_bound() - spent).max(0.0) };
+            let plan = Plan { advice: Advice { next, run, cost, lower_bound }, moves: moves.clone(), done };
+            let kept = self.known.entry(board.clone()).or_insert(plan.clone());
+            // Only a cheaper plan replaces one, so hints always count down.
+            let lower_bound = lower_bound.max(kept.advice.lower_bound);
+            if cost < kept.advice.cost - ROUNDING {
+                *kept = plan;
+            }
+            kept.advice.lower_bound = lower_bound;
+            let tile = next.and_then(|step| board.slide(step)).filter(|_| !is_mid_run);
+            spent += tile.map_or(0.0, |tile| problem.cost().weight(tile));
         }
     }
 
-    /// How many moves the player's last turn added to the shortest game, once that is proved.
-    pub fn lost_by_last_turn(&self, game: &Game) -> Option<u32> {
+    /// What the player's last turn added to the cost of the best game, once that is proved.
+    pub fn lost_by_last_turn(&self, game: &Game) -> Option<f64> {
         let proved = |board: &Board| self.advice(board).filter(|advice| advice.is_proved());
         let (before, now) = (proved(&game.previous()?)?, proved(game.board())?);
-        Some((now.length + game.last_turn().len() as u32).saturating_sub(before.length))
+        Some(now.cost + game.cost_of_last_turn() - before.cost).map(|lost| if lost > ROUNDING { lost } else { 0.0 })
     }
 }

@@ -2,13 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use crate::{Board, Move};
+use crate::{Board, Move, Problem};
 
 /// One game, from its start to its goal.
 #[derive(Clone, Debug)]
 pub struct Game {
-    start: Board,
-    goal: Board,
+    problem: Problem,
     board: Board,
     /// A click that slides several tiles is one turn, and counts a move for each.
     turns: Vec<Vec<Move>>,
@@ -21,28 +20,29 @@ pub struct Game {
 
 impl Game {
     /// A game in which no move has been made.
-    pub fn new(start: Board, goal: Board) -> Game {
-        let board = start.clone();
-        Game {
-            start,
-            goal,
-            board,
-            turns: Vec::new(),
-            undone: Vec::new(),
-            clock: None,
-            final_time: None,
-            was_helped: false,
-        }
+    pub fn new(problem: Problem) -> Game {
+        let board = problem.board().clone();
+        Game { problem, board, turns: Vec::new(), undone: Vec::new(), clock: None, final_time: None, was_helped: false }
     }
 
     /// The board that it began with.
     pub fn start(&self) -> &Board {
-        &self.start
+        self.problem.board()
     }
 
-    /// The board to reach.
-    pub fn goal(&self) -> &Board {
-        &self.goal
+    /// That board, with the goal and the cost.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// What the moves so far cost.
+    pub fn cost(&self) -> f64 {
+        self.problem.cost_of(&self.path())
+    }
+
+    /// What the last turn added to that.
+    pub(super) fn cost_of_last_turn(&self) -> f64 {
+        self.cost() - self.problem.cost_of(&self.turns[..self.turns.len().saturating_sub(1)].concat())
     }
 
     /// The board as it is now.
@@ -67,11 +67,12 @@ impl Game {
 
     /// Whether the board is the goal.
     pub fn is_won(&self) -> bool {
-        self.board == self.goal
+        self.problem.is_goal(&self.board)
     }
 
-    pub(super) fn last_turn(&self) -> &[Move] {
-        self.turns.last().map_or(&[], Vec::as_slice)
+    /// The blank's moves that have been made and not undone.
+    pub fn path(&self) -> Vec<Move> {
+        self.turns.concat()
     }
 
     /// The board before the last turn.
@@ -102,10 +103,10 @@ impl Game {
         self.take_turn(vec![step]);
     }
 
-    /// Moves the blank, and notes that the coach did it.
-    pub fn slide_for_coach(&mut self, step: Move) {
+    /// Moves the blank this many cells, and notes that the coach did it.
+    pub fn slide_for_coach(&mut self, step: Move, run: usize) {
         self.was_helped = true;
-        self.slide(step);
+        self.take_turn(vec![step; run]);
     }
 
     /// Slides every tile from `cell` to the blank, if they share a row or a column.

@@ -4,8 +4,9 @@
 //! use taquin::{Solver, play::{Coach, Game}};
 //!
 //! let solver = Solver::builder().tables_in_memory().build();
-//! let (mut game, mut coach) = (Game::new("123406758".parse()?, "123456780".parse()?), Coach::default());
-//! coach.learn(game.board(), &solver.solve(game.board())?);
+//! let problem = solver.search(&"123406758".parse()?).problem()?;
+//! let (mut game, mut coach) = (Game::new(problem.clone()), Coach::default());
+//! coach.learn(&problem, &solver.solve(game.board())?);
 //! while let Some(step) = coach.advice(game.board()).and_then(|advice| advice.next) {
 //!     game.slide(step);
 //! }

@@ -13,7 +13,7 @@ use crate::{
 #[non_exhaustive]
 pub struct Run {
     /// The heuristic's value for the board.
-    pub estimate: u32,
+    pub estimate: f64,
     /// What the search came to, unless boards are only estimated.
     pub outcome: Option<Outcome>,
 }
@@ -40,9 +40,9 @@ pub struct Row<'a> {
 /// The runs of several entrants over the same boards. The first entrant is the baseline.
 ///
 /// ```
-/// use taquin::{Solver, batch::{Job, Task}, study::{Comparison, Entrant}};
+/// use taquin::{Cost, Goal, Solver, batch::{Job, Task}, study::{Comparison, Entrant}};
 ///
-/// let jobs = [Job::new(1, "example", Task::new("867254301".parse()?, "123456780".parse()?))];
+/// let jobs = [Job::new(1, "example", Task::new(&"867254301".parse()?, &Goal::BlankLast, &Cost::SingleTile)?)];
 /// let entrant = |name: &str| Entrant::prepare(&name.parse()?, Solver::builder().tables_in_memory(), &jobs);
 /// let entrants = [entrant("manhattan@plain")?, entrant("4-4")?];
 /// let comparison = Comparison::run(&entrants, &jobs, true, &mut Vec::new())?;
@@ -73,7 +73,7 @@ impl<'a> Comparison<'a> {
             let (job, entrant) = (&jobs[number / count], &entrants[number % count]);
             let run = job.solvable_task().map(|task| {
                 let search = task.search(&entrant.solver).cancel(unwanted);
-                Ok(Run { estimate: search.estimate()?, outcome: solves.then(|| search.solve()).transpose()? })
+                Ok(Run { estimate: search.cost_estimate()?, outcome: solves.then(|| search.solve()).transpose()? })
             });
             Ok(Row { job, entrant, run: run.transpose()? })
         };
@@ -134,13 +134,14 @@ impl<'a, S: Sink<Row<'a>>> Sink<Row<'a>> for Collector<'a, '_, S> {
 fn refuse_disagreement(job: &Job, entrants: &[Entrant], runs: &[Run]) -> Result<()> {
     let outcomes =
         || entrants.iter().zip(runs).filter_map(|(entrant, run)| Some((&entrant.label, run.outcome.as_ref()?)));
-    let highest = outcomes().map(|(label, outcome)| (outcome.lower_bound(), label)).max();
-    let shortest = outcomes().filter_map(|(label, outcome)| Some((outcome.length()?, label))).min();
+    let highest = outcomes().map(|(label, outcome)| (outcome.progress.lower_bound, label)).max();
+    let shortest = outcomes().filter_map(|(label, outcome)| Some((outcome.progress.upper_bound()?, label))).min();
     if let (Some((bound, prover)), Some((length, finder)), Ok(task)) = (highest, shortest, &job.task)
         && bound > length
     {
+        let [bound, length] = [bound, length].map(|units| task.problem.in_words(f64::from(units) / task.problem.scale));
         let fault =
-            format!("the heuristics disagree on {}: {prover} needs {bound} moves, and {finder} {length}", task.board);
+            format!("the heuristics disagree on {}: {prover} needs {bound}, and {finder} {length}", task.board());
         return Err(Error::new(ErrorKind::WrongResult, fault).at(job.place()));
     }
     Ok(())
@@ -167,7 +168,7 @@ mod tests {
     fn heuristics_that_disagree_on_a_length_are_an_error_that_names_the_board() {
         let goal: Board = "1 2 3/4 5 6/7 8 0".parse().unwrap();
         let board = BoardGenerator::new(&goal, 1).uniform();
-        let jobs = [Job::new(1, "test", Task::new(board.clone(), goal))];
+        let jobs = [Job::new(1, "test", Task::new(&board, &goal.into(), &crate::Cost::SingleTile).unwrap())];
         let entrants = [("manhattan".parse().unwrap(), u64::MAX), (HeuristicSpec::custom("thrice", Thrice), 0)].map(
             |(heuristic, nodes)| {
                 Entrant::prepare(&Configuration::from(heuristic), Solver::builder().plain().node_limit(nodes), &jobs)

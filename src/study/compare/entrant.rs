@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 
 use super::forecast::Forecast;
 use crate::{
-    Board, Error, HeuristicSpec, Result, Solver, SolverBuilder, Table, TableEvent, Technique, batch::Job, words,
+    Error, HeuristicSpec, Problem, Result, Solver, SolverBuilder, Table, TableEvent, Technique, batch::Job, words,
 };
 
 /// A heuristic, with switches of its own after an `@`: `7-8`, `7-8@no-reflection` or `7-8@plain,automaton`.
@@ -75,7 +75,8 @@ pub struct Entrant {
     pub(crate) build_time: Duration,
     pub(crate) load_time: Duration,
     pub(crate) forecast: Option<Forecast>,
-    goals: Vec<Board>,
+    /// One for each goal and cost that the jobs have.
+    problems: Vec<Problem>,
 }
 
 impl Entrant {
@@ -97,17 +98,26 @@ impl Entrant {
             listener(event);
         };
         let solver = configuration.apply(builder).on_table_event(on_event).build();
-        let mut goals: Vec<Board> = jobs.iter().filter_map(Job::solvable_task).map(|task| task.goal.clone()).collect();
-        goals.dedup();
+        let mut problems: Vec<&Problem> =
+            jobs.iter().filter_map(Job::solvable_task).map(|task| &task.problem).collect();
+        problems.dedup_by(|a, b| a.rules == b.rules);
         let mut tables = Vec::new();
-        for goal in &goals {
-            tables.extend(solver.search(goal).goal(goal).tables().map_err(|error| error.at(&label))?);
+        for problem in &problems {
+            tables.extend(solver.search_problem(problem).tables().map_err(|error| error.at(&label))?);
             tables.sort_by_key(|table| table.name());
             tables.dedup_by_key(|table| table.name());
         }
         let build_time = building.lock().1;
         let load_time = started.elapsed().saturating_sub(build_time);
-        Ok(Entrant { label, solver, tables, build_time, load_time, forecast: None, goals })
+        Ok(Entrant {
+            label,
+            solver,
+            tables,
+            build_time,
+            load_time,
+            forecast: None,
+            problems: problems.into_iter().cloned().collect(),
+        })
     }
 
     /// Adds a forecast of the textbook search's iterations, by a [`Predictor`](crate::study::Predictor) of this many
@@ -116,8 +126,11 @@ impl Entrant {
     /// # Errors
     /// If the jobs have more than one goal, or the solver is cancelled.
     pub fn predict(&mut self, samples: usize, seed: u64, measures: bool) -> Result<()> {
-        let [goal] = &self.goals[..] else { return Err(Error::invalid("a forecast needs boards that have one goal")) };
-        self.forecast = Some(Forecast::new(&self.solver, goal, samples, seed, measures)?);
+        let [problem] = &self.problems[..] else {
+            return Err(Error::invalid("a forecast needs boards that have one goal"));
+        };
+        self.forecast =
+            Some(Forecast::new(&self.solver, &problem.standard_goal("a forecast")?, samples, seed, measures)?);
         Ok(())
     }
 

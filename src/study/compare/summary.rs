@@ -112,7 +112,7 @@ impl Comparison<'_> {
         let common = self.common();
         let summary = |at: usize| Summary {
             solved: self.runs_of(at).filter_map(|run| run.finished()).count(),
-            mean_estimate: mean(&self.runs_of(at).map(|run| run.estimate.into()).collect::<Vec<_>>()),
+            mean_estimate: mean(&self.runs_of(at).map(|run| run.estimate).collect::<Vec<_>>()),
             effort: (!common[at].is_empty()).then(|| Effort::new(&common[at], &common[0])),
         };
         (0..self.entrants.len()).map(summary).collect()

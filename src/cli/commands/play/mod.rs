@@ -18,7 +18,7 @@ use ratatui::crossterm::{
     },
     execute,
 };
-use taquin::{Board, MovesOf, Parity, play::Game, study::BoardGenerator};
+use taquin::{MovesOf, Problem, play::Game, study::BoardGenerator};
 
 use self::{
     session::{Session, shuffle},
@@ -39,6 +39,9 @@ pub struct PlayArgs {
     /// Start from this board, and not from a shuffle
     #[arg(long, allow_hyphen_values = true)]
     board: Option<String>,
+    /// Start from the board that these moves make from the goal, such as R2D3
+    #[arg(long, value_name = "MOVES", conflicts_with_all = ["board", "length"])]
+    scramble: Option<String>,
     /// The true difficulty: start from a board whose shortest solution has exactly this many moves
     #[arg(long, alias = "difficulty", value_name = "MOVES", conflicts_with = "board")]
     length: Option<u32>,
@@ -64,19 +67,25 @@ impl Drop for Terminal {
 }
 
 pub fn run(args: &PlayArgs, context: &Context) -> Result<Exit> {
-    let given = args.board.as_deref().map(|text| context.parse_board(text)).transpose().context("--board")?;
-    let goal = context.goal.board(given.as_ref().map_or(context.shape(None), Board::shape))?;
-    if let Some(parity) =
-        given.as_ref().map(|board| Parity::between(board, &goal)).transpose()?.filter(|it| !it.is_solvable())
-    {
-        return Err(bad_input(format!("this board is unsolvable: {parity}")));
+    let given = match (&args.board, &args.scramble) {
+        (Some(text), _) => Some(context.parser().board(text).context("--board")?),
+        (_, Some(text)) => {
+            Some(context.goal.board(context.shape(None))?.after(&args.moves.parse(text)?).context("--scramble")?)
+        }
+        _ => None,
+    };
+    let start = given.clone().map_or_else(|| context.goal.board(context.shape(None)), Ok)?;
+    let problem = Problem::new(&start, &context.goal, context.cost())?;
+    if !problem.is_solvable() {
+        return Err(bad_input(format!("this board is unsolvable: {}", problem.solvability())));
     }
+
     if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
         return Err(bad_input("play needs a terminal"));
     }
-    let mut generator = BoardGenerator::new(&goal, args.seed.unwrap_or_else(random_seed));
-    let thinker = Thinker::start(context, &goal, args.length.map(|length| (generator.clone(), length)))?;
-    let game = Game::new(given.unwrap_or_else(|| shuffle(&mut generator, &goal)), goal);
+    let mut generator = BoardGenerator::new(&problem.goal_board(), args.seed.unwrap_or_else(random_seed));
+    let thinker = Thinker::start(context, &problem, args.length.map(|length| (generator.clone(), length)))?;
+    let game = Game::new(if given.is_some() { problem } else { shuffle(&mut generator, &problem)? });
     let mut session = Session {
         game,
         thinker,
@@ -87,7 +96,7 @@ pub fn run(args: &PlayArgs, context: &Context) -> Result<Exit> {
         arrows_move: args.moves,
     };
     if args.length.is_some() {
-        session.deal(&mut generator, true);
+        session.deal(&mut generator, true)?;
     }
     context.catch_interrupts();
     let mut terminal = Terminal(ratatui::try_init()?);
@@ -105,7 +114,7 @@ pub fn run(args: &PlayArgs, context: &Context) -> Result<Exit> {
                 KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => break,
                 KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Ok(Exit::Success),
                 _ if session.is_dealing => {}
-                KeyCode::Char('n' | 'N') => session.deal(&mut generator, args.length.is_some()),
+                KeyCode::Char('n' | 'N') => session.deal(&mut generator, args.length.is_some())?,
                 code => session.press(code),
             },
             Event::Mouse(mouse) if mouse.kind == MouseEventKind::Down(MouseButton::Left) && !session.is_dealing => {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use ratatui::crossterm::event::KeyCode;
-use taquin::{Board, Move, MovesOf, play::Game, study::BoardGenerator};
+use taquin::{Move, MovesOf, Problem, play::Game, study::BoardGenerator};
 
 use super::thinker::Thinker;
 
@@ -23,19 +23,22 @@ pub struct Session {
     pub arrows_move: MovesOf,
 }
 
-pub fn shuffle(generator: &mut BoardGenerator, goal: &Board) -> Board {
-    std::iter::repeat_with(|| generator.uniform()).find(|board| board != goal).expect("the search has no end")
+/// The same goal and cost for a random board, which does not meet that goal unless nearly all do.
+pub fn shuffle(generator: &mut BoardGenerator, problem: &Problem) -> Result<Problem> {
+    let unsolved = std::iter::repeat_with(|| generator.uniform()).take(1000).find(|board| !problem.is_goal(board));
+    Ok(problem.restarted_at(unsolved.as_ref().unwrap_or(problem.board()))?)
 }
 
 impl Session {
-    pub fn deal(&mut self, generator: &mut BoardGenerator, has_length: bool) {
-        let goal = self.game.goal().clone();
+    pub fn deal(&mut self, generator: &mut BoardGenerator, has_length: bool) -> Result<()> {
         self.is_dealing = has_length;
         if has_length {
             self.thinker.deal();
         } else {
-            self.act(|game| *game = Game::new(shuffle(generator, &goal), goal));
+            let problem = shuffle(generator, self.game.problem())?;
+            self.act(|game| *game = Game::new(problem));
         }
+        Ok(())
     }
 
     /// Lets the player change the game, which takes it out of the coach's hands.
@@ -70,7 +73,8 @@ impl Session {
     pub fn advance(&mut self) -> Result<()> {
         if let Some(board) = self.thinker.listen()? {
             self.is_dealing = false;
-            self.act(|game| *game = Game::new(board, game.goal().clone()));
+            let problem = self.game.problem().restarted_at(&board)?;
+            self.act(|game| *game = Game::new(problem));
         }
         if self.is_dealing {
             return Ok(());
@@ -82,12 +86,12 @@ impl Session {
             game.previous().filter(|_| self.is_coached),
             Some(game.start().clone()),
         ];
-        self.thinker.consider(wanted.into_iter().flatten());
+        self.thinker.consider(game, wanted.into_iter().flatten())?;
         if self.playing.is_some_and(|due| Instant::now() >= due)
             && let Some(advice) = self.thinker.coach.advice(game.board())
         {
             self.playing = advice.next.map(|_| Instant::now() + TIME_FOR_A_PLAYED_MOVE);
-            advice.next.into_iter().for_each(|step| self.game.slide_for_coach(step));
+            advice.next.into_iter().for_each(|step| self.game.slide_for_coach(step, advice.run));
         }
         Ok(())
     }

@@ -10,18 +10,23 @@ use std::{
 };
 
 use anyhow::Result;
-use taquin::{Board, Outcome, SolverBuilder, TableEvent, play::Coach, study::BoardGenerator};
+use taquin::{
+    Board, Move, Outcome, Problem, SolverBuilder, TableEvent,
+    play::{Coach, Game},
+    study::BoardGenerator,
+};
 
 use crate::{context::Context, terminal::worded};
 
 enum Request {
-    Solve(Board, Arc<AtomicBool>),
+    /// With any solution that is known, and the flag that calls it off.
+    Solve(Box<Problem>, Option<Vec<Move>>, Arc<AtomicBool>),
     Deal,
 }
 
 enum News {
     Building(Option<f64>),
-    Solved(Board, taquin::Result<Box<Outcome>>),
+    Solved(Box<Problem>, taquin::Result<Box<Outcome>>),
     Dealt(taquin::Result<Board>),
 }
 
@@ -39,7 +44,7 @@ pub struct Thinker {
 
 impl Thinker {
     /// A `dealer` makes boards of one length.
-    pub fn start(context: &Context, goal: &Board, mut dealer: Option<(BoardGenerator, u32)>) -> Result<Thinker> {
+    pub fn start(context: &Context, problem: &Problem, mut dealer: Option<(BoardGenerator, u32)>) -> Result<Thinker> {
         let ((requests, inbox), (outbox, news)) = (mpsc::channel(), mpsc::channel());
         let events = outbox.clone();
         let builder = context.solver().on_table_event(move |event| {
@@ -50,13 +55,14 @@ impl Thinker {
             };
             let _ = events.send(News::Building(share));
         });
-        let limit = Coach::time_limit(goal.shape());
+        let limit = Coach::time_limit(problem);
         let adviser = limit.into_iter().fold(builder.clone(), SolverBuilder::time_limit).build();
         let prover = limit.map(|_| builder.build());
         let serve = move |request| match request {
-            Request::Solve(board, cancel) => {
-                let outcome = adviser.search(&board).cancel(&cancel).solve();
-                Some(News::Solved(board, outcome.map(Box::new)))
+            Request::Solve(problem, known, cancel) => {
+                let search = adviser.search_problem(&problem).cancel(&cancel);
+                let outcome = known.iter().fold(search, |search, moves| search.known_solution(moves)).solve();
+                Some(News::Solved(problem, outcome.map(Box::new)))
             }
             Request::Deal => {
                 let (generator, length) = dealer.as_mut()?;
@@ -69,21 +75,26 @@ impl Thinker {
     }
 
     /// Sees to it that the first of these boards that is not known is being searched.
-    pub fn consider(&mut self, mut boards: impl Iterator<Item = Board>) {
+    pub fn consider(&mut self, game: &Game, mut boards: impl Iterator<Item = Board>) -> Result<()> {
         let wanted = boards.find(|board| self.coach.advice(board).is_none()).filter(|_| self.failure.is_none());
         match (&self.searching, wanted) {
             (Some((board, cancel)), wanted) if wanted.as_ref() != Some(board) => cancel.store(true, Ordering::Relaxed),
             (None, Some(board)) => {
                 let cancel = Arc::<AtomicBool>::default();
-                let _ = self.requests.send(Request::Solve(board.clone(), cancel.clone()));
+                let (problem, known) = (
+                    game.problem().restarted_at(&board)?,
+                    self.coach.fallback(game).filter(|_| board == *game.board()),
+                );
+                let _ = self.requests.send(Request::Solve(Box::new(problem), known, cancel.clone()));
                 self.searching = Some((board, cancel));
             }
             _ => {}
         }
+        Ok(())
     }
 
     pub fn deal(&mut self) {
-        self.consider(std::iter::empty());
+        self.searching.iter().for_each(|(_, cancel)| cancel.store(true, Ordering::Relaxed));
         let _ = self.requests.send(Request::Deal);
     }
 
@@ -93,10 +104,10 @@ impl Thinker {
             match news {
                 News::Building(share) => self.building = share,
                 News::Dealt(board) => return Ok(Some(board?)),
-                News::Solved(board, outcome) => {
+                News::Solved(problem, outcome) => {
                     (self.searching, self.building) = (None, None);
                     match outcome {
-                        Ok(outcome) => self.coach.learn(&board, &outcome),
+                        Ok(outcome) => self.coach.learn(&problem, &outcome),
                         Err(error) => self.failure = Some(worded(&error)),
                     }
                 }

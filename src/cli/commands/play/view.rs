@@ -8,13 +8,28 @@ use ratatui::{
     widgets::{Block, BorderType, Paragraph, Wrap},
 };
 
-use taquin::{MovesOf, play::Advice, words};
+use taquin::{
+    Cost, Goal, MovesOf,
+    play::{Advice, Game},
+    words,
+};
 
 use super::session::Session;
 
 const KEYS: [&str; 8] =
     ["arrows/WASD/click slide", "u undo", "r redo", "h hint", "p play solution", "c coach", "n new", "q quit"];
 const MESSAGE_LINES: u16 = 3;
+/// For the classes of a goal in which tiles are interchangeable. Yellow is kept for the hint.
+const CLASS_COLOURS: [Color; 8] = [
+    Color::Red,
+    Color::Green,
+    Color::Blue,
+    Color::Magenta,
+    Color::Cyan,
+    Color::LightRed,
+    Color::LightGreen,
+    Color::LightBlue,
+];
 
 pub struct View {
     has_colour: bool,
@@ -41,8 +56,8 @@ impl View {
     pub fn draw(&mut self, frame: &mut Frame, session: &Session) {
         let (area, game) = (frame.area(), &session.game);
         let (rows, cols) = (game.board().shape().rows() as u16, game.board().shape().cols() as u16);
-        let digits = (rows * cols - 1).ilog10() as u16 + 1;
-        let keys = key_lines(area.width);
+        let digits = game.board().tiles().iter().max().map_or(1, |highest| highest.to_string().len() as u16);
+        let keys: Vec<Line> = goal_lines(game, area.width).chain(key_lines(area.width)).collect();
         // The keys give way before the board does.
         let key_height = (keys.len() as u16).min(area.height.saturating_sub(rows + 1 + MESSAGE_LINES));
         let message_height = MESSAGE_LINES.min(area.height.saturating_sub(rows + 1));
@@ -61,13 +76,27 @@ impl View {
             Layout::vertical(heights).spacing(spacing).flex(ratatui::layout::Flex::Center).areas(area);
 
         let seconds = game.time().as_secs();
-        frame.render_widget(
-            Line::from(format!("Moves {}   Time {}:{:02}", game.moves(), seconds / 60, seconds % 60)).centered(),
-            top,
-        );
-        let hint =
-            session.thinker.coach.advice(game.board()).filter(|_| session.wants_hint).and_then(|advice| advice.next);
-        let hinted = hint.and_then(|step| game.board().shape().neighbour(game.board().blank(), step));
+        let spent = match game.problem().cost() {
+            Cost::SingleTile | Cost::MultiTile => format!("Moves {}", game.cost()),
+            _ => format!("Moves {}   Cost {}", game.moves(), words::decimal(game.cost())),
+        };
+        frame.render_widget(Line::from(format!("{spent}   Time {}:{:02}", seconds / 60, seconds % 60)).centered(), top);
+        let hinted = session
+            .thinker
+            .coach
+            .advice(game.board())
+            .filter(|_| session.wants_hint)
+            .and_then(|advice| hinted_cell(game, advice));
+        let class_of = |tile: u8| game.problem().class_of(tile);
+        let mut classes: Vec<u8> =
+            game.board().tiles().iter().filter(|&&tile| tile != 0).filter_map(|&tile| class_of(tile)).collect();
+        classes.sort_unstable();
+        let has_classes = classes.windows(2).any(|pair| pair[0] == pair[1]);
+        classes.dedup();
+        let class_colour = |tile: u8| {
+            Some(CLASS_COLOURS[classes.binary_search(&class_of(tile)?).ok()? % CLASS_COLOURS.len()])
+                .filter(|_| has_classes)
+        };
         for (cell, &tile) in (0..).zip(game.board().tiles()) {
             let place = Rect::new(
                 grid.x + (grid.width - width * cols) / 2 + cell % cols * width,
@@ -78,11 +107,11 @@ impl View {
             self.cells.push(place);
             let look = match usize::from(cell) {
                 cell if hinted == Some(cell) => Look::Hinted,
-                cell if game.goal().tiles()[cell] == tile => Look::Home,
+                cell if game.problem().is_home(cell, tile) => Look::Home,
                 _ => Look::Away,
             };
             if tile != 0 && !session.is_dealing {
-                frame.render_widget(self.tile(tile, look, place, digits.into()), place);
+                frame.render_widget(self.tile(tile, (look, class_colour(tile)), place, digits.into()), place);
             }
         }
         let lines: Vec<Line> = messages(session).into_iter().map(Line::from).collect();
@@ -91,12 +120,19 @@ impl View {
     }
 
     /// Each look has its own border or mark, so that colour is never needed.
-    fn tile(&self, tile: u8, look: Look, place: Rect, digits: usize) -> Paragraph<'static> {
+    fn tile(
+        &self,
+        tile: u8,
+        (look, class_colour): (Look, Option<Color>),
+        place: Rect,
+        digits: usize,
+    ) -> Paragraph<'static> {
         let (colour, border, mark) = match look {
             Look::Away => (Color::Reset, BorderType::Rounded, ' '),
             Look::Home => (Color::Green, BorderType::Double, '.'),
             Look::Hinted => (Color::Yellow, BorderType::Thick, '*'),
         };
+        let colour = class_colour.filter(|_| look != Look::Hinted).unwrap_or(colour);
         let style = if self.has_colour { Style::new().fg(colour) } else { Style::new() };
         let style = if look == Look::Hinted { style.bold() } else { style };
         match place.height {
@@ -109,15 +145,34 @@ impl View {
     }
 }
 
-fn key_lines(width: u16) -> Vec<Line<'static>> {
+/// The cell of the tile to click.
+fn hinted_cell(game: &Game, advice: Advice) -> Option<usize> {
+    Some(game.board().after(&vec![advice.next?; advice.run]).ok()?.blank())
+}
+
+/// Nothing for the usual goal.
+fn goal_lines(game: &Game, width: u16) -> impl Iterator<Item = Line<'static>> {
+    let goal =
+        if let Goal::Board(board) = game.problem().goal() { Goal::of(board) } else { game.problem().goal().clone() };
+    let text = format!("Goal: {goal}");
+    wrapped(text.split('/').filter(|_| goal != Goal::BlankLast), " / ", width)
+}
+
+fn key_lines(width: u16) -> impl Iterator<Item = Line<'static>> {
+    wrapped(KEYS.into_iter(), "   ", width)
+}
+
+fn wrapped<'a>(pieces: impl Iterator<Item = &'a str>, gap: &str, width: u16) -> std::vec::IntoIter<Line<'static>> {
     let mut lines: Vec<String> = Vec::new();
-    for key in KEYS {
+    for piece in pieces {
         match lines.last_mut() {
-            Some(line) if line.len() + 3 + key.len() <= width.min(60).into() => *line = format!("{line}   {key}"),
-            _ => lines.push(key.into()),
+            Some(line) if line.len() + gap.len() + piece.len() <= width.min(60).into() => {
+                *line = format!("{line}{gap}{piece}")
+            }
+            _ => lines.push(piece.into()),
         }
     }
-    lines.into_iter().map(Line::from).collect()
+    lines.into_iter().map(Line::from).collect::<Vec<_>>().into_iter()
 }
 
 fn messages(session: &Session) -> Vec<String> {
@@ -132,8 +187,9 @@ fn messages(session: &Session) -> Vec<String> {
     }
     if game.is_won() {
         let helped = if game.was_helped() { ", with the coach playing" } else { "" };
-        let against = coach.advice(game.start()).map_or(waiting, |best| against_optimum(game.moves() as u32, best));
-        return vec![format!("Solved in {}{helped}!", words::count(game.moves(), "move")), against];
+        let against = coach.advice(game.start()).map_or(waiting, |best| against_optimum(game, best));
+        let word = if game.problem().cost().is_weighted() { "at" } else { "in" };
+        return vec![format!("Solved {word} {}{helped}!", game.problem().in_words(game.cost())), against];
     }
     let Some(advice) = coach.advice(game.board()) else {
         return vec![if session.is_coached || session.wants_hint || session.playing.is_some() {
@@ -144,15 +200,18 @@ fn messages(session: &Session) -> Vec<String> {
     };
     let mut lines = vec![match (session.is_coached, advice.is_proved()) {
         (false, _) => "Coach off".into(),
-        (true, true) => format!("Coach: {} left", words::count(advice.length, "move")),
-        (true, false) => format!("Coach: at most {} left (not proved)", words::count(advice.length, "move")),
+        (true, true) => format!("Coach: {} left", game.problem().in_words(advice.cost)),
+        (true, false) => format!("Coach: at most {} left (not proved)", game.problem().in_words(advice.cost)),
     }];
-    lines.extend(coach.lost_by_last_turn(game).filter(|_| session.is_coached).map(|lost| match lost {
-        0 => "Last move: optimal".into(),
-        lost => format!("Last move: cost {lost} extra"),
+    lines.extend(coach.lost_by_last_turn(game).filter(|_| session.is_coached).map(|lost| {
+        if lost == 0.0 {
+            "Last move: optimal".into()
+        } else {
+            format!("Last move: cost {} extra", words::decimal(lost))
+        }
     }));
     if let Some(step) = advice.next.filter(|_| session.wants_hint) {
-        let tile = game.board().clone().slide(step).unwrap_or_default();
+        let tile = hinted_cell(game, advice).map_or(0, |cell| game.board().tiles()[cell]);
         let key = if session.arrows_move == MovesOf::Blank { format!(" (key {step})") } else { String::new() };
         let caveat = if advice.is_proved() { "" } else { " (not proved)" };
         lines.push(format!("Hint: slide {tile} {}{key}{caveat}", step.opposite().to_string().to_lowercase()));
@@ -160,10 +219,13 @@ fn messages(session: &Session) -> Vec<String> {
     lines
 }
 
-fn against_optimum(moves: u32, best: Advice) -> String {
-    match (best.is_proved(), moves.saturating_sub(best.lower_bound)) {
-        (_, 0) => format!("The optimum is {moves}: a perfect game."),
-        (true, extra) => format!("The optimum is {}: you took {extra} more.", best.length),
-        (false, _) => format!("The optimum is from {} to {} (not proved).", best.lower_bound, best.length.min(moves)),
+fn against_optimum(game: &Game, best: Advice) -> String {
+    let [lower, upper, extra] =
+        [best.lower_bound, best.cost.min(game.cost()), (game.cost() - best.lower_bound).max(0.0)].map(words::decimal);
+    match (best.is_proved(), extra == "0") {
+        (_, true) if game.was_helped() => format!("The optimum is {upper}."),
+        (_, true) => format!("The optimum is {upper}: a perfect game."),
+        (true, false) => format!("The optimum is {upper}: you took {extra} more."),
+        (false, false) => format!("The optimum is from {lower} to {upper} (not proved)."),
     }
 }

@@ -9,7 +9,7 @@ use std::io::{self, IsTerminal};
 use anyhow::Result;
 use clap::Args;
 use taquin::{
-    Algorithm, HeuristicSpec, MovesOf, Solver,
+    Algorithm, Cost, HeuristicSpec, MovesOf, Notation, Solver,
     batch::{Batch, Wanted},
     formats::{AnswerFormat, AnswerWriter, Journal},
     words,
@@ -40,6 +40,9 @@ pub struct SolveArgs {
     /// Whose direction the letters give
     #[arg(long, default_value = "blank", value_parser = moves_of())]
     moves: MovesOf,
+    /// How to write solutions: RRD, R2D, or the numbers of the tiles [default: runs with --metric mtm, else letters]
+    #[arg(long, value_parser = one_of(Notation::ALL, Notation::name))]
+    notation: Option<Notation>,
     /// The search; astar and bfs keep every board in memory
     #[arg(long, default_value = "ida", value_parser = one_of(Algorithm::ALL, Algorithm::name))]
     algorithm: Algorithm,
@@ -54,6 +57,9 @@ pub struct SolveArgs {
     /// Count the optimal solutions, and list none
     #[arg(long)]
     count: bool,
+    /// Also find every move that starts an optimal solution, which is much quicker than --all
+    #[arg(long, conflicts_with_all = ["all", "count"])]
+    optimal_moves: bool,
     /// Go on from what --output and its checkpoint hold; start afresh if there is nothing
     #[arg(long)]
     resume: bool,
@@ -82,16 +88,27 @@ impl SolveArgs {
         match (self.count, self.all) {
             (true, _) => Wanted::Count,
             (false, true) => Wanted::List(self.max_solutions),
-            (false, false) => Wanted::One,
+            _ if self.optimal_moves => Wanted::FirstMoves,
+            _ => Wanted::One,
         }
     }
 
     /// The options that may not change when a run is resumed. Checkpoints store this very text, so an option that is
     /// added must leave it as it is when it is not given.
     fn lasting_options(&self, format: AnswerFormat, context: &Context) -> String {
-        let switches = [(self.input.pairs, " --pairs"), (self.all, " --all"), (self.count, " --count")];
+        let switches = [
+            (self.input.pairs, " --pairs"),
+            (self.all, " --all"),
+            (self.count, " --count"),
+            (self.optimal_moves, " --optimal-moves"),
+            (context.has_twins, " --twins"),
+        ];
+        let values = [
+            ("cost", (*context.cost() != Cost::SingleTile).then(|| context.cost().to_string())),
+            ("notation", self.notation.map(|notation| notation.name().into())),
+        ];
         format!(
-            "--goal {} --format {} --moves {} --algorithm {} --heuristic {}{}{}",
+            "--goal {} --format {} --moves {} --algorithm {} --heuristic {}{}{}{}",
             context.goal,
             format.name(),
             self.moves.name(),
@@ -99,6 +116,10 @@ impl SolveArgs {
             self.heuristic,
             switches.iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| *flag).collect::<String>(),
             self.techniques.as_flags(),
+            values
+                .iter()
+                .filter_map(|(name, value)| Some(format!(" --{name} {}", value.as_ref()?)))
+                .collect::<String>(),
         )
     }
 }
@@ -113,11 +134,12 @@ pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
     });
     let (solver, inputs) = (args.solver(context), args.input.paths());
     let mut jobs: Jobs =
-        if asks { Box::new(std::iter::once(prompt::ask(context)?)) } else { args.input.jobs(context)? };
+        if asks { Box::new(std::iter::once(prompt::ask(context)?)) } else { args.input.jobs(args.moves, context)? };
     context.catch_interrupts();
 
     let mut output = context.open_output(format.name(), &inputs)?;
-    let mut writer = AnswerWriter::new(format, args.wanted()).moves_of(args.moves).wording(in_flags);
+    let writer = AnswerWriter::new(format, args.wanted()).moves_of(args.moves).wording(in_flags);
+    let mut writer = args.notation.into_iter().fold(writer, AnswerWriter::notation);
     let (mut batch, mut journal) = (Batch::new(&solver, args.wanted()), None);
     if args.resume {
         let file = output.file().filter(|file| file.path().is_file());

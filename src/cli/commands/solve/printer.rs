@@ -119,9 +119,7 @@ impl Sink<Answer> for Printer<'_> {
         self.exit = self.exit.max(context.remark_on(job)).max(Exit::Limited.when(outcome.limit().is_some()));
         self.warning(&answer).into_iter().for_each(|it| console.say(&format!("warning: {}: {it}", job.place())));
         let (pictures, inputs) = &self.pictures;
-        answer
-            .task()
-            .map_or(Ok(()), |task| pictures.write(job.index, [&task.board, &task.goal], outcome.moves(), inputs))
+        answer.task().map_or(Ok(()), |task| pictures.write(job.index, &task.problem, outcome.moves(), inputs))
     }
 
     fn tick(&mut self) -> Result<()> {

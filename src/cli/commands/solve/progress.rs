@@ -39,12 +39,16 @@ impl<'a> Progress<'a> {
 
     fn long_search(&self) -> Option<String> {
         let (index, outcome) = self.batch.long_search(TIME_BEFORE_STATUS)?;
-        let upper = outcome.length().map_or(" or more".into(), |length| format!(" to {length}"));
+        let upper = outcome.cost().map_or(" or more".into(), |cost| format!(" to {}", words::decimal(cost)));
+        let (lower, unit) = (
+            words::decimal(outcome.cost_lower_bound()),
+            if self.context.cost().is_weighted() { "in cost" } else { "moves" },
+        );
         let rate = outcome.generated() as f64 / outcome.elapsed().as_secs_f64() / 1e6;
         let left = outcome.time_left_in_iteration().filter(|left| !left.is_zero());
         let left =
             left.map_or(String::new(), |left| format!(", about {} left in this iteration", words::duration(left)));
         let advice = if self.has_time_limit { "" } else { "\n  --time-limit or Ctrl-C takes the best so far" };
-        Some(format!("board {index}: {}{upper} moves, {rate:.0}M nodes a second{left}{advice}", outcome.lower_bound()))
+        Some(format!("board {index}: {lower}{upper} {unit}, {rate:.0}M nodes a second{left}{advice}"))
     }
 }

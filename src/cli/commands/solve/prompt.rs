@@ -4,8 +4,8 @@ use std::io::{self, BufRead, Read};
 
 use anyhow::Result;
 use taquin::{
-    Board,
     batch::{Job, Task},
+    formats::BoardParser,
 };
 
 use crate::{
@@ -17,19 +17,23 @@ const LONGEST_LINE: u64 = 1 << 16;
 
 pub fn ask(context: &Context) -> Result<Job> {
     let start =
-        ask_until_valid("Enter 15-puzzle starting state by rows (0 for blank):", |text| context.parse_board(text))?;
-    let goal = ask_until_valid("Enter ending state by rows (0 for blank):", |text| match text.trim() {
-        "" => context.goal.board(start.shape()),
-        text => taquin::Goal::parse_as(text, start.shape())?.board(start.shape()),
+        ask_until_valid("Enter 15-puzzle starting state by rows (0 for blank):", |text| context.parser().board(text))?;
+    let parser = BoardParser::new(Some(start.shape()), context.has_twins);
+    let task = ask_until_valid("Enter ending state by rows (0 for blank):", |text| {
+        Task::new(
+            &start,
+            &if text.trim().is_empty() { context.goal.clone() } else { parser.goal(text)? },
+            context.cost(),
+        )
     })?;
-    Ok(Job::new(1, "prompt", Task::new(start, goal)))
+    Ok(Job::new(1, "prompt", task))
 }
 
 fn count_values(line: &str) -> usize {
     line.split([' ', ',', '\t', '\r', '\n']).filter(|value| !value.is_empty()).count()
 }
 
-fn ask_until_valid(question: &str, parse: impl Fn(&str) -> taquin::Result<Board>) -> Result<Board> {
+fn ask_until_valid<T>(question: &str, parse: impl Fn(&str) -> taquin::Result<T>) -> Result<T> {
     let mut screen = Output::open(None, &[])?;
     loop {
         screen.send(&format!("{question}\n"))?;

@@ -4,7 +4,8 @@ use crate::{
     Error, Goal, Result, Shape,
     formats::read::{
         labels::Label,
-        record::Record,
+        partial::partial_goal,
+        record::{Extras, Record},
         rules::Rules,
         stated_shape::{COLS, ROWS, StatedShape},
         text::board_in_field,
@@ -78,11 +79,14 @@ fn find<'a>(fields: &'a [Field], keys: &[&str]) -> Option<&'a Field> {
     keys.iter().find_map(|key| fields.iter().find(|field| field.key == *key))
 }
 
-/// A goal's name, or a board that takes all the values.
+/// A goal's name, a board with open cells, or a board that takes all the values.
 pub(in crate::formats::read) fn goal_in_field(text: &str, rules: Rules) -> Result<Goal> {
+    if text.contains('?') {
+        return partial_goal(text, rules).map(Goal::Partial);
+    }
     Goal::named(text).map_or_else(|| board_in_field(text, rules).map(Goal::Board), Ok).map_err(|cause| {
         let message =
-            format!("a goal is blank-last, blank-first, snail or a board, and as a board: {}", cause.message());
+            format!("a goal is blank-last, blank-first, snail, rows, columns, fringes, checkerboard or a board, and as a board: {}", cause.message());
         Error::invalid(message).with_remedy(cause.remedy().cloned())
     })
 }
@@ -121,19 +125,26 @@ impl Scope {
         {
             return Err(Error::invalid(format!("this board is {shape}, but its size is said to be {size}")));
         }
-        let goal = |field: &Field| goal_in_field(&field.text, Rules { required: Some(shape), ..rules })?.board(shape);
+        let goal =
+            |field: &Field| goal_in_field(&field.text, Rules { required: Some(shape), ..rules })?.spelt_out_for(&board);
         let mut goals = self.goals.iter().map(goal).collect::<Result<Vec<_>>>()?;
         goals.dedup();
         if goals.len() > 1 {
             return Err(Error::invalid("this record has two goals"));
         }
         let is_optimal = find(fields, &["status"]).is_none_or(|status| status.text == "optimal");
-        Ok(Record {
-            goal: goals.pop(),
-            name: find(fields, NAME).map(|field| field.text.clone()),
-            length: find(fields, LENGTH).filter(|_| is_optimal).and_then(|it| whole_number(it)?.try_into().ok()),
+        let text_of = |keys: &[&str]| find(fields, keys).map(|field| field.text.clone());
+        // Only an answer of our own is sure to mean a cost by `metric`.
+        let (moves_of, metric) = (text_of(&["movesof"]), text_of(&["movesof"]).and(text_of(&["metric"])));
+        let length = find(fields, if metric.is_some() { &["cost"] } else { LENGTH }).filter(|_| is_optimal);
+        let extras = Some(Box::new(Extras { moves_of, metric, known_solution: text_of(&["knownsolution"]) }));
+        let record = Record {
+            name: text_of(NAME),
+            length: length.and_then(|it| whole_number(it)?.try_into().ok()),
+            extras,
             ..Record::new(board, line, layout)
-        })
+        };
+        Ok(record.with_goal(goals.pop()))
     }
 }
 

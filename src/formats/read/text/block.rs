@@ -14,7 +14,7 @@ use crate::{
         labels::Label,
         record::{Item, ReadError, Record},
         rules::{Rules, SMALLEST_ALONE},
-        value::Value,
+        value::{Value, has_written_blank},
     },
 };
 
@@ -53,7 +53,12 @@ impl Block {
             && let Some(next) = entries.peek_data(lines.len(), wait)
         {
             let repeats = next.filled().filter(|cell| top.filled().any(|other| other.value == cell.value)).count();
-            let is_next_board = next.width() >= SMALLEST_ALONE && repeats > next.width() / 2 && lines.is_empty();
+            let is_alike = if rules.has_twins {
+                [top, next].iter().all(|data| has_written_blank(&data.values()))
+            } else {
+                repeats > next.width() / 2
+            };
+            let is_next_board = next.width() >= SMALLEST_ALONE && is_alike && lines.is_empty();
             // A short row of the wrong width still belongs to the grid, as its fault.
             let is_row = next.width().abs_diff(width) <= 1 || next.width() < SMALLEST_ALONE && width > 2;
             let is_packed_board = next.width() <= 3 && !readings(next, rules).is_empty();
@@ -124,7 +129,11 @@ impl Block {
         let may_fit = |height: &usize| {
             let largest = lines[..*height].iter().flat_map(Data::filled).filter_map(|cell| cell.value.number()).max();
             let cells = (height * lines[0].width().max(lines[1].width())) as u64;
-            largest.is_some_and(|largest| largest <= cells.max(0xb) && largest + 2 >= cells)
+            match self.rules.required.or(self.rules.stated.whole()) {
+                // With twins only a size, or the end of the lines, can show where a grid ends.
+                shape if self.rules.has_twins => *height == shape.map_or(lines.len(), Shape::rows),
+                _ => largest.is_some_and(|largest| largest <= cells.max(0xb) && largest + 2 >= cells),
+            }
         };
         let heights = (2..=Shape::MAX_SIDE.min(lines.len())).rev();
         heights.filter(may_fit).find_map(|height| Some((assemble_lines(&lines[..height], self.rules).ok()?, height)))

@@ -160,7 +160,9 @@ impl<P: Pieces> TextBoards<P> {
         let may_be_whole = !readings.is_empty()
             || self.last_line.is_some()
             || data.width() >= SMALLEST_ALONE && (!may_be_row(data) || lacks_a_size(data, self.rules));
-        let wait = !may_be_whole || self.last_grid.is_some_and(|shape| shape.cols() == data.width());
+        let wait = !may_be_whole
+            || self.rules.has_twins && self.rules.required.is_none_or(|shape| shape.cols() == data.width())
+            || self.last_grid.is_some_and(|shape| shape.cols() == data.width());
         let block = Block::gather(data, &mut self.entries, wait, self.rules, self.last_grid);
         if let Some((item, lines)) = block.valid_grid().or_else(|| block.broken_grid().filter(|_| readings.is_empty()))
         {

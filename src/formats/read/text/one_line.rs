@@ -59,6 +59,9 @@ fn read(data: &Data, layout: LineLayout, rules: Rules) -> Option<Reading> {
     let found = in_rows(data, lead, rules).or_else(|| packed(data, lead, rules)).or_else(|| flat(data, lead, rules))?;
     let Found { boards, used, mut trailing, form } = found;
     trailing.retain(|&value| value != Value::Empty);
+    if rules.has_twins && (lead > 0 || !trailing.is_empty() || boards.len() > 1) {
+        return None;
+    }
     if rules.is_field && (lead > 0 || !trailing.is_empty() || data.stray.is_some()) {
         return None;
     }

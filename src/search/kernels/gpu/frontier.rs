@@ -22,6 +22,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 #[repr(C)]
 pub(super) struct Control {
     pub width: u32,
+    pub most_stacked: u32,
     pub waiting: u32,
     pub stacked: u32,
     pub rounds: u32,
@@ -54,11 +55,7 @@ impl Frontier {
         let node_bytes = 16 * form.planes() as u64;
         let fitting = adapter.binding_bytes / node_bytes / u64::from(STACK_WIDTHS);
         let width = 1 << fitting.clamp(WORKGROUP.into(), adapter.width.into()).ilog2();
-        let (width, stack_capacity) = if injected == Some(Injected::SmallStack) {
-            (WORKGROUP, 8 * WORKGROUP)
-        } else {
-            (width, STACK_WIDTHS * width)
-        };
+        let stack_capacity = STACK_WIDTHS * width;
         let stack_bytes = match injected {
             Some(Injected::FailedAllocation) => 1 << 60,
             _ => u64::from(stack_capacity) * node_bytes,
@@ -81,7 +78,13 @@ impl Frontier {
     }
 
     /// Empties the frontier, and stacks the roots with the first on top.
-    pub fn start(&self, adapter: &Adapter, roots: &[Vec<u32>], width: u32) -> Result<Control, Fault> {
+    pub fn start(
+        &self,
+        adapter: &Adapter,
+        roots: &[Vec<u32>],
+        width: u32,
+        most_stacked: u32,
+    ) -> Result<Control, Fault> {
         if roots.len() > self.stack_capacity as usize {
             return Err(Fault::FullStack);
         }
@@ -89,7 +92,12 @@ impl Frontier {
             let words: Vec<u32> = roots.iter().rev().flat_map(|root| &root[4 * plane..][..4]).copied().collect();
             adapter.write(&self.stack, 4 * plane * self.stack_capacity as usize, &words);
         }
-        let control = Control { width, stacked: roots.len() as u32, ..Control::default() };
+        let control = Control {
+            width,
+            most_stacked: most_stacked.min(self.stack_capacity),
+            stacked: roots.len() as u32,
+            ..Control::default()
+        };
         adapter.write(&self.control, 0, bytemuck::cast_slice(&[control]));
         Ok(control)
     }

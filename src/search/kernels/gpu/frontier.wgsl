@@ -9,6 +9,8 @@
 
 struct Control {
     width: u32,
+    // At most STACK_CAPACITY.
+    most_stacked: u32,
     // The nodes in the half of `nodes` that this round reads, and those on the stack.
     waiting: u32,
     stacked: u32,
@@ -319,7 +321,7 @@ fn turn() {
     control.stacked = total - taken;
     control.waiting = atomicExchange(&control.children, 0u);
     control.rounds += 1u;
-    if control.stacked > STACK_CAPACITY { control.has_overflowed = 1u; }
+    if control.stacked > control.most_stacked { control.has_overflowed = 1u; }
     // The search is over either way, so the rounds that are already submitted get nothing to do.
     if control.has_overflowed != 0u || atomicLoad(&control.is_solved) != 0u {
         control.stacked = 0u;

@@ -92,9 +92,11 @@ impl Session {
             Purpose::Trial => 2 * WORKGROUP,
             Purpose::Proof => program.frontier.width >> self.narrowings.min(20),
         };
-        let width = width.clamp(WORKGROUP, program.frontier.width);
+        let is_cramped = self.injected == Some(Injected::SmallStack) && purpose == Purpose::Proof;
+        let (width, most_stacked) =
+            if is_cramped { (WORKGROUP, 0) } else { (width.clamp(WORKGROUP, program.frontier.width), u32::MAX) };
         program.aim_at(adapter, tree);
-        let (mut before, mut rounds) = (program.frontier.start(adapter, &roots, width)?, FEWEST_ROUNDS);
+        let (mut before, mut rounds) = (program.frontier.start(adapter, &roots, width, most_stacked)?, FEWEST_ROUNDS);
         loop {
             let started = Instant::now();
             if self.injected == Some(Injected::LostDevice) && purpose == Purpose::Proof && before.rounds > 0 {

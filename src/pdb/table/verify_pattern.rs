@@ -1,8 +1,10 @@
 //! Proves a table right by finding every depth again, one entry and one edge at a time.
 //!
-//! Checking that each entry has a way downhill would not do: a flipped bit only reverses that entry's
-//! edges, and often leaves every entry a way down. This search shares the table's index with the
-//! builder, and none of its bit-set arithmetic.
+//! It would not do to check that each entry has a neighbour one lower. A stored bit says only whether an entry is above
+//! or below its neighbours, so a wrong bit turns a hollow into a peak, and every entry may still have a way down.
+//!
+//! This search numbers entries as the builder does, by `Cohorts` and `moved_ranks`, so it cannot find a fault in those.
+//! The tests of this module cover them, against a naive builder that shares nothing.
 
 use std::{
     collections::HashMap,
@@ -11,20 +13,14 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::{Table, UNREACHED, file};
+use super::{PatternTable, UNREACHED, file};
 use crate::{
     Error, Move, Result,
     pdb::index::order::{FACTORIALS, moved_ranks, place},
     sys::{Zeroed, in_pool},
 };
 
-impl Table {
-    /// Proves every entry, the histogram and the padding right. It takes about three times the memory
-    /// of a zero-aware table. `on_progress` hears the share done, from 0 to 1.
-    ///
-    /// # Errors
-    /// [`DamagedTable`](crate::ErrorKind::DamagedTable), naming the first fault found; or
-    /// [`Cancelled`](crate::ErrorKind::Cancelled) once `cancel` is raised.
+impl PatternTable {
     pub fn verify(&self, threads: usize, cancel: &AtomicBool, on_progress: impl Fn(f64) + Sync) -> Result<()> {
         in_pool(threads, || {
             let mut proof = Proof::new(self)?;
@@ -45,7 +41,7 @@ impl Table {
 }
 
 struct Proof<'a> {
-    table: &'a Table,
+    table: &'a PatternTable,
     orders: usize,
     /// In the bit set of one cohort.
     words: usize,
@@ -69,8 +65,8 @@ fn ranks_in(words: &[u64]) -> impl Iterator<Item = usize> {
 }
 
 /// The set, the blank's cell, and the moving tile's old and new places, after each move.
-fn neighbours(table: &Table, (set, region): (u32, u32)) -> impl Iterator<Item = (u32, usize, usize, usize)> {
-    let shape = table.shape();
+fn neighbours(table: &PatternTable, (set, region): (u32, u32)) -> impl Iterator<Item = (u32, usize, usize, usize)> {
+    let shape = table.id().shape;
     let blanks = (0..shape.cells()).filter(move |cell| region >> cell & 1 == 1);
     blanks.flat_map(move |blank| {
         let tiles = Move::ALL.into_iter().filter_map(move |step| shape.neighbour(blank, step));
@@ -82,7 +78,7 @@ fn neighbours(table: &Table, (set, region): (u32, u32)) -> impl Iterator<Item = 
 }
 
 impl<'a> Proof<'a> {
-    fn new(table: &'a Table) -> Result<Self> {
+    fn new(table: &'a PatternTable) -> Result<Self> {
         let (id, cohorts) = (table.id(), table.cohorts.list());
         let orders = FACTORIALS[id.tiles()] as usize;
         let words = orders.div_ceil(64);
@@ -178,7 +174,7 @@ impl<'a> Proof<'a> {
         let depth = self.depth;
         let fault =
             || format!("the entry for cells {set:#x}, blank region {region:#x} and order {rank} does not say {depth}");
-        if right { Ok(true) } else { Err(file::damaged(self.table.path(), &fault())) }
+        if right { Ok(true) } else { Err(file::damaged(self.table.file.path.as_ref(), &fault())) }
     }
 
     fn check_the_rest(mut self) -> Result<()> {
@@ -193,13 +189,13 @@ impl<'a> Proof<'a> {
         }
         let fault = if stored != expected {
             "it has values where no entry can be reached"
-        } else if self.histogram != table.histogram() {
+        } else if self.histogram != table.file.histogram {
             "its histogram is wrong"
-        } else if !file::has_clean_header(table.image()) {
+        } else if !table.file.has_clean_header() {
             "the padding after its header is not empty"
         } else {
             return Ok(());
         };
-        Err(file::damaged(table.path(), fault))
+        Err(file::damaged(table.file.path.as_ref(), fault))
     }
 }

@@ -1,0 +1,161 @@
+//! A heuristic for any problem: the tiles' distances from home, and class tables. The largest bound counts.
+
+use std::{ops::Range, sync::Arc};
+
+use super::layout::{Layout, Layouts};
+use crate::{
+    Error, Result, Shape, Table,
+    pdb::{
+        ClassTable, Kind, Store,
+        index::{MAX_CLASS_CELLS, MAX_CLASS_TILES, Measure},
+    },
+    puzzle::Rules,
+};
+
+/// The most tables of excesses, in all views together. A node carries the value of each.
+pub(crate) const MOST_ADDENDS: usize = 16;
+
+pub(crate) struct VariantHeuristic {
+    /// By tile, then by cell: what the tile adds to a board's *distance*. That is its weight times its steps to the
+    /// nearest cell where it may end. In the multi-tile metric it is the steps up or down, above 16 bits for those across.
+    distances: Vec<[u32; Shape::MAX_CELLS]>,
+    /// In the multi-tile metric, the most tiles that a vertical move carries, and a horizontal one.
+    longest_runs: Option<[u32; 2]>,
+    /// Every board but a goal costs at least this.
+    lightest: u32,
+    /// The tables that count every move, each of which is a view by itself.
+    pub wholes: Vec<Lookup>,
+    pub sums: Vec<Sum>,
+    /// The tables of excesses of all the sums.
+    pub addends: Vec<Lookup>,
+}
+
+/// A view that is the distance, plus the excesses of some addends.
+pub(crate) struct Sum {
+    pub addends: Range<usize>,
+    /// By tile: the addend that sees it.
+    pub addend_of: Vec<Option<u8>>,
+}
+
+pub(crate) struct Lookup {
+    table: Arc<ClassTable>,
+    layout: Layout,
+    /// The layout's tiles, in an array that needs no bounds check.
+    tiles: [u8; MAX_CLASS_TILES],
+}
+
+impl Lookup {
+    fn new(table: Arc<ClassTable>, layout: Layout) -> Lookup {
+        Lookup { table, tiles: std::array::from_fn(|at| layout.tiles.get(at).copied().unwrap_or(0)), layout }
+    }
+
+    /// The entry for a board whose tiles are in these cells. In the multi-tile metric, the next run is along `axis`.
+    #[inline(always)]
+    pub fn entry<const CELLS: usize>(&self, cells: &[u8; CELLS], axis: usize) -> &u8 {
+        let Layout { places, is_across, .. } = &self.layout;
+        let place = |tile: u8| places[axis % 2][usize::from(cells[usize::from(tile) % CELLS]) % MAX_CLASS_CELLS];
+        let entry = self.table.index.entry(axis ^ usize::from(*is_across), place(0), |seen| place(self.tiles[seen]));
+        &self.table.file.payload()[entry]
+    }
+
+    /// The problem's units in an entry's value.
+    #[inline(always)]
+    pub fn units(&self, value: u8) -> u32 {
+        u32::from(value) * self.layout.unit
+    }
+}
+
+impl VariantHeuristic {
+    /// `steps` turns a tile's steps from home into those that count, and must not raise them.
+    pub fn load(rules: &Rules, layouts: Layouts, steps: fn(usize) -> usize, store: &Store) -> Result<VariantHeuristic> {
+        let ids: Vec<_> = layouts.iter().flatten().map(|layout| layout.id.clone()).collect();
+        let addend_count = ids.iter().filter(|id| id.measure == Measure::Excess).count();
+        if addend_count > MOST_ADDENDS {
+            return Err(Error::invalid(format!(
+                "this heuristic adds up {addend_count} tables, and the limit is {MOST_ADDENDS}"
+            )));
+        }
+        let (mut tables, mut wholes, mut sums, mut addends) =
+            (store.load_classes(&ids)?.into_iter(), Vec::new(), Vec::new(), Vec::new());
+        for view in layouts {
+            let (first, mut addend_of) = (addends.len(), vec![None; rules.shape.cells()]);
+            for (layout, table) in view.into_iter().zip(&mut tables) {
+                if layout.id.measure == Measure::Excess {
+                    layout.tiles.iter().for_each(|&tile| addend_of[usize::from(tile)] = Some(addends.len() as u8));
+                    addends.push(Lookup::new(table, layout));
+                } else {
+                    wholes.push(Lookup::new(table, layout));
+                }
+            }
+            sums.extend((addends.len() > first).then_some(Sum { addends: first..addends.len(), addend_of }));
+        }
+
+        let shape = rules.shape;
+        Ok(VariantHeuristic {
+            distances: (0..shape.cells()).map(|tile| distances(rules, tile, steps)).collect(),
+            longest_runs: rules.is_multi_tile.then_some([shape.rows() as u32 - 1, shape.cols() as u32 - 1]),
+            lightest: rules.weights[1..].iter().copied().min().unwrap_or(1),
+            wholes,
+            sums,
+            addends,
+        })
+    }
+
+    #[inline(always)]
+    pub fn distance(&self, tile: u8, cell: u8) -> u32 {
+        self.distances[usize::from(tile)][usize::from(cell)]
+    }
+
+    /// The bound that a board's distance gives, for a board that is no goal.
+    #[inline(always)]
+    pub fn least_cost(&self, distance: u32) -> u32 {
+        let Some([vertical, horizontal]) = self.longest_runs else { return distance.max(self.lightest) };
+        // With tables, this weak bound is not worth its divisions.
+        if !self.wholes.is_empty() {
+            return 1;
+        }
+        let runs = [(distance >> 16).div_ceil(vertical), (distance & 0xffff).div_ceil(horizontal)];
+        // Runs alternate between the axes.
+        (runs[0] + runs[1]).max((2 * runs[0].max(runs[1])).saturating_sub(1)).max(1)
+    }
+
+    /// Whether one table sees every tile that the goal asks for in its own class, which makes its values exact or
+    /// nearly so.
+    pub fn is_sharp(&self, rules: &Rules) -> bool {
+        let mut classes: Vec<_> = rules.classes[1..].to_vec();
+        classes.sort_unstable();
+        classes.dedup();
+        let sees_all = |lookup: &Lookup| lookup.layout.id.classes.len() + 1 >= classes.len();
+        rules.has_even_weights() && matches!(&self.wholes[..], [lookup] if sees_all(lookup))
+    }
+
+    pub fn tables(&self) -> Vec<Arc<Table>> {
+        let mut tables: Vec<_> = self
+            .wholes
+            .iter()
+            .chain(&self.addends)
+            .map(|lookup| Arc::new(Table(Kind::Class(lookup.table.clone()))))
+            .collect();
+        tables.sort_by_key(|table| table.name());
+        tables.dedup_by_key(|table| table.name());
+        tables
+    }
+}
+
+fn distances(rules: &Rules, tile: usize, steps: fn(usize) -> usize) -> [u32; Shape::MAX_CELLS] {
+    let (shape, ends) = (rules.shape, rules.ends(tile).collect::<Vec<_>>());
+    std::array::from_fn(|cell| {
+        let (row, col) = shape.locate(cell % shape.cells());
+        let nearest = |gap: fn(usize, usize) -> usize| {
+            let gaps =
+                ends.iter().map(|&end| shape.locate(end)).map(|end| gap(end.0.abs_diff(row), end.1.abs_diff(col)));
+            steps(gaps.min().unwrap_or(0)) as u32
+        };
+        let steps = if rules.is_multi_tile {
+            nearest(|rows, _| rows) << 16 | nearest(|_, cols| cols)
+        } else {
+            nearest(|rows, cols| rows + cols)
+        };
+        rules.weights[tile] * steps
+    })
+}

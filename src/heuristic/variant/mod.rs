@@ -1,0 +1,9 @@
+//! Lower bounds for the other puzzles: multi-tile moves, weights, and goals that several arrangements meet.
+
+mod bounds;
+mod layout;
+mod plan;
+
+pub(crate) use bounds::{Lookup, MOST_ADDENDS, Sum, VariantHeuristic};
+pub(super) use layout::{Layout, Layouts};
+pub(super) use plan::default_layouts;

@@ -1,0 +1,100 @@
+//! What a heuristic's name means for a problem that is not the standard puzzle, and which names are unsound there.
+
+use super::{
+    HeuristicSpec,
+    spec::Part,
+    variant::{Layout, Layouts, VariantHeuristic, default_layouts},
+};
+use crate::{
+    Error, ErrorKind, Problem, Result, TableEvent,
+    pdb::{
+        PartitionSpec, Store, TableKey,
+        index::{MAX_CLASS_TILES, Measure},
+    },
+};
+
+impl HeuristicSpec {
+    pub(crate) fn variant_tables(&self, problem: &Problem, reflection: bool) -> Result<Vec<TableKey>> {
+        let mut keys = Vec::new();
+        for key in self.layouts(problem, reflection)?.into_iter().flatten().map(|layout| TableKey::Class(layout.id)) {
+            keys.extend((!keys.contains(&key)).then_some(key));
+        }
+        Ok(keys)
+    }
+
+    pub(crate) fn load_variant(&self, problem: &Problem, reflection: bool, store: &Store) -> Result<VariantHeuristic> {
+        let is_misplaced = self.parts.iter().all(|part| matches!(part, Part::Misplaced));
+        let steps = if is_misplaced { |steps: usize| steps.min(1) } else { |steps| steps };
+        match VariantHeuristic::load(&problem.rules, self.layouts(problem, reflection)?, steps, store) {
+            Err(error) if error.kind() == ErrorKind::DoesNotFit && matches!(self.parts[..], [Part::Default]) => {
+                (store.on_event)(TableEvent::Forgone(&error));
+                VariantHeuristic::load(&problem.rules, Vec::new(), steps, store)
+            }
+            loaded => loaded,
+        }
+    }
+
+    fn layouts(&self, problem: &Problem, reflection: bool) -> Result<Layouts> {
+        let rules = &problem.rules;
+        let unsound = |why: &str| {
+            let choices = if rules.is_multi_tile { "" } else { "a partition, " };
+            Err(Error::invalid(format!(
+                "the heuristic {self} {why}; use default, manhattan, misplaced, {choices}or classes:PARTITION"
+            )))
+        };
+        let mut views = Layouts::new();
+        for part in &self.parts {
+            match part {
+                Part::Default => views.extend(default_layouts(rules)),
+                Part::Misplaced | Part::Manhattan => {}
+                Part::Classes(partition) => {
+                    let measure = if rules.is_multi_tile { Measure::Runs } else { Measure::Moves };
+                    let layout = |groups: &Vec<_>| vec![Layout::new(rules, measure, groups)];
+                    views.extend(named_groups(partition, problem, reflection)?.iter().map(layout));
+                }
+                Part::Tables(_) if rules.is_multi_tile => {
+                    return unsound(
+                        "would overestimate in the multi-tile metric, where one move serves several patterns",
+                    );
+                }
+                Part::Tables(partition) => {
+                    let addend = |tiles: &Vec<u8>| {
+                        let classes =
+                            tiles.chunk_by(|&a, &b| rules.classes[usize::from(a)] == rules.classes[usize::from(b)]);
+                        Layout::new(rules, Measure::Excess, &classes.map(<[u8]>::to_vec).collect::<Vec<_>>())
+                    };
+                    views.extend(
+                        named_groups(partition, problem, reflection)?
+                            .iter()
+                            .map(|groups| groups.iter().map(addend).collect()),
+                    );
+                }
+                Part::LinearConflict | Part::WalkingDistance | Part::Custom(_) => {
+                    return unsound(
+                        "counts single moves to one arrangement, so it is no sound bound for this cost and goal",
+                    );
+                }
+            }
+        }
+        match views.iter().flatten().all(|layout| layout.tiles.len() <= MAX_CLASS_TILES) {
+            true => Ok(views),
+            false => Err(Error::invalid(format!("a table can see up to {MAX_CLASS_TILES} tiles"))),
+        }
+    }
+}
+
+/// For each view of a partition: its groups of tiles, sorted by class and without those that the goal does not ask for.
+fn named_groups(partition: &PartitionSpec, problem: &Problem, reflection: bool) -> Result<Vec<Vec<Vec<u8>>>> {
+    // From the goal itself, so that the groups do not depend on the start.
+    let tidy = problem.goal().board(problem.rules.shape).and_then(|board| problem.restarted_at(&board));
+    let goal = tidy.ok().filter(|tidy| tidy.rules == problem.rules).as_ref().unwrap_or(problem).arrangement();
+    let class = |tile: &u8| problem.rules.classes[usize::from(*tile)];
+    let group = |homes: &[u8]| {
+        let mut tiles: Vec<u8> =
+            homes.iter().map(|&home| goal.tiles()[usize::from(home)]).filter(|it| class(it).is_some()).collect();
+        tiles.sort_by_key(class);
+        Some(tiles).filter(|tiles| !tiles.is_empty())
+    };
+    let views = partition.for_goal(&goal)?.views(goal.blank(), reflection);
+    Ok(views.iter().map(|view| view.iter().filter_map(|placement| group(&placement.homes)).collect()).collect())
+}

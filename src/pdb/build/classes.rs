@@ -1,0 +1,104 @@
+//! Fills a class table by Dijkstra's algorithm from its goals, a cost at a time and on all threads.
+//!
+//! There is no queue. For each cost, threads scan the table for the entries that have it and lower their neighbours.
+
+use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::payload::OnProgress;
+use crate::{
+    Result,
+    pdb::{
+        index::{ClassGraph, ClassId, ClassIndex, Measure, TableKey},
+        table::{ClassTable, UNREACHED, file::Image},
+    },
+    sys::{Level, as_atomic, prefetch, with_cpu},
+};
+
+const WORDS_IN_A_TASK: usize = 1 << 14;
+/// Their neighbours are all on their way from memory before any is read.
+const ENTRIES_AT_ONCE: usize = 24;
+
+pub(crate) fn build_classes(id: &ClassId, level: Level, on_progress: OnProgress) -> Result<ClassTable> {
+    let index = ClassIndex::new(id.clone());
+    let (graph, mut image) = (ClassGraph::new(&index), Image::new(ClassTable::payload_bytes(&index))?);
+    image.payload().par_chunks_mut(8 * WORDS_IN_A_TASK).for_each(|bytes| bytes.fill(UNREACHED));
+
+    let (words, highest, settled) = (as_atomic(bytemuck::cast_slice_mut(image.payload())), 0.into(), 0.into());
+    let search = Search { graph: &graph, words, highest, settled };
+    graph.each_goal(&mut |entry| _ = search.lower(entry, 0));
+    for cost in (0..UNREACHED).take_while(|&cost| cost <= search.highest.load(Relaxed)) {
+        (0..words.len().div_ceil(WORDS_IN_A_TASK))
+            .into_par_iter()
+            .for_each(|task| with_cpu!(level, _cpu => search.settle(task, cost)));
+        let by_entries = search.settled.load(Relaxed) as f64 / index.len as f64;
+        on_progress(if id.measure == Measure::Excess { f64::from(cost) / f64::from(UNREACHED) } else { by_entries })?;
+    }
+
+    let values = &mut image.payload()[..index.len];
+    if id.measure == Measure::Excess {
+        let blanks = id.shape.cells() - index.tiles;
+        let placings = values.par_chunks_mut(blanks).enumerate();
+        placings.for_each(|(at, values)| with_cpu!(level, _cpu => graph.follow_leaders(at * blanks, values)));
+    }
+    let histogram = ClassTable::count_values(values);
+    Ok(ClassTable::new(image.seal(&TableKey::Class(id.clone()), histogram)?, index))
+}
+
+struct Search<'a> {
+    graph: &'a ClassGraph<'a>,
+    /// Eight entries each.
+    words: &'a [AtomicU64],
+    highest: AtomicU8,
+    settled: AtomicUsize,
+}
+
+impl Search<'_> {
+    /// Returns whether the entry was above `cost`. The result is the same in whatever order threads come.
+    #[inline(always)]
+    fn lower(&self, entry: usize, cost: u8) -> bool {
+        let lowered = |word: u64| {
+            let mut values = word.to_ne_bytes();
+            (std::mem::replace(&mut values[entry % 8], cost) > cost).then_some(u64::from_ne_bytes(values))
+        };
+        self.words[entry / 8].fetch_update(Relaxed, Relaxed, lowered).is_ok()
+    }
+
+    /// Lowers the neighbours of this task's entries that have `cost`. One that comes to have it too is settled at once,
+    /// since the scan may have passed it.
+    #[inline(always)]
+    fn settle(&self, task: usize, cost: u8) {
+        const LOW_BITS: u64 = u64::MAX / 255 * 127;
+        let (mut entries, mut offers, mut highest) = (Vec::new(), Vec::new(), 0);
+        for (at, word) in self.words.iter().enumerate().skip(task * WORDS_IN_A_TASK).take(WORDS_IN_A_TASK) {
+            // Only a byte of 0 leaves its top bit clear when its low bits are added to 127.
+            let differences = u64::from_le_bytes(word.load(Relaxed).to_ne_bytes()) ^ (u64::MAX / 255 * u64::from(cost));
+            let mut matches = !(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS);
+            while matches != 0 {
+                entries.push(8 * at + matches.trailing_zeros() as usize / 8);
+                matches &= matches - 1;
+            }
+        }
+        self.settled.fetch_add(entries.len(), Relaxed);
+        while !entries.is_empty() {
+            for entry in entries.drain(entries.len().saturating_sub(ENTRIES_AT_ONCE)..) {
+                self.graph.each_neighbour(
+                    entry,
+                    #[inline(always)]
+                    |neighbour, _, back| {
+                        prefetch(&self.words[neighbour / 8]);
+                        offers.push((neighbour, (u32::from(cost) + back).min(UNREACHED.into()) as u8));
+                    },
+                );
+            }
+            for (neighbour, offer) in offers.drain(..) {
+                if self.lower(neighbour, offer) {
+                    highest = highest.max(offer);
+                    entries.extend((offer == cost).then_some(neighbour));
+                }
+            }
+        }
+        self.highest.fetch_max(highest, Relaxed);
+    }
+}

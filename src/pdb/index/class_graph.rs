@@ -1,0 +1,180 @@
+//! The simpler puzzle that a class table solves: its goals, and its moves with their costs.
+
+use super::{
+    class_id::{MAX_CLASS_CELLS, MAX_CLASS_TILES, Measure, wide_cells_in},
+    class_index::{ClassIndex, Placing, Unranker},
+};
+use crate::Move;
+
+pub(crate) struct ClassGraph<'a> {
+    index: &'a ClassIndex,
+    pub unranker: Unranker<'a>,
+    /// By move, then by cell: the cell one step away, or the cell itself at an edge.
+    steps: [[u8; MAX_CLASS_CELLS]; 4],
+    /// By axis, then by place: the same cell's place along the other axis.
+    crossed: [[u8; 256]; 2],
+    /// By seen tile: its weight, and by cell that times the distance to the nearest cell where it may end.
+    weights: Vec<u32>,
+    potentials: Vec<[u32; MAX_CLASS_CELLS]>,
+    first_col: u64,
+    last_col: u64,
+    all: u64,
+}
+
+impl Placing {
+    /// Moves the blank to a place beside it, and any seen tile there to where the blank was.
+    #[inline(always)]
+    fn slide(&mut self, to: u8) {
+        let from = std::mem::replace(&mut self.blank, to);
+        self.tiles.iter_mut().for_each(|place| *place = if *place == to { from } else { *place });
+    }
+}
+
+impl<'a> ClassGraph<'a> {
+    pub fn new(index: &'a ClassIndex) -> Self {
+        let shape = index.id.shape;
+        let by_tile = || index.id.classes.iter().flat_map(|class| std::iter::repeat_n(class, class.size.into()));
+        let nearest =
+            |ends: u64, cell: usize| wide_cells_in(ends).map(|end| shape.distance(cell, end)).min().unwrap_or(0);
+        let crossed = |axis: usize| {
+            let along = index.shape_along(axis);
+            std::array::from_fn(|place| (place % along.cols() * along.rows() + place / along.cols()) as u8)
+        };
+        let first_col = (0..shape.rows()).map(|row| 1_u64 << (row * shape.cols())).sum();
+        ClassGraph {
+            index,
+            unranker: Unranker::new(index),
+            steps: Move::ALL.map(|step| std::array::from_fn(|cell| shape.neighbour(cell, step).unwrap_or(cell) as u8)),
+            crossed: [0, 1].map(crossed),
+            weights: by_tile().map(|class| class.weight.into()).collect(),
+            potentials: by_tile()
+                .map(|class| std::array::from_fn(|cell| u32::from(class.weight) * nearest(class.ends, cell)))
+                .collect(),
+            first_col,
+            last_col: first_col << (shape.cols() - 1),
+            all: u64::MAX >> (64 - shape.cells()),
+        }
+    }
+
+    #[inline(always)]
+    fn free_cells(&self, placing: &Placing) -> u64 {
+        placing.tiles[..self.index.tiles].iter().fold(self.all, |free, &cell| free ^ 1 << cell)
+    }
+
+    /// The free cells that a blank can reach without moving a seen tile.
+    #[inline(always)]
+    fn region(&self, free: u64, blank: u8) -> u64 {
+        let (mut region, cols) = (1_u64 << blank, self.index.id.shape.cols());
+        loop {
+            let across = (region & !self.first_col) >> 1 | (region & !self.last_col) << 1;
+            let wider = (region | across | region >> cols | region << cols) & free;
+            if std::mem::replace(&mut region, wider) == wider {
+                return region;
+            }
+        }
+    }
+
+    /// The entry that stands for this placing in the search. Unseen tiles move for free in a table of excesses, so there
+    /// it is the one with the blank in the lowest cell of its region.
+    #[inline(always)]
+    pub fn leader(&self, placing: &Placing) -> usize {
+        let blank = match self.index.id.measure {
+            Measure::Excess => self.region(self.free_cells(placing), placing.blank).trailing_zeros() as u8,
+            _ => placing.blank,
+        };
+        self.index.entry_of(&Placing { blank, ..*placing })
+    }
+
+    /// For the entries of one placing of the tiles in a table of excesses, which lie side by side: gives each its
+    /// leader's value.
+    #[inline(always)]
+    pub fn follow_leaders(&self, first_entry: usize, values: &mut [u8]) {
+        let free = self.free_cells(&self.unranker.placing(first_entry));
+        let (digit, mut left) = (|cell: usize| (free & ((1 << cell) - 1)).count_ones() as usize, free);
+        while let Some(leader) = wide_cells_in(left).next() {
+            let (region, value) = (self.region(free, leader as u8), values[digit(leader)]);
+            wide_cells_in(region).for_each(|cell| values[digit(cell)] = value);
+            left ^= region;
+        }
+    }
+
+    /// Shows `visit` each neighbour of a leader, with the cost of going there and the cost of coming from there.
+    #[inline(always)]
+    pub fn each_neighbour(&self, entry: usize, mut visit: impl FnMut(usize, u32, u32)) {
+        let mut placing = self.unranker.placing(entry);
+        match self.index.id.measure {
+            Measure::Moves => {
+                for steps in &self.steps {
+                    let (mut next, to) = (placing, steps[usize::from(placing.blank)]);
+                    if to != placing.blank {
+                        next.slide(to);
+                        visit(self.index.entry_of(&next), 1, 1);
+                    }
+                }
+            }
+            // The run may leave the blank anywhere on its line, and the run after it goes across.
+            Measure::Runs => {
+                let (start, crossed) = (placing.blank, &self.crossed[placing.axis]);
+                for place in start..start + self.index.shape_along(placing.axis).cols() as u8 {
+                    placing.slide(place);
+                    let tiles = |tile: usize| crossed[usize::from(placing.tiles[tile])];
+                    visit(self.index.entry(1 - placing.axis, crossed[usize::from(place)], tiles), 1, 1);
+                }
+            }
+            Measure::Excess => {
+                let free = self.free_cells(&placing);
+                let region = self.region(free, placing.blank);
+                for (tile, (weight, potentials)) in self.weights.iter().zip(&self.potentials).enumerate() {
+                    let from = placing.tiles[tile];
+                    for to in
+                        self.steps.iter().map(|steps| steps[usize::from(from)]).filter(|&to| region >> to & 1 == 1)
+                    {
+                        let mut next = placing;
+                        next.tiles[tile] = to;
+                        next.blank = self.region(free ^ 1 << from ^ 1 << to, from).trailing_zeros() as u8;
+                        // A step towards home is paid for by the distance already, and a step away is paid twice.
+                        let there = weight + potentials[usize::from(to)] - potentials[usize::from(from)];
+                        visit(self.index.entry_of(&next), there, 2 * weight - there);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Shows `visit` the leader of every goal, some more than once.
+    pub fn each_goal(&self, visit: &mut dyn FnMut(usize)) {
+        for blank in wide_cells_in(self.index.id.blank_ends) {
+            let placing = Placing { tiles: [u8::MAX; MAX_CLASS_TILES], blank: blank as u8, axis: 0 };
+            self.place_classes(placing, 0, 1 << blank, visit);
+        }
+    }
+
+    /// Places the classes from number `class` on, in every way that meets the goal.
+    fn place_classes(&self, mut placing: Placing, class: usize, taken: u64, visit: &mut dyn FnMut(usize)) {
+        let classes = &self.index.id.classes;
+        let Some(wanted) = classes.get(class) else {
+            if self.index.id.measure == Measure::Runs {
+                let cross = |cell: u8| self.crossed[0][usize::from(cell)];
+                visit(self.index.entry(1, cross(placing.blank), |tile| cross(placing.tiles[tile])));
+            }
+            return visit(self.leader(&placing));
+        };
+        let first_slot: usize = classes[..class].iter().map(|class| usize::from(class.size)).sum();
+        let others = u32::from(wanted.size).checked_sub(wanted.required.count_ones());
+        let Some(others) = others.filter(|_| wanted.required & taken == 0) else { return };
+        each_subset(wanted.required, wanted.ends & !wanted.required & !taken, others, &mut |set| {
+            wide_cells_in(set).zip(first_slot..).for_each(|(cell, slot)| placing.tiles[slot] = cell as u8);
+            self.place_classes(placing, class + 1, taken | set, visit);
+        });
+    }
+}
+
+/// Shows `visit` the `chosen` cells with every choice of `count` more from the `offered`.
+fn each_subset(chosen: u64, offered: u64, count: u32, visit: &mut dyn FnMut(u64)) {
+    if count == 0 {
+        return visit(chosen);
+    }
+    for cell in wide_cells_in(offered).take((offered.count_ones() + 1).saturating_sub(count) as usize) {
+        each_subset(chosen | 1 << cell, offered >> cell >> 1 << cell << 1, count - 1, visit);
+    }
+}

@@ -1,0 +1,22 @@
+//! Either kind of table.
+
+use super::{ClassId, TableId};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum TableKey {
+    Pattern(TableId),
+    Class(ClassId),
+}
+
+impl TableKey {
+    pub fn file_name(&self) -> String {
+        match self {
+            TableKey::Pattern(id) => id.file_name(),
+            TableKey::Class(id) => id.file_name(),
+        }
+    }
+
+    pub fn pattern(&self) -> Option<TableId> {
+        if let TableKey::Pattern(id) = self { Some(*id) } else { None }
+    }
+}

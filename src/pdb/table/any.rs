@@ -1,0 +1,159 @@
+//! A table of either kind, as users see it.
+
+use std::{
+    fmt,
+    path::Path,
+    sync::{Arc, atomic::AtomicBool},
+};
+
+use super::{
+    ClassTable, PatternTable,
+    file::{self, TableFile},
+};
+use crate::{
+    Result, Shape,
+    pdb::index::{Cohorts, TableKey, cells_in, wide_cells_in},
+};
+
+/// A pattern database: for every way to place some of the tiles, a lower bound on what it costs to bring them home.
+pub struct Table(pub(crate) Kind);
+
+#[derive(Clone)]
+pub(crate) enum Kind {
+    Pattern(Arc<PatternTable>),
+    Class(Arc<ClassTable>),
+}
+
+impl Table {
+    /// Maps a table file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged, or has a newer format.
+    pub fn open(path: impl AsRef<Path>) -> Result<Table> {
+        Ok(Table(match file::read(path.as_ref())? {
+            (TableKey::Pattern(id), file) => {
+                Kind::Pattern(Arc::new(PatternTable::checked(file, id, Arc::new(Cohorts::new(id.shape, id.tiles())))?))
+            }
+            (TableKey::Class(id), file) => Kind::Class(Arc::new(ClassTable::checked(file, id)?)),
+        }))
+    }
+
+    pub(crate) fn file(&self) -> &TableFile {
+        match &self.0 {
+            Kind::Pattern(table) => &table.file,
+            Kind::Class(table) => &table.file,
+        }
+    }
+
+    /// Where it is stored. A table kept only in memory has a bare file name.
+    pub fn path(&self) -> &Path {
+        &self.file().path
+    }
+
+    /// The name of its file.
+    pub fn name(&self) -> String {
+        self.path().file_name().unwrap_or_default().display().to_string()
+    }
+
+    /// `zero-aware` or `classic` for the standard puzzle. A class table is named for what it counts: `moves`, `runs` or
+    /// `excess`.
+    pub fn kind(&self) -> &'static str {
+        match &self.0 {
+            Kind::Pattern(table) if table.is_zero_aware() => "zero-aware",
+            Kind::Pattern(_) => "classic",
+            Kind::Class(table) => table.index.id.measure_name(),
+        }
+    }
+
+    /// The board that it is for. It also serves the transpose.
+    pub fn shape(&self) -> Shape {
+        match &self.0 {
+            Kind::Pattern(table) => table.id().shape,
+            Kind::Class(table) => table.index.id.shape,
+        }
+    }
+
+    /// The homes of the pattern's tiles.
+    pub fn pattern(&self) -> Vec<usize> {
+        let mut homes = self.classes().concat();
+        homes.sort_unstable();
+        homes.dedup();
+        homes
+    }
+
+    /// The homes of each class of tiles that it cannot tell apart. For the standard puzzle each tile is a class.
+    pub fn classes(&self) -> Vec<Vec<usize>> {
+        match &self.0 {
+            Kind::Pattern(table) => cells_in(table.id().cells).map(|home| vec![home]).collect(),
+            Kind::Class(table) => {
+                table.index.id.classes.iter().map(|class| wide_cells_in(class.ends).collect()).collect()
+            }
+        }
+    }
+
+    /// How many tiles it sees.
+    pub fn tiles(&self) -> usize {
+        match &self.0 {
+            Kind::Pattern(table) => table.id().tiles(),
+            Kind::Class(table) => table.index.tiles,
+        }
+    }
+
+    /// The homes of the blank that it serves.
+    pub fn blank_homes(&self) -> Vec<usize> {
+        match &self.0 {
+            Kind::Pattern(table) => cells_in(table.cohorts.grid.region(table.id().cells, table.id().blank)).collect(),
+            Kind::Class(table) => wide_cells_in(table.index.id.blank_ends).collect(),
+        }
+    }
+
+    /// Whether it has one bit for each region of the blank, where a classic table keeps the least value in a byte.
+    pub fn is_zero_aware(&self) -> bool {
+        matches!(&self.0, Kind::Pattern(table) if table.is_zero_aware())
+    }
+
+    /// How many entries have the value 0, 1, 2, and so on up to the largest.
+    pub fn histogram(&self) -> &[u64] {
+        &self.file().histogram
+    }
+
+    /// How many entries it has.
+    pub fn entries(&self) -> u64 {
+        self.histogram().iter().sum()
+    }
+
+    /// The mean of their values.
+    pub fn mean(&self) -> f64 {
+        let total: f64 = (0..).zip(self.histogram()).map(|(value, &count)| f64::from(value) * count as f64).sum();
+        total / self.entries() as f64
+    }
+
+    /// The size of the file.
+    pub fn bytes(&self) -> u64 {
+        self.file().image().len() as u64
+    }
+
+    /// The file's CRC-32.
+    pub fn checksum(&self) -> u32 {
+        self.file().checksum
+    }
+
+    /// Proves every entry, the histogram and the padding right. It takes about three times the memory
+    /// of a zero-aware table. `on_progress` hears the share done, from 0 to 1.
+    ///
+    /// # Errors
+    /// [`DamagedTable`](crate::ErrorKind::DamagedTable), naming the first fault found; or
+    /// [`Cancelled`](crate::ErrorKind::Cancelled) once `cancel` is raised.
+    pub fn verify(&self, threads: usize, cancel: &AtomicBool, on_progress: impl Fn(f64) + Sync) -> Result<()> {
+        match &self.0 {
+            Kind::Pattern(table) => table.verify(threads, cancel, on_progress),
+            Kind::Class(table) => table.verify(threads, cancel, on_progress),
+        }
+    }
+}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Table").field(&self.path()).finish()
+    }
+}

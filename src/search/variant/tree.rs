@@ -1,0 +1,93 @@
+//! A problem's space as a [`Tree`], so that the one proof loop searches it.
+
+use super::{
+    Space,
+    descent::{PARENTS_AT_ONCE, path_to},
+};
+use crate::{
+    Move,
+    search::{
+        progress::Meter,
+        tree::{Conclusion, Layer, Tree, Units},
+    },
+};
+
+const MOST_UNITS: usize = 1 << 14;
+/// Where the tree is thin, splitting could go on to its end without finding enough units.
+const DEEPEST_SPLIT: usize = 200;
+
+impl<const CELLS: usize> Tree for Space<'_, CELLS> {
+    fn estimate(&self) -> u32 {
+        self.follow(&[]).estimate
+    }
+
+    fn guess(&self) -> u32 {
+        Tree::estimate(self).saturating_mul(2)
+    }
+
+    fn stride(&self) -> Option<u32> {
+        let weights = &self.problem.rules.weights[1..];
+        self.problem
+            .cost()
+            .is_weighted()
+            .then(|| weights.iter().map(|&weight| u64::from(weight)).sum::<u64>().div_ceil(weights.len() as u64) as u32)
+    }
+
+    fn search(&self, prefix: &[Move], bound: u32, meter: &mut Meter) -> Conclusion {
+        let mut solution = None;
+        // With weights the bound is above the lower bound, so a solution within it need not be the cheapest. It goes
+        // into the record at once, and the search goes on for a cheaper one.
+        let below_best =
+            |meter: &Meter| meter.upper_bound().map_or(Some(bound), |best| Some(best.checked_sub(1)?.min(bound)));
+        let is_weighted = self.problem.cost().is_weighted();
+        let mut visit = |moves: &[Move], meter: &Meter| {
+            if !is_weighted {
+                solution = Some(moves.to_vec());
+                return None;
+            }
+            meter.offer(moves.to_vec());
+            below_best(meter)
+        };
+        let first_bound = if is_weighted { below_best(meter).unwrap_or(0) } else { bound };
+        let is_finished = self.descend((prefix, first_bound), PARENTS_AT_ONCE, meter, &mut visit);
+        Conclusion::of(solution, is_finished, 1)
+    }
+
+    fn each_solution(&self, cost: u32, meter: &mut Meter, visit: &mut dyn FnMut(&[Move]) -> bool) -> Conclusion {
+        let mut space = self.with_every_path();
+        space.is_ordered = false;
+        Conclusion::of(None, space.descend((&[], cost), 1, meter, &mut |moves, _| visit(moves).then_some(cost)), 1)
+    }
+
+    fn has_solution(&self, bound: u32, meter: &mut Meter) -> bool {
+        let mut is_found = false;
+        self.descend((&[], bound), PARENTS_AT_ONCE, meter, &mut |_, _| {
+            is_found = true;
+            None
+        });
+        is_found
+    }
+
+    fn split(&self, bound: u32, wanted: usize, meter: &mut Meter) -> Option<Units> {
+        let (mut nodes, mut reads, mut layer) = (vec![self.follow(&[])], Vec::new(), 0..1);
+        for _ in 0..DEEPEST_SPLIT {
+            // A goal must stay a unit, so that its search finds it.
+            if layer.len() >= wanted.min(MOST_UNITS) || nodes[layer.clone()].iter().any(|node| node.estimate == 0) {
+                break;
+            }
+            meter.expanded += layer.len() as u64;
+            if !meter.allows(self.expand(&mut nodes, layer.clone(), bound, &mut reads)) {
+                return None;
+            }
+            layer = layer.end..nodes.len();
+        }
+        let mut leaves: Vec<usize> = layer.collect();
+        let promise = |at: usize| if self.is_ordered { nodes[at].spent as f32 + nodes[at].guess } else { 0.0 };
+        leaves.sort_by(|&a, &b| promise(a).total_cmp(&promise(b)));
+        Some(Units::of_prefixes(leaves.into_iter().map(|at| path_to(&nodes, at))))
+    }
+
+    fn first_layer(&self, _: u32) -> Option<Box<dyn Layer + '_>> {
+        None
+    }
+}
