@@ -25,6 +25,8 @@ pub enum ErrorKind {
     WrongResult,
     /// A GPU was asked for, and there is none.
     NoDevice,
+    /// The time limit came before there was any result to give.
+    OutOfTime,
 }
 
 /// What the user can do about a failure. A front end words it with its own options; `Display` names none.

@@ -8,7 +8,7 @@ use std::{
 use hashbrown::{HashTable, hash_table::Entry};
 use parking_lot::Mutex;
 
-use super::reduction::reduce;
+use super::{reduction::reduce, staged::trace};
 use crate::{
     Move, Position,
     search::{
@@ -75,7 +75,7 @@ impl Beam<'_> {
                 break;
             }
             if let Some(last) = tasks.iter().enumerate().find_map(|(at, task)| Some(origin(at, &task.solved?))) {
-                return Some(trace(last, &origins));
+                return Some(trace(&origins, last));
             }
             let best_of = |(at, task): (usize, &Task)| {
                 task.candidates.iter().min_by_key(|it| it.guess).map(|it| (it.guess, origins.len(), origin(at, it)))
@@ -90,7 +90,7 @@ impl Beam<'_> {
             origins.push(kept.iter().map(origin_of).collect());
             layer.descend(&kept);
         }
-        nearest.map(|(_, depth, origin)| trace(origin, &origins[..depth]))
+        nearest.map(|(_, depth, origin)| trace(&origins[..depth], origin))
     }
 
     /// The width at which `depths` more would end a little before it must give up, at its pace so far.
@@ -154,14 +154,4 @@ fn select(tasks: &[Task], width: usize, seen: &mut HashTable<u64>) -> Vec<(u32, 
         }
     }
     kept
-}
-
-fn trace(mut origin: u32, origins: &[Vec<u32>]) -> Vec<Move> {
-    let mut moves = vec![Move::ALL[origin as usize % 4]];
-    for depth in origins.iter().rev() {
-        origin = depth[origin as usize / 4];
-        moves.push(Move::ALL[origin as usize % 4]);
-    }
-    moves.reverse();
-    moves
 }

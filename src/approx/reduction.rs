@@ -1,6 +1,6 @@
 //! Solves any board in milliseconds, as people do: a row or a column at a time, and the last nine cells optimally.
 
-use std::{collections::VecDeque, ops::Range};
+use std::collections::VecDeque;
 
 use hashbrown::{HashMap, hash_map::Entry};
 
@@ -18,32 +18,7 @@ const CELLS_SOLVED_OPTIMALLY: usize = 9;
 
 /// A solution of a solvable position.
 pub(crate) fn reduce(start: &Position) -> Vec<Move> {
-    let shape = start.shape();
-    let mut work = Reduction { position: start.clone(), locked: vec![false; shape.cells()], moves: Vec::new() };
-    let (mut rows, mut cols) = (0..shape.rows(), 0..shape.cols());
-    let (home_row, home_col) = shape.locate(start.blank_home());
-    while rows.len() * cols.len() > CELLS_SOLVED_OPTIMALLY {
-        if rows.len() >= cols.len() {
-            let (row, inward) = peel(&mut rows, home_row, [Move::Down, Move::Up]);
-            work.fill_line(&cols.clone().map(|col| row * shape.cols() + col).collect::<Vec<_>>(), inward);
-        } else {
-            let (col, inward) = peel(&mut cols, home_col, [Move::Right, Move::Left]);
-            work.fill_line(&rows.clone().map(|row| row * shape.cols() + col).collect::<Vec<_>>(), inward);
-        }
-    }
-    work.finish(Shape::new(rows.len(), cols.len()).expect("the longer side is peeled, and it has at least four lines"));
-    work.moves
-}
-
-/// Takes off the end line that is farther from the blank's home. Returns it, and the way from it to the rest.
-fn peel(lines: &mut Range<usize>, home: usize, inward: [Move; 2]) -> (usize, Move) {
-    if home - lines.start >= lines.end - 1 - home {
-        lines.start += 1;
-        (lines.start - 1, inward[0])
-    } else {
-        lines.end -= 1;
-        (lines.end, inward[1])
-    }
+    Reduction::new(start).finish()
 }
 
 /// The fewest moves from `start` to a state that `is_end`.
@@ -70,14 +45,79 @@ fn shortest_path<S: Copy + Eq + std::hash::Hash>(
     unreachable!("at least two whole lines are unlocked, so the blank can get round any tile")
 }
 
-struct Reduction {
+/// A solution under way. A finished line is cut off, which leaves a smaller puzzle with the same moves.
+pub(super) struct Reduction {
+    /// What is left.
     position: Position,
+    /// The cells of the line in hand that are done.
     locked: Vec<bool>,
     moves: Vec<Move>,
 }
 
+/// What is left of a puzzle, and its line to finish next: the end of the longer side that is farther from the blank's home.
+pub(super) struct Unfinished {
+    pub position: Position,
+    pub line: Vec<usize>,
+    /// The way from the line to the rest.
+    inward: Move,
+}
+
 impl Reduction {
-    fn play(&mut self, path: Vec<Move>) {
+    pub fn new(start: &Position) -> Reduction {
+        Reduction { position: start.clone(), locked: vec![false; start.shape().cells()], moves: Vec::new() }
+    }
+
+    /// `None` once what is left is small enough to solve optimally.
+    pub fn unfinished(&self) -> Option<Unfinished> {
+        let shape = self.position.shape();
+        let ((row, col), rows, cols) = (shape.locate(self.position.blank_home()), shape.rows(), shape.cols());
+        let (first, inward) = match rows >= cols {
+            true if 2 * row + 1 >= rows => (0, Move::Down),
+            true => ((rows - 1) * cols, Move::Up),
+            false if 2 * col + 1 >= cols => (0, Move::Right),
+            false => (cols - 1, Move::Left),
+        };
+        let line =
+            if rows >= cols { (first..first + cols).collect() } else { (first..shape.cells()).step_by(cols).collect() };
+        (shape.cells() > CELLS_SOLVED_OPTIMALLY).then(|| Unfinished { position: self.position.clone(), line, inward })
+    }
+
+    /// Brings home what the next line still lacks, and cuts it off.
+    pub fn finish_line(&mut self) {
+        let Some(Unfinished { line, inward, .. }) = self.unfinished() else { return };
+        self.fill_line(&line, inward);
+        let shape = self.position.shape();
+        let (rows, cols) = if matches!(inward, Move::Up | Move::Down) {
+            (shape.rows() - 1, shape.cols())
+        } else {
+            (shape.rows(), shape.cols() - 1)
+        };
+        let rest = Shape::new(rows, cols).expect("the longer side is cut, and it has at least four lines");
+        let cells: Vec<usize> = (0..shape.cells()).filter(|&cell| !self.locked[cell]).collect();
+        let renumbered = |cell: usize| cells.partition_point(|&other| other < cell);
+        let homes: Vec<u8> = cells.iter().map(|&cell| renumbered(self.position.homes()[cell].into()) as u8).collect();
+        (self.position, self.locked) =
+            (Position::from_homes(rest, renumbered(self.position.blank_home()), &homes), vec![false; rest.cells()]);
+    }
+
+    /// The whole solution.
+    pub fn finish(mut self) -> Vec<Move> {
+        while !self.position.is_solved() {
+            if self.position.shape().cells() > CELLS_SOLVED_OPTIMALLY {
+                self.finish_line()
+            } else {
+                self.solve_optimally()
+            }
+        }
+        self.moves
+    }
+
+    pub fn into_moves(self) -> Vec<Move> {
+        self.moves
+    }
+
+    /// Makes the moves. One that undoes the last takes that back.
+    pub fn play(&mut self, path: Vec<Move>) {
         for step in path {
             self.position.step(step);
             if self.moves.pop_if(|last| *last == step.opposite()).is_none() {
@@ -137,11 +177,8 @@ impl Reduction {
         self.locked[last] = true;
     }
 
-    fn finish(&mut self, rest: Shape) {
-        let cells: Vec<usize> = (0..self.locked.len()).filter(|&cell| !self.locked[cell]).collect();
-        let renumbered = |cell: usize| cells.partition_point(|&other| other < cell);
-        let homes: Vec<u8> = cells.iter().map(|&cell| renumbered(self.position.homes()[cell].into()) as u8).collect();
-        let position = Position::from_homes(rest, renumbered(self.position.blank_home()), &homes);
+    fn solve_optimally(&mut self) {
+        let (position, rest) = (self.position.clone(), self.position.shape());
         let (heuristic, workspaces) = (Loaded::Conflicts(Box::new(LinearConflict::new(rest))), Workspaces::default());
         let techniques = Techniques::PLAIN.with(Technique::Automaton, true);
         let options = TreeOptions { techniques, level: Kernel::Portable.level(), workspaces: &workspaces };

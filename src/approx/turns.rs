@@ -1,4 +1,4 @@
-//! When beams run between the iterations of a proof, and how wide they are.
+//! When beams run between the iterations of a small board's proof, and how wide they are.
 
 use std::{
     sync::atomic::{AtomicBool, Ordering},
@@ -12,10 +12,10 @@ use crate::{
     sys::Cores,
 };
 
-/// On larger boards a beam loses its way too early to be worth its time.
-const MOST_CELLS: usize = 64;
 /// A beam gets one node of width, at each depth, for this many nodes of the next iteration.
 const NODES_FOR_A_BEAM_NODE: u64 = 200;
+/// The same when the answer need only be good enough, which a beam's solution is more likely to show than a proof.
+const NODES_WHEN_GOOD_ENOUGH: u64 = 2;
 const NARROWEST: usize = 200;
 const WIDEST: usize = 1 << 18;
 const REDUCED_FIRST_ABOVE_CELLS: usize = 16;
@@ -48,7 +48,7 @@ impl<'a> BeamTurns<'a> {
         cores: &'a Cores,
     ) -> Self {
         let (is_on, cells, limit) = (techniques.has(Technique::Beam), start.shape().cells(), watch.limits.time);
-        let last_beams_at = limit.filter(|_| is_on && cells <= MOST_CELLS).map(|limit| limit.mul_f64(LAST_BEAMS_START));
+        let last_beams_at = limit.filter(|_| is_on).map(|limit| limit.mul_f64(LAST_BEAMS_START));
         let turns = BeamTurns { sides, run_beam, start, watch, cores, is_on, last_beams_at, pace: None };
         // On a large board the reduction takes milliseconds, which must come out of the time limit.
         if limit.is_some() && cells > REDUCED_FIRST_ABOVE_CELLS {
@@ -113,9 +113,13 @@ impl UpperBounds for BeamTurns<'_> {
         // A large iteration earns a beam in proportion, which runs if it is well above the last one's width.
         let (predicted, last_width) = self.watch.with(|progress| (progress.predicted, progress.beam_width));
         let depth = bound / self.sides.tree(0).stride().unwrap_or(1);
-        let width =
-            (predicted / NODES_FOR_A_BEAM_NODE / u64::from(depth + 1)).clamp(NARROWEST as u64, WIDEST as u64) as usize;
-        let is_earned = self.is_on && predicted >= LARGE_ITERATION && width >= 2 * last_width;
+        let (nodes_each, least) = if self.watch.limits.within.is_some() {
+            (NODES_WHEN_GOOD_ENOUGH, LARGE_ITERATION / 100)
+        } else {
+            (NODES_FOR_A_BEAM_NODE, LARGE_ITERATION)
+        };
+        let width = (predicted / nodes_each / u64::from(depth + 1)).clamp(NARROWEST as u64, WIDEST as u64) as usize;
+        let is_earned = self.is_on && predicted >= least && width >= 2 * last_width;
         if is_earned {
             self.beam(self.sides.in_use(self.watch), width, self.last_beams_at, None);
         }

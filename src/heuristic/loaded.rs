@@ -66,6 +66,41 @@ impl Loaded {
 /// The largest of several heuristics, none of them itself a `Largest`.
 pub(crate) struct Largest(pub(super) Vec<Loaded>);
 
+/// A heuristic times a weight, rounded down. It overestimates, so no proof may use it.
+pub(crate) struct Weighted<'a> {
+    parts: &'a [Loaded],
+    weight: f64,
+}
+
+impl<'a> Weighted<'a> {
+    pub fn new(heuristic: &'a Loaded, weight: f64) -> Self {
+        Weighted {
+            parts: if let Loaded::Largest(Largest(parts)) = heuristic {
+                parts
+            } else {
+                std::slice::from_ref(heuristic)
+            },
+            weight,
+        }
+    }
+}
+
+impl Estimator for Weighted<'_> {
+    type State = LargestState;
+
+    fn start(&self, position: &Position) -> Result<LargestState> {
+        start_each(self.parts, position)
+    }
+
+    fn slide(&self, before: &LargestState, after: &Position, slide: Slide) -> LargestState {
+        slide_each(self.parts, before, after, slide)
+    }
+
+    fn value(&self, state: &LargestState) -> u32 {
+        (self.weight * f64::from(state.value)) as u32
+    }
+}
+
 #[derive(Clone, Copy)]
 enum PartState {
     Number(u32),
@@ -79,46 +114,52 @@ pub(crate) struct LargestState {
     value: u32,
 }
 
-impl Largest {
-    fn combine(&self, parts: [PartState; MAX_PARTS]) -> LargestState {
-        let values = self.0.iter().zip(&parts).map(|pair| match pair {
-            (Loaded::Walking(part), PartState::Walking(state)) => part.value(state),
-            (Loaded::Additive(part), PartState::Additive(state)) => part.value(state),
-            (_, PartState::Number(value)) => Custom::CEILING.min(*value),
-            _ => unreachable!("each part made its own state"),
-        });
-        LargestState { value: values.max().unwrap_or(0), parts }
+fn combine(heuristics: &[Loaded], parts: [PartState; MAX_PARTS]) -> LargestState {
+    let values = heuristics.iter().zip(&parts).map(|pair| match pair {
+        (Loaded::Walking(part), PartState::Walking(state)) => part.value(state),
+        (Loaded::Additive(part), PartState::Additive(state)) => part.value(state),
+        (_, PartState::Number(value)) => Custom::CEILING.min(*value),
+        _ => unreachable!("each part made its own state"),
+    });
+    LargestState { value: values.max().unwrap_or(0), parts }
+}
+
+fn start_each(heuristics: &[Loaded], position: &Position) -> Result<LargestState> {
+    let mut parts = [PartState::Number(0); MAX_PARTS];
+    for (state, part) in parts.iter_mut().zip(heuristics) {
+        *state = match part {
+            Loaded::Walking(part) => PartState::Walking(part.start(position)?),
+            Loaded::Additive(part) => PartState::Additive(part.start(position)?),
+            _ => PartState::Number(part.estimate(position)?),
+        };
     }
+    Ok(combine(heuristics, parts))
+}
+
+fn slide_each(heuristics: &[Loaded], before: &LargestState, after: &Position, slide: Slide) -> LargestState {
+    let mut parts = before.parts;
+    for pair in heuristics.iter().zip(&mut parts) {
+        match pair {
+            (Loaded::Tiles(part), PartState::Number(state)) => *state = part.slide(state, after, slide),
+            (Loaded::Conflicts(part), PartState::Number(state)) => *state = part.slide(state, after, slide),
+            (Loaded::Custom(part), PartState::Number(state)) => *state = part.slide(state, after, slide),
+            (Loaded::Walking(part), PartState::Walking(state)) => *state = part.slide(state, after, slide),
+            (Loaded::Additive(part), PartState::Additive(state)) => *state = part.slide(state, after, slide),
+            _ => unreachable!("each part made its own state"),
+        }
+    }
+    combine(heuristics, parts)
 }
 
 impl Estimator for Largest {
     type State = LargestState;
 
     fn start(&self, position: &Position) -> Result<LargestState> {
-        let mut parts = [PartState::Number(0); MAX_PARTS];
-        for (state, part) in parts.iter_mut().zip(&self.0) {
-            *state = match part {
-                Loaded::Walking(part) => PartState::Walking(part.start(position)?),
-                Loaded::Additive(part) => PartState::Additive(part.start(position)?),
-                _ => PartState::Number(part.estimate(position)?),
-            };
-        }
-        Ok(self.combine(parts))
+        start_each(&self.0, position)
     }
 
     fn slide(&self, before: &LargestState, after: &Position, slide: Slide) -> LargestState {
-        let mut parts = before.parts;
-        for pair in self.0.iter().zip(&mut parts) {
-            match pair {
-                (Loaded::Tiles(part), PartState::Number(state)) => *state = part.slide(state, after, slide),
-                (Loaded::Conflicts(part), PartState::Number(state)) => *state = part.slide(state, after, slide),
-                (Loaded::Custom(part), PartState::Number(state)) => *state = part.slide(state, after, slide),
-                (Loaded::Walking(part), PartState::Walking(state)) => *state = part.slide(state, after, slide),
-                (Loaded::Additive(part), PartState::Additive(state)) => *state = part.slide(state, after, slide),
-                _ => unreachable!("each part made its own state"),
-            }
-        }
-        self.combine(parts)
+        slide_each(&self.0, before, after, slide)
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@ use super::{
     progress::{Limit, Watch},
     seen::Seen,
     tree::{Automaton, automaton},
+    weighted::unweighted,
 };
 use crate::{Move, Position, Result, heuristic::Estimator};
 
@@ -72,18 +73,25 @@ pub(crate) fn breadth_first(start: &Position, memory: u64, watch: &Watch) {
 }
 
 /// A board is opened again when a shorter path to it turns up, so inconsistent heuristics are safe.
-pub(crate) fn a_star<E: Estimator>(estimator: &E, start: &Position, memory: u64, watch: &Watch) -> Result<()> {
+///
+/// The estimator's values are a heuristic's times `weight`, which is 1 for a proof.
+pub(crate) fn a_star<E: Estimator>(
+    (estimator, weight): (&E, f64),
+    start: &Position,
+    memory: u64,
+    watch: &Watch,
+) -> Result<()> {
     let (mut seen, mut position, mut meter) = (Seen::starting_at(start, memory), start.clone(), watch.meter());
     let automaton = Automaton::new(start.shape(), false);
     let estimate = estimator.value(&estimator.start(start)?);
-    watch.with(|progress| progress.estimate = estimate);
-    // By cost above the estimate. Each is a stack, so that ties go to the deeper board.
-    let mut open: Vec<Vec<u32>> = vec![vec![0]];
-    let mut expanded_at: Vec<u16> = Vec::new();
-    for level in 0.. {
-        let cost = estimate + level as u32;
-        watch.with(|progress| progress.lower_bound = progress.lower_bound.max(cost));
-        while let Some(number) = open.get_mut(level).and_then(Vec::pop) {
+    watch.with(|progress| progress.estimate = unweighted(estimate, weight));
+    // By f. Each is a stack, so that ties go to the deeper board.
+    let mut open: Vec<Vec<u32>> = vec![Vec::new(); estimate as usize + 1];
+    open[estimate as usize].push(0);
+    let (mut expanded_at, mut cost) = (Vec::<u16>::new(), estimate);
+    while (cost as usize) < open.len() {
+        watch.with(|progress| progress.lower_bound = progress.lower_bound.max(unweighted(cost, weight)));
+        while let Some(number) = open[cost as usize].pop() {
             let depth = seen.ways[number as usize].0;
             expanded_at.resize(seen.ways.len(), u16::MAX);
             if std::mem::replace(&mut expanded_at[number as usize], depth) == depth {
@@ -91,7 +99,7 @@ pub(crate) fn a_star<E: Estimator>(estimator: &E, start: &Position, memory: u64,
             }
             position.arrange(seen.board(number));
             if position.is_solved() {
-                conclude(seen.path_to(position), watch);
+                watch.with(|progress| progress.offer(seen.path_to(position)));
                 return Ok(());
             }
             let state = estimator.start(&position)?;
@@ -115,13 +123,16 @@ pub(crate) fn a_star<E: Estimator>(estimator: &E, start: &Position, memory: u64,
                 if let Some(child) = child {
                     seen.ways[child as usize] = path;
                     let child_cost = u32::from(path.0) + estimator.value(&estimator.slide(&state, &position, slide));
-                    let child_level = (child_cost.max(cost) - estimate) as usize;
+                    // In a proof, a child's f is no less than its parent's. With a weight it falls on the way to the goal.
+                    cost = if weight > 1.0 { cost.min(child_cost) } else { cost };
+                    let child_level = child_cost.max(cost) as usize;
                     open.resize_with(open.len().max(child_level + 1), Vec::new);
                     open[child_level].push(child);
                 }
                 position.apply(slide.reversed());
             }
         }
+        cost += 1;
     }
     Ok(())
 }

@@ -10,6 +10,7 @@ pub(crate) mod tree;
 mod kernels;
 
 mod seen;
+mod weighted;
 
 mod best_first;
 mod sides;
@@ -26,7 +27,7 @@ pub(crate) use iterations::{Iterations, LARGE_ITERATION, UpperBounds};
 pub use kernels::Device;
 #[cfg(all(test, feature = "gpu"))]
 pub(crate) use kernels::Injected;
-pub(crate) use kernels::{Gpu, NoteListener, TreeOptions, Workspaces, grow_trees};
+pub(crate) use kernels::{Gpu, NoteListener, TreeOptions, Workspaces, grow_trees, weighted_tree};
 pub(crate) use options::Techniques;
 pub use options::{Algorithm, Technique};
 pub use progress::{Checkpoint, Iteration, Limit, Outcome, Status};
@@ -34,3 +35,4 @@ pub(crate) use proof::prove;
 pub(crate) use sides::Sides;
 pub use units::Share;
 pub(crate) use units::search_share;
+pub(crate) use weighted::weighted_ida;

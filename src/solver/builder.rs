@@ -12,6 +12,8 @@ use crate::{
     search::{Techniques, progress::Limits},
 };
 
+const MOST_WEIGHT: f64 = 100.0;
+
 /// Sets a [`Solver`] up.
 ///
 /// ```
@@ -44,7 +46,7 @@ impl Solver {
     /// This solver's goal, tables and threads, with the default search and no limits.
     pub(crate) fn with_default_search(&self) -> SolverBuilder {
         let (algorithm, techniques, limits) = (Algorithm::Ida, Techniques::ALL, Limits::default());
-        SolverBuilder(Settings { algorithm, techniques, limits, ..self.engine.settings.clone() })
+        SolverBuilder(Settings { algorithm, techniques, limits, weight: None, ..self.engine.settings.clone() })
     }
 }
 
@@ -92,8 +94,22 @@ impl SolverBuilder {
         Self(Settings { limits: Limits { nodes: Some(limit), ..self.0.limits }, ..self.0 })
     }
 
-    /// The bytes that A* or breadth-first search may take. The default is 2 GB. They never take more than half of
-    /// what is free.
+    /// Ends each search as soon as its solution is proved to cost at most `factor` times the optimum. The status is then
+    /// [`Bounded`](crate::Status::Bounded) unless the bounds meet, and the outcome has no [limit](crate::Outcome::limit).
+    /// A factor below 1 counts as 1.
+    pub fn within(self, factor: f64) -> Self {
+        Self(Settings { limits: Limits { within: Some(factor.max(1.0)), ..self.0.limits }, ..self.0 })
+    }
+
+    /// Runs the textbook weighted search, with f = g + `weight` h. Its solution is [`within`](Self::within) that factor.
+    /// A weight is held between 1 and 100.
+    pub fn weight(self, weight: f64) -> Self {
+        let weight = if weight > 1.0 { weight.min(MOST_WEIGHT) } else { 1.0 };
+        Self(Settings { weight: Some(weight), ..self.within(weight).0 })
+    }
+
+    /// The bytes that A* or breadth-first search may take, and that the beams of a large board may. The defaults are 2 GB
+    /// and 500 MB. The first two never take more than half of what is free.
     pub fn memory_limit(self, bytes: u64) -> Self {
         Self(Settings { limits: Limits { memory: Some(bytes), ..self.0.limits }, ..self.0 })
     }

@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use super::settings::Settings;
 use crate::{
     Algorithm, Board, Problem, Result, Shape, Table, Technique,
+    approx::WindowTables,
     heuristic::{Loaded, Needs, variant::VariantHeuristic},
     pdb::{Store, TableKey},
     puzzle::Rules,
@@ -58,6 +59,7 @@ pub(crate) struct Engine {
     pub store: Store,
     pub cores: Cores,
     pub gpu: Gpu,
+    pub windows: WindowTables,
     pub workspaces: Workspaces,
     /// Held by A* and breadth-first search, so that one memory limit holds for all threads.
     pub best_first_turn: Mutex<()>,
@@ -80,6 +82,7 @@ impl Engine {
         Engine {
             cores: Cores::new(settings.threads),
             gpu,
+            windows: WindowTables::new(store.level),
             settings,
             store,
             workspaces,

@@ -1,12 +1,12 @@
 //! Picks the search for a problem, and runs it.
 
-use super::engine::Engine;
+use super::{engine::Engine, settings::Settings};
 use crate::{
     Algorithm, Error, Limit, Problem, Result, Technique,
-    approx::{BeamTurns, RunBeam, reduce},
-    heuristic::with_estimator,
+    approx::{BeamTurns, LargeTurns, RunBeam, is_large, reduce},
+    heuristic::{Weighted, with_estimator},
     search::{
-        self, Iterations, Sides, Techniques, TreeOptions, grow_trees,
+        self, Iterations, Sides, Techniques, TreeOptions, UpperBounds, grow_trees,
         progress::Watch,
         prove,
         variant::{Space, with_node_size},
@@ -43,17 +43,35 @@ impl Engine {
     }
 
     /// Searches a solvable problem until it is settled or a limit is reached. The watch starts once the tables are loaded.
-    pub(super) fn run<'a>(&self, problem: &Problem, start_watch: impl FnOnce() -> Watch<'a>) -> Result<Watch<'a>> {
+    pub(super) fn run<'a>(
+        &self,
+        problem: &Problem,
+        is_hurried: bool,
+        start_watch: impl FnOnce() -> Watch<'a>,
+    ) -> Result<Watch<'a>> {
         let (algorithm, techniques) = (self.settings.algorithm, self.techniques_for(problem)?);
+        if self.settings.weight.is_some() && algorithm == Algorithm::BreadthFirst {
+            return Err(Error::invalid("breadth-first search has no heuristic to weight"));
+        }
+        if is_large(problem.rules.shape) && techniques.has(Technique::Beam) && is_hurried {
+            self.windows.prepare(&problem.position)?;
+        }
         let watch = match algorithm {
             _ if !problem.is_standard() => self.run_variant(problem, techniques, start_watch)?,
-            Algorithm::Ida => self.with_sides(problem, self.searches_both_sides(), |sides, run_beam| {
-                let (watch, _busy) = (start_watch(), self.cores.occupy());
-                let mut beams = BeamTurns::new((sides, run_beam), &problem.position, techniques, &watch, &self.cores);
-                self.deepen(problem, sides, techniques, &mut beams, &watch);
-                watch
-            })?,
-            _ => self.run_best_first(problem, start_watch)?,
+            Algorithm::Ida if self.settings.weight.is_none() => {
+                self.with_sides(problem, self.searches_both_sides(), |sides, run_beam| {
+                    let (watch, _busy) = (start_watch(), self.cores.occupy());
+                    self.deepen(
+                        problem,
+                        sides,
+                        techniques,
+                        &mut *self.beams(problem, (sides, run_beam), techniques, &watch),
+                        &watch,
+                    );
+                    watch
+                })?
+            }
+            _ => self.run_textbook(problem, start_watch)?,
         };
         let owes_solution =
             watch.limit() == Some(Limit::Time) || algorithm == Algorithm::Ida && techniques.has(Technique::Beam);
@@ -63,7 +81,27 @@ impl Engine {
         Ok(watch)
     }
 
-    fn deepen(&self, problem: &Problem, sides: &Sides, techniques: Techniques, beams: &mut BeamTurns, watch: &Watch) {
+    fn beams<'a>(
+        &'a self,
+        problem: &'a Problem,
+        (sides, run_beam): (&'a Sides, RunBeam<'a>),
+        techniques: Techniques,
+        watch: &'a Watch<'a>,
+    ) -> Box<dyn UpperBounds + 'a> {
+        if is_large(problem.rules.shape) && techniques.has(Technique::Beam) {
+            return Box::new(LargeTurns::new(problem, run_beam, &self.windows, watch, &self.cores));
+        }
+        Box::new(BeamTurns::new((sides, run_beam), &problem.position, techniques, watch, &self.cores))
+    }
+
+    fn deepen(
+        &self,
+        problem: &Problem,
+        sides: &Sides,
+        techniques: Techniques,
+        beams: &mut dyn UpperBounds,
+        watch: &Watch,
+    ) {
         if sides.tree(0).on_gpu().is_none() {
             self.gpu.pass_over();
         }
@@ -71,16 +109,29 @@ impl Engine {
         prove(Iterations::new(sides, techniques, watch, &self.cores), beams, parity, watch);
     }
 
-    fn run_best_first<'a>(&self, problem: &Problem, start_watch: impl FnOnce() -> Watch<'a>) -> Result<Watch<'a>> {
+    /// Breadth-first search, A* and the weighted searches.
+    fn run_textbook<'a>(&self, problem: &Problem, start_watch: impl FnOnce() -> Watch<'a>) -> Result<Watch<'a>> {
         self.gpu.pass_over();
-        let is_informed = self.settings.algorithm == Algorithm::AStar;
+        let Settings { algorithm, techniques, weight, .. } = self.settings;
+        let (is_informed, start) = (algorithm != Algorithm::BreadthFirst, &problem.position);
         let heuristic = is_informed.then(|| self.heuristic_for(&problem.arrangement())).transpose()?;
-        let (_turn, _busy) = (self.best_first_turn.lock(), self.cores.occupy());
+        let (_turn, _busy) = ((algorithm != Algorithm::Ida).then(|| self.best_first_turn.lock()), self.cores.occupy());
         let (memory, watch) = (self.memory_for(problem), start_watch());
-        match heuristic.as_deref() {
-            None => search::breadth_first(&problem.position, memory, &watch),
-            Some(heuristic) => {
-                with_estimator!(heuristic, estimator => search::a_star(estimator, &problem.position, memory, &watch)?)
+        match (heuristic.as_deref(), weight) {
+            (None, _) => search::breadth_first(start, memory, &watch),
+            (Some(heuristic), None) => {
+                with_estimator!(heuristic, estimator => search::a_star((estimator, 1.0), start, memory, &watch)?)
+            }
+            (Some(heuristic), Some(weight)) if algorithm == Algorithm::AStar => {
+                search::a_star((&Weighted::new(heuristic, weight), weight), start, memory, &watch)?
+            }
+            (Some(heuristic), Some(weight)) => {
+                let options = TreeOptions { techniques, level: self.store.level, workspaces: &self.workspaces };
+                search::weighted_ida(
+                    &search::weighted_tree(&Weighted::new(heuristic, weight), start, options)?,
+                    weight,
+                    &watch,
+                );
             }
         }
         Ok(watch)
@@ -103,15 +154,17 @@ impl Engine {
             let space = Space::<CELLS>::new(problem, &heuristic, techniques, self.store.level);
             let (sides, run_beam): (_, RunBeam) = (Sides(vec![&space]), &|beam, _| beam.run_in(&space));
             let (watch, _busy) = (start_watch(), self.cores.occupy());
-            let mut beams = BeamTurns::new((&sides, run_beam), &problem.position, techniques, &watch, &self.cores);
+            let mut beams = self.beams(problem, (&sides, run_beam), techniques, &watch);
             // The textbook search, which has no ordering, stays IDA*. So does a checkpoint with iterations.
             let tries_a_star = techniques.has(Technique::Ordering) && watch.with(|progress| progress.iterations.is_empty());
-            if algorithm != Algorithm::Ida || tries_a_star && space.suits_a_star() {
+            if algorithm != Algorithm::Ida || self.settings.weight.is_some() || tries_a_star && space.suits_a_star() {
                 // Every thread may be running such a search.
-                let limit = space.a_star(self.memory_for(problem) / self.settings.threads as u64, &mut beams, &watch);
+                let memory = self.memory_for(problem) / self.settings.threads as u64;
+                let limit = space.a_star(self.settings.weight.unwrap_or(1.0), memory, &mut *beams, &watch);
                 limit.filter(|_| algorithm != Algorithm::Ida).into_iter().for_each(|limit| watch.stop(limit));
             }
-            self.deepen(problem, &sides, techniques, &mut beams, &watch);
+            self.deepen(problem, &sides, techniques, &mut *beams, &watch);
+            drop(beams);
             Ok(watch)
         })
     }

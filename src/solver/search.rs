@@ -253,6 +253,7 @@ impl<'a> Search<'a> {
         for part in [self.board.tiles(), problem.arrangement().tiles(), &method, settings.heuristic.name().as_bytes()] {
             hasher.update(part);
         }
+        settings.weight.into_iter().for_each(|weight| hasher.update(&weight.to_le_bytes()));
         if !problem.is_standard() {
             hasher.update(format!("{:?} {}", problem.rules.wanted, problem.cost()).as_bytes());
         }
@@ -287,7 +288,9 @@ impl<'a> Search<'a> {
             return Ok(Outcome { unsolvable: true, ..Outcome::default() });
         }
         let outcome = self.first_outcome(problem)?;
-        let watch = self.engine.run(problem, || self.watch(outcome))?;
+        let watch = self
+            .engine
+            .run(problem, self.time_limit.or(self.engine.settings.limits.time).is_some(), || self.watch(outcome))?;
         if let Some(cost) = watch.with(|progress| progress.is_proved().then_some(progress.lower_bound)) {
             let _busy = self.engine.cores.occupy();
             then(cost, &watch)?;

@@ -22,6 +22,8 @@ pub(crate) struct Settings {
     /// Those that the user has switched on by name.
     pub named_techniques: Techniques,
     pub limits: Limits,
+    /// What the heuristic's values are multiplied by, in a weighted search.
+    pub weight: Option<f64>,
     pub folder: Option<PathBuf>,
     pub threads: usize,
     pub kernel: Kernel,
@@ -42,6 +44,7 @@ impl Default for Settings {
             algorithm: Algorithm::default(),
             techniques: Techniques::ALL,
             limits: Limits::default(),
+            weight: None,
             folder: std::env::var_os("TAQUIN_PDB_DIR").filter(|it| !it.is_empty()).map(PathBuf::from).or_else(cache),
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             kernel: Kernel::default(),

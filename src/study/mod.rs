@@ -2,6 +2,7 @@
 
 mod check;
 mod compare;
+mod difficulty;
 mod generate;
 mod predict;
 mod sphere;
@@ -9,5 +10,6 @@ mod sphere;
 pub use check::{Counterexample, HeuristicCheck, check_heuristic};
 pub(crate) use compare::Point;
 pub use compare::{Comparison, Configuration, Effort, Entrant, Ratio, Row, Run, Summary};
-pub use generate::BoardGenerator;
+pub use difficulty::Difficulty;
+pub use generate::{BoardGenerator, Distinct};
 pub use predict::Predictor;

@@ -26,6 +26,10 @@ impl Cores {
         Cores { total, busy: AtomicUsize::new(0) }
     }
 
+    pub fn total(&self) -> usize {
+        self.total
+    }
+
     pub fn occupy(&self) -> Busy<'_> {
         self.busy.fetch_add(1, Ordering::Relaxed);
         Busy(self)

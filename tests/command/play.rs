@@ -87,7 +87,7 @@ fn following_the_hints_wins_in_the_optimal_number_of_moves() {
     terminal.shows("Coach: 24 moves left").press("h");
     (1..24).for_each(|number| terminal.follow_hint(number));
     terminal.shows("Coach: 1 move left").shows("Last move: optimal").press("p");
-    terminal.shows("Solved in 24 moves").shows("a perfect game").press("q").ends_restored(0);
+    terminal.shows("Solved in 24 moves").shows("The optimum is 24.").press("q").ends_restored(0);
 }
 
 #[test]

@@ -183,7 +183,10 @@ fn a_table_keeps_its_quoted_line_breaks_and_its_line_numbers() {
 fn the_longest_valid_grid_wins_and_a_broken_one_is_not_cut_down() {
     assert_eq!(read("1 2 3 4\n5 6 7 -1\n9 10 11 8\n13 14 15 12"), ["1 2 3 4/5 6 7 0/9 10 11 8/13 14 15 12"]);
     assert_eq!(read("1 2 3 4\n5 6 7 -1\n\n"), ["1 2 3 4/5 6 7 0"]);
-    assert_eq!(read("1 2 3 4\n5 6 7 -1\n9 10 11 8\n13 14 15 15"), ["!1 tile 15 appears twice and tile 12 is missing"]);
+    assert_eq!(
+        read("1 2 3 4\n5 6 7 -1\n9 10 11 8\n13 14 15 15"),
+        ["!1 tile 15 appears twice and tile 12 is missing; allow twins if equal tiles are meant"]
+    );
 }
 
 #[test]

@@ -1,19 +1,33 @@
 //! `taquin generate`
 
+use std::{cell::Cell, time::Duration};
+
 use anyhow::Result;
-use clap::Args;
-use taquin::study::BoardGenerator;
+use clap::{Args, ValueEnum};
+use taquin::{
+    Board, Outcome, Solver,
+    batch::{Answer, Batch, Job, Sink, Task, Wanted},
+    formats::{AnswerFormat, AnswerWriter},
+    study::{BoardGenerator, Difficulty, Distinct},
+    words,
+};
 
 use crate::{
     context::{Context, random_seed},
-    terminal::Exit,
+    options::seconds,
+    terminal::{Exit, Output, has_extension},
 };
 
 const LONGEST_WALK: i64 = 10_000_000;
+/// So many boards are made, and then labelled on all threads.
+const BOARDS_AT_ONCE: usize = 1000;
 
 /// Make solvable boards, one a line; a seed gives the same ones on every platform
 #[derive(Args)]
-#[command(after_help = "Examples:\n  taquin generate --count 100 --seed 1\n  taquin generate --size 3x3 --length 20")]
+#[command(after_help = "Examples:
+  taquin generate --count 100 --seed 1
+  taquin generate --size 3x3 --length 20
+  taquin generate --size 3x3 --length 10-25 --count 50 --distinct --output labelled.csv")]
 pub struct GenerateArgs {
     /// How many boards
     #[arg(long, short = 'n', default_value_t = 1)]
@@ -24,31 +38,122 @@ pub struct GenerateArgs {
     /// End a random walk of this many moves, instead of drawing evenly from all solvable boards
     #[arg(long, value_name = "MOVES", value_parser = clap::value_parser!(u32).range(..=LONGEST_WALK))]
     walk: Option<u32>,
-    /// Make boards whose shortest solution has exactly this many moves
+    /// Make boards whose shortest solution has exactly this many moves, or is proved to lie in a range such as 70-90
     #[arg(long, value_name = "MOVES", conflicts_with = "walk")]
-    length: Option<u32>,
+    length: Option<Difficulty>,
+    /// Give no board twice
+    #[arg(long)]
+    distinct: bool,
+    /// How long to look for each board of a --length [default: 60], and to label each [default: no limit]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// jsonl and csv label each board with its length, a solution and every optimal first move
+    /// [default: text, or by the extension of --output]
+    #[arg(long)]
+    format: Option<Format>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Jsonl,
+    Csv,
+}
+
+struct Labels<'a> {
+    writer: AnswerWriter,
+    output: &'a mut Output,
+}
+
+impl Sink<Answer> for Labels<'_> {
+    type Error = anyhow::Error;
+
+    fn take(&mut self, answer: Answer) -> Result<()> {
+        self.output.write(&self.writer.next_text(&answer))
+    }
 }
 
 pub fn run(args: &GenerateArgs, context: &Context) -> Result<Exit> {
     let goal = context.goal.board(context.shape(None))?;
-    let mut output = context.open_output("text", &[])?;
+    let format = match (args.format, context.output.as_deref()) {
+        (Some(Format::Jsonl), _) => AnswerFormat::Jsonl,
+        (Some(Format::Csv), _) => AnswerFormat::Csv,
+        (None, path) if has_extension(path, "jsonl") => AnswerFormat::Jsonl,
+        (None, path) if has_extension(path, "csv") => AnswerFormat::Csv,
+        _ => AnswerFormat::Text,
+    };
+    let mut output = context.open_output(format.name(), &[])?;
     let seed = args.seed.unwrap_or_else(random_seed);
     if args.seed.is_none() {
         context.console.say(&format!("note: --seed {seed} makes these boards again"));
     }
-    let (mut generator, solver) = (BoardGenerator::new(&goal, seed), context.solver().build());
+    let solver = args.time_limit.into_iter().fold(context.solver(), |it, limit| it.time_limit(limit)).build();
     context.catch_interrupts();
     output.write("")?;
-    for _ in (0..args.count).take_while(|_| !context.is_cancelled()) {
-        let board = match (args.walk, args.length) {
-            (Some(moves), _) => generator.walk(moves),
-            (_, Some(length)) => output.flush().and_then(|()| Ok(generator.of_length(length, &solver)?))?,
-            _ => generator.uniform(),
-        };
+    let mut boards = (1..=args.count).take_while(|_| !context.is_cancelled()).zip(boards(
+        args,
+        BoardGenerator::new(&goal, seed),
+        &solver,
+        context,
+    ));
+
+    if format == AnswerFormat::Text {
         // Other programs read a plain line, and only a square's shape goes without saying.
-        let is_plain = board.shape().rows() == board.shape().cols() && board.shape().rows() > 2;
-        output.write(&format!("{board}\n").replace('/', if is_plain { " " } else { "/" }))?;
+        let is_plain = goal.shape().rows() == goal.shape().cols() && goal.shape().rows() > 2;
+        for (_, board) in boards {
+            let line = format!("{}\n", board?).replace('/', if is_plain { " " } else { "/" });
+            if args.length.is_some() { output.send(&line)? } else { output.write(&line)? }
+        }
+        return output.flush().and_then(|()| context.finish(Exit::Success));
     }
-    output.flush()?;
-    context.finish(Exit::Success)
+    let mut labels = Labels { writer: AnswerWriter::new(format, Wanted::FirstMoves), output: &mut output };
+    loop {
+        let (mut jobs, mut failure) = (Vec::new(), Ok(()));
+        for (index, board) in boards.by_ref().take(BOARDS_AT_ONCE) {
+            match board.and_then(|board| Task::new(&board, &context.goal, context.cost())) {
+                Ok(task) => jobs.push(Job::new(index, "generate", task)),
+                Err(error) => {
+                    failure = Err(error);
+                    break;
+                }
+            }
+        }
+        let is_last = jobs.len() < BOARDS_AT_ONCE;
+        Batch::new(&solver, Wanted::FirstMoves).solve(jobs.into_iter(), &mut labels)?;
+        labels.output.flush()?;
+        failure?;
+        if is_last {
+            return context.finish(Exit::Limited.when(labels.writer.tally().has_shortfall()));
+        }
+    }
+}
+
+fn boards(
+    args: &GenerateArgs,
+    mut generator: BoardGenerator,
+    solver: &Solver,
+    context: &Context,
+) -> impl Iterator<Item = taquin::Result<Board>> {
+    let difficulty = args.length.clone().map(|length| args.time_limit.into_iter().fold(length, Difficulty::time_limit));
+    let mut distinct = args.distinct.then(Distinct::default);
+    (1_u64..).map(move |number| {
+        let tries = Cell::new(0_u64);
+        let on_try = |outcome: &Outcome| {
+            tries.set(tries.get() + 1);
+            let (lower, upper) =
+                (outcome.lower_bound(), outcome.cost().map_or("or more".into(), |cost| format!("to {cost}")));
+            context.console.status(format!(
+                "board {number}: {} tried, the last with {lower} {upper} moves",
+                words::count(tries.get(), "board")
+            ));
+        };
+        let mut draw = || match (args.walk, &difficulty) {
+            (Some(moves), _) => Ok(generator.walk(moves)),
+            (_, Some(difficulty)) => generator.of_difficulty(difficulty, solver, &on_try),
+            _ => Ok(generator.uniform()),
+        };
+        let board = if let Some(distinct) = &mut distinct { distinct.next(draw) } else { draw() };
+        context.console.clear_status();
+        board
+    })
 }

@@ -84,9 +84,19 @@ pub struct LimitArgs {
     /// Stop each search after this many nodes
     #[arg(long, value_name = "N")]
     pub node_limit: Option<u64>,
+    /// Stop each search once its solution is proved to cost at most F times the optimum
+    #[arg(long, value_name = "F", value_parser = factor)]
+    pub within: Option<f64>,
+    /// Run the textbook weighted search, with f = g + W h, whose solution costs at most W times the optimum
+    #[arg(long, value_name = "W", value_parser = factor, conflicts_with = "within")]
+    pub weight: Option<f64>,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+fn factor(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|factor| (1.0..=100.0).contains(factor)).ok_or("give a number from 1 to 100, such as 1.1")
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     const CENTURY: f64 = 3.2e9;
     let seconds = text.parse().ok().filter(|seconds| (0.0..CENTURY).contains(seconds));
     seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds, such as 30 or 0.5")
@@ -95,6 +105,8 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 impl LimitArgs {
     pub fn apply(&self, builder: SolverBuilder) -> SolverBuilder {
         let builder = self.time_limit.into_iter().fold(builder, SolverBuilder::time_limit);
+        let builder = self.within.into_iter().fold(builder, SolverBuilder::within);
+        let builder = self.weight.into_iter().fold(builder, SolverBuilder::weight);
         self.node_limit.into_iter().fold(builder, SolverBuilder::node_limit)
     }
 }

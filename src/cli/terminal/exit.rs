@@ -25,6 +25,7 @@ impl Exit {
                 return Exit::Success;
             }
             Some(ErrorKind::Cancelled) => Exit::Interrupted,
+            Some(ErrorKind::OutOfTime) => Exit::Limited,
             Some(ErrorKind::InvalidInput) => Exit::BadInput,
             _ if error.is::<BadInput>() => Exit::BadInput,
             _ => Exit::Failure,

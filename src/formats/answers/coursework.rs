@@ -45,7 +45,13 @@ pub(super) fn steps(answer: &Answer, style: &Style) -> String {
         board.slide(step);
         let _ = writeln!(text, "{}\n{board:#}", moves_of.turned(step));
     }
-    let caveat =
-        style.shortfall(outcome).map_or(String::new(), |shortfall| format!("Not proved shortest: {shortfall}.\n"));
+    let good_enough = || {
+        (outcome.status() == Status::Bounded)
+            .then(|| format!("the lower bound is {}", outcome.in_words(outcome.cost_lower_bound())))
+    };
+    let caveat = style
+        .shortfall(outcome)
+        .or_else(good_enough)
+        .map_or(String::new(), |shortfall| format!("Not proved shortest: {shortfall}.\n"));
     format!("{text}{caveat}Done! {effort}\n")
 }

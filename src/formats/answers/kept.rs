@@ -85,7 +85,13 @@ pub(super) fn keep_records(
             if found["stopped_by"] == Limit::Cancelled.name() {
                 return Ok(Some(job));
             }
-            writer.tally.add_status(&csv_field(&found["status"]), csv_field(&found["length"]).parse().ok());
+            // The first release had no `cost`, and gave no cause for a stop.
+            let is_finished = !found["cost"].is_null() && csv_field(&found["stopped_by"]).is_empty();
+            writer.tally.add_status(
+                &csv_field(&found["status"]),
+                csv_field(&found["length"]).parse().ok(),
+                is_finished,
+            );
         }
         writer.count_written(&record);
     }

@@ -8,4 +8,5 @@ mod rotation;
 
 pub(super) use classes::build_classes;
 pub(super) use payload::build;
+pub(crate) use payload::build_in_memory;
 pub use plan::{PlannedTable, TablePlan};

@@ -1,10 +1,10 @@
 //! Counts nodes and enforces limits. Threads count alone in a [`Meter`], and report to the board's [`Watch`]
 //! every few thousand nodes.
 
-use crate::Move;
+use crate::{Move, sys::Instant};
 use std::{
     sync::atomic::{AtomicBool, Ordering},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use parking_lot::Mutex;

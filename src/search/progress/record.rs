@@ -63,8 +63,9 @@ impl Progress {
 
     /// Whether the best solution is proved optimal or, given a factor, to cost at most that many times the optimum.
     pub fn is_within(&self, factor: Option<f64>) -> bool {
-        self.upper_bound()
-            .is_some_and(|upper_bound| f64::from(upper_bound) <= factor.unwrap_or(1.0) * f64::from(self.lower_bound))
+        self.upper_bound().is_some_and(|upper_bound| {
+            f64::from(upper_bound) <= factor.unwrap_or(1.0) * f64::from(self.lower_bound) * (1.0 + 1e-14)
+        })
     }
 
     /// Keeps the cheaper solution.

@@ -6,7 +6,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use super::Space;
 use crate::{
     Limit, Move,
-    search::{UpperBounds, progress::Watch, seen::Seen},
+    search::{UpperBounds, progress::Watch, seen::Seen, weighted::unweighted},
 };
 
 /// Up to this many distinct boards, remembering them pays.
@@ -42,18 +42,19 @@ impl<const CELLS: usize> Space<'_, CELLS> {
     /// get round.
     ///
     /// Some board of a cheapest solution is always open at its true cost, so the least open sum is a lower bound. A board
-    /// is opened again when a cheaper way to it turns up, so inconsistent heuristics are safe.
-    pub fn a_star(&self, memory: u64, upper_bounds: &mut dyn UpperBounds, watch: &Watch) -> Option<Limit> {
+    /// is opened again when a cheaper way to it turns up, so inconsistent heuristics are safe. Estimates count
+    /// `weight` times, which is 1 for a proof.
+    pub fn a_star(&self, weight: f64, memory: u64, upper_bounds: &mut dyn UpperBounds, watch: &Watch) -> Option<Limit> {
         let (space, kinds, cells) = (self.with_every_path(), self.kinds(), self.problem.tiles.len());
         let key = |tiles: &[u8]| -> [u8; CELLS] {
             std::array::from_fn(|cell| tiles.get(cell).map_or(0, |&tile| kinds[usize::from(tile)]))
         };
         let next_of_kind: Vec<u8> =
             (0..cells).map(|tile| (tile + 1..cells).find(|&it| kinds[it] == kinds[tile]).unwrap_or(0) as u8).collect();
-        let root = space.follow(&[]);
+        let (root, weighted) = (space.follow(&[]), |estimate: u32| (weight * f64::from(estimate)) as u32);
         let mut seen = Seen::<Way>::new(&key(&root.tiles)[..cells], (0, (Move::Up, 0)), memory);
         // Ties go to the board that has spent more.
-        let mut open = BinaryHeap::from([(Reverse(root.estimate), 0, 0)]);
+        let mut open = BinaryHeap::from([(Reverse(weighted(root.estimate)), 0, 0)]);
         let (mut meter, mut nodes, mut reads) = (watch.meter(), Vec::new(), Vec::new());
         watch.with(|progress| progress.estimate = root.estimate);
 
@@ -65,7 +66,9 @@ impl<const CELLS: usize> Space<'_, CELLS> {
             }
             if level.replace(sum) != Some(sum) || meter.expanded % NODES_BETWEEN_TURNS == 0 {
                 best = meter.upper_bound().unwrap_or(u32::MAX);
-                watch.with(|progress| progress.lower_bound = progress.lower_bound.max(sum.min(best)));
+                watch.with(|progress| {
+                    progress.lower_bound = progress.lower_bound.max(unweighted(sum, weight).min(best))
+                });
                 if watch.is_settled() {
                     return None;
                 }
@@ -97,7 +100,7 @@ impl<const CELLS: usize> Space<'_, CELLS> {
                 };
                 let Some(number) = number else { return Some(Limit::Memory) };
                 seen.ways[number as usize] = way;
-                open.push((Reverse(child.spent + child.estimate), child.spent, number));
+                open.push((Reverse(child.spent.saturating_add(weighted(child.estimate))), child.spent, number));
             }
         }
         // Every board that could beat the best solution has been expanded.

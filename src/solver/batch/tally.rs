@@ -16,15 +16,19 @@ pub struct Tally {
     by_status: BTreeMap<String, u64>,
     solved: u64,
     moves: u64,
+    /// The `bounded` answers that are as good as they were asked to be.
+    #[serde(default)]
+    good_enough: u64,
 }
 
 impl Tally {
     /// Counts one more.
     pub fn add(&mut self, answer: &Answer) {
-        self.add_status(answer.status(), answer.outcome.length());
+        self.add_status(answer.status(), answer.outcome.length(), answer.outcome.limit().is_none());
     }
 
-    pub(crate) fn add_status(&mut self, status: &str, length: Option<u32>) {
+    pub(crate) fn add_status(&mut self, status: &str, length: Option<u32>, is_finished: bool) {
+        self.good_enough += u64::from(status == "bounded" && is_finished);
         match self.by_status.get_mut(status) {
             Some(count) => *count += 1,
             None => _ = self.by_status.insert(status.to_owned(), 1),
@@ -36,6 +40,11 @@ impl Tally {
     /// How many there are in all.
     pub fn boards(&self) -> u64 {
         self.by_status.values().sum()
+    }
+
+    /// Whether a limit stopped any search before it had what was asked of it.
+    pub fn has_shortfall(&self) -> bool {
+        self.has("limit") || self.by_status.get("bounded").is_some_and(|&bounded| bounded > self.good_enough)
     }
 
     /// Whether any has this [status](Answer::status).

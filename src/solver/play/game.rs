@@ -1,8 +1,8 @@
 //! The rules of a game: moves, undo and the clock.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::{Board, Move, Problem};
+use crate::{Board, Move, Problem, sys::Instant};
 
 /// One game, from its start to its goal.
 #[derive(Clone, Debug)]

@@ -1,17 +1,13 @@
 //! One heuristic or configuration in a comparison.
 
-use std::{
-    path::Path,
-    str::FromStr,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{path::Path, str::FromStr, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 
 use super::forecast::Forecast;
 use crate::{
-    Error, HeuristicSpec, Problem, Result, Solver, SolverBuilder, Table, TableEvent, Technique, batch::Job, words,
+    Error, HeuristicSpec, Problem, Result, Solver, SolverBuilder, Table, TableEvent, Technique, batch::Job,
+    sys::Instant, words,
 };
 
 /// A heuristic, with switches of its own after an `@`: `7-8`, `7-8@no-reflection` or `7-8@plain,automaton`.

@@ -18,7 +18,11 @@ use ratatui::crossterm::{
     },
     execute,
 };
-use taquin::{MovesOf, Problem, play::Game, study::BoardGenerator};
+use taquin::{
+    MovesOf, Problem,
+    play::Game,
+    study::{BoardGenerator, Difficulty},
+};
 
 use self::{
     session::{Session, shuffle},
@@ -27,6 +31,7 @@ use self::{
 };
 use crate::{
     context::{Context, random_seed},
+    options::seconds,
     terminal::{Exit, bad_input, moves_of},
 };
 
@@ -42,9 +47,13 @@ pub struct PlayArgs {
     /// Start from the board that these moves make from the goal, such as R2D3
     #[arg(long, value_name = "MOVES", conflicts_with_all = ["board", "length"])]
     scramble: Option<String>,
-    /// The true difficulty: start from a board whose shortest solution has exactly this many moves
+    /// The true difficulty: start from a board whose shortest solution has exactly this many moves, or is proved to lie in a
+    /// range such as 70-90
     #[arg(long, alias = "difficulty", value_name = "MOVES", conflicts_with = "board")]
-    length: Option<u32>,
+    length: Option<Difficulty>,
+    /// How long to look for a board of that length [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "length")]
+    time_limit: Option<Duration>,
     /// The seed of the shuffle [default: a random one]
     #[arg(long)]
     seed: Option<u64>,
@@ -84,7 +93,8 @@ pub fn run(args: &PlayArgs, context: &Context) -> Result<Exit> {
         return Err(bad_input("play needs a terminal"));
     }
     let mut generator = BoardGenerator::new(&problem.goal_board(), args.seed.unwrap_or_else(random_seed));
-    let thinker = Thinker::start(context, &problem, args.length.map(|length| (generator.clone(), length)))?;
+    let difficulty = args.length.clone().map(|length| args.time_limit.into_iter().fold(length, Difficulty::time_limit));
+    let thinker = Thinker::start(context, &problem, difficulty.map(|difficulty| (generator.clone(), difficulty)))?;
     let game = Game::new(if given.is_some() { problem } else { shuffle(&mut generator, &problem)? });
     let mut session = Session {
         game,

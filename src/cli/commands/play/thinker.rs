@@ -13,7 +13,7 @@ use anyhow::Result;
 use taquin::{
     Board, Move, Outcome, Problem, SolverBuilder, TableEvent,
     play::{Coach, Game},
-    study::BoardGenerator,
+    study::{BoardGenerator, Difficulty},
 };
 
 use crate::{context::Context, terminal::worded};
@@ -27,6 +27,7 @@ enum Request {
 enum News {
     Building(Option<f64>),
     Solved(Box<Problem>, taquin::Result<Box<Outcome>>),
+    Tried,
     Dealt(taquin::Result<Board>),
 }
 
@@ -38,15 +39,21 @@ pub struct Thinker {
     searching: Option<(Board, Arc<AtomicBool>)>,
     /// The share of the tables that is built, while a build runs.
     pub building: Option<f64>,
+    /// The boards that the dealer has tried for the next game.
+    pub tries: u64,
     /// Why the coach cannot help. The game goes on without it.
     pub failure: Option<String>,
 }
 
 impl Thinker {
     /// A `dealer` makes boards of one length.
-    pub fn start(context: &Context, problem: &Problem, mut dealer: Option<(BoardGenerator, u32)>) -> Result<Thinker> {
+    pub fn start(
+        context: &Context,
+        problem: &Problem,
+        mut dealer: Option<(BoardGenerator, Difficulty)>,
+    ) -> Result<Thinker> {
         let ((requests, inbox), (outbox, news)) = (mpsc::channel(), mpsc::channel());
-        let events = outbox.clone();
+        let (events, tries) = (outbox.clone(), outbox.clone());
         let builder = context.solver().on_table_event(move |event| {
             let share = match event {
                 TableEvent::Advanced(share) => Some(share),
@@ -65,13 +72,22 @@ impl Thinker {
                 Some(News::Solved(problem, outcome.map(Box::new)))
             }
             Request::Deal => {
-                let (generator, length) = dealer.as_mut()?;
-                Some(News::Dealt(generator.of_length(*length, prover.as_ref().unwrap_or(&adviser))))
+                let (generator, difficulty) = dealer.as_mut()?;
+                let on_try = |_: &Outcome| _ = tries.send(News::Tried);
+                Some(News::Dealt(generator.of_difficulty(difficulty, prover.as_ref().unwrap_or(&adviser), &on_try)))
             }
         };
         // Never joined: quitting must not wait for a build, and an unfinished one leaves no table behind.
         thread::Builder::new().spawn(move || inbox.into_iter().filter_map(serve).try_for_each(|it| outbox.send(it)))?;
-        Ok(Thinker { requests, news, coach: Coach::default(), searching: None, building: None, failure: None })
+        Ok(Thinker {
+            requests,
+            news,
+            coach: Coach::default(),
+            searching: None,
+            building: None,
+            tries: 0,
+            failure: None,
+        })
     }
 
     /// Sees to it that the first of these boards that is not known is being searched.
@@ -95,6 +111,7 @@ impl Thinker {
 
     pub fn deal(&mut self) {
         self.searching.iter().for_each(|(_, cancel)| cancel.store(true, Ordering::Relaxed));
+        self.tries = 0;
         let _ = self.requests.send(Request::Deal);
     }
 
@@ -103,6 +120,7 @@ impl Thinker {
         while let Ok(news) = self.news.try_recv() {
             match news {
                 News::Building(share) => self.building = share,
+                News::Tried => self.tries += 1,
                 News::Dealt(board) => return Ok(Some(board?)),
                 News::Solved(problem, outcome) => {
                     (self.searching, self.building) = (None, None);

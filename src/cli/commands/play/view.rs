@@ -183,7 +183,7 @@ fn messages(session: &Session) -> Vec<String> {
         _ => "Coach: thinking...".into(),
     };
     if session.is_dealing {
-        return vec!["Finding a board of that length...".into(), waiting];
+        return vec![format!("Finding a board of that length: {} tried...", session.thinker.tries), waiting];
     }
     if game.is_won() {
         let helped = if game.was_helped() { ", with the coach playing" } else { "" };

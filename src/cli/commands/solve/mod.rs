@@ -6,7 +6,7 @@ mod prompt;
 
 use std::io::{self, IsTerminal};
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use clap::Args;
 use taquin::{
     Algorithm, Cost, HeuristicSpec, MovesOf, Notation, Solver,
@@ -60,6 +60,9 @@ pub struct SolveArgs {
     /// Also find every move that starts an optimal solution, which is much quicker than --all
     #[arg(long, conflicts_with_all = ["all", "count"])]
     optimal_moves: bool,
+    /// A solution that you already have, for one board; the answer is never longer
+    #[arg(long, value_name = "MOVES")]
+    known_solution: Option<String>,
     /// Go on from what --output and its checkpoint hold; start afresh if there is nothing
     #[arg(long)]
     resume: bool,
@@ -67,7 +70,7 @@ pub struct SolveArgs {
     pictures: PictureArgs,
     #[command(flatten)]
     limits: LimitArgs,
-    /// The memory that astar or bfs may take, and never over half of what is free [default: 2000]
+    /// The memory that A* and bfs may take, or the beams of a large board [default: 2000, and 500 for beams]
     #[arg(long, value_name = "MB", help_heading = "Limits")]
     memory_limit: Option<u32>,
     #[command(flatten)]
@@ -105,6 +108,8 @@ impl SolveArgs {
         ];
         let values = [
             ("cost", (*context.cost() != Cost::SingleTile).then(|| context.cost().to_string())),
+            ("within", self.limits.within.map(|factor| factor.to_string())),
+            ("weight", self.limits.weight.map(|weight| weight.to_string())),
             ("notation", self.notation.map(|notation| notation.name().into())),
         ];
         format!(
@@ -135,6 +140,13 @@ pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
     let (solver, inputs) = (args.solver(context), args.input.paths());
     let mut jobs: Jobs =
         if asks { Box::new(std::iter::once(prompt::ask(context)?)) } else { args.input.jobs(args.moves, context)? };
+    if let Some(text) = &args.known_solution {
+        let moves = args.moves.parse(text).context("--known-solution")?;
+        jobs = Box::new(jobs.map(move |mut job| {
+            job.task.iter_mut().for_each(|task| task.known_solution = Some(moves.clone()));
+            job
+        }));
+    }
     context.catch_interrupts();
 
     let mut output = context.open_output(format.name(), &inputs)?;

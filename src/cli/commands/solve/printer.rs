@@ -86,9 +86,7 @@ impl<'a> Printer<'a> {
         if !is_complete {
             context.console.say(&format!("interrupted{advice}"));
         }
-        let earlier = Exit::BadInput
-            .when(tally.has("invalid"))
-            .max(Exit::Limited.when(tally.has("bounded") || tally.has("limit")));
+        let earlier = Exit::BadInput.when(tally.has("invalid")).max(Exit::Limited.when(tally.has_shortfall()));
         context.finish(self.exit.max(earlier)).map(Some)
     }
 }
