@@ -39,10 +39,18 @@ pub mod study;
 
 pub mod formats;
 
+mod service;
+
+#[cfg(feature = "cli")]
+mod cli;
+
+#[cfg(feature = "cli")]
+pub use cli::run_command;
 pub use error::{Error, ErrorKind, Remedy, Result, Wording};
 pub use heuristic::{Heuristic, HeuristicSpec};
 pub use pdb::{PlannedTable, Table, TableEvent, TablePlan};
 pub use puzzle::{Board, Cost, Goal, Move, MovesOf, Notation, Parity, PartialBoard, Position, Problem, Shape, Slide};
 pub use search::{Algorithm, Checkpoint, Device, Iteration, Limit, Outcome, Share, Status, Technique};
+pub use service::Service;
 pub use solver::{Search, Solver, SolverBuilder, batch, judge, play};
 pub use sys::Kernel;

@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use crate::{
+use crate::cli::{
     commands::{build_pdb, check, compare, generate, inspect, manual, play, share, show, solve, verify},
     context::CommonArgs,
 };

@@ -1,6 +1,7 @@
 //! What every command works with: the common options, the console and the interrupt flag.
 
 use std::{
+    ffi::OsString,
     hash::{BuildHasher, RandomState},
     path::PathBuf,
     sync::{
@@ -9,17 +10,17 @@ use std::{
     },
 };
 
+use crate::{
+    Cost, Device, ErrorKind, Goal, HeuristicSpec, Kernel, Shape, Solver, SolverBuilder, batch::Job,
+    formats::BoardParser,
+};
 use anyhow::{Context as _, Result};
 use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use taquin::{
-    Cost, Device, ErrorKind, Goal, HeuristicSpec, Kernel, Shape, Solver, SolverBuilder, batch::Job,
-    formats::BoardParser,
-};
 
-use crate::terminal::{Console, Exit, Output, bad_input, catch_signals, one_of, warn_of_extension, worded};
+use crate::cli::terminal::{Console, Exit, Output, catch_signals, one_of, warn_of_extension, worded};
 
 const MOST_THREADS: i64 = 1024;
 
@@ -48,6 +49,9 @@ pub struct CommonArgs {
     /// Where tables live [default: TAQUIN_PDB_DIR, else the user's cache folder]
     #[arg(long, global = true, value_name = "DIR")]
     pub pdb_dir: Option<PathBuf>,
+    /// Have the default heuristic use the best tables that fit in this much
+    #[arg(long, global = true, value_name = "MB")]
+    pub table_budget: Option<u32>,
     /// How many threads to use [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
     pub threads: Option<u16>,
@@ -67,6 +71,9 @@ pub struct Context {
     /// From `--cost` or `--metric`, if either is given.
     pub cost: Option<Cost>,
     pub has_twins: bool,
+    /// The command line, without the program's name.
+    pub arguments: Vec<String>,
+    table_budget: Option<u32>,
     pub output: Option<PathBuf>,
     kernel: Kernel,
     device: Device,
@@ -78,13 +85,11 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(args: CommonArgs) -> Result<Context> {
+    pub fn new(args: CommonArgs, words: &[OsString]) -> Result<Context> {
         let parse = |text: &str| BoardParser::new(args.size, args.twins).goal(text);
         let goal = args.goal.as_deref().map_or(Ok(Goal::default()), parse).context("--goal")?;
         let size = args.size.or(goal.shape());
-        if args.metric == Some(Cost::MultiTile) && args.cost.as_ref().is_some_and(|cost| *cost != Cost::MultiTile) {
-            return Err(bad_input("--cost cannot go with --metric mtm: a move of several tiles has no one weight"));
-        }
+
         let CommonArgs { output, pdb_dir, threads, kernel, device, .. } = args;
         Ok(Context {
             size,
@@ -93,8 +98,10 @@ impl Context {
             kernel,
             device,
             is_goal_chosen: args.goal.is_some(),
-            cost: args.cost.or(args.metric),
+            cost: Cost::either(args.metric, args.cost)?,
             has_twins: args.twins,
+            table_budget: args.table_budget,
+            arguments: words.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect(),
             console: Arc::default(),
             cancel: Arc::default(),
             pdb_dir,
@@ -124,6 +131,9 @@ impl Context {
             .cancel(self.cancel.clone());
         if let Some(folder) = &self.pdb_dir {
             builder = builder.pdb_dir(folder);
+        }
+        if let Some(megabytes) = self.table_budget {
+            builder = builder.table_budget(u64::from(megabytes) * 1_000_000);
         }
         if let Some(threads) = self.threads {
             builder = builder.threads(threads.into());

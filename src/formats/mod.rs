@@ -18,4 +18,5 @@ pub use comparison::{ComparisonReport, TableStyle};
 pub use frame::describe_task;
 pub use output_file::OutputFile;
 pub use read::{BoardParser, BoardReader, Encoding, LineLayout, ReadError, ReadingHint, Record};
+pub(crate) use values::json_number;
 pub use verdicts::{verdict_json, verdict_text};

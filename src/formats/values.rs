@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::{Cost, Goal};
 
 /// A whole number is written with no point.
-pub(super) fn json_number(number: f64) -> Value {
+pub(crate) fn json_number(number: f64) -> Value {
     if number.fract() == 0.0 && number.abs() < 1e15 { (number as i64).into() } else { number.into() }
 }
 

@@ -59,6 +59,16 @@ pub(crate) struct Needs<'a> {
     /// The homes of the blank.
     pub homes: Vec<usize>,
     pub reflection: bool,
+    /// The most bytes that the default's tables may take.
+    pub budget: Option<u64>,
+}
+
+impl Needs<'_> {
+    /// `None` if the default heuristic has no tables here.
+    fn default_partition(&self) -> Option<PartitionSpec> {
+        let shape = Some(self.goal.shape()).filter(|shape| shape.cells() <= MAX_CELLS)?;
+        self.budget.map_or(Some(PartitionSpec::DEFAULT), |bytes| PartitionSpec::within_budget(shape, bytes))
+    }
 }
 
 impl HeuristicSpec {
@@ -90,11 +100,11 @@ impl HeuristicSpec {
         if self.parts.iter().any(|part| matches!(part, Part::Classes(_))) {
             return Err(needless_classes());
         }
-        let default = PartitionSpec::DEFAULT;
+
         let has_default = self.parts.iter().any(|part| matches!(part, Part::Default));
-        let default = (has_default && needs.goal.shape().cells() <= MAX_CELLS).then_some(&default);
+        let default = needs.default_partition().filter(|_| has_default);
         let mut ids = Vec::new();
-        for partition in self.partitions().chain(default) {
+        for partition in self.partitions().chain(&default) {
             let tables = partition.for_goal(needs.goal)?.tables(needs.homes.iter().copied(), needs.reflection);
             let new: Vec<TableId> = tables.into_iter().filter(|id| !ids.contains(id)).collect();
             ids.extend(new);
@@ -129,14 +139,15 @@ impl Part {
     fn load(&self, needs: &Needs, store: &Store) -> Result<Loaded> {
         let shape = needs.goal.shape();
         Ok(match self {
-            Part::Default if shape.cells() > MAX_CELLS => Part::LinearConflict.load(needs, store)?,
-            Part::Default => match Part::Tables(PartitionSpec::DEFAULT).load(needs, store) {
-                Err(error) if error.kind() == ErrorKind::DoesNotFit && shape.cells() > ALWAYS_TABLED_CELLS => {
-                    (store.on_event)(TableEvent::Forgone(&error));
-                    Part::LinearConflict.load(needs, store)?
+            Part::Default => {
+                match needs.default_partition().map_or(Part::LinearConflict, Part::Tables).load(needs, store) {
+                    Err(error) if error.kind() == ErrorKind::DoesNotFit && shape.cells() > ALWAYS_TABLED_CELLS => {
+                        (store.on_event)(TableEvent::Forgone(&error));
+                        Part::LinearConflict.load(needs, store)?
+                    }
+                    result => result?,
                 }
-                result => result?,
-            },
+            }
             Part::Misplaced => Loaded::Tiles(TileDistance::misplaced(shape)),
             Part::Manhattan => Loaded::Tiles(TileDistance::manhattan(shape)),
             Part::LinearConflict => Loaded::Conflicts(Box::new(LinearConflict::new(shape))),

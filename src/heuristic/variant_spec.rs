@@ -13,19 +13,22 @@ use crate::{
     },
 };
 
+/// Whether to reflect a named partition, and the most bytes that the default's tables may take.
+type Choices = (bool, Option<u64>);
+
 impl HeuristicSpec {
-    pub(crate) fn variant_tables(&self, problem: &Problem, reflection: bool) -> Result<Vec<TableKey>> {
+    pub(crate) fn variant_tables(&self, problem: &Problem, choices: Choices) -> Result<Vec<TableKey>> {
         let mut keys = Vec::new();
-        for key in self.layouts(problem, reflection)?.into_iter().flatten().map(|layout| TableKey::Class(layout.id)) {
+        for key in self.layouts(problem, choices)?.into_iter().flatten().map(|layout| TableKey::Class(layout.id)) {
             keys.extend((!keys.contains(&key)).then_some(key));
         }
         Ok(keys)
     }
 
-    pub(crate) fn load_variant(&self, problem: &Problem, reflection: bool, store: &Store) -> Result<VariantHeuristic> {
+    pub(crate) fn load_variant(&self, problem: &Problem, choices: Choices, store: &Store) -> Result<VariantHeuristic> {
         let is_misplaced = self.parts.iter().all(|part| matches!(part, Part::Misplaced));
         let steps = if is_misplaced { |steps: usize| steps.min(1) } else { |steps| steps };
-        match VariantHeuristic::load(&problem.rules, self.layouts(problem, reflection)?, steps, store) {
+        match VariantHeuristic::load(&problem.rules, self.layouts(problem, choices)?, steps, store) {
             Err(error) if error.kind() == ErrorKind::DoesNotFit && matches!(self.parts[..], [Part::Default]) => {
                 (store.on_event)(TableEvent::Forgone(&error));
                 VariantHeuristic::load(&problem.rules, Vec::new(), steps, store)
@@ -34,7 +37,7 @@ impl HeuristicSpec {
         }
     }
 
-    fn layouts(&self, problem: &Problem, reflection: bool) -> Result<Layouts> {
+    fn layouts(&self, problem: &Problem, (reflection, budget): Choices) -> Result<Layouts> {
         let rules = &problem.rules;
         let unsound = |why: &str| {
             let choices = if rules.is_multi_tile { "" } else { "a partition, " };
@@ -45,7 +48,7 @@ impl HeuristicSpec {
         let mut views = Layouts::new();
         for part in &self.parts {
             match part {
-                Part::Default => views.extend(default_layouts(rules)),
+                Part::Default => views.extend(default_layouts(rules, budget)),
                 Part::Misplaced | Part::Manhattan => {}
                 Part::Classes(partition) => {
                     let measure = if rules.is_multi_tile { Measure::Runs } else { Measure::Moves };

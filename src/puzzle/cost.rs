@@ -32,6 +32,16 @@ pub enum Cost {
 impl Cost {
     const NAMED: [Cost; 5] = [Cost::SingleTile, Cost::MultiTile, Cost::Heavy, Cost::Inverse, Cost::Sqrt];
 
+    /// The cost that a metric and weights make together, if either is given.
+    pub(crate) fn either(metric: Option<Cost>, weights: Option<Cost>) -> Result<Option<Cost>> {
+        if metric == Some(Cost::MultiTile) && weights.as_ref().is_some_and(|cost| *cost != Cost::MultiTile) {
+            return Err(Error::invalid(
+                "a cost cannot go with the metric mtm: a move of several tiles has no one weight",
+            ));
+        }
+        Ok(weights.or(metric))
+    }
+
     /// Whether tiles have costs of their own.
     pub fn is_weighted(&self) -> bool {
         !matches!(self, Cost::SingleTile | Cost::MultiTile)

@@ -43,10 +43,16 @@ impl Solver {
         SolverBuilder::default()
     }
 
+    /// This solver's settings and tables, to change.
+    pub(crate) fn to_builder(&self) -> SolverBuilder {
+        SolverBuilder(self.engine.settings.clone()).sharing_tables_of(self)
+    }
+
     /// This solver's goal, tables and threads, with the default search and no limits.
     pub(crate) fn with_default_search(&self) -> SolverBuilder {
         let (algorithm, techniques, limits) = (Algorithm::Ida, Techniques::ALL, Limits::default());
         SolverBuilder(Settings { algorithm, techniques, limits, weight: None, ..self.engine.settings.clone() })
+            .sharing_tables_of(self)
     }
 }
 
@@ -117,6 +123,17 @@ impl SolverBuilder {
     /// Where tables are stored. The default is `TAQUIN_PDB_DIR`, or else `taquin` in the user's cache folder.
     pub fn pdb_dir(self, folder: impl Into<PathBuf>) -> Self {
         Self(Settings { folder: Some(folder.into()), ..self.0 })
+    }
+
+    /// Has the default heuristic use the best tables that fit in this many bytes, or none if none do.
+    pub fn table_budget(self, bytes: u64) -> Self {
+        Self(Settings { table_budget: Some(bytes), ..self.0 })
+    }
+
+    /// Uses the tables that another solver has loaded, if it keeps them in the same place.
+    pub(crate) fn sharing_tables_of(self, other: &Solver) -> Self {
+        let store = Some(&other.engine.store).filter(|store| store.folder == self.0.folder);
+        Self(Settings { loaded_tables: store.map(|store| store.loaded.clone()), ..self.0 })
     }
 
     /// Builds tables in memory, and reads and writes no table file.

@@ -75,7 +75,7 @@ impl Engine {
             threads: settings.threads,
             on_event: settings.on_table_event.clone(),
             cancel: settings.cancel.clone(),
-            loaded: Mutex::default(),
+            loaded: settings.loaded_tables.clone().unwrap_or_default(),
         };
         let (workspaces, best_first_turn, heuristics, variant_heuristics) = Default::default();
         let gpu = Gpu::new(settings.device, settings.on_device_note.clone());
@@ -104,7 +104,10 @@ impl Engine {
     pub(super) fn table_keys(&self, shape: Shape) -> Result<Vec<TableKey>> {
         let (problem, spec) = (self.solved_problem(shape)?, &self.settings.heuristic);
         if !problem.is_standard() {
-            return spec.variant_tables(&problem, self.settings.techniques.has(Technique::Reflection));
+            return spec.variant_tables(
+                &problem,
+                (self.settings.techniques.has(Technique::Reflection), self.settings.table_budget),
+            );
         }
         Ok(spec.table_ids(&self.needs(&problem.arrangement(), None))?.into_iter().map(TableKey::Pattern).collect())
     }
@@ -124,7 +127,12 @@ impl Engine {
 
     fn needs<'a>(&self, goal: &'a Board, home: Option<usize>) -> Needs<'a> {
         let homes = home.map_or_else(|| (0..goal.shape().cells()).collect(), |home| vec![home]);
-        Needs { goal, homes, reflection: self.settings.techniques.has(Technique::Reflection) }
+        Needs {
+            goal,
+            homes,
+            budget: self.settings.table_budget,
+            reflection: self.settings.techniques.has(Technique::Reflection),
+        }
     }
 
     /// A search from the goal ends at the start's blank, which can be anywhere.
@@ -140,11 +148,11 @@ impl Engine {
     }
 
     pub(super) fn variant_heuristic_for(&self, problem: &Problem) -> Result<Arc<VariantHeuristic>> {
-        let Settings { heuristic, techniques, algorithm, .. } = &self.settings;
+        let Settings { heuristic, techniques, algorithm, table_budget, .. } = &self.settings;
         self.variant_heuristics.get(&problem.rules, || match algorithm {
             // With no tables and no distances, A* is breadth-first.
             Algorithm::BreadthFirst => VariantHeuristic::load(&problem.rules, Vec::new(), |_| 0, &self.store),
-            _ => heuristic.load_variant(problem, techniques.has(Technique::Reflection), &self.store),
+            _ => heuristic.load_variant(problem, (techniques.has(Technique::Reflection), *table_budget), &self.store),
         })
     }
 }

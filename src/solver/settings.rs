@@ -5,11 +5,13 @@ use std::{
     sync::{Arc, atomic::AtomicBool},
 };
 
-use etcetera::BaseStrategy;
+use parking_lot::Mutex;
 
 use crate::{
     Algorithm, Cost, Device, Goal, HeuristicSpec, Kernel, TableEvent,
+    pdb::LoadedTables,
     search::{NoteListener, Techniques, progress::Limits},
+    sys::cache_folder,
 };
 
 #[derive(Clone)]
@@ -25,6 +27,10 @@ pub(crate) struct Settings {
     /// What the heuristic's values are multiplied by, in a weighted search.
     pub weight: Option<f64>,
     pub folder: Option<PathBuf>,
+    /// The most bytes that the default heuristic's tables may take.
+    pub table_budget: Option<u64>,
+    /// Those of another solver with the same folder, if they are to be shared.
+    pub loaded_tables: Option<Arc<Mutex<LoadedTables>>>,
     pub threads: usize,
     pub kernel: Kernel,
     pub device: Device,
@@ -35,7 +41,7 @@ pub(crate) struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        let cache = || etcetera::choose_base_strategy().ok().map(|folders| folders.cache_dir().join("taquin"));
+        let cache = || cache_folder().map(|folder| folder.join("taquin"));
         Settings {
             heuristic: HeuristicSpec::default(),
             goal: Goal::default(),
@@ -45,6 +51,8 @@ impl Default for Settings {
             techniques: Techniques::ALL,
             limits: Limits::default(),
             weight: None,
+            table_budget: None,
+            loaded_tables: None,
             folder: std::env::var_os("TAQUIN_PDB_DIR").filter(|it| !it.is_empty()).map(PathBuf::from).or_else(cache),
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             kernel: Kernel::default(),

@@ -4,6 +4,7 @@ mod check;
 mod compare;
 mod difficulty;
 mod generate;
+mod learned;
 mod predict;
 mod sphere;
 
@@ -12,4 +13,5 @@ pub(crate) use compare::Point;
 pub use compare::{Comparison, Configuration, Effort, Entrant, Ratio, Row, Run, Summary};
 pub use difficulty::Difficulty;
 pub use generate::{BoardGenerator, Distinct};
+pub use learned::{Accuracy, Guide, guided_search};
 pub use predict::Predictor;

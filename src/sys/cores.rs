@@ -7,6 +7,8 @@ use std::{
     thread,
 };
 
+pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
+
 pub(crate) struct Cores {
     total: usize,
     busy: AtomicUsize,
@@ -72,6 +74,10 @@ impl Cores {
 /// A caller that is itself a rayon worker would take other jobs while it waited for the pool, and those could want
 /// a lock that it holds. So the waiting is left to a plain thread.
 pub(crate) fn in_pool<T: Send>(threads: usize, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    // Rayon then runs everything on the caller's thread.
+    if !HAS_THREADS {
+        return work();
+    }
     let unstarted = |cause: &dyn Display| Error::new(ErrorKind::Io, format!("cannot start {threads} threads: {cause}"));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|cause| unstarted(&cause))?;
     thread::scope(|scope| {

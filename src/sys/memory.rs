@@ -1,37 +1,21 @@
-//! Large memory, on huge pages where the system grants them: tables are read at random, and small
-//! pages would miss the TLB on nearly every read.
+//! Large slices, and hints about them.
 
 use std::{
-    fs::File,
-    io,
     marker::PhantomData,
     ops::{Deref, DerefMut},
     sync::atomic::AtomicU64,
 };
 
 use bytemuck::Pod;
-use memmap2::{Mmap, MmapMut};
 
+use super::pages::{self, FrozenPages, Pages};
 use crate::{Error, ErrorKind, Result, words};
 
 pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
-/// Maps a whole file for reading.
-pub(crate) fn map_file(file: &File) -> io::Result<Mmap> {
-    // SAFETY: a mapping is sound while nobody changes the file. Tables are only ever replaced by
-    // renaming a new file over them, which leaves the mapped one as it was.
-    let map = unsafe { Mmap::map(file)? };
-    // Advice is best effort. In this order it gets huge pages for a file that is not yet cached.
-    #[cfg(target_os = "linux")]
-    for advice in [memmap2::Advice::HugePage, memmap2::Advice::PopulateRead] {
-        let _ = map.advise(advice);
-    }
-    Ok(map)
-}
-
 /// A slice that starts out as zeros, and whose allocation fails with an error, not an abort.
 pub(crate) struct Zeroed<T> {
-    map: MmapMut,
+    map: Pages,
     len: usize,
     element: PhantomData<T>,
 }
@@ -39,17 +23,16 @@ pub(crate) struct Zeroed<T> {
 impl<T: Pod> Zeroed<T> {
     pub fn new(len: usize) -> Result<Self> {
         let bytes = len.saturating_mul(size_of::<T>()).max(1);
-        let map = MmapMut::map_anon(bytes).map_err(|cause| {
+        let map = pages::zeroed_pages(bytes).map_err(|cause| {
             let size = words::bytes(bytes as u64);
             Error::new(ErrorKind::DoesNotFit, format!("cannot get {size} of memory: {cause}"))
         })?;
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
+
         Ok(Zeroed { map, len, element: PhantomData })
     }
 
-    pub fn freeze(self) -> Result<Mmap> {
-        self.map.make_read_only().map_err(|cause| Error::new(ErrorKind::Io, cause.to_string()))
+    pub fn freeze(self) -> Result<FrozenPages> {
+        pages::freeze(self.map).map_err(|cause| Error::new(ErrorKind::Io, cause.to_string()))
     }
 }
 

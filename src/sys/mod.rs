@@ -1,18 +1,28 @@
-//! The machine: threads, memory, files and vector instructions. All `unsafe` code is here.
+//! The machine: threads, memory, files, the clock and vector instructions. All `unsafe` code is here.
 
+#[cfg(target_family = "wasm")]
+mod browser;
 mod cores;
 mod files;
+#[cfg(not(target_family = "wasm"))]
+#[allow(unsafe_code)]
+mod mapping;
 #[allow(unsafe_code)]
 mod memory;
+#[cfg(not(target_family = "wasm"))]
 mod resources;
 mod simd;
 
-pub(crate) use cores::{Cores, in_pool};
+#[cfg(target_family = "wasm")]
+use browser::{self as pages, self as resources};
+pub(crate) use cores::{Cores, HAS_THREADS, in_pool};
 pub(crate) use files::{PARTIAL_EXTENSION, write_atomically};
-pub(crate) use memory::{HUGE_PAGE, Zeroed, as_atomic, map_file, prefetch};
-pub(crate) use resources::{available_disk, available_memory};
+#[cfg(not(target_family = "wasm"))]
+use mapping as pages;
+pub(crate) use memory::{HUGE_PAGE, Zeroed, as_atomic, prefetch};
+pub(crate) use pages::{FrozenPages, map_file};
+pub(crate) use resources::{available_disk, available_memory, cache_folder, processor_name};
 pub use simd::Kernel;
 pub(crate) use simd::{BATCH, Column, Cpu, Lanes, Level, One, PICKABLE, Vector, Vectors, with_cpu};
-
 /// The standard library's, except in a browser, where that has no clock.
 pub(crate) use web_time::Instant;

@@ -1,8 +1,22 @@
-//! How much memory and disk there is to work with.
+//! What the system has to work with: its memory, disk, folders and processor.
 
-use std::{fs::read_to_string, path::Path};
+use std::{
+    fs::read_to_string,
+    path::{Path, PathBuf},
+};
 
-use sysinfo::System;
+use etcetera::BaseStrategy;
+use sysinfo::{CpuRefreshKind, System};
+
+pub(crate) fn cache_folder() -> Option<PathBuf> {
+    etcetera::choose_base_strategy().ok().map(|folders| folders.cache_dir())
+}
+
+pub(crate) fn processor_name() -> String {
+    let mut system = System::new();
+    system.refresh_cpu_list(CpuRefreshKind::nothing());
+    system.cpus().first().map_or(std::env::consts::ARCH, |cpu| cpu.brand().trim()).to_owned()
+}
 
 /// Bytes that this process can take without swapping or being killed, where the system tells.
 pub(crate) fn available_memory() -> Option<u64> {

@@ -2,11 +2,11 @@
 
 use std::time::Instant;
 
+use crate::{HeuristicSpec, words};
 use anyhow::Result;
 use clap::Args;
-use taquin::{HeuristicSpec, words};
 
-use crate::{
+use crate::cli::{
     context::Context,
     terminal::{Exit, bad_input},
 };

@@ -2,17 +2,17 @@
 
 use std::{io::Read, path::PathBuf};
 
-use anyhow::Result;
-use clap::{Args, ValueEnum};
-use taquin::{
+use crate::{
     MovesOf,
     batch::{Job, Sink},
     formats::{read_claims, verdict_json, verdict_text},
     judge::{Finding, Judge, Verdict},
     words,
 };
+use anyhow::Result;
+use clap::{Args, ValueEnum};
 
-use crate::{
+use crate::cli::{
     context::Context,
     options::{InputArgs, LimitArgs},
     terminal::{Exit, Output, bad_input, has_extension, in_flags, moves_of, open_input, source_name, unreadable},

@@ -2,17 +2,17 @@
 
 use std::{path::PathBuf, time::Instant};
 
-use anyhow::Result;
-use clap::{Args, ValueEnum};
-use taquin::{
+use crate::{
     MovesOf,
     batch::{Job, Sink, Task},
     formats::{ComparisonReport, TableStyle},
     study::{BoardGenerator, Comparison, Configuration, Entrant, Row},
     words,
 };
+use anyhow::Result;
+use clap::{Args, ValueEnum};
 
-use crate::{
+use crate::cli::{
     context::Context,
     options::{InputArgs, LimitArgs, TechniqueArgs},
     terminal::{Exit, Output, bad_input, has_extension, one_of, warn_of_extension},
@@ -120,8 +120,7 @@ pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
 
     context.catch_interrupts();
     let entrants = args.heuristic.iter().map(|it| prepare(it, &jobs, args, context)).collect::<Result<Vec<_>>>()?;
-    let options: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
-    let report = ComparisonReport::new(&entrants, args.seed, &options);
+    let report = ComparisonReport::new(&entrants, args.seed, &context.arguments);
     let mut printer = Printer { rows, is_json, report, jobs: jobs.len(), context };
     context.console.begin("comparing");
     let started = Instant::now();

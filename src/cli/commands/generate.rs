@@ -2,17 +2,17 @@
 
 use std::{cell::Cell, time::Duration};
 
-use anyhow::Result;
-use clap::{Args, ValueEnum};
-use taquin::{
+use crate::{
     Board, Outcome, Solver,
     batch::{Answer, Batch, Job, Sink, Task, Wanted},
     formats::{AnswerFormat, AnswerWriter},
     study::{BoardGenerator, Difficulty, Distinct},
     words,
 };
+use anyhow::Result;
+use clap::{Args, ValueEnum};
 
-use crate::{
+use crate::cli::{
     context::{Context, random_seed},
     options::seconds,
     terminal::{Exit, Output, has_extension},
@@ -133,7 +133,7 @@ fn boards(
     mut generator: BoardGenerator,
     solver: &Solver,
     context: &Context,
-) -> impl Iterator<Item = taquin::Result<Board>> {
+) -> impl Iterator<Item = crate::Result<Board>> {
     let difficulty = args.length.clone().map(|length| args.time_limit.into_iter().fold(length, Difficulty::time_limit));
     let mut distinct = args.distinct.then(Distinct::default);
     (1_u64..).map(move |number| {

@@ -5,11 +5,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use crate::{Table, words};
 use anyhow::Result;
 use clap::Args;
-use taquin::{Table, words};
 
-use crate::{
+use crate::cli::{
     context::Context,
     terminal::{Exit, bad_input},
 };

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::{Args, Command};
 
-use crate::{
+use crate::cli::{
     context::Context,
     terminal::{Exit, bad_input},
 };

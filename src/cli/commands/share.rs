@@ -1,11 +1,11 @@
 //! `taquin share`: one machine's part of a proof.
 
+use crate::{HeuristicSpec, MovesOf};
 use anyhow::{Context as _, Result};
 use clap::Args;
 use serde_json::json;
-use taquin::{HeuristicSpec, MovesOf};
 
-use crate::{
+use crate::cli::{
     context::Context,
     options::{HEURISTIC_HELP, TechniqueArgs},
     terminal::{Exit, Output},

@@ -1,10 +1,10 @@
 //! `taquin show`
 
+use crate::{MovesOf, formats::describe_task};
 use anyhow::{Context as _, Result};
 use clap::Args;
-use taquin::{MovesOf, formats::describe_task};
 
-use crate::{
+use crate::cli::{
     context::Context,
     options::{InputArgs, Picture, PictureArgs},
     terminal::{Exit, moves_of},

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::{ErrorKind, HeuristicSpec, Table, study::check_heuristic, words};
 use anyhow::Result;
 use clap::Args;
-use taquin::{ErrorKind, HeuristicSpec, Table, study::check_heuristic, words};
 
 use super::inspect::table_paths;
-use crate::{
+use crate::cli::{
     context::Context,
     terminal::{Exit, bad_input},
 };

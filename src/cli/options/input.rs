@@ -5,15 +5,15 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Context as _, Result};
-use clap::Args;
-use taquin::{
+use crate::{
     MovesOf,
     batch::{Job, Task},
     formats::{BoardReader, Encoding, LineLayout},
 };
+use anyhow::{Context as _, Result};
+use clap::Args;
 
-use crate::{
+use crate::cli::{
     context::Context,
     terminal::{bad_input, one_of, open_input, source_name, unreadable},
 };
@@ -93,7 +93,7 @@ impl InputArgs {
             sources.push(Source::Path(path));
         }
         sources.extend((!self.board.is_empty()).then(|| Source::Text("--board", self.board.join("\n\n"))));
-        let scrambled = |text: &str| -> taquin::Result<Task> {
+        let scrambled = |text: &str| -> crate::Result<Task> {
             let board = context.goal.board(context.shape(None))?.after(&moves_of.parse(text)?)?;
             let mut task = Task::new(&board, &context.goal, context.cost())?;
             (task.has_own_goal, task.layout) = (false, "a scramble".into());

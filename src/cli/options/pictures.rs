@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
+use crate::{Move, Problem, formats::svg};
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use taquin::{Move, Problem, formats::svg};
 
-use crate::terminal::{Output, warn_of_extension};
+use crate::cli::terminal::{Output, warn_of_extension};
 
 #[derive(Args)]
 pub struct PictureArgs {

@@ -5,9 +5,9 @@ use std::{
     time::{Duration, Instant},
 };
 
+use crate::{TableEvent, words};
 use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
-use taquin::{TableEvent, words};
 
 use super::wording::worded;
 
@@ -139,7 +139,6 @@ impl Console {
             TableEvent::Forgone(cause) => {
                 self.say(&format!("note: using a weaker heuristic with no tables, because {}", worded(cause)))
             }
-            _ => {}
         }
     }
 }

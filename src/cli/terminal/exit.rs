@@ -1,8 +1,8 @@
 //! Exit statuses, and the errors that lead to each.
 
-use std::{fmt, io, process::ExitCode};
+use std::{fmt, io};
 
-use taquin::ErrorKind;
+use crate::ErrorKind;
 
 use super::{console::say, wording::worded};
 
@@ -20,7 +20,7 @@ pub enum Exit {
 impl Exit {
     /// Prints an error, unless it is one that ends the program quietly.
     pub fn report(error: &anyhow::Error) -> Exit {
-        let exit = match error.downcast_ref::<taquin::Error>().map(taquin::Error::kind) {
+        let exit = match error.downcast_ref::<crate::Error>().map(crate::Error::kind) {
             _ if error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe) => {
                 return Exit::Success;
             }
@@ -42,12 +42,6 @@ impl Exit {
 
     pub fn code(self) -> u8 {
         [0, 3, 2, 1, 130][self as usize]
-    }
-}
-
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> ExitCode {
-        exit.code().into()
     }
 }
 

@@ -5,9 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use crate::formats::OutputFile;
 use anyhow::{Context as _, Result};
 use same_file::Handle;
-use taquin::formats::OutputFile;
 
 use super::{console::say, exit::bad_input, input::source_name};
 

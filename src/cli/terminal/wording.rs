@@ -1,7 +1,7 @@
 //! The library's names and remedies, as flags and their values.
 
+use crate::{Error, MovesOf, Remedy, words};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use taquin::{Error, MovesOf, Remedy, words};
 
 /// A remedy, in the words of the command line.
 pub fn in_flags(remedy: &Remedy) -> String {
@@ -24,7 +24,6 @@ pub fn in_flags(remedy: &Remedy) -> String {
         Remedy::UseManhattan => "--heuristic manhattan needs no tables".into(),
         Remedy::UseCpu => "leave out --device gpu to search on the CPU".into(),
         Remedy::ListMore => "raise --max-solutions, or use --count".into(),
-        other => other.to_string(),
     }
 }
 

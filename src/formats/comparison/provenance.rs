@@ -1,8 +1,6 @@
 //! What a reader needs in order to repeat a comparison.
 
-use sysinfo::{CpuRefreshKind, System};
-
-use crate::{study::Entrant, words};
+use crate::{study::Entrant, sys::processor_name, words};
 
 #[derive(Clone, Debug)]
 pub(super) struct Provenance {
@@ -15,14 +13,12 @@ pub(super) struct Provenance {
 
 impl Provenance {
     pub fn new(seed: u64, entrants: &[Entrant], options: &[String]) -> Provenance {
-        let mut system = System::new();
-        system.refresh_cpu_list(CpuRefreshKind::nothing());
-        let brand = system.cpus().first().map_or(std::env::consts::ARCH, |cpu| cpu.brand().trim());
+        let brand = processor_name();
         let machine = |first: &Entrant| {
             let settings = &first.solver.engine.settings;
             format!("{brand}, {} kernel, {}", settings.kernel.in_use(), words::count(settings.threads, "thread"))
         };
-        let cpu = entrants.first().map_or(brand.into(), machine);
+        let cpu = entrants.first().map_or(brand.clone(), machine);
         let quoted =
             |word: String| match word.contains(|mark: char| !mark.is_alphanumeric() && !"-_./:,@=".contains(mark)) {
                 true => format!("'{}'", word.replace('\'', "'\\''")),

@@ -2,7 +2,12 @@
 
 use std::{io::Read, str::FromStr};
 
-use super::{fields::goal_in_field, reader::BoardReader, rules::Rules, text::only_board};
+use super::{
+    fields::goal_in_field,
+    reader::BoardReader,
+    rules::Rules,
+    text::{board_in_field, only_board},
+};
 use crate::{Board, Error, Goal, Result, Shape};
 
 /// Parses one board or goal, where the user has said more than `FromStr` can know.
@@ -35,6 +40,11 @@ impl BoardParser {
     /// Unless `text` is one such board.
     pub fn board(self, text: &str) -> Result<Board> {
         only_board(self.apply(BoardReader::new(text.as_bytes())))
+    }
+
+    /// Parses a board that must take every value, so that none can pass for a number before it or a length after it.
+    pub(crate) fn whole_board(self, text: &str) -> Result<Board> {
+        board_in_field(text, Rules { required: self.size, has_twins: self.has_twins, ..Rules::default() })
     }
 
     /// Parses a goal.

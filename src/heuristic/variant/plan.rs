@@ -3,6 +3,8 @@
 //! One table that sees every class of the goal is exact, and is taken wherever it fits. Otherwise the classes are put in
 //! several orders, and each order is cut into tables that do fit.
 
+use std::collections::BTreeSet;
+
 use super::{
     bounds::MOST_ADDENDS,
     layout::{Layout, Layouts},
@@ -59,13 +61,24 @@ fn along_band((along, across): (usize, usize), length: usize) -> (usize, usize) 
 struct Planner<'a> {
     rules: &'a Rules,
     classes: Vec<Class>,
+    /// No table may have more.
+    most_entries: f64,
 }
 
-pub(crate) fn default_layouts(rules: &Rules) -> Layouts {
-    if rules.shape.cells() > MAX_CLASS_CELLS {
-        return Vec::new();
-    }
-    let (planner, is_even) = (Planner::new(rules), rules.has_even_weights());
+/// The default tables, made smaller and smaller until their files fit any budget of bytes.
+pub(crate) fn default_layouts(rules: &Rules, budget: Option<u64>) -> Layouts {
+    let fits = |views: &Layouts| {
+        let ids: BTreeSet<_> = views.iter().flatten().map(|layout| &layout.id).collect();
+        budget.is_none_or(|bytes| ids.iter().map(|id| id.entries() + 5e3).sum::<f64>() <= bytes as f64)
+    };
+    let limits = (0..16)
+        .map(|halvings| EXACT_ENTRIES / f64::from(1 << halvings))
+        .filter(|_| rules.shape.cells() <= MAX_CLASS_CELLS);
+    limits.map(|most_entries| layouts_within(rules, most_entries)).find(fits).unwrap_or_default()
+}
+
+fn layouts_within(rules: &Rules, most_entries: f64) -> Layouts {
+    let (planner, is_even) = (Planner::new(rules, most_entries), rules.has_even_weights());
     let measure = if rules.is_multi_tile { Measure::Runs } else { Measure::Moves };
     let named: usize = planner.classes.iter().map(|class| class.tiles.len()).sum();
     let largest = planner.classes.iter().map(|class| class.tiles.len()).max().unwrap_or(0);
@@ -93,7 +106,7 @@ pub(crate) fn default_layouts(rules: &Rules) -> Layouts {
 }
 
 impl<'a> Planner<'a> {
-    fn new(rules: &'a Rules) -> Self {
+    fn new(rules: &'a Rules, most_entries: f64) -> Self {
         let mut classes: Vec<Class> = Vec::new();
         for (home, class) in rules.wanted.iter().enumerate() {
             if class.is_some() && *class != rules.classes[0] && !rules.wanted[..home].contains(class) {
@@ -101,13 +114,14 @@ impl<'a> Planner<'a> {
                 classes.push(Class { tiles: tiles.map(|tile| tile as u8).collect(), home });
             }
         }
-        Planner { rules, classes }
+        Planner { rules, classes, most_entries }
     }
 
     fn fitting(&self, measure: Measure, groups: &[Vec<u8>], entries: f64) -> Option<Layout> {
         let entries = if self.rules.shape.cells() <= SMALL_BOARD_CELLS { SMALL_BOARD_ENTRIES } else { entries };
         let layout = Layout::new(self.rules, measure, groups);
-        (layout.tiles.len() <= MAX_CLASS_TILES && layout.id.entries() <= entries).then_some(layout)
+        (layout.tiles.len() <= MAX_CLASS_TILES && layout.id.entries() <= entries.min(self.most_entries))
+            .then_some(layout)
     }
 
     /// The classes' tiles in this order. A class that no table could hold is cut into pieces.
@@ -134,7 +148,9 @@ impl<'a> Planner<'a> {
             let classes = self.in_order(order);
             let with_runs_of =
                 |length: usize| -> Vec<Vec<u8>> { classes.chunks(length).map(<[Vec<u8>]>::concat).collect() };
-            let lengths = 1..=self.rules.shape.rows().max(self.rules.shape.cols());
+            let side = self.rules.shape.rows().max(self.rules.shape.cols());
+            // On a board that one table can cover in three runs, that beats seeing only some tiles.
+            let lengths = 1..=if self.rules.shape.cells() <= 16 { side.max(classes.len().div_ceil(3)) } else { side };
             let longest = with_runs_of(*lengths.end());
             let whole =
                 lengths.into_iter().find_map(|length| self.fitting(measure, &with_runs_of(length), MERGED_ENTRIES));

@@ -13,9 +13,10 @@ use crate::{
 };
 
 /// The first for each shape is its default.
-const NAMED: [(&str, &str); 6] = [
+const NAMED: &[(&str, &str)] = &[
     ("7-8", include_str!("../../../pdb/7-8.txt")),
     ("6-6-3", include_str!("../../../pdb/6-6-3.txt")),
+    ("6-6-3-halves", include_str!("../../../pdb/6-6-3-halves.txt")),
     ("5-5-5", include_str!("../../../pdb/5-5-5.txt")),
     ("4-4", include_str!("../../../pdb/4-4.txt")),
     ("7-7", include_str!("../../../pdb/7-7.txt")),
@@ -50,6 +51,9 @@ impl PartitionSpec {
         let source = match counts {
             _ if text == "default" => Source::Default,
             Some(counts) if counts.len() > 1 => Source::Name(counts),
+            _ if NAMED.iter().any(|(name, _)| *name == text) => {
+                Source::Drawing(named().find(|(name, _)| *name == text).expect("it is listed").1)
+            }
             _ if Path::new(text).is_file() => Source::Drawing(read_file(Path::new(text))?),
             _ if text.starts_with(|c: char| c.is_ascii_digit()) && !text.contains('.') => tile_lists(text)?,
             _ => return Ok(None),
@@ -103,6 +107,8 @@ impl PartitionSpec {
     /// Partitions of a shape by name, from the strongest down to the smallest.
     pub fn names_for(shape: Shape) -> Vec<String> {
         let drawn = named().filter(|(_, partition)| partition.shape.upright() == shape.upright());
+        // This one is kept for those who have used it, and is weaker than smaller ones.
+        let drawn = drawn.filter(|(name, _)| *name != "6-6-3-halves");
         let tiles = shape.cells() - 1;
         let even_splits = (default_sizes(shape).len().max(2)..=tiles)
             .map(|groups| join(&(0..groups).map(|at| (tiles + at) / groups).collect::<Vec<_>>()));
@@ -111,7 +117,7 @@ impl PartitionSpec {
 }
 
 fn named() -> impl Iterator<Item = (&'static str, Partition)> {
-    NAMED.into_iter().map(|(name, text)| (name, drawing(text, name).expect("named drawings are tested")))
+    NAMED.iter().map(|&(name, text)| (name, drawing(text, name).expect("named drawings are tested")))
 }
 
 fn join(counts: &[usize]) -> String {

@@ -12,9 +12,9 @@ use std::{
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::{TableEvent, lock::lock_folder};
+use super::{TableEvent, budget::every_goals_tables, lock::lock_folder};
 use crate::{
-    Error, ErrorKind, Goal, Remedy, Result, Shape, Table, TablePlan,
+    Error, ErrorKind, Remedy, Result, Shape, Table, TablePlan,
     pdb::{
         PartitionSpec,
         build::{build, build_classes},
@@ -34,16 +34,16 @@ pub(crate) struct Store {
     pub threads: usize,
     pub on_event: Arc<dyn Fn(TableEvent) + Send + Sync>,
     pub cancel: Arc<AtomicBool>,
-    pub loaded: Mutex<Loaded>,
+    pub loaded: Arc<Mutex<LoadedTables>>,
 }
 
 #[derive(Default)]
-pub(crate) struct Loaded {
+pub(crate) struct LoadedTables {
     tables: HashMap<TableKey, Kind>,
     cohorts: HashMap<(Shape, usize), Arc<Cohorts>>,
 }
 
-impl Loaded {
+impl LoadedTables {
     fn index(&mut self, keys: &[TableKey]) {
         let mut sizes: Vec<(Shape, usize)> =
             keys.iter().filter_map(TableKey::pattern).map(|id| (id.shape, id.tiles())).collect();
@@ -120,7 +120,7 @@ impl Store {
         keys.iter().map(examine).collect()
     }
 
-    fn open_stored(&self, keys: &[TableKey], loaded: &mut Loaded) -> Result<()> {
+    fn open_stored(&self, keys: &[TableKey], loaded: &mut LoadedTables) -> Result<()> {
         let Some(folder) = &self.folder else { return Ok(()) };
         let read = |key: &TableKey| read_expected(&folder.join(key.file_name()), key);
         let (files, ()) = rayon::join(|| keys.par_iter().map(read).collect::<Vec<_>>(), || loaded.index(keys));
@@ -144,11 +144,13 @@ impl Store {
             return Err(Error::new(ErrorKind::DoesNotFit, shortfall).with_remedy(Remedy::UseManhattan));
         };
         let prefix = if encoding == Encoding::Classic { "classic:" } else { "" };
-        let fits = |name: &String| -> Option<bool> {
-            let partition = PartitionSpec::parse(name).ok()??.for_goal(&Goal::BlankLast.board(shape).ok()?).ok()?;
-            let keys: Vec<_> = partition.tables(0..shape.cells(), true).into_iter().map(TableKey::Pattern).collect();
-            let plan = TablePlan::new(&keys, &vec![true; keys.len()], self.folder.is_none());
-            Some(plan.shortfall(&keys, memory, disk).is_none())
+        let fits = |name: &String| {
+            let keys = every_goals_tables(name, shape)?;
+            Some(
+                TablePlan::new(&keys, &vec![true; keys.len()], self.folder.is_none())
+                    .shortfall(&keys, memory, disk)
+                    .is_none(),
+            )
         };
         let mut names = PartitionSpec::names_for(shape).into_iter().map(|name| format!("{prefix}{name}"));
         let remedy = names.find(|name| fits(name) == Some(true)).map_or(Remedy::UseNoTables, Remedy::UsePartition);
@@ -157,7 +159,12 @@ impl Store {
 
     /// Builds the tables that `wanted` picks. It is asked again after any wait for the lock, since the
     /// other process may have built them.
-    fn build_when(&self, keys: &[TableKey], wanted: impl Fn() -> Result<Vec<bool>>, loaded: &mut Loaded) -> Result<()> {
+    fn build_when(
+        &self,
+        keys: &[TableKey],
+        wanted: impl Fn() -> Result<Vec<bool>>,
+        loaded: &mut LoadedTables,
+    ) -> Result<()> {
         if !wanted()?.contains(&true) {
             return Ok(());
         }
@@ -177,7 +184,7 @@ impl Store {
         result
     }
 
-    fn build_each(&self, todo: &[(&TableKey, f64)], loaded: &mut Loaded) -> Result<()> {
+    fn build_each(&self, todo: &[(&TableKey, f64)], loaded: &mut LoadedTables) -> Result<()> {
         let total: f64 = todo.iter().map(|&(_, bytes)| bytes).sum();
         let (mut done, mut unwritten) = (0.0, None);
         let write = |table: Option<Table>| match (&self.folder, table) {

@@ -6,7 +6,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use memmap2::Mmap;
 use rayon::prelude::*;
 
 use crate::{
@@ -15,7 +14,7 @@ use crate::{
         ClassId, Cohorts, Encoding, Grid, MAX_CELLS, MAX_TILES, Measure, TableId, TableKey, TileClass,
         order::FACTORIALS, row_words,
     },
-    sys::{HUGE_PAGE, Zeroed, map_file},
+    sys::{FrozenPages, HUGE_PAGE, Zeroed, map_file},
 };
 
 const MAGIC: &[u8; 8] = b"TAQUINDB";
@@ -73,7 +72,7 @@ pub(crate) struct TableFile {
     pub path: PathBuf,
     pub histogram: Vec<u64>,
     pub checksum: u32,
-    map: Mmap,
+    map: FrozenPages,
 }
 
 impl TableFile {

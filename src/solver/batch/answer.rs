@@ -20,6 +20,11 @@ pub enum Wanted {
     FirstMoves,
 }
 
+impl Wanted {
+    /// How many solutions are listed, unless the user says.
+    pub(crate) const USUAL_LIST: usize = 10_000;
+}
+
 /// A job, and what the search made of it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

@@ -10,7 +10,7 @@ use std::{
 use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
 use parking_lot::{Condvar, Mutex};
 
-use crate::{Error, ErrorKind, Solver};
+use crate::{Error, ErrorKind, Solver, sys::HAS_THREADS};
 
 /// How many jobs may wait for a worker.
 const READ_AHEAD: usize = 512;
@@ -105,6 +105,11 @@ impl Solver {
         work: impl Fn(J, &AtomicBool) -> Result<T, Error> + Sync,
         sink: &mut S,
     ) -> Result<(), S::Error> {
+        if !HAS_THREADS {
+            let unwanted = AtomicBool::new(false);
+            jobs.take_while(|_| !self.engine.is_cancelled()).try_for_each(|job| sink.take(work(job, &unwanted)?))?;
+            return sink.tick();
+        }
         let (feeder, inbox) = bounded(READ_AHEAD);
         // It is not joined after a stop, when it may be waiting for input that will not come.
         let reader = thread::Builder::new().spawn(move || _ = jobs.enumerate().try_for_each(|job| feeder.send(job)));

@@ -9,6 +9,11 @@ use std::{
     time::Duration,
 };
 
+use crate::{
+    MovesOf, Problem,
+    play::Game,
+    study::{BoardGenerator, Difficulty},
+};
 use anyhow::{Context as _, Result};
 use clap::Args;
 use ratatui::crossterm::{
@@ -18,18 +23,13 @@ use ratatui::crossterm::{
     },
     execute,
 };
-use taquin::{
-    MovesOf, Problem,
-    play::Game,
-    study::{BoardGenerator, Difficulty},
-};
 
 use self::{
     session::{Session, shuffle},
     thinker::Thinker,
     view::View,
 };
-use crate::{
+use crate::cli::{
     context::{Context, random_seed},
     options::seconds,
     terminal::{Exit, bad_input, moves_of},

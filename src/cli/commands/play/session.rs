@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use crate::{Move, MovesOf, Problem, play::Game, study::BoardGenerator};
 use anyhow::Result;
 use ratatui::crossterm::event::KeyCode;
-use taquin::{Move, MovesOf, Problem, play::Game, study::BoardGenerator};
 
 use super::thinker::Thinker;
 

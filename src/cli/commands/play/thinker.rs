@@ -9,14 +9,14 @@ use std::{
     thread,
 };
 
-use anyhow::Result;
-use taquin::{
+use crate::{
     Board, Move, Outcome, Problem, SolverBuilder, TableEvent,
     play::{Coach, Game},
     study::{BoardGenerator, Difficulty},
 };
+use anyhow::Result;
 
-use crate::{context::Context, terminal::worded};
+use crate::cli::{context::Context, terminal::worded};
 
 enum Request {
     /// With any solution that is known, and the flag that calls it off.
@@ -26,9 +26,9 @@ enum Request {
 
 enum News {
     Building(Option<f64>),
-    Solved(Box<Problem>, taquin::Result<Box<Outcome>>),
+    Solved(Box<Problem>, crate::Result<Box<Outcome>>),
     Tried,
-    Dealt(taquin::Result<Board>),
+    Dealt(crate::Result<Board>),
 }
 
 pub struct Thinker {

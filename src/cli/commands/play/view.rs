@@ -8,7 +8,7 @@ use ratatui::{
     widgets::{Block, BorderType, Paragraph, Wrap},
 };
 
-use taquin::{
+use crate::{
     Cost, Goal, MovesOf,
     play::{Advice, Game},
     words,

@@ -6,17 +6,17 @@ mod prompt;
 
 use std::io::{self, IsTerminal};
 
-use anyhow::{Context as _, Result};
-use clap::Args;
-use taquin::{
+use crate::{
     Algorithm, Cost, HeuristicSpec, MovesOf, Notation, Solver,
     batch::{Batch, Wanted},
     formats::{AnswerFormat, AnswerWriter, Journal},
     words,
 };
+use anyhow::{Context as _, Result};
+use clap::Args;
 
 use self::{printer::Printer, progress::Progress};
-use crate::{
+use crate::cli::{
     context::Context,
     options::{HEURISTIC_HELP, InputArgs, Jobs, LimitArgs, PictureArgs, TechniqueArgs},
     terminal::{Exit, bad_input, has_extension, in_flags, moves_of, one_of},
@@ -52,7 +52,7 @@ pub struct SolveArgs {
     #[arg(long)]
     all: bool,
     /// The most solutions that --all lists for a board
-    #[arg(long, value_name = "N", default_value_t = 10_000, requires = "all")]
+    #[arg(long, value_name = "N", default_value_t = Wanted::USUAL_LIST, requires = "all")]
     max_solutions: usize,
     /// Count the optimal solutions, and list none
     #[arg(long)]

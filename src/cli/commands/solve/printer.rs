@@ -5,16 +5,16 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::Result;
-use taquin::{
+use crate::{
     Limit, Status,
     batch::{Answer, Sink},
     formats::{AnswerWriter, Journal, ReadingHint},
     words,
 };
+use anyhow::Result;
 
 use super::progress::Progress;
-use crate::{
+use crate::cli::{
     options::PictureArgs,
     terminal::{Exit, Output, in_flags},
 };

@@ -5,9 +5,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use taquin::{batch::Batch, words};
+use crate::{batch::Batch, words};
 
-use crate::context::Context;
+use crate::cli::context::Context;
 
 const TIME_BEFORE_STATUS: Duration = Duration::from_secs(1);
 

@@ -2,13 +2,13 @@
 
 use std::io::{self, BufRead, Read};
 
-use anyhow::Result;
-use taquin::{
+use crate::{
     batch::{Job, Task},
     formats::BoardParser,
 };
+use anyhow::Result;
 
-use crate::{
+use crate::cli::{
     context::Context,
     terminal::{Output, bad_input, say, worded},
 };
@@ -33,7 +33,7 @@ fn count_values(line: &str) -> usize {
     line.split([' ', ',', '\t', '\r', '\n']).filter(|value| !value.is_empty()).count()
 }
 
-fn ask_until_valid<T>(question: &str, parse: impl Fn(&str) -> taquin::Result<T>) -> Result<T> {
+fn ask_until_valid<T>(question: &str, parse: impl Fn(&str) -> crate::Result<T>) -> Result<T> {
     let mut screen = Output::open(None, &[])?;
     loop {
         screen.send(&format!("{question}\n"))?;

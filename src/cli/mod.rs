@@ -11,7 +11,7 @@ mod commands;
 
 mod args;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
@@ -19,9 +19,15 @@ use commands::{build_pdb, check, compare, generate, inspect, manual, play, share
 use context::Context;
 use terminal::Exit;
 
-fn main() -> ExitCode {
-    let Cli { common, command } = Cli::parse();
-    let result = Context::new(common).and_then(|context| match command {
+/// Runs the `taquin` command with these words, the program's name first, and returns its exit status. It needs the `cli`
+/// feature.
+///
+/// It is here so that a package for another language can carry the command. Unlike the rest of the library it prints,
+/// handles signals and may end the process.
+pub fn run_command(words: impl IntoIterator<Item = OsString>) -> u8 {
+    let words: Vec<OsString> = words.into_iter().collect();
+    let Cli { common, command } = Cli::parse_from(&words);
+    let result = Context::new(common, &words).and_then(|context| match command {
         Command::BuildPdb(args) => build_pdb::run(&args, &context),
         Command::Solve(args) => solve::run(&args, &context),
         Command::Show(args) => show::run(&args, &context),
@@ -35,5 +41,5 @@ fn main() -> ExitCode {
         Command::Completions(args) => manual::completions(&args, Cli::command(), &context),
         Command::Man(args) => manual::man(&args, Cli::command(), &context),
     });
-    result.unwrap_or_else(|error| Exit::report(&error)).into()
+    result.unwrap_or_else(|error| Exit::report(&error)).code()
 }

@@ -1,0 +1,30 @@
+"""Labels 100,000 15-puzzles, fits a linear model to them, scores it and searches with it."""
+
+import sys
+
+import numpy
+import taquin
+from numpy.typing import NDArray
+
+
+def features(boards: NDArray[numpy.uint8]) -> NDArray[numpy.float32]:
+    """A 1 for each tile in its cell."""
+    return numpy.eye(16, dtype=numpy.float32)[boards].reshape(len(boards), -1)
+
+
+count = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
+walks = [taquin.generate(count // 10, walk=10 * step, seed=step, distinct=step > 2) for step in range(1, 11)]
+boards = numpy.random.default_rng(1).permutation(numpy.concatenate(walks))
+distances, moves = taquin.label(boards)
+print(f"{len(boards):,} boards, {distances.mean():.1f} moves away, with {moves.sum(axis=1).mean():.2f} optimal moves")
+
+held_out = len(boards) // 10
+weights = numpy.linalg.lstsq(features(boards[held_out:]), distances[held_out:], rcond=1e-5)[0]
+
+
+def model(boards: NDArray[numpy.uint8]) -> NDArray[numpy.float32]:
+    return features(boards) @ weights
+
+
+print(taquin.score(model, boards[:held_out], distances[:held_out]))
+print(taquin.search_with(model, boards[0], weight=1.5), "where the optimum is", distances[0])

@@ -1,0 +1,153 @@
+"""Optimal solutions to sliding-tile puzzles.
+
+    >>> import taquin
+    >>> taquin.solve([[1, 2, 3], [4, 0, 6], [7, 5, 8]]).moves
+    'DR'
+
+A board is nested lists, a flat list, a string or a NumPy array, with 0, -1, None or the number of cells for the blank.
+A batch is a list of those, or an array of shape (n, rows, cols) or (n, cells).
+
+Options are keywords named like the flags of the `taquin` command: `goal`, `size`, `metric`, `cost`, `twins`,
+`heuristic`, `time_limit`, `within`, `threads`, `no_beam` and so on. Tables are built when they are first needed, in the
+command's folder. Every function releases the GIL and stops on Ctrl-C. Bad input raises a ValueError that names the board.
+"""
+
+import dataclasses
+import json
+import os
+import random
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy
+from numpy.typing import ArrayLike, NDArray
+
+from ._bridge import call, request, service
+from ._results import Accuracy, Answer, Answers, Board, Comparison, Verdict
+
+__all__ = [
+    "Accuracy",
+    "Answer",
+    "Answers",
+    "Board",
+    "Comparison",
+    "Verdict",
+    "check",
+    "compare",
+    "distances",
+    "estimates",
+    "generate",
+    "label",
+    "optimal_moves",
+    "read",
+    "score",
+    "search_with",
+    "solve",
+    "solve_many",
+]
+
+Heuristic = Callable[[NDArray[numpy.uint8]], ArrayLike]
+"""A function from an array of boards, of shape (n, rows, cols), to n values."""
+
+
+def solve(board: Any, **options: Any) -> Answer:
+    """Finds a shortest solution, or the best that the limits allow.
+
+    `all=True` lists the optimal solutions and `count=True` counts them. `known_solution` takes letters or tile numbers.
+    """
+    return solve_many([board], **options)[0]
+
+
+def solve_many(boards: Any, **options: Any) -> Answers:
+    """Solves a batch on all cores."""
+    return Answers(Answer(**record) for record in call("solve", boards=boards, **options))
+
+
+def _column(values: list[float]) -> NDArray[Any]:
+    return numpy.array(values, dtype=numpy.int64 if all(isinstance(it, int) for it in values) else numpy.float64)
+
+
+def distances(boards: Any, **options: Any) -> NDArray[Any]:
+    """Each board's true distance from the goal, or -1 where it is unsolvable.
+
+    They are integers unless the weights have fractions. A limit that stops a proof raises TimeoutError.
+    """
+    return _column([distance for distance, _ in call("distances", boards=boards, **options)])
+
+
+def label(boards: Any, **options: Any) -> tuple[NDArray[Any], NDArray[numpy.bool_]]:
+    """Both `distances` and `optimal_moves`, for the price of the second."""
+    labels = call("label", boards=boards, **options)
+    moves = numpy.array([[letter in letters for letter in "UDLR"] for _, letters in labels], dtype=bool)
+    return _column([distance for distance, _ in labels]), moves.reshape(-1, 4)
+
+
+def optimal_moves(boards: Any, **options: Any) -> NDArray[numpy.bool_]:
+    """An (n, 4) array: whether the blank going up, down, left or right starts an optimal solution."""
+    return label(boards, **options)[1]
+
+
+def estimates(boards: Any, **options: Any) -> NDArray[Any]:
+    """The value of a `heuristic` for each board, without searching, or -1 where it is unsolvable."""
+    return _column(call("estimate", boards=boards, **options))
+
+
+def check(board: Any, solution: str | Sequence[int] | NDArray[Any], **options: Any) -> Verdict:
+    """Judges a solution, given as letters or as the numbers of the tiles that slide."""
+    record = call("check", boards=[board], solution=solution, **options)
+    return Verdict(**{field.name: record[field.name] for field in dataclasses.fields(Verdict)})
+
+
+def generate(
+    count: int = 1,
+    *,
+    seed: int | None = None,
+    length: int | tuple[int, int] | str | None = None,
+    walk: int | None = None,
+    distinct: bool = False,
+    **options: Any,
+) -> NDArray[numpy.uint8]:
+    """An array of solvable boards, of shape (count, rows, cols). A seed gives the same boards as the command.
+
+    They are drawn evenly, or end a random `walk`, or have an optimal `length`, which may be a pair of inclusive ends.
+    """
+    seed = random.getrandbits(32) if seed is None else seed
+    boards = call("generate", number=count, seed=seed, length=length, walk=walk, distinct=distinct, **options)
+    return numpy.array(boards, dtype=numpy.uint8)
+
+
+def read(path: str | os.PathLike[str], **options: Any) -> list[Board]:
+    """The boards in a file of any layout that the command reads, each with its goal."""
+    return [Board._of(record) for record in call("read", path=path, **options)]
+
+
+def compare(boards: Any, heuristics: Sequence[str], **options: Any) -> Comparison:
+    """Runs each heuristic, such as `7-8` or `manhattan@plain`, on every board. The first is the baseline."""
+    return Comparison(**call("compare", boards=boards, heuristics=heuristics, **options))
+
+
+def _values(heuristic: Heuristic, boards: NDArray[numpy.uint8]) -> list[float]:
+    values: list[float] = numpy.asarray(heuristic(boards), dtype=float).reshape(-1).tolist()
+    return values
+
+
+def score(heuristic: Heuristic, boards: Any, true_distances: ArrayLike | None = None, **options: Any) -> Accuracy:
+    """Compares a heuristic of your own with the truth, which it finds unless it is given."""
+    tidy = numpy.array([record["board"] for record in call("read", boards=boards, **options)], dtype=numpy.uint8)
+    truth = distances(boards, **options) if true_distances is None else true_distances
+    figures = call("score", values=_values(heuristic, tidy), distances=truth)
+    by_depth = {int(depth): Accuracy(**it) for depth, it in figures["by_depth"].items()}
+    return Accuracy(**figures["overall"], by_depth=by_depth)
+
+
+def search_with(heuristic: Heuristic, board: Any, *, weight: float = 1, batch: int = 100, **options: Any) -> Answer:
+    """Batched weighted A*, with f = g + weight h, which expands `batch` boards for each call of your heuristic.
+
+    Nothing shows that your heuristic never overestimates, so a solution is `bounded` and never `optimal`.
+    """
+
+    def guide(tiles: bytes, rows: int, cols: int) -> list[float]:
+        return _values(heuristic, numpy.frombuffer(bytearray(tiles), dtype=numpy.uint8).reshape(-1, rows, cols))
+
+    asked = request({"boards": [board], "weight": weight, "batch": batch, **options})
+    return Answer(**json.loads(service().search_with(asked, guide)))

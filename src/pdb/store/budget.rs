@@ -1,0 +1,27 @@
+//! The best partition whose tables fit a budget.
+
+use crate::{
+    Goal, Shape, TablePlan,
+    pdb::{Partition, PartitionSpec, index::TableKey},
+};
+
+fn keys_for_every_goal(partition: &Partition) -> Vec<TableKey> {
+    partition.tables(0..partition.shape.cells(), true).into_iter().map(TableKey::Pattern).collect()
+}
+
+/// The tables with which the partition of this name serves every goal.
+pub(super) fn every_goals_tables(name: &str, shape: Shape) -> Option<Vec<TableKey>> {
+    Some(keys_for_every_goal(&PartitionSpec::parse(name).ok()??.for_goal(&Goal::BlankLast.board(shape).ok()?).ok()?))
+}
+
+impl PartitionSpec {
+    /// The strongest of a shape's own partitions whose tables for every goal take at most this many bytes.
+    pub fn within_budget(shape: Shape, bytes: u64) -> Option<PartitionSpec> {
+        let fits = |name: &String| {
+            every_goals_tables(name, shape)
+                .is_some_and(|keys| TablePlan::new(&keys, &vec![true; keys.len()], false).disk_bytes <= bytes)
+        };
+        let mut names = std::iter::once("default".to_owned()).chain(PartitionSpec::names_for(shape));
+        PartitionSpec::parse(&names.find(fits)?).ok()?
+    }
+}

@@ -1,0 +1,34 @@
+/** The page's element with this id, which must be of this kind. */
+export function element<T extends HTMLElement>(id: string, kind: new () => T): T {
+  const found = document.getElementById(id);
+  if (!(found instanceof kind)) throw new Error(`the page has no ${id}`);
+  return found;
+}
+
+/** Shows text as text, never as markup. */
+export function say(id: string, text: string): void {
+  element(id, HTMLElement).textContent = text;
+}
+
+export function button(id: string, action: () => unknown): HTMLButtonElement {
+  const found = element(id, HTMLButtonElement);
+  found.addEventListener("click", action);
+  return found;
+}
+
+/** An error as a sentence. Cancelling is no error. */
+export function explain(error: unknown): string {
+  if (!(error instanceof Error) || error.name === "AbortError") return "";
+  const message = error.message.replace(/^board 0: /, "").replace("allow twins if", "tick “Twin tiles” if");
+  return `${message.charAt(0).toUpperCase()}${message.slice(1)}.`;
+}
+
+export function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+export function showProgress(share: number): void {
+  const bar = element("building", HTMLElement);
+  bar.hidden = share >= 1;
+  element("built", HTMLProgressElement).value = share;
+}
