@@ -3,7 +3,7 @@
 use clap::{Parser, Subcommand};
 
 use crate::cli::{
-    commands::{build_pdb, check, compare, generate, inspect, manual, play, share, show, solve, verify},
+    commands::{build_pdb, check, compare, generate, inspect, manual, play, share, show, solve, tune, verify},
     context::CommonArgs,
 };
 
@@ -36,6 +36,7 @@ pub enum Command {
     Generate(generate::GenerateArgs),
     Play(play::PlayArgs),
     Compare(compare::CompareArgs),
+    Tune(tune::TuneArgs),
     Inspect(inspect::InspectArgs),
     Verify(verify::VerifyArgs),
     Share(share::ShareArgs),

@@ -15,7 +15,7 @@ use std::ffi::OsString;
 
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
-use commands::{build_pdb, check, compare, generate, inspect, manual, play, share, show, solve, verify};
+use commands::{build_pdb, check, compare, generate, inspect, manual, play, share, show, solve, tune, verify};
 use context::Context;
 use terminal::Exit;
 
@@ -35,6 +35,7 @@ pub fn run_command(words: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Generate(args) => generate::run(&args, &context),
         Command::Play(args) => play::run(&args, &context),
         Command::Compare(args) => compare::run(&args, &context),
+        Command::Tune(args) => tune::run(&args, &context),
         Command::Inspect(args) => inspect::run(&args, &context),
         Command::Verify(args) => verify::run(&args, &context),
         Command::Share(args) => share::run(&args, &context),

@@ -14,7 +14,7 @@ mod verdicts;
 
 pub use answers::{AnswerFormat, AnswerWriter, Journal};
 pub use claims::read_claims;
-pub use comparison::{ComparisonReport, TableStyle};
+pub use comparison::{ComparisonJournal, ComparisonReport, TableStyle};
 pub use frame::describe_task;
 pub use output_file::OutputFile;
 pub use read::{BoardParser, BoardReader, Encoding, LineLayout, ReadError, ReadingHint, Record};

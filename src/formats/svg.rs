@@ -188,6 +188,16 @@ fn draw_strip(start: &Board, moves: &[&[Move]], paint: Paint) -> Result<String> 
     Ok(document(size, 0.5, &format!("{start} solved in {} moves", moves.len()), &body))
 }
 
+/// A goal with a colour for each pattern, which is given by its tiles' homes.
+#[cfg(feature = "plots")]
+pub(super) fn partition(goal: &Board, patterns: &[Vec<u8>]) -> String {
+    let paint = |_, cell: usize| {
+        let pattern = patterns.iter().position(|homes| homes.contains(&(cell as u8))).unwrap_or(0);
+        format!("hsl({}, 70%, 76%)", (360 * pattern / patterns.len() + 25) % 360)
+    };
+    document(extent(goal.shape()), 1.0, "A partition", &still(goal, &paint, None))
+}
+
 fn extent(shape: Shape) -> (usize, usize) {
     (shape.cols() * PITCH - GAP + 2 * RIM, shape.rows() * PITCH - GAP + 2 * RIM)
 }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Board, Error, ErrorKind, Result, Shape, TableEvent,
-    pdb::{MAX_CELLS, PartitionSpec, Store, TableId},
+    pdb::{MAX_CELLS, Partition, PartitionSpec, Store, TableId},
 };
 
 const CHOICES: &str = "misplaced, manhattan, linear-conflict, walking-distance, a partition (a name such as 7-8, a \
@@ -82,6 +82,17 @@ impl HeuristicSpec {
         self.partitions().find_map(PartitionSpec::own_shape)
     }
 
+    pub(crate) fn of_partition(partition: &Partition) -> Self {
+        let name = partition.drawing().replace(' ', "").trim_end().replace('\n', "/");
+        HeuristicSpec { name, parts: vec![Part::Tables(PartitionSpec::drawn(partition.clone()))] }
+    }
+
+    /// Whether one move is known to change its value by at most 1.
+    pub(crate) fn is_consistent(&self) -> bool {
+        !self.partitions().any(PartitionSpec::is_classic)
+            && !self.parts.iter().any(|part| matches!(part, Part::Custom(_)))
+    }
+
     pub(crate) fn name(&self) -> &str {
         &self.name
     }
@@ -96,16 +107,20 @@ impl HeuristicSpec {
         })
     }
 
+    /// Its partitions, as they lie on the goal's board.
+    pub(crate) fn partitions_for(&self, needs: &Needs) -> Result<Vec<Partition>> {
+        let default =
+            self.parts.iter().any(|part| matches!(part, Part::Default)).then(|| needs.default_partition()).flatten();
+        self.partitions().chain(&default).map(|partition| partition.for_goal(needs.goal)).collect()
+    }
+
     pub(crate) fn table_ids(&self, needs: &Needs) -> Result<Vec<TableId>> {
         if self.parts.iter().any(|part| matches!(part, Part::Classes(_))) {
             return Err(needless_classes());
         }
-
-        let has_default = self.parts.iter().any(|part| matches!(part, Part::Default));
-        let default = needs.default_partition().filter(|_| has_default);
         let mut ids = Vec::new();
-        for partition in self.partitions().chain(&default) {
-            let tables = partition.for_goal(needs.goal)?.tables(needs.homes.iter().copied(), needs.reflection);
+        for partition in self.partitions_for(needs)? {
+            let tables = partition.tables(needs.homes.iter().copied(), needs.reflection);
             let new: Vec<TableId> = tables.into_iter().filter(|id| !ids.contains(id)).collect();
             ids.extend(new);
         }

@@ -77,7 +77,8 @@ impl SolverBuilder {
         Self(Settings { algorithm, ..self.0 })
     }
 
-    /// The textbook search, whose node counts are the published ones: every technique off but reflection.
+    /// The textbook search: every technique off but reflection. With Manhattan distance or classic tables, its node counts
+    /// are the published ones.
     pub fn plain(self) -> Self {
         Self(Settings { techniques: Techniques::PLAIN, ..self.0 })
     }

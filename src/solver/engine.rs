@@ -125,6 +125,16 @@ impl Engine {
         if problem.is_standard() { Ok(techniques) } else { problem.sound_techniques(techniques, named_techniques) }
     }
 
+    /// The tiles' homes in each pattern of each partition, as the first view has them for this goal.
+    #[cfg(feature = "plots")]
+    pub fn patterns_for(&self, goal: &Board) -> Result<Vec<Vec<Vec<u8>>>> {
+        let partitions = self.settings.heuristic.partitions_for(&self.needs(goal, None))?;
+        Ok(partitions
+            .iter()
+            .map(|it| it.views(goal.blank(), false).remove(0).into_iter().map(|placement| placement.homes).collect())
+            .collect())
+    }
+
     fn needs<'a>(&self, goal: &'a Board, home: Option<usize>) -> Needs<'a> {
         let homes = home.map_or_else(|| (0..goal.shape().cells()).collect(), |home| vec![home]);
         Needs {

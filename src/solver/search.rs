@@ -260,6 +260,11 @@ impl<'a> Search<'a> {
         hasher.finalize()
     }
 
+    /// The outcome that the checkpoint holds, with no more searching.
+    pub(crate) fn restored(self) -> Result<Outcome> {
+        self.first_outcome(&self.problem()?)
+    }
+
     /// Where the search starts: at nothing, or at the checkpoint.
     fn first_outcome(&self, problem: &Problem) -> Result<Outcome> {
         let mut outcome = Outcome { subject: self.subject(problem), ..Outcome::default() };

@@ -7,11 +7,13 @@ mod generate;
 mod learned;
 mod predict;
 mod sphere;
+mod tune;
 
 pub use check::{Counterexample, HeuristicCheck, check_heuristic};
 pub(crate) use compare::Point;
-pub use compare::{Comparison, Configuration, Effort, Entrant, Ratio, Row, Run, Summary};
+pub use compare::{Comparison, Configuration, Effort, Entrant, Ratio, Row, Run, SavedRun, Summary};
 pub use difficulty::Difficulty;
 pub use generate::{BoardGenerator, Distinct};
 pub use learned::{Accuracy, Guide, guided_search};
 pub use predict::Predictor;
+pub use tune::{Tuned, Tuning};

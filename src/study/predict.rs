@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::BoardGenerator;
+use super::{BoardGenerator, sphere::layers};
 use crate::{Board, Error, Move, Position, Result, Solver, sys::in_pool};
 
 /// Forecasts the textbook search's iterations without running them.
@@ -24,9 +24,15 @@ const KEPT_IN_A_STAGE: f64 = 0.25;
 const MOST_STAGES: usize = 40;
 const SHUFFLES_IN_A_STAGE: usize = 6;
 
+/// Every solvable board, if there are no more than `wanted`.
+fn every_board(goal: &Board, wanted: usize) -> Option<Vec<Board>> {
+    let count = (3..=goal.shape().cells()).try_fold(1_usize, usize::checked_mul)?;
+    (count <= wanted).then(|| layers(goal).flatten().collect())
+}
+
 impl Predictor {
     /// Samples the solver's heuristic on this many seeded boards, and on a share of that again for each stage of
-    /// its rare low values.
+    /// its rare low values. If the shape has no more boards than that it takes them all, and the forecast is exact.
     ///
     /// # Errors
     /// As [`Solver::prepare`], or if the solver is cancelled.
@@ -41,18 +47,20 @@ impl Predictor {
         };
         let mut generator = BoardGenerator::new(goal, seed);
         in_pool(solver.threads(), || {
-            let sample: Vec<Board> = (0..boards.max(1)).map(|_| generator.uniform()).collect();
+            let all = every_board(goal, boards);
+            let stages = if all.is_some() { 1 } else { MOST_STAGES };
+            let sample: Vec<Board> = all.unwrap_or_else(|| (0..boards.max(1)).map(|_| generator.uniform()).collect());
             let mut sample: Vec<(u32, Board)> =
                 sample.into_par_iter().map(|it| Ok((estimate(&it)?, it))).collect::<Result<_>>()?;
             let top = sample.iter().map(|it| it.0).max().unwrap_or(0) as usize;
             let mut mass = vec![vec![0.0; top + 1]; goal.shape().cells()];
             let mut weight = 1.0;
-            for stage in 1..=MOST_STAGES {
+            for stage in 1..=stages {
                 sample.sort_by_key(|it| it.0);
                 let (each, highest) = (weight / sample.len() as f64, sample[sample.len() - 1].0);
                 let ceiling = sample[(sample.len() as f64 * KEPT_IN_A_STAGE) as usize].0.min(highest.saturating_sub(1));
                 let kept =
-                    if stage == MOST_STAGES || highest == 0 { 0 } else { sample.partition_point(|it| it.0 <= ceiling) };
+                    if stage == stages || highest == 0 { 0 } else { sample.partition_point(|it| it.0 <= ceiling) };
                 sample.drain(kept..).for_each(|(value, board)| mass[board.blank()][value as usize] += each);
                 if kept == 0 {
                     break;
@@ -92,18 +100,26 @@ impl Predictor {
         self.goal.shape().distance(blank, self.goal.blank()) % 2 == bound % 2
     }
 
-    /// Measures what [`mean_generated`](Self::mean_generated) forecasts, on this many seeded starts. As in the
+    /// Measures what [`mean_generated`](Self::mean_generated) forecasts, on this many seeded starts, or on
+    /// all if there are no more. As in the
     /// formula, an iteration goes on past solutions. The solver's limits do not apply.
     ///
     /// # Errors
     /// As [`Solver::prepare`], or if the solver is cancelled.
     pub fn measure(&self, solver: &Solver, bound: u32, starts: usize, seed: u64) -> Result<f64> {
-        let mut generator = BoardGenerator::new(&self.goal, seed);
-        let boards = std::iter::repeat_with(|| generator.uniform()).filter(|board| self.suits(board.blank(), bound));
-        let boards: Vec<Board> = boards.take(starts.max(1)).collect();
-        let count = |board| solver.search(board).goal(&self.goal).whole_iteration(bound);
-        let total: u64 = in_pool(solver.threads(), || boards.par_iter().map(count).sum())?;
-        Ok(total as f64 / boards.len() as f64)
+        let counts = self.measure_each(solver, bound, starts, seed)?;
+        Ok(counts.iter().sum::<f64>() / counts.len() as f64)
+    }
+
+    pub(super) fn measure_each(&self, solver: &Solver, bound: u32, starts: usize, seed: u64) -> Result<Vec<f64>> {
+        let (mut generator, suits) =
+            (BoardGenerator::new(&self.goal, seed), |board: &Board| self.suits(board.blank(), bound));
+        let boards: Vec<Board> = match every_board(&self.goal, starts) {
+            Some(all) => all.into_iter().filter(suits).collect(),
+            None => std::iter::repeat_with(|| generator.uniform()).filter(suits).take(starts.max(1)).collect(),
+        };
+        let count = |board| Ok(solver.search(board).goal(&self.goal).whole_iteration(bound)? as f64);
+        in_pool(solver.threads(), || boards.par_iter().map(count).collect())
     }
 
     /// The children that the textbook search makes in a whole iteration for `bound`, from a start with the blank

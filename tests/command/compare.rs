@@ -51,3 +51,21 @@ fn a_partition_is_judged_without_solving() {
         .prints("0/30")
         .prints("predicted");
 }
+
+#[test]
+fn a_comparison_takes_up_its_checkpoint_and_exports_plots() {
+    let desk = Desk::new();
+    let words = "compare --size 3x3 --random 6 --heuristic 4-4 --heuristic manhattan@astar,weight=2 --output rows.jsonl \
+                 --resume --plots plots --table latex --columns solved,time-ratio";
+    // A folder in the way of a plot fails the run after its searches, which leaves the checkpoint.
+    desk.write("plots/solved.svg/in-the-way", "");
+    desk.run(words).exits(1);
+    let (rows, saved) = (desk.read("rows.jsonl"), desk.read("rows.jsonl.checkpoint"));
+    desk.write("rows.jsonl.checkpoint", &saved[..saved.len() - 20]);
+    std::fs::remove_dir_all(desk.path("plots")).unwrap();
+    desk.run(&format!("{words} --seed 2")).exits(2).says("other options");
+    desk.run(words).exits(0).says("11 runs done").prints("\\label{tab:heuristics}").prints("solved & ").prints("6/6");
+    assert_eq!(records(&desk.read("rows.jsonl"))[..11], records(&rows)[..11]);
+    assert!(desk.read("plots/solved.svg").contains("manhattan@astar") && !desk.path("rows.jsonl.checkpoint").exists());
+    assert!(!desk.run("compare --size 3x3 --random 5 --heuristic 4-4 --no-solve").exits(0).stdout.contains("solved"));
+}

@@ -81,6 +81,7 @@ fn every_command_has_a_man_page_and_an_example_that_works() {
         "generate",
         "play",
         "compare",
+        "tune",
         "inspect",
         "verify",
         "share",

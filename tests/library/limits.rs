@@ -126,3 +126,64 @@ fn a_checkpoint_that_is_foreign_damaged_or_newer_is_refused() {
     assert_eq!(kind("\"lower_bound\":", "\"lower_bound\":1"), ErrorKind::InvalidInput);
     assert_eq!(kind(" 1 ", " 2 "), ErrorKind::NewerFormat);
 }
+
+#[test]
+fn good_enough_answers_keep_their_promise_on_8_puzzles() {
+    let truth = crate::truth::breadth_first(&goal("3x3"));
+    let builder = || solver("manhattan").threads(1);
+    let solvers =
+        [builder().within(1.3), builder().weight(1.3), builder().weight(1.3).algorithm(taquin::Algorithm::AStar)]
+            .map(|it| it.build());
+    let mut longer = 0;
+    for (board, solver) in random_boards(&goal("3x3"), 900, 1).iter().zip(solvers.iter().cycle()) {
+        let (outcome, optimum) = (solver.solve(board).unwrap(), truth[board].0);
+        let length = outcome.length().unwrap();
+        crate::truth::assert_reaches(board, outcome.moves().unwrap(), &goal("3x3"));
+        assert!(
+            outcome.limit().is_none() && outcome.lower_bound() <= optimum && 10 * length <= 13 * outcome.lower_bound(),
+            "{board}"
+        );
+        assert!(outcome.status() == Status::Bounded || length == optimum, "{board}");
+        longer += u32::from(length > optimum);
+    }
+    assert!(longer > 10);
+}
+
+#[test]
+fn staged_beams_beat_the_reduction_on_every_kind_of_rectangle() {
+    for (shape, home) in [("6x6", 35), ("7x9", 30), ("3x14", 0), ("16x2", 9), ("12x12", 17)] {
+        let goal = crate::truth::goal_with_home(shape, home);
+        let board = &random_boards(&goal, 1, 2)[0];
+        let solve = |builder: taquin::SolverBuilder| builder.build().search(board).goal(&goal).solve().unwrap();
+        let reduced = solve(solver("manhattan").node_limit(0));
+        let factor = f64::from(reduced.length().unwrap()) / f64::from(reduced.lower_bound()) * 0.85;
+        let improved = solve(solver("manhattan").within(factor));
+        crate::truth::assert_reaches(board, improved.moves().unwrap(), &goal);
+        assert!(
+            improved.limit().is_none()
+                && f64::from(improved.length().unwrap()) <= factor * f64::from(improved.lower_bound())
+        );
+    }
+}
+
+#[test]
+fn the_coach_counts_up_by_at_most_one_a_move() {
+    use taquin::play::{Coach, Game};
+    let solver = solver("manhattan").node_limit(1000).build();
+    let problem = solver.search(&random_boards(&goal("8x8"), 1, 3)[0]).problem().unwrap();
+    let (mut game, mut coach, mut last) = (Game::new(problem.clone()), Coach::default(), f64::MAX);
+    for step in "LULDRRULDLUURDDL".chars().filter_map(taquin::Move::from_letter) {
+        let (here, known) = (problem.restarted_at(game.board()).unwrap(), coach.fallback(&game));
+        coach.learn(
+            &here,
+            &known
+                .iter()
+                .fold(solver.search_problem(&here), |search, known| search.known_solution(known))
+                .solve()
+                .unwrap(),
+        );
+        let count = coach.advice(game.board()).unwrap().cost;
+        assert!(count <= std::mem::replace(&mut last, count) + 1.0);
+        game.slide(step);
+    }
+}

@@ -51,3 +51,40 @@ fn the_forecast_is_near_the_mean_over_all_starts() {
     assert!((0.8..1.25).contains(&(predicted / measured)), "{predicted} against {measured}");
     assert!((predictor.distribution().iter().sum::<f64>() - 1.0).abs() < 1e-9);
 }
+
+#[test]
+fn the_forecast_is_exact_over_all_8_puzzles() {
+    let (solver, goal) = (solver("manhattan").plain().build(), goal("3x3"));
+    let predictor = taquin::study::Predictor::sample(&solver, &goal, 181_440, 1).unwrap();
+    for bound in [13, 16] {
+        let (predicted, measured) =
+            (predictor.mean_generated(bound), predictor.measure(&solver, bound, 181_440, 1).unwrap());
+        assert!(measured > 1.0 && (predicted / measured - 1.0).abs() < 1e-9, "{predicted} and {measured}");
+    }
+}
+
+#[test]
+fn a_tuned_partition_fits_its_budget_and_solves_optimally() {
+    let (folder, shape, limit) =
+        (tempfile::tempdir().unwrap(), "3x3".parse().unwrap(), std::time::Duration::from_millis(500));
+    let builder = taquin::Solver::builder().pdb_dir(folder.path().join("tables"));
+    let tuned = taquin::study::Tuning::new(shape, 60_000, limit).run(&builder.clone().build(), &|_, _| {}).unwrap();
+    assert!(tuned.against_default.is_some() && !folder.path().join("tables").exists());
+    std::fs::write(folder.path().join("found.txt"), &tuned.drawing).unwrap();
+    let solver = builder.heuristic(folder.path().join("found.txt").to_str().unwrap().parse().unwrap()).build();
+    assert_eq!(solver.prepare(shape).unwrap().iter().map(|table| table.bytes()).sum::<u64>(), tuned.bytes);
+    assert!(tuned.bytes <= 60_000);
+    assert_eq!(solver.solve(&"8 6 7/2 5 4/3 0 1".parse().unwrap()).unwrap().length(), Some(31));
+}
+
+#[test]
+fn boards_of_a_range_of_lengths_lie_in_it() {
+    for (shape, lengths) in [("3x3", 10..=25), ("6x6", 60..=60), ("8x8", 100..=130)] {
+        let (goal, difficulty) = (goal(shape), taquin::study::Difficulty::new(lengths.clone()).unwrap());
+        let (solver, last) = (solver("linear-conflict").build(), std::cell::Cell::new(None));
+        let note = |outcome: &taquin::Outcome| last.set(outcome.length().map(|length| (outcome.lower_bound(), length)));
+        let board = taquin::study::BoardGenerator::new(&goal, 1).of_difficulty(&difficulty, &solver, &note).unwrap();
+        let (lower, upper) = last.get().unwrap_or_else(|| [solver.solve(&board).unwrap().length().unwrap(); 2].into());
+        assert!(lengths.contains(&lower) && lengths.contains(&upper), "{board}: {lower} to {upper}");
+    }
+}

@@ -5,12 +5,12 @@ use std::{path::PathBuf, time::Instant};
 use crate::{
     MovesOf,
     batch::{Job, Sink, Task},
-    formats::{ComparisonReport, TableStyle},
+    formats::{ComparisonJournal, ComparisonReport, TableStyle},
     study::{BoardGenerator, Comparison, Configuration, Entrant, Row},
     words,
 };
-use anyhow::Result;
-use clap::{Args, ValueEnum};
+use anyhow::{Context as _, Result};
+use clap::{Args, ValueEnum, builder::PossibleValuesParser};
 
 use crate::cli::{
     context::Context,
@@ -37,7 +37,7 @@ pub struct CompareArgs {
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// A heuristic as for solve; repeat it for each. The first is the baseline. After @ come its own switches, as
-    /// in 7-8@plain,automaton or 7-8@no-reflection
+    /// in 7-8@plain,automaton, 7-8@no-reflection, manhattan@astar,weight=1.5 or 7-8@device=cpu
     #[arg(long, required = true, value_name = "H[@SWITCHES]")]
     heuristic: Vec<Configuration>,
     /// The form of the rows; with no --output they go to standard output, and the summary to standard error
@@ -47,6 +47,18 @@ pub struct CompareArgs {
     /// The form of the summary
     #[arg(long, default_value = "text", value_parser = one_of(TableStyle::ALL, TableStyle::name))]
     table: TableStyle,
+    /// The summary's columns, in order [default: all]
+    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(ComparisonReport::column_names()))]
+    columns: Option<Vec<String>>,
+    /// The label of the LaTeX table
+    #[arg(long, default_value = "tab:heuristics")]
+    label: String,
+    /// Write each plot into this folder, as an SVG file
+    #[arg(long, value_name = "DIR")]
+    plots: Option<PathBuf>,
+    /// Take up the searches that the checkpoint of --output holds; start afresh if there is none
+    #[arg(long, conflicts_with = "no_solve")]
+    resume: bool,
     /// Write a report with plots here
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -56,7 +68,7 @@ pub struct CompareArgs {
     /// How many random boards the forecast samples
     #[arg(long, value_name = "N", default_value_t = 200_000, requires = "predict", value_parser = clap::value_parser!(u32).range(100..=10 * MOST_BOARDS))]
     samples: u32,
-    /// Only estimate and forecast
+    /// Give only the heuristics' values, and any forecast
     #[arg(long)]
     no_solve: bool,
     #[command(flatten)]
@@ -118,13 +130,27 @@ pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
     let mut page = args.html.as_deref().map(|path| Output::open(Some(path), &inputs)).transpose()?;
     warn_of_extension(args.html.as_deref(), "html");
 
+    args.plots.iter().try_for_each(|folder| {
+        std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))
+    })?;
+    let resumed = args.resume.then(|| {
+        path.filter(|path| path.is_file()).ok_or_else(|| bad_input("--resume needs a file, named with --output"))
+    });
+    let journal =
+        resumed.transpose()?.map(|path| ComparisonJournal::open(path, &context.arguments.join(" "))).transpose()?;
+    let (journal, saved) = journal.map_or_else(Default::default, |(journal, saved)| (Some(journal), saved));
+    if !saved.is_empty() {
+        context.console.say(&format!("note: resuming with {} done", words::count(saved.len(), "run")));
+    }
     context.catch_interrupts();
     let entrants = args.heuristic.iter().map(|it| prepare(it, &jobs, args, context)).collect::<Result<Vec<_>>>()?;
-    let report = ComparisonReport::new(&entrants, args.seed, &context.arguments);
-    let mut printer = Printer { rows, is_json, report, jobs: jobs.len(), context };
+    let report =
+        ComparisonReport::new(&entrants, args.seed, &context.arguments).label(&args.label).context("--label")?;
+    let report = args.columns.iter().try_fold(report, |report, names| report.columns(names))?;
+    let mut printer = Printer { rows, journal, is_json, report, jobs: jobs.len(), context };
     context.console.begin("comparing");
     let started = Instant::now();
-    let comparison = Comparison::run(&entrants, &jobs, !args.no_solve, &mut printer);
+    let comparison = Comparison::resume(&entrants, &jobs, (!args.no_solve).then_some(&saved), &mut printer);
     context.console.end();
     let (comparison, report) = (comparison?, printer.report);
 
@@ -135,6 +161,12 @@ pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
         Output::open(None, &[])?.send(&tables)?
     }
     page.iter_mut().try_for_each(|page| page.send(&report.html(&comparison)?))?;
+    if let Some(folder) = &args.plots {
+        for (name, svg) in report.plot_files(&comparison)? {
+            Output::open(Some(&folder.join(name)), &inputs)?.send(&svg)?;
+        }
+    }
+    printer.journal.filter(|_| !context.is_cancelled()).map_or(Ok(()), ComparisonJournal::complete)?;
     context.console.say(&format!(
         "{} in {}",
         words::count(comparison.runs().count(), "run"),
@@ -146,6 +178,7 @@ pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
 
 struct Printer<'a> {
     rows: Option<Output>,
+    journal: Option<ComparisonJournal>,
     is_json: bool,
     report: ComparisonReport,
     jobs: usize,
@@ -157,6 +190,7 @@ impl Sink<Row<'_>> for Printer<'_> {
 
     fn take(&mut self, row: Row) -> Result<()> {
         self.context.console.advance(row.job.index as f64 / self.jobs as f64);
+        self.journal.iter_mut().try_for_each(|journal| journal.add(&row))?;
         let Some(rows) = &mut self.rows else { return Ok(()) };
         rows.write(&if self.is_json { self.report.json_row(&row) } else { self.report.csv_row(&row) })
     }

@@ -10,4 +10,5 @@ pub mod play;
 pub mod share;
 pub mod show;
 pub mod solve;
+pub mod tune;
 pub mod verify;

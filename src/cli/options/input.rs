@@ -32,9 +32,13 @@ pub struct InputArgs {
     /// Boards come as start, goal, start, goal
     #[arg(long)]
     pub pairs: bool,
-    /// How the values are written: `numbered` if a number comes before each board, `lengths` if one comes after it,
-    /// `columns` if they run down the columns, `positions` if they give each tile's cell, from the blank on
-    #[arg(long, value_delimiter = ',', value_parser = one_of(LineLayout::ALL, LineLayout::name))]
+    /// How to read values that could mean more than one thing
+    ///
+    /// numbered: each line starts with its own number, and the board follows.
+    /// lengths: each line's board is followed by its optimal length.
+    /// columns: the values run down the columns, not along the rows.
+    /// positions: the first value is the blank's cell, the second is tile 1's cell, and so on.
+    #[arg(long, verbatim_doc_comment, value_delimiter = ',', value_parser = one_of(LineLayout::ALL, LineLayout::name))]
     layout: Vec<LineLayout>,
     /// The encoding of the files, such as windows-1252 [default: UTF-8, or what a byte-order mark says]
     #[arg(long, value_name = "LABEL")]

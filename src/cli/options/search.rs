@@ -13,7 +13,8 @@ pub const HEURISTIC_HELP: &str = "misplaced, manhattan, linear-conflict, walking
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Techniques")]
 pub struct TechniqueArgs {
-    /// The textbook search, whose node counts are the published ones: no technique but reflection
+    /// The textbook search: no technique but reflection. Its node counts are the published ones with --heuristic
+    /// manhattan or classic:PARTITION; the usual zero-aware tables make far fewer
     #[arg(long)]
     plain: bool,
     /// Add a technique to --plain; repeat it for more

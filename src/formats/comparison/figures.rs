@@ -21,7 +21,24 @@ fn ratio_text(ratio: Ratio, is_baseline: bool) -> String {
     }
 }
 
-pub(super) fn summary(comparison: &Comparison) -> Table {
+/// The summary's columns after the first: the name by which each is chosen, and its head.
+pub(super) const COLUMNS: [(&str, &str); 12] = [
+    ("solved", "solved"),
+    ("h", "mean h"),
+    ("mean", "mean nodes"),
+    ("median", "median"),
+    ("geomean", "geo. mean"),
+    ("node-ratio", "node ratio (95% CI)"),
+    ("time-ratio", "time ratio (95% CI)"),
+    ("rate", "nodes/s"),
+    ("search", "search s"),
+    ("tables", "tables"),
+    ("build", "build s"),
+    ("load", "load s"),
+];
+
+/// `chosen` has places in [`COLUMNS`]. Without it there are all that have something to show.
+pub(super) fn summary(comparison: &Comparison, chosen: Option<&[usize]>) -> Table {
     let (common, boards) = (comparison.common()[0].len(), comparison.boards.len());
     let row = |(at, (entrant, summary)): (usize, (&Entrant, Summary))| {
         let effort = |effort: Effort| {
@@ -31,7 +48,8 @@ pub(super) fn summary(comparison: &Comparison) -> Table {
                 rounded(effort.median_nodes),
                 rounded(effort.geometric_mean_nodes),
                 ratio_text(effort.node_ratio, at == 0),
-                format!("{:.1}M", effort.mean_nodes * common as f64 / seconds / 1e6),
+                ratio_text(effort.time_ratio, at == 0),
+                format!("{:.1}M", effort.mean_nodes * common as f64 / seconds.max(1e-9) / 1e6),
                 format!("{seconds:.3}"),
             ]
         };
@@ -40,53 +58,52 @@ pub(super) fn summary(comparison: &Comparison) -> Table {
             format!("{}/{boards}", summary.solved),
             format!("{:.3}", summary.mean_estimate),
         ];
-        row.extend(summary.effort.map_or(["-"; 6].map(String::from), effort));
+        row.extend(summary.effort.map_or(["-"; 7].map(String::from), effort));
         let bytes = entrant.tables.iter().map(|table| table.bytes()).sum();
         row.push(if bytes == 0 { "-".into() } else { words::bytes(bytes) });
         row.extend([entrant.build_time, entrant.load_time].map(|time| format!("{:.2}", time.as_secs_f64())));
         row
     };
-    let heads = [
-        "heuristic",
-        "solved",
-        "mean h",
-        "mean nodes",
-        "median",
-        "geo. mean",
-        "ratio (95% CI)",
-        "nodes/s",
-        "search s",
-        "tables",
-        "build s",
-        "load s",
-    ];
-    let caption = format!(
-        "Nodes and search time are over the {} of {} that every heuristic finished, and mean h is over all. The ratio is \
-         the geometric mean of each board's nodes over those of {}.",
-        words::grouped(common as u64),
-        words::count(boards, "board"),
-        comparison.entrants[0].label,
-    );
+    let has_searches = comparison.runs().any(|run| run.outcome.is_some());
+    let usual: Vec<usize> = (0..COLUMNS.len())
+        .filter(|&at| has_searches || ["h", "tables", "build", "load"].contains(&COLUMNS[at].0))
+        .collect();
+    let shown = chosen.unwrap_or(&usual);
+    let caption = match has_searches {
+        true => format!(
+            "Nodes and search time are over the {} of {} that every heuristic finished, and mean h is over all. A ratio is \
+         the geometric mean of each board's figure over that of {}.",
+            words::grouped(common as u64),
+            words::count(boards, "board"),
+            comparison.entrants[0].label
+        ),
+        false => format!("Mean h is over {}, none of which was searched.", words::count(boards, "board")),
+    };
     let rows = comparison.entrants.iter().zip(comparison.summaries()).enumerate().map(row);
-    Table { heads: heads.map(String::from).into(), rows: rows.collect(), caption }
+    let rows = rows
+        .map(|row| std::iter::once(&row[0]).chain(shown.iter().map(|&at| &row[at + 1])).cloned().collect())
+        .collect();
+    let heads = std::iter::once("heuristic").chain(shown.iter().map(|&at| COLUMNS[at].1)).map(String::from).collect();
+    Table { heads, rows, caption }
 }
 
 pub(super) fn forecasts<'a>(comparison: &'a Comparison) -> impl Iterator<Item = Table> + 'a {
     comparison.entrants.iter().filter_map(|entrant| {
         let row = |point: &Point| {
-            let measured = point.measured.map(|(mean, starts)| {
+            let measured = point.measured.map(|(mean, margin, starts)| {
                 let ratio = if mean > 0.0 { rounded(point.predicted / mean) } else { "-".into() };
-                [rounded(mean), ratio, words::grouped(starts as u64)]
+                [format!("{} ({} to {})", rounded(mean), rounded((mean - margin).max(0.0)), rounded(mean + margin)), ratio, words::grouped(starts as u64)]
             });
             [point.bound.to_string(), rounded(point.predicted)].into_iter().chain(measured.unwrap_or(["-"; 3].map(String::from))).collect()
         };
         Some(Table {
-            heads: ["bound", "predicted", "measured", "ratio", "starts"].map(String::from).into(),
+            heads: ["bound", "predicted", "measured (95% CI)", "ratio", "starts"].map(String::from).into(),
             rows: entrant.forecast.as_ref()?.points.iter().map(row).collect(),
             caption: format!(
                 "{}: mean nodes in a whole textbook iteration from a random start, not stopping at solutions. A few starts \
-                 near the goal make much of that mean, so samples scatter, and searches that stop at a solution make far fewer.",
-                entrant.label
+                 near the goal make much of that mean, so even the intervals are rough. It says nothing of a single board, and searches that \
+                 stop at a solution make far fewer.{}", entrant.label,
+if entrant.solver.engine.settings.heuristic.is_consistent() { "" } else { " Warning: this heuristic may be inconsistent, and then the formula is too high." }
             ),
         })
     })

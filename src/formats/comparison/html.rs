@@ -1,7 +1,11 @@
 //! The report: one page that needs no other file.
 
 use super::{plots, provenance::Provenance, table::Table};
-use crate::study::Comparison;
+use crate::{
+    Result,
+    formats::svg,
+    study::{Comparison, Entrant},
+};
 
 const STYLE: &str = "\
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2430; background: #fff; max-width: 1140px; margin: 2em auto; padding: 0 1em }
@@ -16,6 +20,7 @@ figcaption { font-weight: 600 }
 svg { max-width: 100%; height: auto }
 .legend { position: sticky; top: 0; background: #fff; padding: .5em 0 }
 .legend span { margin-right: 1.5em; white-space: nowrap }
+.partitions svg { width: 130px } .partitions figure { max-width: 280px; overflow-wrap: anywhere }
 .note, footer { color: #556; font-size: 13px; overflow-wrap: anywhere }";
 
 fn escaped(text: &str) -> String {
@@ -37,28 +42,75 @@ fn table(table: &Table) -> String {
     )
 }
 
+fn css_colour(entrant: usize) -> String {
+    let plotters::style::RGBColor(red, green, blue) = plots::colour(entrant);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+/// A plot as a file of its own, with a line below it for each entrant.
+pub(super) fn with_legend(comparison: &Comparison, plot: &str) -> String {
+    const LINE: u32 = 20;
+    let ((width, height), lines) = (plots::SIZE, comparison.entrants.len() as u32);
+    let line = |(at, entrant): (usize, &Entrant)| {
+        let y = height + LINE * at as u32;
+        format!(
+            r#"<rect x="74" y="{y}" width="12" height="12" fill="{}"/><text x="92" y="{}">{}</text>"#,
+            css_colour(at),
+            y + 11,
+            escaped(&entrant.label)
+        )
+    };
+    let (legend, height): (String, _) =
+        (comparison.entrants.iter().enumerate().map(line).collect(), height + LINE * lines + 4);
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\
+         <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{plot}<g font-family=\"sans-serif\" font-size=\"13\">{legend}</g></svg>\n"
+    )
+}
+
+/// Each entrant's partitions, as they lie on the first goal.
+fn partitions(comparison: &Comparison) -> Result<String> {
+    let mut figures = String::new();
+    for entrant in comparison.entrants {
+        let Some(goal) = entrant.problems.first().filter(|it| it.is_standard()).map(|it| it.arrangement()) else {
+            continue;
+        };
+        let pictures: String =
+            entrant.solver.engine.patterns_for(&goal)?.iter().map(|patterns| svg::partition(&goal, patterns)).collect();
+        if !pictures.is_empty() {
+            figures += &format!("<figure>{pictures}<figcaption>{}</figcaption></figure>\n", escaped(&entrant.label));
+        }
+    }
+    Ok(if figures.is_empty() {
+        figures
+    } else {
+        format!("<h2>Partitions</h2>\n<div class=\"plots partitions\">\n{figures}</div>\n")
+    })
+}
+
 /// The first table is the summary, and the rest are forecasts.
 pub(super) fn page(
     comparison: &Comparison,
     tables: &[Table],
-    plots: Vec<(&str, String)>,
+    plots: Vec<plots::Plot>,
     provenance: &Provenance,
-) -> String {
+) -> Result<String> {
     let legend = comparison.entrants.iter().enumerate().map(|(at, entrant)| {
-        let plotters::style::RGBColor(red, green, blue) = plots::colour(at);
-        format!("<span><b style=\"color: rgb({red} {green} {blue})\">&#9632;</b> {}</span> ", escaped(&entrant.label))
+        format!("<span><b style=\"color: {}\">&#9632;</b> {}</span> ", css_colour(at), escaped(&entrant.label))
     });
-    let figures =
-        plots.into_iter().map(|(title, svg)| format!("<figure><figcaption>{title}</figcaption>\n{svg}</figure>\n"));
+    let figures = plots
+        .into_iter()
+        .map(|plots::Plot { title, svg, .. }| format!("<figure><figcaption>{title}</figcaption>\n{svg}</figure>\n"));
     let forecasts: String = tables[1..].iter().map(table).collect();
-    format!(
+    let partitions = partitions(comparison)?;
+    Ok(format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n\
          <title>Heuristics compared</title>\n<style>\n{STYLE}\n</style>\n<h1>Heuristics compared</h1>\n{}\
-         <section>\n<p class=\"legend\">{}</p>\n<div class=\"plots\">\n{}</div>\n</section>\n{}{forecasts}<footer>{}</footer>\n</html>\n",
+         <section>\n<p class=\"legend\">{}</p>\n<div class=\"plots\">\n{}</div>\n</section>\n{partitions}{}{forecasts}<footer>{}</footer>\n</html>\n",
         table(&tables[0]),
         legend.collect::<String>(),
         figures.collect::<String>(),
         if forecasts.is_empty() { "" } else { "<h2>Forecasts</h2>\n" },
         provenance.lines().map(|line| escaped(&line)).join("<br>\n"),
-    )
+    ))
 }

@@ -3,6 +3,7 @@
 mod figures;
 #[cfg(feature = "plots")]
 mod html;
+mod journal;
 #[cfg(feature = "plots")]
 mod plots;
 mod provenance;
@@ -10,5 +11,6 @@ mod report;
 mod rows;
 mod table;
 
+pub use journal::ComparisonJournal;
 pub use report::ComparisonReport;
 pub use table::TableStyle;

@@ -18,12 +18,31 @@ const COLOURS: [RGBColor; 7] = [
     RGBColor(86, 180, 233),
     RGBColor(60, 60, 60),
 ];
-const SIZE: (u32, u32) = (540, 360);
+pub(super) const SIZE: (u32, u32) = (540, 360);
+/// With more entrants than this, their dots would hide each other, so they are summed up in lines.
+const MOST_CLOUDS: usize = 2;
 /// Longer series are thinned, to keep the page small.
 const MOST_POINTS: usize = 1500;
 
 pub(super) fn colour(entrant: usize) -> RGBColor {
     COLOURS[entrant % COLOURS.len()]
+}
+
+pub(super) struct Plot {
+    /// For its file.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub svg: String,
+}
+
+/// A line through the geometric means of the points that `group` puts together.
+fn trend(points: impl Iterator<Item = (f64, f64)>, group: impl Fn(f64) -> i64) -> Vec<(f64, f64)> {
+    let mut groups: BTreeMap<i64, (f64, f64, f64)> = BTreeMap::new();
+    for (x, y) in points {
+        let sums = groups.entry(group(x)).or_default();
+        *sums = (sums.0 + x, sums.1 + y.ln(), sums.2 + 1.0);
+    }
+    groups.into_values().map(|(x, log, count)| (x / count, (log / count).exp())).collect()
 }
 
 struct Series {
@@ -116,8 +135,12 @@ fn plot(axes: [Axis; 2], series: &[Series]) -> Drawn {
     }
 }
 
-/// The title and the picture of each plot that has something to show.
-pub(super) fn all(comparison: &Comparison) -> Result<Vec<(&'static str, String)>> {
+/// Each plot that has something to show.
+pub(super) fn all(comparison: &Comparison) -> Result<Vec<Plot>> {
+    let has_clouds = comparison.entrants.len() <= MOST_CLOUDS;
+    let cloud = |at: usize, points: Vec<(f64, f64)>, group: fn(f64) -> i64| {
+        Series::new(colour(at), !has_clouds, if has_clouds { points } else { trend(points.into_iter(), group) })
+    };
     let entrants = || 0..comparison.entrants.len();
     let runs = |entrant: usize| comparison.runs_of(entrant);
     let nodes = |outcome: &Outcome| outcome.generated().max(1) as f64;
@@ -133,15 +156,15 @@ pub(super) fn all(comparison: &Comparison) -> Result<Vec<(&'static str, String)>
         )
     });
     let by_length = entrants().map(|at| {
-        Series::new(
-            colour(at),
-            false,
-            runs(at).filter_map(|run| run.finished()).map(|outcome| (outcome.lower_bound().into(), nodes(outcome))),
-        )
+        let finished = runs(at).filter_map(|run| run.finished());
+        cloud(at, finished.map(|outcome| (outcome.cost().unwrap_or_default(), nodes(outcome))).collect(), |cost| {
+            cost as i64 / 2
+        })
     });
     let common = comparison.common();
     let paired = |at: usize| common[0].iter().zip(&common[at]).map(|(baseline, own)| (nodes(baseline), nodes(own)));
-    let mut scatter: Vec<Series> = entrants().skip(1).map(|at| Series::new(colour(at), false, paired(at))).collect();
+    let mut scatter: Vec<Series> =
+        entrants().skip(1).map(|at| cloud(at, paired(at).collect(), |nodes| nodes.log2() as i64)).collect();
     if !scatter.is_empty() {
         let ends = [paired(0).min_by(|a, b| a.0.total_cmp(&b.0)), paired(0).max_by(|a, b| a.0.total_cmp(&b.0))];
         scatter.push(Series::new(colour(0), true, ends.into_iter().flatten()));
@@ -149,13 +172,11 @@ pub(super) fn all(comparison: &Comparison) -> Result<Vec<(&'static str, String)>
     let estimates = entrants().map(|at| {
         let mut counts = BTreeMap::new();
         runs(at).for_each(|run| *counts.entry(run.estimate as u32).or_insert(0.0) += 1.0);
-        let values = counts
-            .keys()
-            .next()
-            .zip(counts.keys().last())
-            .into_iter()
-            .flat_map(|(&low, &high)| low.saturating_sub(1)..=high + 1);
-        Series::new(colour(at), true, values.map(|value| (value.into(), counts.get(&value).copied().unwrap_or(0.0))))
+        let below = |boards: &mut f64, (value, count): (u32, f64)| {
+            *boards += count;
+            Some((value.into(), *boards))
+        };
+        Series::new(colour(at), true, counts.into_iter().scan(0.0, below))
     });
     let forecasts = entrants().flat_map(|at| {
         let points = comparison.entrants[at].forecast.as_ref().map_or(&[][..], |forecast| &forecast.points);
@@ -172,20 +193,32 @@ pub(super) fn all(comparison: &Comparison) -> Result<Vec<(&'static str, String)>
             [Axis::Log("seconds for one board"), Axis::Linear("boards solved within that")],
             solved.collect(),
         ),
-        ("Nodes against length", [Axis::Linear("optimal length"), Axis::Log("nodes generated")], by_length.collect()),
+        (
+            "Nodes against length",
+            [Axis::Linear("cost of the solution"), Axis::Log("nodes generated")],
+            by_length.collect(),
+        ),
         (
             "Board by board: below the line beats the baseline",
             [Axis::Log("nodes of the baseline"), Axis::Log("nodes generated")],
             scatter,
         ),
-        ("Distribution of h", [Axis::Linear("initial h"), Axis::Linear("boards")], estimates.collect()),
+        (
+            "Distribution of h",
+            [Axis::Linear("initial h"), Axis::Linear("boards with at most that")],
+            estimates.collect(),
+        ),
         (
             "Predicted (lines) and measured (dots)",
             [Axis::Linear("bound"), Axis::Log("mean nodes in the iteration")],
             forecasts.collect(),
         ),
     ];
-    let shown = plots.into_iter().filter(|(.., series)| series.iter().any(|series| !series.points.is_empty()));
+    let names = ["solved", "nodes-by-length", "board-by-board", "estimates", "forecast"];
+    let shown =
+        names.into_iter().zip(plots).filter(|(_, (.., series))| series.iter().any(|series| !series.points.is_empty()));
     let undrawn = |cause| Error::new(ErrorKind::Io, format!("cannot draw a plot: {cause}"));
-    shown.map(|(title, axes, series)| Ok((title, plot(axes, &series).map_err(undrawn)?))).collect()
+    shown
+        .map(|(name, (title, axes, series))| Ok(Plot { name, title, svg: plot(axes, &series).map_err(undrawn)? }))
+        .collect()
 }

@@ -44,7 +44,7 @@ impl TableStyle {
 }
 
 impl Table {
-    fn render(&self, style: TableStyle) -> String {
+    fn render(&self, style: TableStyle, label: &str) -> String {
         let lines = std::iter::once(&self.heads).chain(&self.rows);
         let cells: Vec<Vec<String>> = lines.map(|line| line.iter().map(|cell| style.escaped(cell)).collect()).collect();
         let widths: Vec<usize> = (0..self.heads.len())
@@ -67,18 +67,19 @@ impl Table {
             TableStyle::Text => format!("{head}{body}\n{}\n", caption.replace(". ", ".\n")),
             TableStyle::Markdown => format!("{head}|---|{}\n{body}\n{caption}\n", "--:|".repeat(figures)),
             TableStyle::Latex => format!(
-                "\\begin{{table}}\n\\begin{{tabular}}{{l{}}}\n\\hline\n{head}\\hline\n{body}\\hline\n\\end{{tabular}}\n\\caption{{{caption}}}\n\\end{{table}}\n",
+                "\\begin{{table}}\n\\begin{{tabular}}{{l{}}}\n\\hline\n{head}\\hline\n{body}\\hline\n\\end{{tabular}}\n\\caption{{{caption}}}\n\\label{{{label}}}\n\\end{{table}}\n",
                 "r".repeat(figures)
             ),
         }
     }
 }
 
-pub(super) fn document(tables: &[Table], provenance: &Provenance, style: TableStyle) -> String {
+pub(super) fn document(tables: &[Table], provenance: &Provenance, style: TableStyle, label: &str) -> String {
     let footer = provenance.lines().map(|line| match style {
         TableStyle::Text => format!("{line}\n"),
         TableStyle::Markdown => format!("- {}\n", style.escaped(&line)),
         TableStyle::Latex => format!("% {line}\n"),
     });
-    tables.iter().map(|table| table.render(style) + "\n").chain(footer).collect()
+    let label = |number: usize| if number == 0 { label.to_owned() } else { format!("{label}-forecast-{number}") };
+    tables.iter().enumerate().map(|(number, table)| table.render(style, &label(number)) + "\n").chain(footer).collect()
 }

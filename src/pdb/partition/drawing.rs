@@ -63,3 +63,20 @@ pub(super) fn drawing(text: &str, file: &str) -> Result<Partition> {
     let groups = groups.into_iter().map(|(_, cells)| cells).collect();
     Ok(Partition { shape, groups, spare, encoding: Encoding::ZeroAware })
 }
+
+impl Partition {
+    /// The text of its file.
+    pub fn drawing(&self) -> String {
+        let labels = ('a'..='w').chain('A'..='W');
+        let label = |cell: usize| {
+            self.groups
+                .iter()
+                .zip(labels.clone())
+                .find(|(group, _)| *group >> cell & 1 == 1)
+                .map_or('.', |(_, label)| label)
+        };
+        (0..self.shape.cells())
+            .flat_map(|cell| [label(cell), if (cell + 1) % self.shape.cols() == 0 { '\n' } else { ' ' }])
+            .collect()
+    }
+}

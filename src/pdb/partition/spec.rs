@@ -61,6 +61,14 @@ impl PartitionSpec {
         Ok(Some(PartitionSpec { source, encoding }))
     }
 
+    pub fn drawn(partition: Partition) -> PartitionSpec {
+        PartitionSpec { encoding: partition.encoding, source: Source::Drawing(partition) }
+    }
+
+    pub fn is_classic(&self) -> bool {
+        self.encoding == Encoding::Classic
+    }
+
     /// The shape that a drawing, or a named drawing, was made for.
     pub fn own_shape(&self) -> Option<Shape> {
         match &self.source {

@@ -85,6 +85,11 @@ impl Store {
         Ok(keys.iter().map(|key| loaded.tables[key].clone()).collect())
     }
 
+    /// Lets go of every other table. Those that are in use stay until their users are done.
+    pub fn keep_only(&self, keys: &[TableKey]) {
+        self.loaded.lock().tables.retain(|key, _| keys.contains(key));
+    }
+
     /// What [`Store::build`] would do.
     pub fn plan(&self, keys: &[TableKey], force: bool) -> Result<TablePlan> {
         let faults = in_pool(self.threads, || self.examine(keys, force))?;

@@ -1,10 +1,10 @@
 //! Runs every entrant on every board, and checks that they agree.
 
-use std::sync::atomic::AtomicBool;
+use std::{collections::BTreeMap, sync::atomic::AtomicBool};
 
 use super::Entrant;
 use crate::{
-    Error, ErrorKind, Limit, Outcome, Result, Status,
+    Checkpoint, Error, ErrorKind, Limit, Outcome, Result,
     batch::{Job, Sink},
 };
 
@@ -19,10 +19,17 @@ pub struct Run {
 }
 
 impl Run {
-    /// The outcome, if it is proved optimal.
+    /// The outcome, if it is optimal, or as good as a weighted search or a factor promises.
     pub fn finished(&self) -> Option<&Outcome> {
-        self.outcome.as_ref().filter(|outcome| outcome.status() == Status::Optimal)
+        self.outcome.as_ref().filter(|outcome| outcome.moves().is_some() && outcome.limit().is_none())
     }
+}
+
+/// A search that an earlier comparison ran to its end or its limit.
+#[derive(Clone, Debug)]
+pub struct SavedRun {
+    pub(crate) checkpoint: Checkpoint,
+    pub(crate) limit: Option<Limit>,
 }
 
 /// What one entrant made of one job.
@@ -35,6 +42,8 @@ pub struct Row<'a> {
     pub entrant: &'a Entrant,
     /// There is none for a job that is invalid or unsolvable.
     pub run: Option<Run>,
+    /// Its place among all the rows, from 0.
+    pub number: usize,
 }
 
 /// The runs of several entrants over the same boards. The first entrant is the baseline.
@@ -68,14 +77,34 @@ impl<'a> Comparison<'a> {
         solves: bool,
         sink: &mut S,
     ) -> Result<Self, S::Error> {
+        Self::resume(entrants, jobs, solves.then_some(&BTreeMap::new()), sink)
+    }
+
+    /// As [`run`](Self::run), but takes the searches that are `saved`, by their rows' numbers, as they are. With `None`, it
+    /// only estimates.
+    ///
+    /// # Errors
+    /// As [`run`](Self::run), or if a saved search is of another board or heuristic.
+    pub fn resume<S: Sink<Row<'a>>>(
+        entrants: &'a [Entrant],
+        jobs: &'a [Job],
+        saved: Option<&BTreeMap<usize, SavedRun>>,
+        sink: &mut S,
+    ) -> Result<Self, S::Error> {
         let (first, count) = (entrants.first().ok_or(Error::invalid("there is nothing to compare"))?, entrants.len());
         let measure = |number: usize, unwanted: &AtomicBool| {
             let (job, entrant) = (&jobs[number / count], &entrants[number % count]);
             let run = job.solvable_task().map(|task| {
                 let search = task.search(&entrant.solver).cancel(unwanted);
-                Ok(Run { estimate: search.cost_estimate()?, outcome: solves.then(|| search.solve()).transpose()? })
+                let outcome = saved.map(|saved| match saved.get(&number) {
+                    Some(SavedRun { checkpoint, limit }) => {
+                        Ok(Outcome { limit: *limit, ..search.resume(checkpoint).restored()? })
+                    }
+                    None => search.solve(),
+                });
+                Ok(Run { estimate: search.cost_estimate()?, outcome: outcome.transpose()? })
             });
-            Ok(Row { job, entrant, run: run.transpose()? })
+            Ok(Row { job, entrant, run: run.transpose()?, number })
         };
         let mut collector =
             Collector { sink, comparison: Comparison { entrants, boards: Vec::new() }, runs: Vec::new() };

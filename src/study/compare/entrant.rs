@@ -6,17 +6,56 @@ use parking_lot::Mutex;
 
 use super::forecast::Forecast;
 use crate::{
-    Error, HeuristicSpec, Problem, Result, Solver, SolverBuilder, Table, TableEvent, Technique, batch::Job,
-    sys::Instant, words,
+    Algorithm, Device, Error, HeuristicSpec, Problem, Result, Solver, SolverBuilder, Table, TableEvent, Technique,
+    batch::Job, sys::Instant, words,
 };
 
 /// A heuristic, with switches of its own after an `@`: `7-8`, `7-8@no-reflection` or `7-8@plain,automaton`.
+///
+/// A switch may also be an algorithm, as in `manhattan@astar`, or `weight=W`, `within=F` or `device=D`.
 #[derive(Clone, Debug)]
 pub struct Configuration {
     label: String,
     heuristic: HeuristicSpec,
     is_plain: bool,
-    switches: Vec<(Technique, bool)>,
+    switches: Vec<Switch>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Switch {
+    Technique(Technique, bool),
+    Algorithm(Algorithm),
+    Device(Device),
+    Weight(f64),
+    Within(f64),
+}
+
+impl Switch {
+    fn parse(text: &str) -> Option<Switch> {
+        let factor = |value: &str| value.parse().ok().filter(|factor| (1.0..=100.0).contains(factor));
+        let algorithm = |name: &str| Algorithm::ALL.iter().copied().find(|it| it.name() == name).map(Switch::Algorithm);
+        match text.split_once('=') {
+            Some(("weight", value)) => factor(value).map(Switch::Weight),
+            Some(("within", value)) => factor(value).map(Switch::Within),
+            Some(("algorithm", name)) => algorithm(name),
+            Some(("device", name)) => Device::ALL.iter().copied().find(|it| it.name() == name).map(Switch::Device),
+            _ => {
+                let technique =
+                    Technique::ALL.iter().find(|technique| technique.name() == text.trim_start_matches("no-"));
+                technique.map(|&technique| Switch::Technique(technique, !text.starts_with("no-"))).or(algorithm(text))
+            }
+        }
+    }
+
+    fn apply(self, builder: SolverBuilder) -> SolverBuilder {
+        match self {
+            Switch::Technique(technique, on) => builder.technique(technique, on),
+            Switch::Algorithm(algorithm) => builder.algorithm(algorithm),
+            Switch::Device(device) => builder.device(device),
+            Switch::Weight(weight) => builder.weight(weight),
+            Switch::Within(factor) => builder.within(factor),
+        }
+    }
 }
 
 impl Configuration {
@@ -29,7 +68,7 @@ impl Configuration {
         let builder = if self.is_plain { builder.plain() } else { builder };
         // Runs are timed, so each has one thread.
         let builder = builder.heuristic(self.heuristic.clone()).technique(Technique::WorkStealing, false);
-        self.switches.iter().fold(builder, |builder, &(technique, on)| builder.technique(technique, on))
+        self.switches.iter().fold(builder, |builder, switch| switch.apply(builder))
     }
 }
 
@@ -47,13 +86,13 @@ impl FromStr for Configuration {
         let mut configuration =
             Configuration { label: words::on_one_line(text), ..heuristic.parse::<HeuristicSpec>()?.into() };
         for name in switches.split(',').map(str::trim).filter(|name| !name.is_empty()) {
-            match Technique::ALL.iter().find(|technique| technique.name() == name.trim_start_matches("no-")) {
-                Some(&technique) => configuration.switches.push((technique, !name.starts_with("no-"))),
+            match Switch::parse(name) {
+                Some(switch) => configuration.switches.push(switch),
                 None if name == "plain" => configuration.is_plain = true,
                 None => {
                     let known = Technique::ALL.iter().map(|technique| technique.name()).collect::<Vec<_>>().join(", ");
                     return Err(Error::invalid(format!(
-                        "`{name}` is not plain or, with or without no-, one of {known}"
+                        "`{name}` is not plain, ida, astar, bfs, weight=W, within=F, device=D or, with or without no-, one of {known}"
                     )));
                 }
             }
@@ -72,7 +111,7 @@ pub struct Entrant {
     pub(crate) load_time: Duration,
     pub(crate) forecast: Option<Forecast>,
     /// One for each goal and cost that the jobs have.
-    problems: Vec<Problem>,
+    pub(crate) problems: Vec<Problem>,
 }
 
 impl Entrant {

@@ -1,5 +1,6 @@
 //! Forecast nodes beside measured ones.
 
+use super::summary::mean_with_margin;
 use crate::{Board, Result, Solver, study::Predictor};
 
 /// Bounds are forecast from this many nodes up, for this many bounds.
@@ -19,8 +20,8 @@ pub(crate) struct Forecast {
 pub(crate) struct Point {
     pub bound: u32,
     pub predicted: f64,
-    /// The mean, and the random starts behind it.
-    pub measured: Option<(f64, usize)>,
+    /// The mean, half the width of its 95% confidence interval, and the random starts behind it.
+    pub measured: Option<(f64, f64, usize)>,
 }
 
 impl Forecast {
@@ -30,9 +31,13 @@ impl Forecast {
         let bounds = (0..highest).map(|bound| (bound, predictor.mean_generated(bound)));
         let point = |(bound, predicted): (u32, f64)| -> Result<Point> {
             let starts = ((NODES_FOR_A_BOUND / predicted) as usize).min(STARTS.1);
-            let measure = || predictor.measure(solver, bound, starts.min(samples), seed);
-            let mean = (starts >= STARTS.0 && measures).then(measure).transpose()?;
-            Ok(Point { bound, predicted, measured: mean.map(|mean| (mean, starts.min(samples))) })
+            let measure = || predictor.measure_each(solver, bound, starts.min(samples), seed);
+            let counts = (starts >= STARTS.0 && measures).then(measure).transpose()?;
+            let measured = counts.map(|counts| {
+                let (mean, margin) = mean_with_margin(&counts);
+                (mean, margin.unwrap_or(0.0), counts.len())
+            });
+            Ok(Point { bound, predicted, measured })
         };
         let points =
             bounds.skip_while(|&(_, nodes)| nodes < FEWEST_NODES).take(BOUNDS).map(point).collect::<Result<_>>()?;

@@ -5,7 +5,7 @@ mod entrant;
 mod forecast;
 mod summary;
 
-pub use comparison::{Comparison, Row, Run};
+pub use comparison::{Comparison, Row, Run, SavedRun};
 pub use entrant::{Configuration, Entrant};
 pub(crate) use forecast::Point;
 pub use summary::{Effort, Ratio, Summary};

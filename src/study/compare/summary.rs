@@ -6,7 +6,7 @@ use super::Comparison;
 use crate::Outcome;
 
 fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
+    values.iter().sum::<f64>() / values.len().max(1) as f64
 }
 
 fn median(values: &[f64]) -> f64 {
@@ -21,14 +21,17 @@ fn t_quantile(freedom: usize) -> f64 {
     small.copied().unwrap_or(1.96 + 2.372 / freedom + 2.823 / freedom.powi(2) + 2.556 / freedom.powi(3))
 }
 
+/// The mean, and half the width of its 95% confidence interval if there are two values or more.
+pub(super) fn mean_with_margin(values: &[f64]) -> (f64, Option<f64>) {
+    let (centre, count) = (mean(values), values.len());
+    let variance = || values.iter().map(|value| (value - centre).powi(2)).sum::<f64>() / (count - 1) as f64;
+    (centre, (count > 1).then(|| t_quantile(count - 1) * (variance() / count as f64).sqrt()))
+}
+
 /// The geometric mean of ratios, given their logarithms, and its 95% confidence interval.
 fn ratio_with_interval(logs: &[f64]) -> (f64, Option<(f64, f64)>) {
-    let (centre, count) = (mean(logs), logs.len());
-    let half_width = || {
-        let variance = logs.iter().map(|log| (log - centre).powi(2)).sum::<f64>() / (count - 1) as f64;
-        t_quantile(count - 1) * (variance / count as f64).sqrt()
-    };
-    (centre.exp(), (count > 1).then(half_width).map(|half| ((centre - half).exp(), (centre + half).exp())))
+    let (centre, margin) = mean_with_margin(logs);
+    (centre.exp(), margin.map(|margin| ((centre - margin).exp(), (centre + margin).exp())))
 }
 
 /// How one entrant did.

@@ -1,0 +1,97 @@
+//! Measures partitions on the same seeded boards, with tables that stay in memory.
+
+use rayon::prelude::*;
+
+use crate::{
+    Board, Device, Error, HeuristicSpec, Limit, Move, Result, Solver, SolverBuilder, Status, Technique,
+    pdb::{Partition, TableKey},
+    study::BoardGenerator,
+    sys::in_pool,
+};
+
+/// Boards are shuffled until a typical one takes about this many nodes, or they are as good as random.
+const NODES_FOR_A_BOARD: u64 = 60_000;
+const LONGEST_WALK: u32 = 1000;
+/// No board may take more, so that a few hard ones cannot use up the time.
+const MOST_NODES: u64 = 30 * NODES_FOR_A_BOARD;
+
+/// A board and a shortest solution.
+pub(super) type Sample = (Board, Vec<Move>);
+
+pub(super) struct Bench {
+    /// Holds the tables that candidates share.
+    base: Solver,
+    goal: Board,
+    generator: BoardGenerator,
+    walk: u32,
+}
+
+impl Bench {
+    pub fn new(builder: SolverBuilder, goal: &Board, seed: u64) -> Bench {
+        let builder = builder.goal(goal.clone().into()).tables_in_memory().on_table_event(|_| {}).device(Device::Cpu);
+        let base = builder
+            .technique(Technique::Beam, false)
+            .technique(Technique::WorkStealing, false)
+            .node_limit(MOST_NODES)
+            .build();
+        Bench { base, goal: goal.clone(), generator: BoardGenerator::new(goal, seed), walk: 20 }
+    }
+
+    /// A solver with its tables ready. With one side it needs only those of this goal, which are far fewer.
+    pub fn solver(&self, partition: &Partition, both_sides: bool) -> Result<Solver> {
+        let builder = self.base.to_builder().heuristic(HeuristicSpec::of_partition(partition));
+        let solver = builder.technique(Technique::SideChoice, both_sides).build();
+        solver.prepare(partition.shape).map(|_| solver)
+    }
+
+    /// Frees every table but this partition's.
+    pub fn keep_only(&self, partition: &Partition) {
+        let kept: Vec<_> = partition.tables([self.goal.blank()], true).into_iter().map(TableKey::Pattern).collect();
+        self.base.engine.store.keep_only(&kept);
+    }
+
+    /// Lengthens the shuffle until its boards are hard enough for this solver.
+    pub fn calibrate(&mut self, solver: &Solver) -> Result<()> {
+        loop {
+            let boards = self.fresh_boards(21);
+            let mut nodes = self.whole_searches(solver, &boards)?;
+            nodes.sort_unstable();
+            if self.walk >= LONGEST_WALK || nodes[nodes.len() / 2] >= NODES_FOR_A_BOARD {
+                return Ok(());
+            }
+            self.walk += self.walk / 5;
+        }
+    }
+
+    /// Boards that have not been given before.
+    pub fn fresh_boards(&mut self, count: usize) -> Vec<Board> {
+        (0..count as u32).map(|number| self.generator.walk(self.walk + number % 2)).collect()
+    }
+
+    /// Fresh boards, less those that are too hard to solve.
+    pub fn samples(&mut self, solver: &Solver, count: usize) -> Result<Vec<Sample>> {
+        let boards = self.fresh_boards(count);
+        let solve = |board: Board| {
+            let outcome = solver.solve(&board)?;
+            Ok(outcome.moves().filter(|_| outcome.status() == Status::Optimal).map(|moves| (board, moves.to_vec())))
+        };
+        in_pool(solver.threads(), || boards.into_par_iter().map(solve).filter_map(Result::transpose).collect())
+    }
+
+    /// Each board's nodes in a whole search.
+    pub fn whole_searches(&self, solver: &Solver, boards: &[Board]) -> Result<Vec<u64>> {
+        in_pool(solver.threads(), || boards.par_iter().map(|board| nodes(solver.search(board))).collect())
+    }
+
+    /// Each board's nodes when its solution is known, which leaves out the luck of the last iteration.
+    pub fn proofs(&self, solver: &Solver, samples: &[Sample]) -> Result<Vec<u64>> {
+        in_pool(solver.threads(), || {
+            samples.par_iter().map(|(board, moves)| nodes(solver.search(board).known_solution(moves))).collect()
+        })
+    }
+}
+
+fn nodes(search: crate::Search) -> Result<u64> {
+    let outcome = search.solve()?;
+    if outcome.limit() == Some(Limit::Cancelled) { Err(Error::cancelled()) } else { Ok(outcome.generated().max(1)) }
+}
