@@ -33,8 +33,8 @@ def imports(module: Route, text: str, is_public: bool) -> Iterator[Route]:
 
 def graph(root: Path, files: list[Path]) -> dict[str, set[str]]:
     """For each file that has code of its own, the files whose items it imports."""
-    routes = {file: file.relative_to(root).with_suffix("").parts for file in files if file.stem != "tests"}
-    modules = {(route[:-1] if route[-1] in ("mod", "lib", "main") else route): file for file, route in routes.items()}
+    routes = {file: file.relative_to(root).with_suffix("").parts for file in files if not file.stem.endswith("tests")}
+    modules = {(route[:-1] if route[-1] in ("mod", "lib") else route): file for file, route in routes.items()}
     texts = {module: file.read_text(encoding="utf-8") for module, file in modules.items()}
 
     def home(path: Route) -> Route:
@@ -52,16 +52,11 @@ def graph(root: Path, files: list[Path]) -> dict[str, set[str]]:
 
 
 def main() -> None:
-    library, command = ROOT / "src", ROOT / "src" / "cli"
-    command_files = list(command.rglob("*.rs"))
-    for root, files in [
-        (library, [it for it in library.rglob("*.rs") if it not in command_files]),
-        (command, command_files),
-    ]:
-        try:
-            graphlib.TopologicalSorter(graph(root, files)).prepare()
-        except graphlib.CycleError as circle:
-            sys.exit("error: these files import each other in a circle: " + " <- ".join(circle.args[1]))
+    files = [it for it in (ROOT / "src").rglob("*.rs") if it.name != "main.rs"]
+    try:
+        graphlib.TopologicalSorter(graph(ROOT / "src", files)).prepare()
+    except graphlib.CycleError as circle:
+        sys.exit("error: these files import each other in a circle: " + " <- ".join(circle.args[1]))
 
 
 if __name__ == "__main__":

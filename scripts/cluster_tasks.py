@@ -133,7 +133,7 @@ class Spreader:
             if result["status"] == "solved":
                 if len(result["moves"]) != bound:
                     raise TaquinError(f"a worker's solution does not have the {bound} moves that are proved needed")
-                answer.update(moves=result["moves"], length=bound)
+                answer.update(moves=result["moves"], length=bound, cost=bound)
                 self.client.cancel(list(flying.futures))
                 return
             output.save_search(answer, results, self.args.heuristic)

@@ -17,7 +17,7 @@ from binary import Record
 ROWS = [
     ("Manhattan", "manhattan", 36.942, 401_189_630),
     ("5-5-5", "classic:5-5-5@no-reflection", 41.562, 3_090_405),
-    ("6-6-3", "classic:6-6-3@no-reflection", 42.924, 617_555),
+    ("6-6-3 with reflection", "classic:6-6-3", 42.924, 617_555),
     ("7-8", "classic:7-8@no-reflection", 44.75, 136_289),
     ("7-8 with reflection", "classic:7-8", 45.632, 36_710),
 ]

@@ -17,7 +17,7 @@ import cluster_tasks
 
 TAQUIN = binary.find()
 SCRIPT = [sys.executable, cluster.__file__]
-SAME = ("index", "name", "rows", "cols", "board", "goal", "status", "length", "moves_of", "lower_bound")
+SAME = ("index", "name", "rows", "cols", "board", "goal", "status", "length", "cost", "moves_of", "lower_bound")
 
 
 @pytest.fixture(autouse=True)

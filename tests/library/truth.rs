@@ -39,7 +39,10 @@ pub fn say_skipped(what: &str) {
 /// The kernels to compare, portable first. Where the processor lacks one, a slower one stands in for it.
 pub fn kernels() -> [Kernel; 3] {
     #[cfg(target_arch = "x86_64")]
-    let features = [is_x86_feature_detected!("avx2"), is_x86_feature_detected!("avx512vpopcntdq")];
+    let features = [
+        is_x86_feature_detected!("avx2"),
+        is_x86_feature_detected!("avx512vpopcntdq") && is_x86_feature_detected!("avx512bf16"),
+    ];
     #[cfg(not(target_arch = "x86_64"))]
     let features = [false; 2];
     for (name, _) in ["AVX2", "AVX-512"].into_iter().zip(features).filter(|(_, is_there)| !is_there) {

@@ -1,6 +1,6 @@
 //! Forecast nodes beside measured ones.
 
-use super::summary::mean_with_margin;
+use super::statistics::mean_with_margin;
 use crate::{Board, Result, Solver, study::Predictor};
 
 /// Bounds are forecast from this many nodes up, for this many bounds.

@@ -3,6 +3,7 @@
 mod comparison;
 mod entrant;
 mod forecast;
+mod statistics;
 mod summary;
 
 pub use comparison::{Comparison, Row, Run, SavedRun};

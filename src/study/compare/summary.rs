@@ -1,38 +1,10 @@
-//! The statistics of a comparison.
+//! What a comparison comes to, for each entrant.
 
 use std::time::Duration;
 
 use super::Comparison;
+use super::statistics::{mean, median, ratio_with_interval};
 use crate::Outcome;
-
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len().max(1) as f64
-}
-
-fn median(values: &[f64]) -> f64 {
-    let mut sorted = values.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    (sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2]) / 2.0
-}
-
-/// The 97.5th percentile of Student's t. Past the table, a series is within 0.2%.
-fn t_quantile(freedom: usize) -> f64 {
-    let (small, freedom) = ([12.706, 4.303, 3.182, 2.776, 2.571].get(freedom - 1), freedom as f64);
-    small.copied().unwrap_or(1.96 + 2.372 / freedom + 2.823 / freedom.powi(2) + 2.556 / freedom.powi(3))
-}
-
-/// The mean, and half the width of its 95% confidence interval if there are two values or more.
-pub(super) fn mean_with_margin(values: &[f64]) -> (f64, Option<f64>) {
-    let (centre, count) = (mean(values), values.len());
-    let variance = || values.iter().map(|value| (value - centre).powi(2)).sum::<f64>() / (count - 1) as f64;
-    (centre, (count > 1).then(|| t_quantile(count - 1) * (variance() / count as f64).sqrt()))
-}
-
-/// The geometric mean of ratios, given their logarithms, and its 95% confidence interval.
-fn ratio_with_interval(logs: &[f64]) -> (f64, Option<(f64, f64)>) {
-    let (centre, margin) = mean_with_margin(logs);
-    (centre.exp(), margin.map(|margin| ((centre - margin).exp(), (centre + margin).exp())))
-}
 
 /// How one entrant did.
 #[derive(Clone, Debug)]
@@ -119,21 +91,5 @@ impl Comparison<'_> {
             effort: (!common[at].is_empty()).then(|| Effort::new(&common[at], &common[0])),
         };
         (0..self.entrants.len()).map(summary).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_interval_is_students_on_the_logarithms() {
-        // The logarithms have mean 4.5 and standard error 0.866, and t for 7 degrees of freedom is 2.365.
-        let (ratio, interval) = ratio_with_interval(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0]);
-        let (low, high) = interval.unwrap();
-        for (found, expected) in [(ratio, 4.5), (low, 2.452), (high, 6.548)] {
-            assert!((found.ln() - expected).abs() < 0.005, "{} is not {expected}", found.ln());
-        }
-        assert_eq!(median(&[9.0, 1.0, 2.0, 4.0]), 3.0);
     }
 }

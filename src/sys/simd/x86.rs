@@ -190,22 +190,27 @@ impl Lanes for Eight {
 
     #[inline(always)]
     fn gather(self, table: &[u32]) -> Self {
-        let indices = self.min(self.splat(last_index(table)));
-        // SAFETY: `self` proves the features, and every index has just been brought inside the table.
-        Eight(unsafe { _mm256_i32gather_epi32::<4>(table.as_ptr().cast(), indices.0) })
+        // The gather instruction is microcoded on AMD before Zen 4, and several times slower than this on Intel from
+        // Skylake to Tiger Lake since the microcode against Downfall. Elsewhere it gains little.
+        let indices: [u32; 8] = bytemuck::cast(self.min(self.splat(last_index(table))).0);
+        // Reading the indices back from memory is quicker than taking them out of the vector.
+        let indices = std::hint::black_box(&indices);
+        // SAFETY: every index has just been brought inside the table.
+        let entry = |lane: usize| unsafe { *table.get_unchecked(indices[lane] as usize) };
+        Eight(bytemuck::cast([entry(0), entry(1), entry(2), entry(3), entry(4), entry(5), entry(6), entry(7)]))
     }
 
     #[inline(always)]
     fn gather_pair(self, table: &[u32]) -> (Self, Self) {
-        let indices = self.min(self.splat(last_index(&table[1..])));
-        // The shuffles below work within halves, so each gather takes two lanes of each half.
-        let [low, high]: [__m128i; 2] = bytemuck::cast(in_registers!(_mm256_permute4x64_epi64::<0xd8>(indices.0)));
-        // SAFETY: `self` proves the features, and every index has just been brought before the table's last entry.
-        let (low, high) = unsafe {
-            let start = table.as_ptr().cast();
-            (_mm256_i32gather_epi64::<4>(start, low), _mm256_i32gather_epi64::<4>(start, high))
-        };
-        let (low, high) = (bytemuck::cast(low), bytemuck::cast(high));
+        let indices: [u32; 8] = bytemuck::cast(self.min(self.splat(last_index(&table[1..]))).0);
+        let indices = std::hint::black_box(&indices);
+        // SAFETY: every index has just been brought before the table's last entry.
+        let pair = |lane: usize| unsafe { table.as_ptr().add(indices[lane] as usize).cast::<u64>().read_unaligned() };
+        // The shuffles below work within halves, so each vector takes two lanes of each half.
+        let (low, high) = (
+            bytemuck::cast([pair(0), pair(1), pair(4), pair(5)]),
+            bytemuck::cast([pair(2), pair(3), pair(6), pair(7)]),
+        );
         let (first, second) =
             in_registers!((_mm256_shuffle_ps::<0x88>(low, high), _mm256_shuffle_ps::<0xdd>(low, high)));
         (Eight(bytemuck::cast(first)), Eight(bytemuck::cast(second)))
@@ -264,4 +269,6 @@ macro_rules! x86_level {
 }
 
 x86_level!(Avx2, Eight: "avx2" "bmi1" "bmi2" "lzcnt" "popcnt");
-x86_level!(Avx512, Sixteen: "avx2" "bmi1" "bmi2" "lzcnt" "popcnt" "avx512f" "avx512bw" "avx512dq" "avx512vl" "avx512vpopcntdq");
+// No BF16 instruction is used. The feature marks the processors whose gathers are quick: Zen 4, Sapphire Rapids and
+// later. Ice, Tiger and Rocket Lake lack it, and so take the level above, which loads lane by lane.
+x86_level!(Avx512, Sixteen: "avx2" "bmi1" "bmi2" "lzcnt" "popcnt" "avx512f" "avx512bw" "avx512dq" "avx512vl" "avx512vpopcntdq" "avx512bf16");
