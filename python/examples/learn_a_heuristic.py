@@ -23,7 +23,7 @@ weights = numpy.linalg.lstsq(features(boards[held_out:]), distances[held_out:], 
 
 
 def model(boards: NDArray[numpy.uint8]) -> NDArray[numpy.float32]:
-    return features(boards) @ weights
+    return numpy.asarray(features(boards) @ weights, dtype=numpy.float32)
 
 
 print(taquin.score(model, boards[:held_out], distances[:held_out]))

@@ -9,7 +9,7 @@ A batch is a list of those, or an array of shape (n, rows, cols) or (n, cells).
 
 Options are keywords named like the flags of the `taquin` command: `goal`, `size`, `metric`, `cost`, `twins`,
 `heuristic`, `time_limit`, `within`, `threads`, `no_beam` and so on. Tables are built when they are first needed, in the
-command's folder. Every function releases the GIL and stops on Ctrl-C. Bad input raises a ValueError that names the board.
+command's folder. Every function releases the GIL and stops on Ctrl-C. A bad board raises a ValueError that names it.
 """
 
 import dataclasses

@@ -44,7 +44,9 @@ class Board:
         return board
 
     def _take(self, record: dict[str, Any]) -> None:
-        self.__dict__.update({name: record[name] for name in ("goal", "name", "length", "solvable")}, rows=record["board"])
+        self.__dict__.update(
+            {name: record[name] for name in ("goal", "name", "length", "solvable")}, rows=record["board"]
+        )
 
     def to_record(self) -> dict[str, Any]:
         """The board, its goal and its name, as plain values."""
