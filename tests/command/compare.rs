@@ -40,7 +40,7 @@ fn a_file_name_stays_text_in_every_output() {
     compare("latex").prints("\\&\\_.txt").prints("\\end{tabular}");
     let page = desk.read("report.html");
     assert!(page.contains("&lt;b&gt;&amp;_.txt") && !page.contains("<b>&_") && !page.contains("<script"));
-    assert_eq!(page.matches("<svg").count(), 4);
+    assert_eq!(page.matches("<svg").count(), 6, "four plots and two partitions");
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn a_partition_is_judged_without_solving() {
     Desk::new()
         .run(&format!("{TWO} --predict --samples 2000 --no-solve --html report.html"))
         .exits(0)
-        .prints("0/30")
+        .prints("30 boards, none of which was searched")
         .prints("predicted");
 }
 

@@ -7,7 +7,7 @@ const SECONDS_FOR_A_PROOF = { small: 30, large: 3 };
 const MILLISECONDS_FOR_A_MOVE = 240;
 
 function headline({ status, cost, lower_bound: bound, seconds }: Answer): string {
-  const time = `${seconds.toFixed(seconds < 0.1 ? 3 : 1)} s`;
+  const time = seconds < 0.001 ? "under 1 ms" : `${seconds.toFixed(seconds < 0.1 ? 3 : 1)} s`;
   if (status === "optimal") return `Optimal: ${count(cost ?? 0, "move")}, proved in ${time}.`;
   if (status === "unsolvable") return "This board cannot reach the goal.";
   return `${count(cost ?? 0, "move")}, found in ${time} and not proved shortest. At least ${bound} are needed.`;
