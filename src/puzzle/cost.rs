@@ -5,8 +5,9 @@ use std::{fmt, str::FromStr, sync::Arc};
 use super::Shape;
 use crate::{Error, Result};
 
-/// Rounded weights are refused if the lightest would be off by more than one part in this many.
-const COARSEST_ROUNDING: f64 = 1e3;
+/// Rounded weights are refused if the lightest would be off by more than one part in this many. That just admits
+/// `inverse` on 16x16.
+const COARSEST_ROUNDING: f64 = 500.0;
 /// A list of weights is exact with up to this many decimals.
 const MOST_DECIMALS: i32 = 6;
 

@@ -231,7 +231,7 @@ impl<'a> Search<'a> {
         Ok(share)
     }
 
-    /// The children that the textbook search makes for `bound`, if it goes on past solutions.
+    /// The children that the textbook search makes for `bound`, if it goes on after each solution.
     pub(crate) fn whole_iteration(self, bound: u32) -> Result<u64> {
         let watch = Watch::new(Outcome::default(), Limits::default(), [Some(&self.engine.store.cancel), None], None);
         let conclusion = self.engine.with_sides(&self.problem()?, false, |sides, _| {

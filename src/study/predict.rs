@@ -100,9 +100,9 @@ impl Predictor {
         self.goal.shape().distance(blank, self.goal.blank()) % 2 == bound % 2
     }
 
-    /// Measures what [`mean_generated`](Self::mean_generated) forecasts, on this many seeded starts, or on
-    /// all if there are no more. As in the
-    /// formula, an iteration goes on past solutions. The solver's limits do not apply.
+    /// Measures what [`mean_generated`](Self::mean_generated) forecasts, on this many seeded starts, or on all if there
+    /// are no more. An iteration goes on after a solution, and the solver's limits do not apply. Unlike the formula it
+    /// leaves out the nodes below the goal, which are few.
     ///
     /// # Errors
     /// As [`Solver::prepare`], or if the solver is cancelled.

@@ -56,11 +56,44 @@ fn the_forecast_is_near_the_mean_over_all_starts() {
 fn the_forecast_is_exact_over_all_8_puzzles() {
     let (solver, goal) = (solver("manhattan").plain().build(), goal("3x3"));
     let predictor = taquin::study::Predictor::sample(&solver, &goal, 181_440, 1).unwrap();
+    let boards: Vec<Vec<u8>> = breadth_first(&goal).keys().map(|board| board.tiles().to_vec()).collect();
     for bound in [13, 16] {
-        let (predicted, measured) =
-            (predictor.mean_generated(bound), predictor.measure(&solver, bound, 181_440, 1).unwrap());
-        assert!(measured > 1.0 && (predicted / measured - 1.0).abs() < 1e-9, "{predicted} and {measured}");
+        let starts = boards.iter().filter(|tiles| manhattan_3x3(tiles, goal.tiles()) % 2 == bound % 2);
+        let counts: Vec<u64> = starts.map(|tiles| children(&mut tiles.clone(), goal.tiles(), None, bound)).collect();
+        let (predicted, exact) =
+            (predictor.mean_generated(bound), counts.iter().sum::<u64>() as f64 / counts.len() as f64);
+        assert!((predicted / exact - 1.0).abs() < 1e-9, "{predicted} and {exact}");
+        let measured = predictor.measure(&solver, bound, 181_440, 1).unwrap();
+        assert!((0.98 * exact..exact).contains(&measured), "{measured} and {exact}");
     }
+}
+
+fn distance_3x3(from: usize, to: usize) -> u32 {
+    ((from / 3).abs_diff(to / 3) + (from % 3).abs_diff(to % 3)) as u32
+}
+
+fn cell_of(tile: u8, tiles: &[u8]) -> usize {
+    tiles.iter().position(|&other| other == tile).unwrap()
+}
+
+fn manhattan_3x3(tiles: &[u8], goal: &[u8]) -> u32 {
+    (1..9).map(|tile| distance_3x3(cell_of(tile, tiles), cell_of(tile, goal))).sum()
+}
+
+/// The children made below a node with `left` moves to spend, by a search that expands even the goal.
+fn children(tiles: &mut [u8], goal: &[u8], came_from: Option<usize>, left: u32) -> u64 {
+    if manhattan_3x3(tiles, goal) > left {
+        return 0;
+    }
+    let blank = cell_of(0, tiles);
+    let next = (0..9).filter(|&cell| distance_3x3(blank, cell) == 1 && Some(cell) != came_from);
+    next.map(|cell| {
+        tiles.swap(blank, cell);
+        let below = left.checked_sub(1).map_or(0, |left| children(tiles, goal, Some(blank), left));
+        tiles.swap(blank, cell);
+        1 + below
+    })
+    .sum()
 }
 
 #[test]
