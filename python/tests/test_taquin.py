@@ -109,6 +109,8 @@ def test_boards_answers_and_comparisons_show_themselves():
 
 
 def test_ctrl_c_stops_an_endless_search_while_other_threads_run():
+    # A job in the background starts with SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer can fire only if the search has let go of the GIL.
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
