@@ -74,8 +74,8 @@ class Spreader:
         return binary.records(answers)
 
     def submit_boards(self, boards: Sequence[Record], limits: Sequence[str]) -> Future[tuple[str, str]]:
-        fields = ("rows", "cols", "board", "goal")
-        lines = "".join(json.dumps({field: board[field] for field in fields}) + "\n" for board in boards)
+        fields = ("rows", "cols", "board", "goal", "moves_of", "metric")
+        lines = "".join(json.dumps({field: board.get(field) for field in fields}) + "\n" for board in boards)
         return self.submit("solve", ["--format=jsonl", *limits], lines)
 
     def merged(self, chunk: Sequence[Record], future: Future[tuple[str, str]] | None) -> Iterator[Record]:
@@ -103,6 +103,9 @@ class Spreader:
         """Takes bounds from a short search on one worker, then has the cluster close the gap."""
         if not needs_search(board):
             return board
+        # The bound rises by 2 after each iteration, which holds for the standard puzzle alone.
+        if "metric" in board or not isinstance(board["goal"], list):
+            raise TaquinError(f"board {board['index']}: --split needs single-tile moves and a goal that is one board")
         started = time.monotonic()
         answer, results = output.saved_search(board, self.args.heuristic)
         if not answer:

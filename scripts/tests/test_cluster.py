@@ -31,7 +31,7 @@ def solved_alone(*options):
 
 def assert_same(text, expected):
     answers = binary.records(text)
-    assert [list(answer) for answer in answers] == [list(answer) for answer in expected]
+    assert [set(answer) for answer in answers] == [set(answer) for answer in expected]
     assert [[answer[field] for field in SAME] for answer in answers] == [[e[field] for field in SAME] for e in expected]
     valid = "".join(line + "\n" for line in text.splitlines() if '"invalid"' not in line)
     binary.run([TAQUIN, "check", "--node-limit=0"], valid)
@@ -151,3 +151,12 @@ def test_a_proof_with_a_share_missing_or_cut_differently_is_not_accepted():
     assert not cluster_tasks.is_refuted(24, 3, results[:2])
     for change in ({"share": 1}, {"status": "stopped"}, {"fingerprint": 0}):
         assert not cluster_tasks.is_refuted(24, 3, [*results[:2], results[2] | change])
+
+
+def test_a_record_keeps_its_metric_and_goal_or_is_refused(tmp_path):
+    boards = tmp_path / "boards.jsonl"
+    boards.write_text('{"board": "867254301", "metric": "mtm"}\n{"board": "867254301", "goal": "rows"}\n')
+    done = subprocess.run([*SCRIPT, boards, "--workers=1"], capture_output=True, text=True, check=True)
+    assert [answer["cost"] for answer in binary.records(done.stdout)] == [20, 23]
+    split = subprocess.run([*SCRIPT, boards, "--workers=1", "--split"], capture_output=True, text=True, check=False)
+    assert split.returncode != 0 and "--split needs single-tile moves" in split.stderr

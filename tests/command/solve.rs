@@ -215,3 +215,22 @@ fn an_interrupt_keeps_finished_answers_and_prints_the_best_so_far() {
     finish(child).exits(130);
     assert_eq!(column(&desk.read("out.jsonl"), "status"), json!(["optimal", "bounded", "optimal"]));
 }
+
+#[test]
+fn a_record_keeps_its_metric_and_its_known_solution() {
+    let desk = Desk::new();
+    let costs = |command: &str| column(&desk.run(&format!("{command} --format jsonl")).exits(0).stdout, "cost");
+    for file in ["answers.jsonl", "answers.csv"] {
+        desk.run(&format!("solve --board 867254301 --metric mtm --output {file}")).exits(0);
+        assert_eq!(costs(&format!("solve {file}")), json!([20]));
+        assert_eq!(costs(&format!("check {file}")), json!([20]));
+        assert_eq!(costs(&format!("solve {file} --metric stm")), json!([31]));
+    }
+    desk.write(
+        "own.jsonl",
+        "{\"board\":\"867254301\",\"metric\":\"MTM\"}\n{\"board\":\"867254301\",\"metric\":\"nodes\"}\n",
+    );
+    assert_eq!(costs("solve own.jsonl"), json!([20, 31]));
+    desk.write("known.jsonl", "{\"board\":\"867254301\",\"known_solution\":\"XX\"}\n");
+    assert_eq!(column(&desk.run("solve known.jsonl --format jsonl").stdout, "status"), json!(["invalid"]));
+}

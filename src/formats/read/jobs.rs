@@ -33,8 +33,9 @@ fn task(record: Record, goal: &Goal, cost: Option<&Cost>, moves_of: MovesOf) -> 
     let own_cost =
         extras.metric.map(|metric| metric.parse::<Cost>().map_err(|error| error.at("metric"))).transpose()?;
     let cost = cost.or(own_cost.as_ref()).unwrap_or(&Cost::SingleTile);
-    // An answer's length is in its own metric, and any other file's is taken to be in the one in use.
-    let is_comparable = extras.moves_of.is_none() || own_cost.as_ref().unwrap_or(&Cost::SingleTile) == cost;
+    // A length is in its record's own metric. Where none is stated, it is taken to be in the one in use.
+    let states_metric = extras.moves_of.is_some() || own_cost.is_some();
+    let is_comparable = !states_metric || own_cost.as_ref().unwrap_or(&Cost::SingleTile) == cost;
     let parse = |text: String| extras.moves_of.as_deref().map_or(Ok(moves_of), str::parse)?.parse(&text);
     Ok(Task {
         known_solution: extras.known_solution.map(parse).transpose().map_err(|error| error.at("known_solution"))?,

@@ -31,6 +31,7 @@ const GOAL: &[&str] = &["goal", "goalstate", "target", "end", "final"];
 const NAME: &[&str] = &["name", "id", "no", "number", "instance", "label", "title"];
 const LENGTH: &[&str] = &["length", "optimal", "optimallength", "optimum", "cost", "distance", "dist", "depth"];
 const SIZE: &[&str] = &["size", "shape"];
+const OTHERS: &[&str] = &["status", "g", "metric", "movesof", "knownsolution"];
 
 /// A field that has a value.
 #[derive(Clone)]
@@ -54,8 +55,7 @@ pub(super) fn board_rank(title: &str) -> Option<usize> {
 /// Whether a field with this title says something of the boards near it.
 pub(super) fn is_known(title: &str) -> bool {
     let key = key_of(title);
-    [BOARD, GOAL, NAME, LENGTH, SIZE, ROWS, COLS, &["status", "g"]].concat().contains(&key.as_str())
-        || Label::of(title).is_some()
+    [BOARD, GOAL, NAME, LENGTH, SIZE, ROWS, COLS, OTHERS].concat().contains(&key.as_str()) || Label::of(title).is_some()
 }
 
 impl Field {
@@ -134,8 +134,10 @@ impl Scope {
         }
         let is_optimal = find(fields, &["status"]).is_none_or(|status| status.text == "optimal");
         let text_of = |keys: &[&str]| find(fields, keys).map(|field| field.text.clone());
-        // Only an answer of our own is sure to mean a cost by `metric`.
-        let (moves_of, metric) = (text_of(&["movesof"]), text_of(&["movesof"]).and(text_of(&["metric"])));
+        // In others' files `metric` may name a heuristic or a statistic, so there only `mtm` is taken for a cost.
+        let moves_of = text_of(&["movesof"]);
+        let metric = text_of(&["metric"]).map(|name| name.to_ascii_lowercase());
+        let metric = metric.filter(|name| moves_of.is_some() || name == "mtm");
         let length = find(fields, if metric.is_some() { &["cost"] } else { LENGTH }).filter(|_| is_optimal);
         let extras = Some(Box::new(Extras { moves_of, metric, known_solution: text_of(&["knownsolution"]) }));
         let record = Record {
