@@ -5,7 +5,7 @@ It prints the table of docs/research.md, and can write its plot.
 """
 
 import argparse
-import re
+import shutil
 import statistics
 import tempfile
 from pathlib import Path
@@ -33,21 +33,6 @@ def mean(rows: list[Record], heuristic: str, field: str) -> float:
     return statistics.fmean(row[field] for row in rows if row["heuristic"] == heuristic)
 
 
-def write_plot(report: Path, path: Path) -> None:
-    """Takes nodes against length out of the report, and gives it a legend and a white ground."""
-    page = report.read_text(encoding="utf-8")
-    plot = page.split("Nodes against length</figcaption>\n")[1].split("</figure>")[0]
-    colours = re.findall(r"color: rgb\((\d+) (\d+) (\d+)\)", page)
-    legend = "".join(
-        f'<text x="88" y="{32 + 17 * at}" font-family="sans-serif" font-size="13" fill="rgb({",".join(colour)})">'
-        f"● {name}</text>\n"
-        for at, (colour, (name, *_)) in enumerate(zip(colours, ROWS[1:], strict=True))
-    )
-    opening, body = plot.split("\n", 1)
-    ground = '<rect width="100%" height="100%" fill="#fff"/>'
-    path.write_text(f"{opening}\n{ground}\n{body.replace('</svg>', legend + '</svg>')}", encoding="utf-8")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--boards", type=int, default=1000)
@@ -57,10 +42,9 @@ def main() -> None:
     heuristics = [heuristic for _, heuristic, *_ in ROWS]
     estimated = compare(args.boards, heuristics, "--no-solve")
     with tempfile.TemporaryDirectory() as folder:
-        report = Path(folder, "report.html")
-        solved = compare(args.boards, heuristics[1:], f"--html={report}")
+        solved = compare(args.boards, heuristics[1:], f"--plots={folder}")
         if args.plot:
-            write_plot(report, args.plot)
+            shutil.copy(Path(folder, "nodes-by-length.svg"), args.plot)
     solved += compare(args.manhattan_boards, heuristics[:1])
     print("| heuristic | mean h | published | mean nodes | published | boards solved |\n|---|--:|--:|--:|--:|--:|")
     for name, heuristic, published_h, published_nodes in ROWS:

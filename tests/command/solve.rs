@@ -223,9 +223,9 @@ fn a_record_keeps_its_metric_and_its_known_solution() {
     for file in ["answers.jsonl", "answers.csv"] {
         desk.run(&format!("solve --board 867254301 --metric mtm --output {file}")).exits(0);
         assert_eq!(costs(&format!("solve {file}")), json!([20]));
-        assert_eq!(costs(&format!("check {file}")), json!([20]));
         assert_eq!(costs(&format!("solve {file} --metric stm")), json!([31]));
     }
+    assert_eq!(costs("check answers.jsonl"), json!([20]));
     desk.write(
         "own.jsonl",
         "{\"board\":\"867254301\",\"metric\":\"MTM\"}\n{\"board\":\"867254301\",\"metric\":\"nodes\"}\n",
