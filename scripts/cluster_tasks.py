@@ -86,7 +86,9 @@ class Spreader:
         answers.reverse()
         for board in chunk:
             own = {field: board[field] for field in ("index", "name", "claimed_length") if field in board}
-            yield answers.pop() | own if needs_search(board) else board
+            answer = answers.pop() | own if needs_search(board) else board
+            # The record as it was read has `claimed_length` in the place where `solve` writes it.
+            yield {field: answer[field] for field in board if field in answer} | answer
 
     def by_board(self, boards: Iterator[Record]) -> Iterator[Record]:
         """The answers in order, with only a few tasks for each thread in flight."""

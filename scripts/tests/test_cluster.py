@@ -31,7 +31,7 @@ def solved_alone(*options):
 
 def assert_same(text, expected):
     answers = binary.records(text)
-    assert [set(answer) for answer in answers] == [set(answer) for answer in expected]
+    assert [list(answer) for answer in answers] == [list(answer) for answer in expected]
     assert [[answer[field] for field in SAME] for answer in answers] == [[e[field] for field in SAME] for e in expected]
     valid = "".join(line + "\n" for line in text.splitlines() if '"invalid"' not in line)
     binary.run([TAQUIN, "check", "--node-limit=0"], valid)
