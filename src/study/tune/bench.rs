@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::{
     Board, Device, Error, HeuristicSpec, Limit, Move, Result, Solver, SolverBuilder, Status, Technique,
-    pdb::{Partition, TableKey},
+    pdb::{Partition, TableId, TableKey},
     study::BoardGenerator,
     sys::in_pool,
 };
@@ -44,9 +44,14 @@ impl Bench {
         solver.prepare(partition.shape).map(|_| solver)
     }
 
+    /// The tables that a partition needs for this goal.
+    pub fn tables(&self, partition: &Partition) -> Vec<TableId> {
+        partition.tables([self.goal.blank()], true)
+    }
+
     /// Frees every table but this partition's.
     pub fn keep_only(&self, partition: &Partition) {
-        let kept: Vec<_> = partition.tables([self.goal.blank()], true).into_iter().map(TableKey::Pattern).collect();
+        let kept: Vec<_> = self.tables(partition).into_iter().map(TableKey::Pattern).collect();
         self.base.engine.store.keep_only(&kept);
     }
 

@@ -40,10 +40,19 @@ impl Candidates {
         self.bytes(partition) <= self.budget
     }
 
-    fn partition(&self, mut groups: Vec<u32>) -> Partition {
+    /// Where to draw the blank. Every goal's tables are fewest if that cell is near all the others, and an oblong board
+    /// has a second view only if a flip suits the goal as well, which needs a middle cell or none.
+    fn spares(&self) -> Vec<Option<usize>> {
+        let (rows, cols) = (self.grid.shape.rows(), self.grid.shape.cols());
+        let middle = Some(rows / 2 * cols + cols / 2).filter(|&cell| cell != self.blank);
+        let middle = middle.filter(|_| rows % 2 == 1 || cols % 2 == 1);
+        middle.map(Some).into_iter().chain((rows != cols).then_some(None)).chain([Some(self.blank)]).collect()
+    }
+
+    fn partition(&self, mut groups: Vec<u32>, spare: Option<usize>) -> Partition {
         groups.retain(|&group| group != 0);
         groups.sort_unstable();
-        Partition { shape: self.grid.shape, groups, spare: Some(self.blank), encoding: Encoding::ZeroAware }
+        Partition { shape: self.grid.shape, groups, spare, encoding: Encoding::ZeroAware }
     }
 
     /// A screen that needs no tables. Tiles get in each other's way when their homes are near, and a table sees that only
@@ -66,12 +75,12 @@ impl Candidates {
     }
 
     /// Walks over the board that keep neighbours together: along rows or columns, in bands of up to three, from any corner.
-    fn walks(&self) -> Vec<Vec<usize>> {
+    fn walks(&self, spare: Option<usize>) -> Vec<Vec<usize>> {
         let (shape, mut walks) = (self.grid.shape, Vec::new());
         for (symmetry, band, turns_back) in
             (0..8).flat_map(|symmetry| (1..=3).flat_map(move |band| [(symmetry, band, false), (symmetry, band, true)]))
         {
-            let mut walk: Vec<usize> = (0..shape.cells()).filter(|&cell| cell != self.blank).collect();
+            let mut walk: Vec<usize> = (0..shape.cells()).filter(|&cell| Some(cell) != spare).collect();
             walk.sort_by_key(|&cell| {
                 let (row, col) = shape.locate(cell);
                 let (row, col) = (
@@ -90,9 +99,16 @@ impl Candidates {
         walks
     }
 
-    /// Each walk, cut into the largest groups that fit the budget: some of one size, and the rest of one less or as left.
+    /// The partitions to start from. The ways to draw the blank take turns.
     pub fn seeds(&mut self) -> Vec<Partition> {
-        let tiles = self.grid.shape.cells() - 1;
+        let lists: Vec<Vec<Partition>> = self.spares().into_iter().map(|spare| self.seeds_with(spare)).collect();
+        let longest = lists.iter().map(Vec::len).max().unwrap_or(0);
+        (0..longest).flat_map(|rank| lists.iter().filter_map(move |list| list.get(rank).cloned())).collect()
+    }
+
+    /// Each walk, cut into the largest groups that fit the budget: some of one size, and the rest of one less or as left.
+    fn seeds_with(&mut self, spare: Option<usize>) -> Vec<Partition> {
+        let tiles = self.grid.shape.cells() - usize::from(spare.is_some());
         let mut splits: Vec<Vec<usize>> = Vec::new();
         for largest in (1..=MOST_TILES.min(tiles.saturating_sub(1))).rev() {
             for large_groups in (1..=tiles / largest).rev() {
@@ -101,13 +117,12 @@ impl Candidates {
                     .push([vec![largest; large_groups], vec![smaller; rest / smaller], vec![rest % smaller]].concat());
             }
         }
-        let (walks, mut seeds, mut splits_that_fit) = (self.walks(), Vec::new(), 0);
+        let (walks, mut seeds, mut splits_that_fit) = (self.walks(spare), Vec::new(), 0);
         for sizes in splits {
             let cut = |walk: &Vec<usize>| {
                 let mut cells = walk.iter();
-                self.partition(
-                    sizes.iter().map(|&size| cells.by_ref().take(size).map(|cell| 1 << cell).sum()).collect(),
-                )
+                let groups = sizes.iter().map(|&size| cells.by_ref().take(size).map(|cell| 1 << cell).sum());
+                self.partition(groups.collect(), spare)
             };
             let mut cuts = self.best_first(walks.iter().map(cut).collect());
             cuts.retain(|partition| self.fits(partition));
@@ -123,8 +138,9 @@ impl Candidates {
     /// The partitions in which one tile has gone to another group, or two have changed places, and that are still in one piece.
     pub fn neighbours(&self, partition: &Partition) -> Vec<Partition> {
         let (groups, mut neighbours) = (&partition.groups, Vec::new());
+        let spare = partition.spare.map_or(0, |cell| 1 << cell);
         let touches = |group: u32, cell: usize| {
-            Move::ALL.iter().any(|&step| self.grid.shifted(group | 1 << self.blank, step) >> cell & 1 == 1)
+            Move::ALL.iter().any(|&step| self.grid.shifted(group | spare, step) >> cell & 1 == 1)
         };
         let is_sound = |group: u32| {
             group.count_ones() as usize <= MOST_TILES
@@ -135,7 +151,9 @@ impl Candidates {
                 for changed in cells_in(groups[taker]).map(|taken| 1 << given | 1 << taken).chain([1 << given]) {
                     let mut next = groups.clone();
                     (next[giver], next[taker]) = (next[giver] ^ changed, next[taker] ^ changed);
-                    neighbours.extend((is_sound(next[giver]) && is_sound(next[taker])).then(|| self.partition(next)));
+                    neighbours.extend(
+                        (is_sound(next[giver]) && is_sound(next[taker])).then(|| self.partition(next, partition.spare)),
+                    );
                 }
             }
         }

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, HeuristicSpec, Result, Shape, Solver,
-    pdb::{MAX_CELLS, Partition, PartitionSpec},
+    pdb::{MAX_CELLS, Partition, PartitionSpec, TableId},
     study::Ratio,
     sys::Instant,
     words,
@@ -69,7 +69,7 @@ struct Race<'a> {
     /// Those that have run the whole race, best first.
     runners: Vec<Runner>,
     /// By their tables for the goal, so that a reflection is not measured again.
-    seen: HashSet<Vec<crate::pdb::TableId>>,
+    seen: HashSet<Vec<TableId>>,
     best: Partition,
     against_default: Option<(Ratio, usize)>,
     on_progress: &'a dyn Fn(f64, &Tuned),
@@ -150,7 +150,7 @@ impl Race<'_> {
                 self.enter(seed)?;
             }
         }
-        // The leader's neighbours come first. When they are used up, those of the next runner do.
+        // The leader's neighbours come first, then those of the next runner, and last the seeds that are left.
         'steps: while self.spent() < PHASES[1] {
             let leaders: Vec<Partition> = self.runners.iter().map(|runner| runner.partition.clone()).collect();
             for leader in &leaders {
@@ -160,6 +160,11 @@ impl Race<'_> {
                     }
                 }
             }
+            for seed in seeds {
+                if self.enter(seed)? {
+                    continue 'steps;
+                }
+            }
             break;
         }
         Ok(())
@@ -167,8 +172,7 @@ impl Race<'_> {
 
     /// Races a partition. Returns whether it was new and within the budget.
     fn enter(&mut self, partition: &Partition) -> Result<bool> {
-        let mut tables = partition.tables(partition.spare, true);
-        tables.sort_unstable();
+        let tables = self.bench.tables(partition);
         if self.seen.contains(&tables) || !self.candidates.fits(partition) {
             return Ok(false);
         }
