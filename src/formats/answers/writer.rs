@@ -56,18 +56,27 @@ impl AnswerWriter {
 
     /// The text that adds this answer to the output, with any header or gap that goes before it.
     pub fn next_text(&mut self, answer: &Answer) -> String {
-        let (style, is_first) = (&self.style, self.written.0 == 0);
-        let gap = if is_first { "" } else { "\n" };
-        let text = match style.format {
-            AnswerFormat::Jsonl => fields::json_line(answer, style),
-            AnswerFormat::Csv => {
-                let header = if is_first { csv_line(self.columns.iter().cloned()) } else { String::new() };
-                header + &fields::csv_row(answer, style, &self.columns)
-            }
-            AnswerFormat::Text => format!("{gap}{}", text::block(answer, style)),
-            AnswerFormat::Report => format!("{gap}{}", coursework::report(answer, style)),
-            AnswerFormat::Steps => format!("{gap}{}", coursework::steps(answer, style)),
-        };
+        self.add_draft(answer, self.draft(answer))
+    }
+
+    /// An answer's own text. It does not depend on the answers before it, so any thread can write it.
+    pub(crate) fn draft(&self, answer: &Answer) -> String {
+        match self.style.format {
+            AnswerFormat::Jsonl => fields::json_line(answer, &self.style),
+            AnswerFormat::Csv => fields::csv_row(answer, &self.style, &self.columns),
+            AnswerFormat::Text => text::block(answer, &self.style),
+            AnswerFormat::Report => coursework::report(answer, &self.style),
+            AnswerFormat::Steps => coursework::steps(answer, &self.style),
+        }
+    }
+
+    /// [`next_text`](Self::next_text), from the answer's [draft](Self::draft).
+    pub(crate) fn add_draft(&mut self, answer: &Answer, mut text: String) -> String {
+        match (self.style.format, self.written.0 == 0) {
+            (AnswerFormat::Csv, true) => text.insert_str(0, &csv_line(self.columns.iter().cloned())),
+            (format, false) if !format.has_records() => text.insert(0, '\n'),
+            _ => {}
+        }
         self.tally.add(answer);
         self.count_written(text.as_bytes());
         text
@@ -80,12 +89,12 @@ impl AnswerWriter {
     }
 
     /// An answer in the `text` format, whatever the output's. It is not counted.
-    pub fn describe(&self, answer: &Answer) -> String {
+    pub(crate) fn describe(&self, answer: &Answer) -> String {
         text::block(answer, &self.style)
     }
 
     /// Why an answer's search stopped short, and what it proved.
-    pub fn shortfall(&self, answer: &Answer) -> Option<String> {
+    pub(crate) fn shortfall(&self, answer: &Answer) -> Option<String> {
         self.style.shortfall(&answer.outcome)
     }
 

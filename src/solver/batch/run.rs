@@ -28,11 +28,25 @@ impl<'a> Batch<'a> {
 
     /// Answers every job, in order, and in memory that does not grow with their number.
     ///
+    /// An answer never waits for the next job to arrive. Once the solver is cancelled no job starts, and the answers of
+    /// those under way are still handed over.
+    ///
     /// # Errors
-    /// As [`Solver::in_order`]. A fault of one board is no error: it goes into that board's answer.
+    /// As [`Solver::prepare`], or the sink's. A fault of one board is no error: it goes into that board's answer.
     pub fn solve<S: Sink<Answer>>(
         &self,
         jobs: impl Iterator<Item = Job> + Send + 'static,
+        sink: &mut S,
+    ) -> Result<(), S::Error> {
+        self.solve_and(jobs, |answer| answer, sink)
+    }
+
+    /// The same, but each answer goes through `finish` on the thread that found it. Only one thread at a time is in the
+    /// sink, so any work left to the sink limits how many cores a batch can use.
+    pub(crate) fn solve_and<T: Send, S: Sink<T>>(
+        &self,
+        jobs: impl Iterator<Item = Job> + Send + 'static,
+        finish: impl Fn(Answer) -> T + Sync,
         sink: &mut S,
     ) -> Result<(), S::Error> {
         let answer = |job: Job, unwanted: &_| -> Result<Answer, Error> {
@@ -48,11 +62,11 @@ impl<'a> Batch<'a> {
             }
             Ok(answer)
         };
-        self.solver.in_order(jobs, answer, sink)
+        self.solver.in_order(jobs, |job, unwanted| answer(job, unwanted).map(&finish), sink)
     }
 
     /// The index and the outcome so far of the first job that has been searched for at least this long.
-    pub fn long_search(&self, at_least: Duration) -> Option<(u64, Outcome)> {
+    pub(crate) fn long_search(&self, at_least: Duration) -> Option<(u64, Outcome)> {
         let searches = self.searches.lock();
         let long = searches.iter().find(|(_, (outcome, is_running))| *is_running && outcome.elapsed() >= at_least);
         long.map(|(&index, (outcome, _))| (index, outcome.clone()))

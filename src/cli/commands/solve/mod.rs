@@ -165,7 +165,8 @@ pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
     }
 
     let progress = Progress::new(&batch, args.limits.time_limit.is_some(), context);
-    let mut printer = Printer::new(output, writer, journal, progress, (&args.pictures, inputs));
-    let result = printer.start().and_then(|()| batch.solve(jobs, &mut printer));
+    let mut printer = Printer::new(output, writer.clone(), journal, progress, (&args.pictures, inputs));
+    let with_draft = |answer| (writer.draft(&answer), answer);
+    let result = printer.start().and_then(|()| batch.solve_and(jobs, with_draft, &mut printer));
     printer.finish(result)?.ok_or_else(|| args.input.no_boards())
 }

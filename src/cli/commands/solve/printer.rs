@@ -5,18 +5,18 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::{
-    Limit, Status,
-    batch::{Answer, Sink},
-    formats::{AnswerWriter, Journal, ReadingHint},
-    words,
-};
 use anyhow::Result;
 
 use super::progress::Progress;
-use crate::cli::{
-    options::PictureArgs,
-    terminal::{Exit, Output, in_flags},
+use crate::{
+    Limit, Status,
+    batch::{Answer, Sink},
+    cli::{
+        options::PictureArgs,
+        terminal::{Exit, Output, in_flags},
+    },
+    formats::{AnswerWriter, Journal, ReadingHint},
+    words,
 };
 
 const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(2);
@@ -91,10 +91,11 @@ impl<'a> Printer<'a> {
     }
 }
 
-impl Sink<Answer> for Printer<'_> {
+/// It takes each answer with its draft.
+impl Sink<(String, Answer)> for Printer<'_> {
     type Error = anyhow::Error;
 
-    fn take(&mut self, answer: Answer) -> Result<()> {
+    fn take(&mut self, (draft, answer): (String, Answer)) -> Result<()> {
         let (context, job, outcome) = (self.progress.context, &answer.job, &answer.outcome);
         let console = &context.console;
         if self.journal.is_some() && outcome.limit() == Some(Limit::Cancelled) {
@@ -104,7 +105,7 @@ impl Sink<Answer> for Printer<'_> {
         if self.is_held_back {
             return Ok(());
         }
-        let text = self.writer.next_text(&answer);
+        let text = self.writer.add_draft(&answer, draft);
         if self.progress.shares_screen {
             console.aside(|| self.output.send(&text))?
         } else {

@@ -5,9 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::{batch::Batch, words};
-
 use crate::cli::context::Context;
+use crate::{batch::Batch, words};
 
 const TIME_BEFORE_STATUS: Duration = Duration::from_secs(1);
 

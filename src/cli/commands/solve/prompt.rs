@@ -2,15 +2,15 @@
 
 use std::io::{self, BufRead, Read};
 
-use crate::{
-    batch::{Job, Task},
-    formats::BoardParser,
-};
 use anyhow::Result;
 
 use crate::cli::{
     context::Context,
     terminal::{Output, bad_input, say, worded},
+};
+use crate::{
+    batch::{Job, Task},
+    formats::BoardParser,
 };
 
 const LONGEST_LINE: u64 = 1 << 16;
