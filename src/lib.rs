@@ -17,9 +17,12 @@
 //! The library never prints or exits. With `default-features = false` it builds without the GPU, terminal, plotting
 //! and command-line crates.
 
+// Some private items serve only the command. The build with all features finds those that serve nobody.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 // Each module uses only those in the lines above it.
 mod error;
-pub mod words;
+mod words;
 
 mod puzzle;
 

@@ -1,10 +1,4 @@
 //! Numbers and users' text, made fit to print.
-//!
-//! ```
-//! use taquin::words;
-//!
-//! assert_eq!(words::count(1200, "move"), "1,200 moves");
-//! ```
 
 use std::time::Duration;
 

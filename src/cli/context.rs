@@ -10,10 +10,6 @@ use std::{
     },
 };
 
-use crate::{
-    Cost, Device, ErrorKind, Goal, HeuristicSpec, Kernel, Shape, Solver, SolverBuilder, batch::Job,
-    formats::BoardParser,
-};
 use anyhow::{Context as _, Result};
 use clap::{
     Args,
@@ -21,6 +17,10 @@ use clap::{
 };
 
 use crate::cli::terminal::{Console, Exit, Output, catch_signals, one_of, warn_of_extension, worded};
+use crate::{
+    Cost, Device, ErrorKind, Goal, HeuristicSpec, Kernel, Shape, Solver, SolverBuilder, batch::Job,
+    formats::BoardParser,
+};
 
 const MOST_THREADS: i64 = 1024;
 

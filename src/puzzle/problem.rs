@@ -77,7 +77,7 @@ impl Problem {
     }
 
     /// Why it is solvable or not.
-    pub fn solvability(&self) -> String {
+    pub(crate) fn solvability(&self) -> String {
         match (self.rules.has_one_goal(), self.is_solvable()) {
             (true, _) => self.parity.to_string(),
             (false, true) => "several arrangements meet the goal, and parity allows one of them".into(),
@@ -130,7 +130,7 @@ impl Problem {
     }
 
     /// A cost in words: `5 moves`, `3 multi-tile moves` or `a cost of 2.5`.
-    pub fn in_words(&self, cost: f64) -> String {
+    pub(crate) fn in_words(&self, cost: f64) -> String {
         match self.cost {
             Cost::SingleTile => words::count(cost as u64, "move"),
             Cost::MultiTile => words::count(cost as u64, "multi-tile move"),

@@ -86,7 +86,7 @@ impl Techniques {
 
 impl Problem {
     /// Why a technique could give a false answer here, if it could.
-    pub fn objection_to(&self, technique: Technique) -> Option<&'static str> {
+    pub(crate) fn objection_to(&self, technique: Technique) -> Option<&'static str> {
         let counts_moves = *self.cost() == Cost::SingleTile;
         match technique {
             Technique::Automaton if !counts_moves => {

@@ -10,8 +10,8 @@ mod sphere;
 mod tune;
 
 pub use check::{Counterexample, HeuristicCheck, check_heuristic};
-pub(crate) use compare::Point;
-pub use compare::{Comparison, Configuration, Effort, Entrant, Ratio, Row, Run, SavedRun, Summary};
+pub use compare::{Comparison, Configuration, Effort, Entrant, Ratio, Row, Run, Summary};
+pub(crate) use compare::{Point, SavedRun};
 pub use difficulty::Difficulty;
 pub use generate::{BoardGenerator, Distinct};
 pub use learned::{Accuracy, Guide, guided_search};

@@ -1,11 +1,12 @@
 //! Threads: pools for builds, and a count of busy cores, so that a long search borrows just the idle ones.
 
-use crate::{Error, ErrorKind, Result};
 use std::{
     fmt::Display,
     sync::atomic::{AtomicBool, AtomicUsize, Ordering},
     thread,
 };
+
+use crate::{Error, ErrorKind, Result};
 
 pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 

@@ -27,7 +27,6 @@ impl<T: Pod> Zeroed<T> {
             let size = words::bytes(bytes as u64);
             Error::new(ErrorKind::DoesNotFit, format!("cannot get {size} of memory: {cause}"))
         })?;
-
         Ok(Zeroed { map, len, element: PhantomData })
     }
 

@@ -2,7 +2,6 @@
 
 use std::time::Instant;
 
-use crate::{HeuristicSpec, words};
 use anyhow::Result;
 use clap::Args;
 
@@ -10,6 +9,7 @@ use crate::cli::{
     context::Context,
     terminal::{Exit, bad_input},
 };
+use crate::{HeuristicSpec, words};
 
 /// Build the tables that `solve` uses
 ///

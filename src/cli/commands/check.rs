@@ -2,13 +2,6 @@
 
 use std::{io::Read, path::PathBuf};
 
-use crate::{
-    MovesOf,
-    batch::{Job, Sink},
-    formats::{read_claims, verdict_json, verdict_text},
-    judge::{Finding, Judge, Verdict},
-    words,
-};
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
@@ -16,6 +9,13 @@ use crate::cli::{
     context::Context,
     options::{InputArgs, LimitArgs},
     terminal::{Exit, Output, bad_input, has_extension, in_flags, moves_of, open_input, source_name, unreadable},
+};
+use crate::{
+    MovesOf,
+    batch::{Job, Sink},
+    formats::{read_claims, verdict_json, verdict_text},
+    judge::{Finding, Judge, Verdict},
+    words,
 };
 
 const MAX_SOLUTIONS_BYTES: u64 = 1 << 30;

@@ -2,13 +2,6 @@
 
 use std::{path::PathBuf, time::Instant};
 
-use crate::{
-    MovesOf,
-    batch::{Job, Sink, Task},
-    formats::{ComparisonJournal, ComparisonReport, TableStyle},
-    study::{BoardGenerator, Comparison, Configuration, Entrant, Row},
-    words,
-};
 use anyhow::{Context as _, Result};
 use clap::{Args, ValueEnum, builder::PossibleValuesParser};
 
@@ -16,6 +9,13 @@ use crate::cli::{
     context::Context,
     options::{InputArgs, LimitArgs, TechniqueArgs},
     terminal::{Exit, Output, bad_input, has_extension, one_of, warn_of_extension},
+};
+use crate::{
+    MovesOf,
+    batch::{Job, Sink, Task},
+    formats::{ComparisonJournal, ComparisonReport, TableStyle},
+    study::{BoardGenerator, Comparison, Configuration, Entrant, Row},
+    words,
 };
 
 const MOST_BOARDS: i64 = 1_000_000;

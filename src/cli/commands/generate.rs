@@ -2,13 +2,6 @@
 
 use std::{cell::Cell, time::Duration};
 
-use crate::{
-    Board, Outcome, Solver,
-    batch::{Answer, Batch, Job, Sink, Task, Wanted},
-    formats::{AnswerFormat, AnswerWriter},
-    study::{BoardGenerator, Difficulty, Distinct},
-    words,
-};
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
@@ -16,6 +9,13 @@ use crate::cli::{
     context::{Context, random_seed},
     options::seconds,
     terminal::{Exit, Output, has_extension},
+};
+use crate::{
+    Board, Outcome, Solver,
+    batch::{Answer, Batch, Job, Sink, Task, Wanted},
+    formats::{AnswerFormat, AnswerWriter},
+    study::{BoardGenerator, Difficulty, Distinct},
+    words,
 };
 
 const LONGEST_WALK: i64 = 10_000_000;

@@ -5,7 +5,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Table, words};
 use anyhow::Result;
 use clap::Args;
 
@@ -13,6 +12,7 @@ use crate::cli::{
     context::Context,
     terminal::{Exit, bad_input},
 };
+use crate::{Table, words};
 
 const BAR_WIDTH: f64 = 40.0;
 

@@ -1,6 +1,5 @@
 //! `taquin share`: one machine's part of a proof.
 
-use crate::{HeuristicSpec, MovesOf};
 use anyhow::{Context as _, Result};
 use clap::Args;
 use serde_json::json;
@@ -10,6 +9,7 @@ use crate::cli::{
     options::{HEURISTIC_HELP, TechniqueArgs},
     terminal::{Exit, Output},
 };
+use crate::{HeuristicSpec, MovesOf};
 
 /// Search one share of an iteration's work units, for scripts that spread a board over machines
 ///

@@ -1,6 +1,5 @@
 //! `taquin show`
 
-use crate::{MovesOf, formats::describe_task};
 use anyhow::{Context as _, Result};
 use clap::Args;
 
@@ -9,6 +8,7 @@ use crate::cli::{
     options::{InputArgs, Picture, PictureArgs},
     terminal::{Exit, moves_of},
 };
+use crate::{MovesOf, formats::describe_task};
 
 /// Draw boards, say how they were read, and say whether they are solvable
 #[derive(Args)]

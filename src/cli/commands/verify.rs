@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::{ErrorKind, HeuristicSpec, Table, study::check_heuristic, words};
 use anyhow::Result;
 use clap::Args;
 
@@ -11,6 +10,7 @@ use crate::cli::{
     context::Context,
     terminal::{Exit, bad_input},
 };
+use crate::{ErrorKind, HeuristicSpec, Table, study::check_heuristic, words};
 
 /// Prove tables right, or test a heuristic for admissibility and consistency
 #[derive(Args)]

@@ -5,17 +5,17 @@ use std::{
     path::PathBuf,
 };
 
-use crate::{
-    MovesOf,
-    batch::{Job, Task},
-    formats::{BoardReader, Encoding, LineLayout},
-};
 use anyhow::{Context as _, Result};
 use clap::Args;
 
 use crate::cli::{
     context::Context,
     terminal::{bad_input, one_of, open_input, source_name, unreadable},
+};
+use crate::{
+    MovesOf,
+    batch::{Job, Task},
+    formats::{BoardReader, Encoding, LineLayout},
 };
 
 #[derive(Args, Clone)]

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::{Move, Problem, formats::svg};
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
 use crate::cli::terminal::{Output, warn_of_extension};
+use crate::{Move, Problem, formats::svg};
 
 #[derive(Args)]
 pub struct PictureArgs {

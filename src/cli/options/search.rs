@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use crate::{SolverBuilder, Technique};
 use clap::Args;
 
 use crate::cli::terminal::one_of;
+use crate::{SolverBuilder, Technique};
 
 pub const HEURISTIC_HELP: &str = "misplaced, manhattan, linear-conflict, walking-distance, a partition (a name such as \
     7-8, a file, or tile lists such as 1,2,3/4,5,6), classic:PARTITION, classes:PARTITION, or max(H,H,...)";

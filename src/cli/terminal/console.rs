@@ -5,11 +5,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::{TableEvent, words};
 use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 
 use super::wording::worded;
+use crate::{TableEvent, words};
 
 const BAR_STEPS: u64 = 1000;
 const FIRST_PLAIN_LINE: Duration = Duration::from_secs(1);

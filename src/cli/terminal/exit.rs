@@ -2,9 +2,8 @@
 
 use std::{fmt, io};
 
-use crate::ErrorKind;
-
 use super::{console::say, wording::worded};
+use crate::ErrorKind;
 
 /// Where several apply, the greatest wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

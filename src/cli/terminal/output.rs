@@ -5,11 +5,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::formats::OutputFile;
 use anyhow::{Context as _, Result};
 use same_file::Handle;
 
 use super::{console::say, exit::bad_input, input::source_name};
+use crate::formats::OutputFile;
 
 /// Extensions that promise a format, beside those of plain text.
 const PROMISING_EXTENSIONS: [&str; 17] = [

@@ -1,7 +1,8 @@
 //! The library's names and remedies, as flags and their values.
 
-use crate::{Error, MovesOf, Remedy, words};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::{Error, MovesOf, Remedy, words};
 
 /// A remedy, in the words of the command line.
 pub fn in_flags(remedy: &Remedy) -> String {

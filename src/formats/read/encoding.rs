@@ -16,7 +16,7 @@ pub struct Encoding(&'static encoding_rs::Encoding);
 
 impl Encoding {
     /// The text of these bytes, with U+FFFD for any that do not decode.
-    pub fn decode(self, bytes: &[u8]) -> String {
+    pub(crate) fn decode(self, bytes: &[u8]) -> String {
         self.0.decode(bytes).0.into_owned()
     }
 

@@ -32,7 +32,7 @@ pub(crate) struct PartitionSpec {
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Source {
     Default,
-    /// Tile counts. They pick a named drawing if the shape has one, and are cut in bands if not.
+    /// Tile counts. They pick a named drawing if the shape has one, and else groups of neighbours of those sizes.
     Name(Vec<usize>),
     Drawing(Partition),
     Tiles(Vec<Vec<usize>>),

@@ -1,7 +1,6 @@
 //! Counts nodes and enforces limits. Threads count alone in a [`Meter`], and report to the board's [`Watch`]
 //! every few thousand nodes.
 
-use crate::{Move, sys::Instant};
 use std::{
     sync::atomic::{AtomicBool, Ordering},
     time::Duration,
@@ -10,6 +9,7 @@ use std::{
 use parking_lot::Mutex;
 
 use super::{Limit, Outcome, Progress};
+use crate::{Move, sys::Instant};
 
 const NODES_BETWEEN_POLLS: u64 = 1 << 12;
 const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(100);
@@ -192,10 +192,11 @@ impl Meter<'_> {
             shared.outcome.progress.elapsed = watch.resumed.0 + now;
             observer(&shared.outcome);
         }
+        // A beam that runs beside an iteration may have met its bound.
+        let is_needless = self.in_iteration && shared.outcome.progress.is_within(watch.limits.within);
         let go_on = shared.outcome.limit.is_none()
-            // A beam that runs beside an iteration may have met its bound.
-&& !(self.in_iteration && shared.outcome.progress.is_within(watch.limits.within))
-&& self.generated + children <= self.budget
+            && !is_needless
+            && self.generated + children <= self.budget
             && self.pause_at.is_none_or(|pause| now < pause)
             && !self.abandon.is_some_and(|flag| flag.load(Ordering::Relaxed));
         self.next_poll = if go_on { self.budget.min(self.generated + NODES_BETWEEN_POLLS.min(nodes_left)) } else { 0 };

@@ -100,7 +100,7 @@ impl Outcome {
     }
 
     /// A cost in words, as [`Problem::in_words`](crate::Problem::in_words) puts it.
-    pub fn in_words(&self, cost: f64) -> String {
+    pub(crate) fn in_words(&self, cost: f64) -> String {
         self.progress
             .problem
             .as_ref()

@@ -99,7 +99,7 @@ impl Solver {
     ///
     /// # Errors
     /// The first error of `work` or of the sink.
-    pub fn in_order<J: Send + 'static, T: Send, S: Sink<T>>(
+    pub(crate) fn in_order<J: Send + 'static, T: Send, S: Sink<T>>(
         &self,
         jobs: impl Iterator<Item = J> + Send + 'static,
         work: impl Fn(J, &AtomicBool) -> Result<T, Error> + Sync,

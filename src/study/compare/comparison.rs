@@ -69,7 +69,7 @@ impl<'a> Comparison<'a> {
     /// Estimates every job with every entrant and, if it `solves`, searches it too. The sink hears each row, job by job.
     ///
     /// # Errors
-    /// As [`Solver::in_order`](crate::Solver::in_order), or if there is no entrant. It is a
+    /// As [`Batch::solve`](crate::batch::Batch::solve), or if there is no entrant. It is a
     /// [`WrongResult`](ErrorKind::WrongResult) if one entrant proves a bound above another's solution.
     pub fn run<S: Sink<Row<'a>>>(
         entrants: &'a [Entrant],
@@ -85,7 +85,7 @@ impl<'a> Comparison<'a> {
     ///
     /// # Errors
     /// As [`run`](Self::run), or if a saved search is of another board or heuristic.
-    pub fn resume<S: Sink<Row<'a>>>(
+    pub(crate) fn resume<S: Sink<Row<'a>>>(
         entrants: &'a [Entrant],
         jobs: &'a [Job],
         saved: Option<&BTreeMap<usize, SavedRun>>,

@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use crate::{Move, MovesOf, Problem, play::Game, study::BoardGenerator};
 use anyhow::Result;
 use ratatui::crossterm::event::KeyCode;
 
 use super::thinker::Thinker;
+use crate::{Move, MovesOf, Problem, play::Game, study::BoardGenerator};
 
 const TIME_FOR_A_PLAYED_MOVE: Duration = Duration::from_millis(160);
 

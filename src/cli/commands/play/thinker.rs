@@ -9,14 +9,14 @@ use std::{
     thread,
 };
 
+use anyhow::Result;
+
+use crate::cli::{context::Context, terminal::worded};
 use crate::{
     Board, Move, Outcome, Problem, SolverBuilder, TableEvent,
     play::{Coach, Game},
     study::{BoardGenerator, Difficulty},
 };
-use anyhow::Result;
-
-use crate::cli::{context::Context, terminal::worded};
 
 enum Request {
     /// With any solution that is known, and the flag that calls it off.

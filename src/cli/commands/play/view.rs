@@ -8,13 +8,12 @@ use ratatui::{
     widgets::{Block, BorderType, Paragraph, Wrap},
 };
 
+use super::session::Session;
 use crate::{
     Cost, Goal, MovesOf,
     play::{Advice, Game},
     words,
 };
-
-use super::session::Session;
 
 const KEYS: [&str; 8] =
     ["arrows/WASD/click slide", "u undo", "r redo", "h hint", "p play solution", "c coach", "n new", "q quit"];
