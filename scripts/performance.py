@@ -118,7 +118,7 @@ def solving(bench: Bench) -> None:
 
 
 def techniques(bench: Bench) -> None:
-    added = ["automaton", "ordering", "side-choice", "batching"]
+    added = ["automaton", "ordering", "side-choice", "batching", "fringe"]
     steps = {
         f"+ {name}": (ONE_THREAD, "--plain", f"--with={','.join(added[: at + 1])}") for at, name in enumerate(added)
     }

@@ -45,6 +45,8 @@ pub enum Technique {
     WorkStealing,
     /// Skips bounds of the wrong parity, which only heuristics such as misplaced tiles give.
     Parity,
+    /// Keeps a small iteration's tree, and starts the next from its fringe. It needs ordering and batching.
+    Fringe,
 }
 
 impl Technique {
@@ -58,11 +60,12 @@ impl Technique {
         Technique::Beam,
         Technique::WorkStealing,
         Technique::Parity,
+        Technique::Fringe,
     ];
 
     /// Its name on the command line, such as `side-choice`.
     pub fn name(self) -> &'static str {
-        ["reflection", "automaton", "ordering", "side-choice", "batching", "beam", "work-stealing", "parity"]
+        ["reflection", "automaton", "ordering", "side-choice", "batching", "beam", "work-stealing", "parity", "fringe"]
             [self as usize]
     }
 }

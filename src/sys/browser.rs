@@ -56,6 +56,10 @@ pub(crate) fn available_memory() -> Option<u64> {
     Some(MEMORY)
 }
 
+pub(crate) fn lacks_huge_pages(_: &[u8]) -> bool {
+    false
+}
+
 pub(crate) fn available_disk(_: &Path) -> Option<u64> {
     None
 }

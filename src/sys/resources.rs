@@ -58,6 +58,26 @@ fn address_space_limit() -> Option<u64> {
     line.split_whitespace().next()?.parse().ok()
 }
 
+/// Whether the system has huge pages to give, and yet most of this mapping is on small ones. Only Linux tells.
+pub(crate) fn lacks_huge_pages(map: &[u8]) -> bool {
+    let read = |path| read_to_string(path).unwrap_or_default();
+    let setting = read("/sys/kernel/mm/transparent_hugepage/enabled");
+    ["[always]", "[madvise]"].iter().any(|choice| setting.contains(choice))
+        && huge_bytes(&read("/proc/self/smaps"), map.as_ptr().addr()).is_some_and(|huge| huge < map.len() / 2)
+}
+
+/// The bytes on huge pages of the mapping that starts at this address.
+fn huge_bytes(smaps: &str, address: usize) -> Option<usize> {
+    let start = format!("{address:08x}-");
+    let fields = smaps.lines().skip_while(|line| !line.starts_with(&start)).skip(1);
+    let kilobytes = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
+        ["AnonHugePages:" | "FilePmdMapped:" | "ShmemPmdMapped:", size, "kB"] => size.parse::<usize>().ok(),
+        _ => None,
+    };
+    let sizes = fields.take_while(|line| !line.starts_with("VmFlags:")).filter_map(kilobytes);
+    sizes.reduce(|sum, size| sum + size).map(|sum| sum * 1024)
+}
+
 /// Free bytes on the disk that holds `folder`, or would hold it once made.
 pub(crate) fn available_disk(folder: &Path) -> Option<u64> {
     let folder = std::path::absolute(folder).ok()?;
@@ -69,6 +89,18 @@ mod tests {
     use std::fs;
 
     use super::*;
+
+    #[test]
+    fn huge_pages_are_counted_for_one_mapping_alone() {
+        let mapping = |range: &str, huge: u32| {
+            format!(
+                "{range} r--s 0 fe:00 7 /a.pdb\nRss: 9000 kB\nAnonHugePages: 0 kB\nFilePmdMapped: {huge} kB\nVmFlags: rd\n"
+            )
+        };
+        let smaps = mapping("7f0000200000-7f0000c00000", 0) + &mapping("7f0000c00000-7f0001600000", 4096);
+        let found = [0x7f00_0020_0000, 0x7f00_00c0_0000, 0x7f00_0160_0000].map(|address| huge_bytes(&smaps, address));
+        assert_eq!(found, [Some(0), Some(4 << 20), None]);
+    }
 
     #[test]
     fn a_limit_on_any_group_above_the_process_counts() {

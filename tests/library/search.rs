@@ -81,6 +81,20 @@ fn batching_makes_the_same_nodes_in_every_whole_iteration_on_every_kernel() {
 }
 
 #[test]
+fn an_iteration_from_the_fringe_has_the_nodes_of_one_from_the_root() {
+    // The weak tables' trees outgrow what is kept. With the blank's home inside, the two sides use different tables.
+    for (heuristic, goal) in [("7-8", goal("4x4")), ("5-5-5", goal_with_home("4x4", 6))] {
+        let solvers = [true, false].map(|on| solver(heuristic).threads(1).technique(Technique::Fringe, on).build());
+        for board in random_boards(&goal, 40, 10) {
+            let [kept, afresh] = solvers.each_ref().map(|solver| solver.search(&board).goal(&goal).solve().unwrap());
+            assert_optimal(&kept, &board, &goal, afresh.length().unwrap());
+            let refuted = afresh.iterations().len() - 1;
+            assert_eq!(kept.iterations()[..refuted], afresh.iterations()[..refuted], "{board}");
+        }
+    }
+}
+
+#[test]
 fn no_technique_changes_a_length() {
     let (goal, boards) = (goal("3x4"), random_boards(&goal("3x4"), 15, 4));
     let lengths: Vec<u32> = boards.iter().map(|board| textbook(board).0).collect();

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use crate::cli::terminal::one_of;
-use crate::{SolverBuilder, Technique};
+use crate::{SolverBuilder, Technique, cli::terminal::one_of};
 
 pub const HEURISTIC_HELP: &str = "misplaced, manhattan, linear-conflict, walking-distance, a partition (a name such as \
     7-8, a file, or tile lists such as 1,2,3/4,5,6), classic:PARTITION, classes:PARTITION, or max(H,H,...)";
@@ -44,6 +43,9 @@ pub struct TechniqueArgs {
     /// Try bounds of either parity
     #[arg(long)]
     no_parity: bool,
+    /// Start every iteration from the root, not from the fringe of the last
+    #[arg(long)]
+    no_fringe: bool,
 }
 
 impl TechniqueArgs {
@@ -57,6 +59,7 @@ impl TechniqueArgs {
             (Technique::Beam, self.no_beam),
             (Technique::WorkStealing, self.no_work_stealing),
             (Technique::Parity, self.no_parity),
+            (Technique::Fringe, self.no_fringe),
         ];
         let on = self.with.iter().map(|&technique| (technique, true));
         on.chain(off.into_iter().filter_map(|(technique, off)| off.then_some((technique, false))))

@@ -27,11 +27,10 @@ pub(crate) struct LookupBatch<'a> {
 }
 
 impl<'a> LookupBatch<'a> {
-    #[inline(always)]
-    pub fn new() -> Self {
+    pub const EMPTY: Self = {
         let [sets, orders, tables, slides, cohorts, maps, words] = [Column::ZEROS; _];
         LookupBatch { sets, orders, tables, slides, cohorts, maps, words, entries: [&0; BATCH] }
-    }
+    };
 
     /// Gives each lane a table's number, a pattern and a [move](packed_slide).
     #[inline(always)]

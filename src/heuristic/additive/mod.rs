@@ -2,6 +2,7 @@
 
 mod compact;
 mod flat_index;
+mod huge_pages;
 mod lookup_batch;
 mod packed;
 mod sum;

@@ -74,9 +74,27 @@ impl<L: Lanes> PackedPattern<L> {
         PackedPattern { set: others | one << to, order: closed_up ^ above | (order >> was & 7) << now | above << 3 }
     }
 
-    /// The order's place among all orders, from one look-up for each half.
+    /// The order's place among all orders. One lane looks it up, and a vector is quicker to count than to gather.
     #[inline(always)]
     pub fn rank(self) -> L {
+        if L::WIDTH == 1 { self.looked_up_rank() } else { self.counted_rank() }
+    }
+
+    /// Each label gives a digit of the rank: the number of smaller labels that have not come yet. `smaller` holds that
+    /// number for every label, in four bits each, and a label that comes takes one from those of all larger labels.
+    #[inline(always)]
+    fn counted_rank(self) -> L {
+        let (mut smaller, mut rank) = (self.order.splat(0x7654_3210), self.order.splat(0));
+        for later in (1..PACKED_TILES as u32).rev() {
+            let place = self.order >> (3 * later - 2) & 0b11100;
+            rank = rank * (later + 1) + (smaller >> place & 15);
+            smaller = smaller - (smaller.splat(0x1111_1110) << place);
+        }
+        rank
+    }
+
+    #[inline(always)]
+    fn looked_up_rank(self) -> L {
         let half = (1 << HALF_ORDER_BITS) - 1;
         let (first, last) = (self.order >> HALF_ORDER_BITS & half, self.order & half);
         (first.gather(&RANK_PARTS) >> 16) + (last.gather(&RANK_PARTS) & 0xffff)

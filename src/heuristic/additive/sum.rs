@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{
     FlatIndex,
+    huge_pages::HugePages,
     walk::{Walk, walk_together},
 };
 use crate::{
@@ -19,6 +20,7 @@ pub(crate) struct Additive {
     pub tables: Vec<Arc<PatternTable>>,
     /// The index that the batched search reads, or `None` if it cannot use these tables.
     pub flat_index: Option<Box<FlatIndex>>,
+    pub huge_pages: HugePages,
     level: Level,
 }
 
@@ -100,7 +102,8 @@ impl Additive {
                 }
             }
         }
-        Ok(Additive { by_home, flat_index: FlatIndex::new(&tables).map(Box::new), tables, level: store.level })
+        let (flat_index, huge_pages) = (FlatIndex::new(&tables).map(Box::new), HugePages::new(&tables));
+        Ok(Additive { by_home, tables, flat_index, huge_pages, level: store.level })
     }
 
     #[inline(always)]

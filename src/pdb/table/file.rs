@@ -4,6 +4,7 @@ use std::{
     fs::File,
     ops::Range,
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 use rayon::prelude::*;
@@ -73,9 +74,27 @@ pub(crate) struct TableFile {
     pub histogram: Vec<u64>,
     pub checksum: u32,
     map: FrozenPages,
+    copy: OnceLock<FrozenPages>,
 }
 
 impl TableFile {
+    fn new(path: PathBuf, histogram: Vec<u64>, checksum: u32, map: FrozenPages) -> Self {
+        TableFile { path, histogram, checksum, map, copy: OnceLock::new() }
+    }
+
+    /// Copies the payload into this process's own memory, which gets huge pages where a mapped file may not.
+    pub fn copy_payload(&self) -> Result<()> {
+        let mut copy = Zeroed::new(self.payload().len())?;
+        copy.copy_from_slice(self.payload());
+        let _ = self.copy.set(copy.freeze()?);
+        Ok(())
+    }
+
+    /// The copy of the payload, once there is one.
+    pub fn copied_payload(&self) -> Option<&[u8]> {
+        self.copy.get().map(|copy| &copy[..])
+    }
+
     pub fn image(&self) -> &[u8] {
         &self.map
     }
@@ -141,7 +160,7 @@ impl Image {
         bytes[VERSION_BYTES].copy_from_slice(&version.to_le_bytes());
         let checksum = checksum(bytes);
         bytes[CHECKSUM_BYTES].copy_from_slice(&checksum.to_le_bytes());
-        Ok(TableFile { path: key.file_name().into(), histogram: counts, checksum, map: self.0.freeze()? })
+        Ok(TableFile::new(key.file_name().into(), counts, checksum, self.0.freeze()?))
     }
 }
 
@@ -191,7 +210,7 @@ pub(crate) fn read(path: &Path) -> Result<(TableKey, TableFile)> {
     }
     let key = header.key.filter(|_| (1..=255).contains(&header.histogram.len()));
     let key = key.ok_or_else(|| damaged(path, "its header describes no table"))?;
-    Ok((key, TableFile { path: path.to_owned(), histogram: header.histogram, checksum: stored_checksum, map }))
+    Ok((key, TableFile::new(path.to_owned(), header.histogram, stored_checksum, map)))
 }
 
 fn number(bytes: &[u8]) -> u32 {

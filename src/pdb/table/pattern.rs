@@ -39,9 +39,9 @@ impl PatternTable {
         self.file.payload()
     }
 
-    /// The payload as 32-bit words, each little-endian.
+    /// The payload as 32-bit words, each little-endian. They are those of its copy, once there is one.
     pub(crate) fn words(&self) -> &[u32] {
-        bytemuck::cast_slice(self.payload())
+        bytemuck::cast_slice(self.file.copied_payload().unwrap_or(self.payload()))
     }
 
     /// The bytes of one rank's entries in a zero-aware table.

@@ -62,13 +62,13 @@ fn additive_tree<'a>(general: GeneralTree<'a, Additive>, gpu: Option<&'a Gpu>) -
     if general.options.techniques.has(Technique::Batching) {
         let on_gpu = gpu.map(|gpu| GpuTree::new(&general, gpu));
         if let Some(lookups) = Lookups::<1>::new(general.estimator, &general.root.position) {
-            return Box::new(Batched { general, lookups, on_gpu });
+            return Box::new(Batched::new(general, lookups, on_gpu));
         }
         if let Some(lookups) = Lookups::<2>::new(general.estimator, &general.root.position) {
-            return Box::new(Batched { general, lookups, on_gpu });
+            return Box::new(Batched::new(general, lookups, on_gpu));
         }
         if let Some(lookups) = Lookups::<3>::new(general.estimator, &general.root.position) {
-            return Box::new(Batched { general, lookups, on_gpu });
+            return Box::new(Batched::new(general, lookups, on_gpu));
         }
     }
     let Some(estimator) = Compact::of(general.estimator, &general.root.position) else { return Box::new(general) };

@@ -86,6 +86,18 @@ impl Lanes for Sixteen {
     }
 
     #[inline(always)]
+    fn gather_pair(self, table: &[u32]) -> (Self, Self) {
+        const EVENS: [u32; 16] = [0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30];
+        let indices: [__m256i; 2] = bytemuck::cast(self.min(self.splat(last_index(&table[1..]))).0);
+        let (start, evens) = (table.as_ptr().cast(), self.load(&EVENS));
+        // SAFETY: `self` proves the features, and every index has just been brought before the table's last entry.
+        let (low, high) =
+            unsafe { (_mm512_i32gather_epi64::<4>(indices[0], start), _mm512_i32gather_epi64::<4>(indices[1], start)) };
+        let first = in_registers!(_mm512_permutex2var_epi32(low, evens.0, high));
+        (Sixteen(first), Sixteen(in_registers!(_mm512_permutex2var_epi32(low, (evens + 1).0, high))))
+    }
+
+    #[inline(always)]
     fn pick(self, table: &[u32; PICKABLE]) -> Self {
         let (low, high) = (self.load(table), self.load(&table[16..]));
         Sixteen(in_registers!(_mm512_permutex2var_epi32(low.0, self.0, high.0)))

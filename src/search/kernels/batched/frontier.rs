@@ -8,6 +8,12 @@ pub(super) const CAPACITY: usize = 1 << 16;
 const BUCKETS: usize = 64;
 /// Past this many waiting nodes, new ones go first, so the search turns depth-first and stays in the cache.
 const CROWDED: usize = 1 << 12;
+/// A tree of more nodes than this is not kept whole, and its slots are used again.
+const LARGEST_KEPT: u16 = 1 << 14;
+/// The parents in a batch while a solution seems near. Fewer would leave the vectors half empty.
+const FEWEST_PARENTS: u32 = 6;
+/// Up to this bucket, a node is so promising that it gets the smallest batch.
+const NEAR_BUCKET: u32 = 10;
 /// Slots move in runs of this fixed length, of which only the front counts.
 const RUN: usize = MAX_PARENTS.next_multiple_of(16);
 
@@ -41,6 +47,15 @@ impl Popped {
     }
 }
 
+/// The order of a search, and what it holds on to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Policy {
+    DepthFirst,
+    BestFirst,
+    /// Best first, with no slot used twice while the tree is small, so that it can be [kept](super::fringe).
+    Keeping,
+}
+
 /// A stack for each degree of promise.
 pub(super) struct Frontier<'a> {
     waiting: &'a mut [Stack; BUCKETS],
@@ -51,7 +66,11 @@ pub(super) struct Frontier<'a> {
     capacity: u16,
     heights: [u16; BUCKETS],
     occupied: u64,
-    ordered: bool,
+    /// The best bucket when the last batch was taken.
+    last_lead: u32,
+    policy: Policy,
+    /// The slots that a tree has left behind on outgrowing [`Policy::Keeping`].
+    abandoned: u16,
     /// The low bits of a node's priority that are dropped, so that a deep search fits the buckets.
     coarseness: u32,
     /// All ones to sort by promise, or zero to use the first bucket.
@@ -60,7 +79,7 @@ pub(super) struct Frontier<'a> {
 
 impl<'a> Frontier<'a> {
     /// An empty frontier of `capacity` slots, for a search whose root has `left` moves to spend.
-    pub fn new(stacks: &'a mut Stacks, ordered: bool, left: u32, capacity: u16) -> Self {
+    pub fn new(stacks: &'a mut Stacks, policy: Policy, left: u32, capacity: u16) -> Self {
         let (waiting, free, coarseness) = (&mut *stacks.waiting, &mut *stacks.free, (left / 72).min(4));
         Frontier {
             waiting,
@@ -70,29 +89,52 @@ impl<'a> Frontier<'a> {
             capacity,
             heights: [0; _],
             occupied: 0,
-            ordered,
+            last_lead: u32::MAX,
+            policy,
+            abandoned: 0,
             coarseness,
-            sorting: 0,
+            sorting: u32::MAX,
         }
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.occupied == 0
+    }
+
+    /// Leaves the first slots to nodes that are already there.
+    pub fn skip_slots(&mut self, slots: u16) {
+        self.fresh = slots;
+    }
+
+    /// The number of nodes made so far, if every one is still in its slot.
+    #[inline(always)]
+    pub fn whole_tree(&self) -> Option<usize> {
+        (self.policy == Policy::Keeping).then_some(self.fresh.into())
     }
 
     /// Readies this many slots for [`Self::take_slot`], unless there are no more.
     #[inline(always)]
     pub fn reserve(&mut self, slots: usize) -> bool {
-        while usize::from(self.free_count) < slots {
-            if self.fresh == self.capacity {
-                return false;
-            }
-            self.free[usize::from(self.free_count)] = self.fresh;
-            (self.free_count, self.fresh) = (self.free_count + 1, self.fresh + 1);
+        if self.policy == Policy::Keeping && self.fresh > LARGEST_KEPT.min(self.capacity / 2) {
+            (self.policy, self.abandoned) = (Policy::BestFirst, self.fresh - self.heights.iter().sum::<u16>());
         }
-        let sorts = self.ordered && usize::from(self.fresh - self.free_count) < CROWDED;
+        let in_use = usize::from(self.fresh - self.free_count);
+        let sorts = match self.policy {
+            Policy::DepthFirst => false,
+            Policy::BestFirst => in_use < usize::from(self.abandoned) + CROWDED,
+            Policy::Keeping => true,
+        };
         self.sorting = u32::from(sorts).wrapping_neg();
-        true
+        in_use + slots <= self.capacity.into()
     }
 
     #[inline(always)]
     pub fn take_slot(&mut self) -> u16 {
+        if self.free_count == 0 {
+            self.fresh += 1;
+            return self.fresh - 1;
+        }
         self.free_count -= 1;
         self.free[usize::from(self.free_count)]
     }
@@ -104,22 +146,39 @@ impl<'a> Frontier<'a> {
 
     #[inline(always)]
     pub fn push(&mut self, slot: u16, bucket: u32) {
-        let bucket = bucket as usize % BUCKETS;
-        let height = self.heights[bucket];
-        self.heights[bucket] = height + 1;
-        self.waiting[bucket][usize::from(height)] = slot;
-        self.occupied |= 1 << bucket;
+        self.push_if(true, slot, bucket);
     }
 
-    /// Frees the slots that `popped` holds, and fills it with up to `wanted` of the most promising.
+    /// It has no branch, for where the choice cannot be predicted.
     #[inline(always)]
-    pub fn exchange(&mut self, popped: &mut Popped, wanted: usize) {
-        self.free[usize::from(self.free_count)..][..RUN].copy_from_slice(&popped.slots[..RUN]);
-        self.free_count += popped.count as u16;
-        let mut count = 0;
-        while count < wanted.min(MAX_PARENTS) && self.occupied != 0 {
+    pub fn push_if(&mut self, is_wanted: bool, slot: u16, bucket: u32) {
+        let bucket = bucket as usize % BUCKETS;
+        let height = self.heights[bucket];
+        self.heights[bucket] = height + u16::from(is_wanted);
+        self.waiting[bucket][usize::from(height)] = slot;
+        self.occupied |= u64::from(is_wanted) << bucket;
+    }
+
+    /// How many parents the next batch should have. A large batch hides more latency, but is wasted if the best node
+    /// leads to a solution. So batches shrink as the best node, here or in the batch in flight, looks nearer to one.
+    #[inline(always)]
+    fn batch_size(&mut self) -> usize {
+        let lead = self.occupied.trailing_zeros();
+        let best = lead.min(std::mem::replace(&mut self.last_lead, lead));
+        if self.sorting == 0 { MAX_PARENTS } else { (FEWEST_PARENTS + best.saturating_sub(NEAR_BUCKET)) as usize }
+    }
+
+    /// Frees the slots that `popped` holds, and fills it with the most promising.
+    #[inline(always)]
+    pub fn exchange(&mut self, popped: &mut Popped) {
+        if self.policy != Policy::Keeping {
+            self.free[usize::from(self.free_count)..][..RUN].copy_from_slice(&popped.slots[..RUN]);
+            self.free_count += popped.count as u16;
+        }
+        let (wanted, mut count) = (self.batch_size().min(MAX_PARENTS), 0);
+        while count < wanted && !self.is_empty() {
             let bucket = self.occupied.trailing_zeros() as usize % BUCKETS;
-            let taken = self.heights[bucket].min((wanted.min(MAX_PARENTS) - count) as u16);
+            let taken = self.heights[bucket].min((wanted - count) as u16);
             let height = self.heights[bucket] - taken;
             popped.slots[count..][..RUN].copy_from_slice(&self.waiting[bucket][usize::from(height)..][..RUN]);
             self.heights[bucket] = height;

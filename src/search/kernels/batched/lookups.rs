@@ -11,11 +11,12 @@ use crate::{
 
 const MAX_PATTERNS: usize = 16;
 
+/// By pattern.
+pub(super) type Tables<'a> = [&'a [u32]; MAX_PATTERNS];
+
 pub(crate) struct Lookups<'a, const LINES: usize> {
     views: &'a Views,
     numbering: Numbering<'a>,
-    /// By pattern.
-    tables: [&'a [u32]; MAX_PATTERNS],
     /// By move: what it adds to the blank's cell.
     offsets: [u32; PICKABLE],
     /// By pattern, then by slide: the same move in that pattern's table.
@@ -42,17 +43,25 @@ impl<'a, const LINES: usize> Lookups<'a, LINES> {
         {
             return None;
         }
-        let (mut tables, mut offsets) = ([&[][..]; MAX_PATTERNS], [0; PICKABLE]);
+        let mut offsets = [0; PICKABLE];
         offsets[..4].copy_from_slice(&Move::ALL.map(|step| shape.offset(step) as u32));
         let mut table_slides = vec![0; patterns * SLIDES];
         for (at, pattern) in views.patterns.iter().cycle().take(patterns).enumerate() {
-            tables[at] = pattern.table.words();
             for (slide, packed) in table_slides[at * SLIDES..][..4 * shape.cells()].iter_mut().enumerate() {
                 let (to, from) = (slide / 4, (slide as u32 / 4).wrapping_add(offsets[slide % 4]));
                 *packed = packed_slide(&pattern.table, pattern.table_cell(from as usize), pattern.table_cell(to));
             }
         }
-        Some(Lookups { views, numbering, tables, offsets, table_slides })
+        Some(Lookups { views, numbering, offsets, table_slides })
+    }
+
+    /// They are fetched afresh for each piece of work, since a long search may move them to huge pages.
+    pub(super) fn tables(&self) -> Tables<'a> {
+        let (mut tables, patterns) = ([&[][..]; MAX_PATTERNS], self.table_slides.len() / SLIDES);
+        for (words, pattern) in tables[..patterns].iter_mut().zip(self.views.patterns.iter().cycle()) {
+            *words = pattern.table.words();
+        }
+        tables
     }
 
     /// Packs a node that has `left` moves to spend, or gives `None` if its slack is negative or too large to hold.
@@ -108,7 +117,7 @@ impl<'a, const LINES: usize> Lookups<'a, LINES> {
     }
 
     #[inline(always)]
-    pub fn request(&self, cpu: impl Cpu, batch: &mut LookupBatch<'a>, count: usize) {
-        batch.request(cpu, count, (&self.numbering, Self::DIRECT || self.numbering.is_direct), &self.tables);
+    pub(super) fn request(&self, cpu: impl Cpu, batch: &mut LookupBatch<'a>, count: usize, tables: &Tables<'a>) {
+        batch.request(cpu, count, (&self.numbering, Self::DIRECT || self.numbering.is_direct), tables);
     }
 }

@@ -2,7 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::{Move, heuristic::additive::PackedPattern, sys::Lanes};
+use crate::{
+    Move,
+    heuristic::additive::PackedPattern,
+    sys::{Lanes, One},
+};
 
 /// What a node may still spend.
 ///
@@ -45,7 +49,7 @@ impl<L: Lanes> Budget<L> {
     /// Lower for a node that is likelier to lead to a solution soon: one near its end, with slack to spare.
     #[inline(always)]
     pub fn priority(self) -> L {
-        self.left() - self.left().min((self.slack().0 + self.slack().1) << 2)
+        self.left() - self.left().min((self.slack().0 + self.slack().1) << 1)
     }
 }
 
@@ -170,8 +174,8 @@ impl<const LINES: usize> PackedNode<LINES> {
     }
 
     #[inline(always)]
-    pub fn budget(&self) -> u32 {
-        self.words()[BUDGET as usize]
+    pub(super) fn budget(&self) -> Budget<One> {
+        Budget(One(self.words()[BUDGET as usize]))
     }
 
     #[inline(always)]
@@ -189,6 +193,16 @@ impl<const LINES: usize> PackedNode<LINES> {
     pub fn set_head(&mut self, seed: u32, budget: u32, trail: Trail) {
         (self.words_mut()[SEED as usize], self.words_mut()[BUDGET as usize]) = (seed, budget);
         self.words_mut()[1] = trail.0;
+    }
+
+    /// Adds to the budget, field by field, and drops the moves that are `made`. Returns whether any is left to try.
+    #[inline(always)]
+    pub fn reopen(&mut self, raise: u32, made: u8) -> bool {
+        let (old, budget) = (Child(One(self.seed())), Budget(self.budget().0 + raise));
+        let moves = old.moves() & !u32::from(made);
+        self.words_mut()[SEED as usize] = Child::seed(old.blank(), budget, moves, old.state()).0.0;
+        self.words_mut()[BUDGET as usize] = budget.0.0;
+        moves.0 != 0
     }
 
     #[inline(always)]
@@ -248,7 +262,7 @@ impl Trail {
         Trail(std::hint::select_unpredictable(self.0 < 1 << 62, self.0 << 2 | u64::from(step), self.0))
     }
 
-    pub fn moves(self) -> impl Iterator<Item = Move> {
-        (0..self.0.ilog2() / 2).rev().map(move |at| Move::ALL[(self.0 >> (2 * at)) as usize % 4])
+    pub fn moves(self) -> Vec<Move> {
+        (0..self.0.ilog2() / 2).rev().map(|at| Move::ALL[(self.0 >> (2 * at)) as usize % 4]).collect()
     }
 }

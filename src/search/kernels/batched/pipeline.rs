@@ -4,8 +4,8 @@
 //! asks for the other view's entry of the survivors. Stage three reads these.
 
 use super::{
-    lookups::{Lookups, pattern_in},
-    node::{Budget, Child, PackedNode, Parents},
+    lookups::{Lookups, Tables, pattern_in},
+    node::{Budget, Child, PackedNode, Parents, Trail},
 };
 use crate::{
     heuristic::additive::{LookupBatch, PackedPattern},
@@ -50,6 +50,7 @@ struct Changes {
 
 pub(super) struct Pipeline<'a, const LINES: usize> {
     lookups: &'a Lookups<'a, LINES>,
+    tables: Tables<'a>,
     automaton: &'a Automaton,
     stages: [Stage<'a>; 2],
     /// These three are by lane of the second stage.
@@ -64,10 +65,16 @@ impl<'a, const LINES: usize> Pipeline<'a, LINES> {
     #[inline(always)]
     pub fn new(lookups: &'a Lookups<'a, LINES>, automaton: &'a Automaton) -> Self {
         const ZEROS: Column = Column::ZEROS;
-        let stage = || Stage { batch: LookupBatch::new(), children: ZEROS, owners: ZEROS, count: 0 };
-        let (stages, changes) =
-            ([stage(), stage()], [const { Changes { patterns: ZEROS, sets: ZEROS, orders: ZEROS } }; 2]);
-        Pipeline { lookups, automaton, stages, changes, seeds: ZEROS, budgets: ZEROS, survivors: ZEROS }
+        Pipeline {
+            lookups,
+            tables: lookups.tables(),
+            automaton,
+            stages: const { [const { Stage { batch: LookupBatch::EMPTY, children: ZEROS, owners: ZEROS, count: 0 } }; 2] },
+            changes: [const { Changes { patterns: ZEROS, sets: ZEROS, orders: ZEROS } }; 2],
+            seeds: ZEROS,
+            budgets: ZEROS,
+            survivors: ZEROS,
+        }
     }
 
     /// Lists the children of up to [`MAX_PARENTS`] nodes for stage one, and counts them.
@@ -76,6 +83,7 @@ impl<'a, const LINES: usize> Pipeline<'a, LINES> {
         let (stage, mut count) = (&mut self.stages[0], 0);
         for parent in parents {
             let seed = Child(One(nodes[usize::from(parent)].seed()));
+            self.automaton.prefetch(seed.state().0);
             let (shared, moves) = (seed.of(One(parent.into())).0, seed.moves().0 as usize);
             stage.children.0[count % BATCH..][..4].copy_from_slice(&MOVE_LISTS[moves].map(|step| step + shared));
             count += usize::from(MOVE_COUNTS[moves]);
@@ -99,7 +107,7 @@ impl<'a, const LINES: usize> Pipeline<'a, LINES> {
             let child = Child(stage.children.load(vector));
             lookups.load(&mut stage.batch, vector, child, stage.owners.load(vector), Parents::of(child, nodes));
         }
-        lookups.request(cpu, &mut stage.batch, stage.count);
+        lookups.request(cpu, &mut stage.batch, stage.count, &self.tables);
     }
 
     #[inline(always)]
@@ -128,7 +136,7 @@ impl<'a, const LINES: usize> Pipeline<'a, LINES> {
             let step = Child(second.children.load(vector)).step();
             self.seeds.store(vector.start, self.automaton.after_each(self.seeds.load(vector), step));
         }
-        self.lookups.request(cpu, &mut second.batch, count);
+        self.lookups.request(cpu, &mut second.batch, count, &self.tables);
     }
 
     /// Returns the lanes that it worked on, and how many of them both views keep.
@@ -162,10 +170,11 @@ impl<'a, const LINES: usize> Pipeline<'a, LINES> {
         (lane, Child(One(self.stages[1].children.get(lane))))
     }
 
-    /// The child in a lane, made from its parent.
+    /// Turns a copy of the parent into the child in a lane. The trail is the parent's: to read it from the copy would
+    /// be to wait for the copying.
     #[inline(always)]
-    pub fn grow(&self, node: &mut PackedNode<LINES>, (lane, child): (usize, Child<One>)) {
-        node.set_head(self.seeds.get(lane), self.budgets.get(lane), node.trail().then(child.step().0));
+    pub fn grow(&self, node: &mut PackedNode<LINES>, trail: Trail, (lane, child): (usize, Child<One>)) {
+        node.set_head(self.seeds.get(lane), self.budgets.get(lane), trail.then(child.step().0));
         node.set_owners(child.blank().0, self.stages[1].owners.get(lane) as u8);
         for Changes { patterns, sets, orders } in &self.changes {
             node.set_pattern(patterns.get(lane), PackedPattern { set: sets.get(lane), order: orders.get(lane) });

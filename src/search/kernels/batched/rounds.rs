@@ -5,18 +5,19 @@
 
 use super::{
     Lookups,
-    frontier::{CAPACITY, Frontier, Popped},
-    node::{Budget, PackedNode, Trail},
-    pipeline::{MAX_PARENTS, Pipeline},
+    frontier::{CAPACITY, Frontier, Policy, Popped},
+    node::{Budget, PackedNode},
+    pipeline::Pipeline,
     workspace::Workspace,
 };
 use crate::{
+    Move,
     search::{progress::Meter, tree::Automaton},
-    sys::{BATCH, Column, Cpu, One, Vectors},
+    sys::{BATCH, Column, Cpu, One, Vectors, prefetch},
 };
 
-/// Parents in a batch when the best go first. More hide more latency, and waste more nodes on the way to a solution.
-const BEST_PARENTS: usize = 14;
+/// A tree that is kept fills its slots in order, so those this far ahead are asked for.
+const SLOT_LEAD: usize = 24;
 
 pub(super) struct Rounds<'a, const LINES: usize> {
     pub lookups: &'a Lookups<'a, LINES>,
@@ -25,7 +26,7 @@ pub(super) struct Rounds<'a, const LINES: usize> {
 
 pub(super) enum End {
     /// The first moves, and how many there are in all.
-    Solved(Trail, u32),
+    Solved(Vec<Move>, u32),
     Exhausted,
     Stopped,
     /// The nodes or the frontier cannot hold this search.
@@ -38,23 +39,25 @@ impl<const LINES: usize> Rounds<'_, LINES> {
         &self,
         cpu: impl Cpu,
         root: PackedNode<LINES>,
-        (ordered, capacity): (bool, u16),
-        workspace: &mut Workspace<PackedNode<LINES>>,
+        (policy, capacity): (Policy, u16),
+        Workspace { nodes, stacks, fringe }: &mut Workspace,
         meter: &mut Meter,
     ) -> End {
-        let left = Budget(One(root.budget())).left().0;
-        let mut frontier = Frontier::new(&mut workspace.stacks, ordered, left, capacity);
-        workspace.nodes.resize(CAPACITY, PackedNode::EMPTY);
-        let nodes = &mut workspace.nodes[..CAPACITY];
-        let (mut pipeline, mut buckets) = (Pipeline::new(self.lookups, self.automaton), Column::ZEROS);
+        let left = root.budget().left().0;
+        let policy = if policy == Policy::Keeping && fringe.is_outgrown { Policy::BestFirst } else { policy };
+        let mut frontier = Frontier::new(stacks, policy, left, capacity);
+        let nodes = &mut bytemuck::cast_slice_mut::<_, PackedNode<LINES>>(nodes)[..CAPACITY];
+        if !fringe.reopen(root, nodes, &mut frontier, meter) {
+            return End::Stopped;
+        }
+        let mut pipeline = Pipeline::new(self.lookups, self.automaton);
+        let mut buckets = Column::ZEROS;
         // Those of the two batches in flight. A slot is free once its children are made.
-        let mut parents = [Popped::NONE; 2];
-        let batch = if ordered { BEST_PARENTS } else { MAX_PARENTS };
-        frontier.reserve(1);
-        let slot = frontier.take_slot();
-        nodes[usize::from(slot)] = root;
-        frontier.push(slot, 0);
-        for round in 0_usize.. {
+        let (mut parents, mut turn) = ([Popped::NONE; 2], 0);
+        let end = loop {
+            if frontier.is_empty() && pipeline.is_empty() {
+                break End::Exhausted;
+            }
             if !frontier.reserve(BATCH) {
                 return End::TooLarge;
             }
@@ -64,28 +67,31 @@ impl<const LINES: usize> Rounds<'_, LINES> {
             }
             for nth in 0..survivors.min(BATCH) {
                 let (slot, (lane, child)) = (frontier.take_slot(), pipeline.survivor(nth));
+                prefetch(nodes.as_ptr().wrapping_add(usize::from(slot) + SLOT_LEAD));
+                let trail = nodes[child.parent().0 as usize].trail();
                 nodes[usize::from(slot)] = nodes[child.parent().0 as usize];
-                let node = &mut nodes[usize::from(slot)];
-                pipeline.grow(node, (lane, child));
+                pipeline.grow(&mut nodes[usize::from(slot)], trail, (lane, child));
+                fringe.link(slot, child);
                 if Budget(One(pipeline.budgets.get(lane))).estimate().0 == 0 {
-                    return End::Solved(node.trail(), left - Budget(One(node.budget())).left().0);
+                    let goal = &nodes[usize::from(slot)];
+                    let moves = frontier.whole_tree().map_or_else(|| goal.trail().moves(), |_| fringe.path_to(slot));
+                    return End::Solved(moves, left - goal.budget().left().0);
                 }
                 frontier.push(slot, buckets.get(lane));
             }
-            pipeline.stage_two(cpu, nodes);
 
-            let popped = &mut parents[round % 2];
-            frontier.exchange(popped, batch);
+            turn ^= 1;
+            let popped = &mut parents[turn];
+            frontier.exchange(popped);
+            pipeline.stage_two(cpu, nodes);
             let children = pipeline.admit(nodes, popped.slots().iter().copied());
-            if popped.slots().is_empty() && pipeline.is_empty() {
-                break;
-            }
             if !meter.allows(children as u64) {
-                return End::Stopped;
+                break End::Stopped;
             }
             meter.expanded += popped.slots().len() as u64;
             pipeline.stage_one(cpu, nodes);
-        }
-        End::Exhausted
+        };
+        fringe.keep(&frontier);
+        end
     }
 }

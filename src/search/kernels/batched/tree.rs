@@ -1,10 +1,14 @@
 //! The batched kernel as a [`Tree`]. What it cannot hold, it leaves to the general kernel.
 
+use parking_lot::Mutex;
+
 use super::{
     Lookups,
-    node::{Budget, PackedNode},
+    frontier::Policy,
+    node::{PackedNode, Trail},
     pipeline::{MAX_PARENTS, Pipeline},
     rounds::{End, Rounds},
+    workspace::Loan,
 };
 use crate::{
     Move, Technique,
@@ -14,18 +18,36 @@ use crate::{
         progress::Meter,
         tree::{Automaton, Candidate, Children, Conclusion, Expander, Layer, Tree, Units, WideTree, layer},
     },
-    sys::{One, with_cpu},
+    sys::{Level, with_cpu},
 };
 
 pub(crate) struct Batched<'a, const LINES: usize> {
-    pub general: GeneralTree<'a, Additive>,
-    pub lookups: Lookups<'a, LINES>,
-    pub on_gpu: Option<GpuTree<'a>>,
+    general: GeneralTree<'a, Additive>,
+    lookups: Lookups<'a, LINES>,
+    on_gpu: Option<GpuTree<'a>>,
+    /// The workspace that holds the last iteration's tree.
+    kept: Mutex<Option<Loan<'a>>>,
 }
 
-#[inline(always)]
-fn budget<const LINES: usize>(node: &PackedNode<LINES>) -> Budget<One> {
-    Budget(One(node.budget()))
+impl<'a, const LINES: usize> Batched<'a, LINES> {
+    pub fn new(general: GeneralTree<'a, Additive>, lookups: Lookups<'a, LINES>, on_gpu: Option<GpuTree<'a>>) -> Self {
+        Batched { general, lookups, on_gpu, kept: Mutex::default() }
+    }
+
+    /// Searches below a packed node. [`Policy::Keeping`] is only for the tree's own root.
+    fn run(&self, root: PackedNode<LINES>, policy: Policy, meter: &mut Meter) -> End {
+        let (options, keeps) = (self.general.options, policy == Policy::Keeping);
+        let kept = keeps.then(|| self.kept.lock().take()).flatten();
+        let Some(mut loan) = kept.or_else(|| options.workspaces.lend::<LINES>()) else { return End::TooLarge };
+        let rounds = Rounds { lookups: &self.lookups, automaton: &self.general.automaton };
+        let (frontier, before) = ((policy, options.workspaces.capacity), meter.generated);
+        let end = with_cpu!(options.level, cpu => rounds.run(cpu, root, frontier, loan.workspace(), meter));
+        self.general.estimator.huge_pages.count(meter.generated - before);
+        if keeps {
+            *self.kept.lock() = Some(loan);
+        }
+        end
+    }
 }
 
 impl<const LINES: usize> Tree for Batched<'_, LINES> {
@@ -41,28 +63,31 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
         let (general, mut path) = (&self.general, prefix.to_vec());
         // Work units are ordered among themselves. Within one, depth-first is quicker, since it stays in the cache.
         let ordered = general.options.techniques.has(Technique::Ordering) && prefix.is_empty();
-        // A node remembers only its first moves, so the rest of a solution is found again below those.
+        let keeps = general.options.techniques.has(Technique::Fringe);
+        // A node remembers only its first moves, so unless its whole tree is kept, the rest are found again below those.
         loop {
             let left = bound.saturating_sub(path.len() as u32);
             let Some(root) = self.lookups.pack(&general.follow(&path), left, &general.automaton) else {
                 return general.search(&path, bound, meter);
             };
-            if budget(&root).estimate().0 == 0 {
+            if root.budget().estimate().0 == 0 {
                 return Conclusion::Solved(path);
             }
-            let rounds = Rounds { lookups: &self.lookups, automaton: &general.automaton };
-            let frontier = (ordered, general.options.workspaces.capacity);
-            let run = |workspace: &mut _| with_cpu!(general.options.level, cpu => rounds.run(cpu, root, frontier, workspace, meter));
-            match general.options.workspaces.lend(run) {
-                End::Solved(trail, length) => {
-                    path.extend(trail.moves());
-                    if trail.moves().count() == length as usize {
+            let policy = match (ordered, keeps && path.is_empty()) {
+                (true, true) => Policy::Keeping,
+                (true, false) => Policy::BestFirst,
+                (false, _) => Policy::DepthFirst,
+            };
+            match self.run(root, policy, meter) {
+                End::Solved(moves, length) => {
+                    path.extend(&moves);
+                    if moves.len() == length as usize {
                         return Conclusion::Solved(path);
                     }
                 }
                 // A packed node's budget is rounded down to the parity of its estimate. Every move changes the sum
                 // of depth and estimate by 0 or 2, so each pruned node went just 2 past that budget.
-                End::Exhausted => return Conclusion::Exhausted(2 - (left - budget(&root).left().0)),
+                End::Exhausted => return Conclusion::Exhausted(2 - (left - root.budget().left().0)),
                 End::Stopped => return Conclusion::Stopped,
                 End::TooLarge => return general.search(&path, bound, meter),
             }
@@ -85,12 +110,13 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
         let automaton = Automaton::new(self.general.root.position.shape(), false);
         // Slack is held in a byte.
         let root = self.lookups.pack(&self.general.root, longest.min(self.estimate() + 400), &automaton)?;
-        Some(layer(BatchedExpander { tree: self, automaton }, root))
+        Some(layer(BatchedExpander { lookups: &self.lookups, level: self.general.options.level, automaton }, root))
     }
 }
 
 struct BatchedExpander<'a, const LINES: usize> {
-    tree: &'a Batched<'a, LINES>,
+    lookups: &'a Lookups<'a, LINES>,
+    level: Level,
     automaton: Automaton,
 }
 
@@ -98,16 +124,16 @@ impl<const LINES: usize> Expander for BatchedExpander<'_, LINES> {
     type Node = PackedNode<LINES>;
 
     fn expand(&self, parents: &[Self::Node], _: u32, children: &mut Children<Self::Node>) -> u64 {
-        let mut pipeline = Pipeline::new(&self.tree.lookups, &self.automaton);
+        let mut pipeline = Pipeline::new(self.lookups, &self.automaton);
         let (mut waiting, mut generated) = (0..parents.len() as u16, 0);
-        with_cpu!(self.tree.general.options.level, cpu => loop {
+        with_cpu!(self.level, cpu => loop {
             for nth in 0..pipeline.stage_three(cpu).1 {
                 let (lane, child) = pipeline.survivor(nth);
                 let mut node = parents[child.parent().0 as usize];
-                pipeline.grow(&mut node, (lane, child));
+                pipeline.grow(&mut node, Trail::EMPTY, (lane, child));
                 let (parent, step) = (child.parent().0 as u16, Move::ALL[child.step().0 as usize]);
-                let (hash, guess) = (children.hash(node.identity()), budget(&node).guess().0);
-                children.add(node, Candidate { hash, guess, parent, step }, budget(&node).estimate().0 == 0);
+                let (hash, guess) = (children.hash(node.identity()), node.budget().guess().0);
+                children.add(node, Candidate { hash, guess, parent, step }, node.budget().estimate().0 == 0);
             }
             pipeline.stage_two(cpu, parents);
             generated += pipeline.admit(parents, waiting.by_ref().take(MAX_PARENTS)) as u64;

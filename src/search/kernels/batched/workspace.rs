@@ -1,15 +1,21 @@
-//! Working memory that outlives a search, so that it is allocated once for each thread.
+//! Working memory that outlives a search, so that it is allocated once for each thread and side.
 
-use std::any::Any;
+use std::thread::{self, ThreadId};
 
 use parking_lot::Mutex;
 
-use super::frontier::Stacks;
+use super::{
+    fringe::Fringe,
+    frontier::{CAPACITY, Stacks},
+    node::PackedNode,
+};
+use crate::sys::Zeroed;
 
 /// Working memory that searches borrow and return.
 pub(crate) struct Workspaces {
-    idle: Mutex<Vec<Box<dyn Any + Send>>>,
-    /// How many nodes may wait in one search. Only tests lower it, to reach what otherwise takes a huge search.
+    /// Each with the thread that used it last, in whose cache it may still be.
+    idle: Mutex<Vec<(ThreadId, Workspace)>>,
+    /// How many nodes one search may hold. Only tests lower it, to reach what otherwise takes a huge search.
     pub capacity: u16,
 }
 
@@ -19,20 +25,46 @@ impl Default for Workspaces {
     }
 }
 
-pub(super) struct Workspace<N> {
-    /// By slot.
-    pub nodes: Vec<N>,
+pub(super) struct Workspace {
+    /// A node for each slot.
+    pub nodes: Zeroed<u32>,
     pub stacks: Stacks,
+    pub fringe: Fringe,
 }
 
 impl Workspaces {
-    pub(super) fn lend<N: Send + 'static, R>(&self, work: impl FnOnce(&mut Workspace<N>) -> R) -> R {
-        let idle = || self.idle.lock();
-        let spare = idle().pop().and_then(|workspace| workspace.downcast().ok());
-        let mut workspace =
-            spare.unwrap_or_else(|| Box::new(Workspace { nodes: Vec::new(), stacks: Stacks::default() }));
-        let result = work(&mut workspace);
-        idle().push(workspace);
-        result
+    /// A workspace that holds no tree, or `None` if there is no memory for one.
+    pub(super) fn lend<const LINES: usize>(&self) -> Option<Loan<'_>> {
+        let (words, this_thread) = (CAPACITY * size_of::<PackedNode<LINES>>() / 4, thread::current().id());
+        let spare = {
+            let mut idle = self.idle.lock();
+            let place = idle.iter().rposition(|(thread, _)| *thread == this_thread).or(idle.len().checked_sub(1));
+            place.map(|place| idle.swap_remove(place).1)
+        };
+        let mut workspace = match spare.filter(|spare| spare.nodes.len() >= words) {
+            Some(spare) => spare,
+            None => Workspace { nodes: Zeroed::new(words).ok()?, stacks: Stacks::default(), fringe: Fringe::default() },
+        };
+        workspace.fringe.clear();
+        Some(Loan { lender: self, workspace: Some(workspace) })
+    }
+}
+
+/// A workspace that goes back when it is dropped.
+pub(crate) struct Loan<'a> {
+    lender: &'a Workspaces,
+    /// It is `None` only once it has gone back.
+    workspace: Option<Workspace>,
+}
+
+impl Loan<'_> {
+    pub(super) fn workspace(&mut self) -> &mut Workspace {
+        self.workspace.as_mut().expect("it has not gone back")
+    }
+}
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        self.lender.idle.lock().extend(self.workspace.take().map(|workspace| (thread::current().id(), workspace)));
     }
 }

@@ -1,0 +1,59 @@
+//! Copies tables onto huge pages once a run has gone on long enough to pay for that.
+//!
+//! Mapped files get huge pages only from recent kernels and some file systems. On small pages nearly every read misses
+//! the TLB. A copy takes time and memory that no other process can share, so a short run does without.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+    thread,
+};
+
+use crate::{
+    pdb::PatternTable,
+    sys::{HAS_THREADS, HUGE_PAGE, available_memory, lacks_huge_pages},
+};
+
+/// A node on small pages loses about the time that it takes to copy this many bytes. Waiting until that loss equals
+/// the copy's cost means that no run pays more than twice what it must.
+const BYTES_FOR_A_NODE: u64 = 32;
+/// A table is copied only if this many times its size is free.
+const HEADROOM: u64 = 4;
+
+pub(crate) struct HugePages {
+    tables: Vec<Arc<PatternTable>>,
+    nodes: AtomicU64,
+    copy_after: u64,
+}
+
+impl HugePages {
+    pub fn new(tables: &[Arc<PatternTable>]) -> Self {
+        let large: Vec<_> =
+            tables.iter().filter(|it| HAS_THREADS && it.payload().len() >= HUGE_PAGE).cloned().collect();
+        let bytes: u64 = large.iter().map(|table| table.payload().len() as u64).sum();
+        HugePages { tables: large, nodes: AtomicU64::new(0), copy_after: bytes / BYTES_FOR_A_NODE }
+    }
+
+    /// Hears of nodes that were looked up in the tables.
+    pub fn count(&self, nodes: u64) {
+        if self.nodes.load(Ordering::Relaxed) >= self.copy_after {
+            return;
+        }
+        let before = self.nodes.fetch_add(nodes, Ordering::Relaxed);
+        if (before + 1..=before + nodes).contains(&self.copy_after) {
+            // The searches go on meanwhile, so the copy delays no time limit. If it fails, they keep to the files.
+            let tables = self.tables.clone();
+            let copy = move || tables.iter().filter(|it| would_gain(it)).try_for_each(|it| it.file.copy_payload());
+            let _ = thread::Builder::new().spawn(copy);
+        }
+    }
+}
+
+fn would_gain(table: &PatternTable) -> bool {
+    let file = &table.file;
+    file.copied_payload().is_none()
+        && lacks_huge_pages(file.image())
+        && available_memory().is_some_and(|free| free >= HEADROOM * file.payload().len() as u64)
+}
