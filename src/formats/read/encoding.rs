@@ -7,8 +7,9 @@ use crate::{Error, Result};
 /// How bytes stand for text: UTF-8 by default. A byte-order mark overrules it.
 ///
 /// ```
-/// let encoding: taquin::formats::Encoding = "windows-1252".parse()?;
-/// assert_eq!(encoding.decode(b"D\xe9fi"), "Défi");
+/// use taquin::formats::Encoding;
+///
+/// assert_eq!("latin1".parse::<Encoding>()?, "windows-1252".parse()?);
 /// # Ok::<(), taquin::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
