@@ -1,16 +1,7 @@
 //! Looks up many zero-aware entries at once, a vector at a time and with no branch.
 
 use super::{Numbering, PackedPattern, packed::VALUE_SHIFT};
-use crate::{
-    pdb::PatternTable,
-    sys::{BATCH, Column, Cpu, Lanes, Vector, Vectors, prefetch},
-};
-
-/// Packs a move for [`LookupBatch::load`]. Bits 0-4 hold the table's cell that the tile leaves, bits 5-9 the one that
-/// it enters, and the rest the 32-bit words in a row of the table.
-pub(crate) fn packed_slide(table: &PatternTable, from: u8, to: u8) -> u32 {
-    u32::from(from) | u32::from(to) << 5 | (table.row_bytes() as u32 / 4) << 10
-}
+use crate::sys::{BATCH, Column, Cpu, Lanes, Vector, Vectors, prefetch};
 
 /// A batch of look-ups: loaded, requested, and after a while read and settled.
 pub(crate) struct LookupBatch<'a> {
@@ -32,7 +23,7 @@ impl<'a> LookupBatch<'a> {
         LookupBatch { sets, orders, tables, slides, cohorts, maps, words, entries: [&0; BATCH] }
     };
 
-    /// Gives each lane a table's number, a pattern and a [move](packed_slide).
+    /// Gives each lane a table's number, a pattern and a [move](super::SlideMaps::in_table).
     #[inline(always)]
     pub fn load<L: Lanes>(&mut self, vector: Vector<L>, table: L, pattern: PackedPattern<L>, slide: L) {
         self.sets.store(vector.start, pattern.set);
@@ -46,7 +37,7 @@ impl<'a> LookupBatch<'a> {
         PackedPattern { set: self.sets.load(vector), order: self.orders.load(vector) }
     }
 
-    /// Makes each lane's move, and starts to fetch its entry from the [words](PatternTable::words) of its table. No loop
+    /// Makes each lane's move, and starts to fetch its entry from the [words](crate::pdb::PatternTable::words) of its table. No loop
     /// has a read that depends on another, so that the processor overlaps them all.
     #[inline(always)]
     pub fn request<const TABLES: usize>(

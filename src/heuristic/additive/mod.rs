@@ -5,13 +5,15 @@ mod flat_index;
 mod huge_pages;
 mod lookup_batch;
 mod packed;
+mod slide_maps;
 mod sum;
 pub(crate) mod walk;
 
 pub(crate) use compact::Compact;
 pub(crate) use flat_index::{FlatIndex, Numbering};
-pub(crate) use lookup_batch::{LookupBatch, packed_slide};
+pub(crate) use lookup_batch::LookupBatch;
 pub(crate) use packed::{PACKED_TILES, PackedPattern};
+pub(crate) use slide_maps::SlideMaps;
 #[cfg(feature = "gpu")]
 pub(crate) use sum::Pattern;
 pub(crate) use sum::{Additive, AdditiveState, Views};

@@ -2,7 +2,7 @@
 //!
 //! Each step waits for memory, so the walks of one board take turns and their waits overlap.
 
-use super::Numbering;
+use super::{Numbering, PACKED_TILES, PackedPattern};
 use crate::{
     Move, Result,
     pdb::{
@@ -15,6 +15,9 @@ use crate::{
 /// A set of slides: 32 bits for each direction, by the tile's cell.
 type Slides = u128;
 
+/// Walks ask for their entries in groups of this many, and one group's arrive while the next is worked on.
+const GROUP: usize = 4;
+
 pub(crate) struct Walk<'a> {
     table: &'a PatternTable,
     /// A search keeps this in the cache, and not the table's own index.
@@ -24,7 +27,8 @@ pub(crate) struct Walk<'a> {
     homes: [u8; MAX_TILES],
     /// By cell.
     labels: [u8; MAX_CELLS],
-    set: u32,
+    /// Its order is kept only for a pattern that can be packed.
+    pattern: PackedPattern<One>,
     /// The slides that would bring a tile nearer home, legal or not.
     homeward: Slides,
     /// Right in its low two bits, which is all that tells up from down.
@@ -41,6 +45,8 @@ pub(crate) struct Walk<'a> {
 struct Trial<'a> {
     from: u8,
     to: u8,
+    pattern: PackedPattern<One>,
+    rank: u32,
     entry: (&'a u8, u32),
 }
 
@@ -48,26 +54,28 @@ impl<'a> Walk<'a> {
     /// Starts from the cell of each label, and of the blank.
     #[inline(always)]
     pub fn new(table: &'a PatternTable, index: Option<&'a Numbering<'a>>, start: &[u8], blank: usize) -> Walk<'a> {
-        let (id, grid, set) = (table.id(), &table.cohorts.grid, locate(start).0);
+        let (id, grid, (set, rank)) = (table.id(), &table.cohorts.grid, locate(start));
+        let order = if start.len() <= PACKED_TILES { PackedPattern::new(start, 0).order } else { 0 };
+        let pattern = PackedPattern { set: One(set), order: One(order) };
         let mut walk = Walk {
             table,
             index,
             cells: [0; MAX_TILES],
             homes: [0; MAX_TILES],
             labels: [0; MAX_CELLS],
-            set,
+            pattern,
             homeward: 0,
             value: (grid.colour(set) ^ grid.colour(id.cells)) as u8,
             steps: 0,
             untried: 0,
-            trial: Trial { from: 0, to: 0, entry: (&0, 0) },
+            trial: Trial { from: blank as u8, to: 0, pattern, rank, entry: (&0, 0) },
             done: false,
         };
         for (label, (&cell, home)) in start.iter().zip(cells_in(id.cells)).enumerate() {
             walk.homes[label] = home as u8;
             walk.place(label, cell);
         }
-        walk.trial.entry = walk.request(start, blank);
+        walk.request();
         walk.arrive(blank);
         walk
     }
@@ -76,19 +84,19 @@ impl<'a> Walk<'a> {
         self.steps
     }
 
+    /// Starts to fetch the trial's entry. The blank is where its tile came from.
     #[inline(always)]
-    fn request(&self, cells: &[u8], blank: usize) -> (&'a u8, u32) {
-        let (set, rank) = locate(cells);
+    fn request(&mut self) {
+        let (set, blank) = (self.trial.pattern.set, self.trial.from);
         let cohort = match self.index {
             Some(index) => {
-                let record = index.record(index.is_direct, index.place(index.is_direct, One(set)));
-                index.cohort(record, One(blank as u32)).0 as usize
+                let record = index.record(index.is_direct, index.place(index.is_direct, set));
+                index.cohort(record, One(blank.into())).0 as usize
             }
-            None => self.table.cohorts.cohort(set, blank),
+            None => self.table.cohorts.cohort(set.0, blank.into()),
         };
-        let entry = self.table.address(cohort, rank);
-        prefetch(entry.0);
-        entry
+        self.trial.entry = self.table.address(cohort, self.trial.rank);
+        prefetch(self.trial.entry.0);
     }
 
     #[inline(always)]
@@ -99,20 +107,20 @@ impl<'a> Walk<'a> {
     #[inline(always)]
     fn place(&mut self, label: usize, cell: u8) {
         (self.cells[label], self.labels[usize::from(cell) % MAX_CELLS]) = (cell, label as u8);
-        self.homeward |=
-            slides(self.table.cohorts.grid.steps_towards(cell, self.homes[label]).map(|it| u32::from(it) << cell));
+        let is_homeward = self.table.cohorts.grid.steps_towards(cell, self.homes[label]);
+        self.homeward |= slides(|step| u32::from(is_homeward[step as usize]) << cell);
     }
 
     /// Lists the slides from where the walk now stands.
     #[inline(always)]
     fn arrive(&mut self, blank: usize) {
-        let grid = &self.table.cohorts.grid;
-        let region = grid.region(self.set, blank);
+        let (grid, set) = (&self.table.cohorts.grid, self.pattern.set.0);
+        let region = grid.region(set, blank);
         self.done = self.homeward == 0 && region >> self.table.id().blank & 1 == 1;
-        self.untried = slides(Move::ALL.map(|step| grid.shifted(region, step.opposite()) & self.set));
+        self.untried = slides(|step| grid.shifted(region, step.opposite()) & set);
     }
 
-    /// Asks for the next neighbour's entry. Returns false if none is left.
+    /// Chooses the next neighbour to try. Returns false if none is left.
     #[inline(always)]
     fn try_next(&mut self) -> bool {
         // These nearly always lead down.
@@ -121,29 +129,37 @@ impl<'a> Walk<'a> {
         let Some(&step) = Move::ALL.get(slide as usize / MAX_CELLS) else { return false };
         self.untried ^= 1 << slide;
         let (id, from) = (self.table.id(), slide as u8 % MAX_CELLS as u8);
-        let (to, mut cells) = (from.wrapping_add_signed(id.shape.offset(step) as i8), self.cells);
-        cells[usize::from(self.labels[usize::from(from)])] = to;
-        self.trial = Trial { from, to, entry: self.request(&cells[..id.tiles()], from.into()) };
+        let to = from.wrapping_add_signed(id.shape.offset(step) as i8);
+        let pattern = self.pattern.moved(One(from.into()), One(to.into()));
+        let rank = if id.tiles() <= PACKED_TILES {
+            pattern.rank().0
+        } else {
+            let mut cells = self.cells;
+            cells[usize::from(self.labels[usize::from(from)])] = to;
+            locate(&cells[..id.tiles()]).1
+        };
+        self.trial = Trial { from, to, pattern, rank, ..self.trial };
         true
     }
 
     /// Steps to the neighbour last asked for, if it lies downhill.
     #[inline(always)]
     fn judge(&mut self) {
-        let (lower, Trial { from, to, .. }) = (self.value.wrapping_sub(1), self.trial);
+        let (lower, Trial { from, to, pattern, .. }) = (self.value.wrapping_sub(1), self.trial);
         if decode(self.value, self.stored_bit()) == lower {
-            (self.value, self.steps) = (lower, self.steps + 1);
-            self.set ^= 1 << from | 1 << to;
-            self.homeward &= !slides([1 << from; 4]);
+            (self.value, self.steps, self.pattern) = (lower, self.steps + 1, pattern);
+            self.homeward &= !slides(|_| 1 << from);
             self.place(self.labels[usize::from(from) % MAX_CELLS].into(), to);
             self.arrive(from.into());
         }
     }
 }
 
+/// The slides in each direction of the tiles in the cells that `cells` gives.
 #[inline(always)]
-fn slides([up, left, right, down]: [u32; 4]) -> Slides {
-    Slides::from(up) | Slides::from(left) << 32 | Slides::from(right) << 64 | Slides::from(down) << 96
+fn slides(cells: impl Fn(Move) -> u32) -> Slides {
+    let part = |step: Move| Slides::from(cells(step)) << (MAX_CELLS * step as usize);
+    part(Move::Up) | part(Move::Left) | part(Move::Right) | part(Move::Down)
 }
 
 /// Takes every walk to the goal.
@@ -157,12 +173,17 @@ pub(crate) fn walk_together(walks: &mut [Walk]) -> Result<()> {
     }
     let mut first_round = true;
     while walks.iter().any(|walk| !walk.done) {
-        for walk in walks.iter_mut() {
-            if !walk.done && !first_round {
-                walk.judge();
+        for group in walks.chunks_mut(GROUP) {
+            for walk in group.iter_mut() {
+                if !walk.done && !first_round {
+                    walk.judge();
+                }
+                if !walk.done && (usize::from(walk.steps) + 1 >= walk.table.file.histogram.len() || !walk.try_next()) {
+                    return Err(damaged(&walk.table.file.path, "its values do not lead down to the goal"));
+                }
             }
-            if !walk.done && (usize::from(walk.steps) + 1 >= walk.table.file.histogram.len() || !walk.try_next()) {
-                return Err(damaged(&walk.table.file.path, "its values do not lead down to the goal"));
+            for walk in group {
+                walk.request();
             }
         }
         first_round = false;

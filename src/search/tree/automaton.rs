@@ -2,7 +2,7 @@
 
 use crate::{
     Move, Shape,
-    sys::{Lanes, PICKABLE, prefetch},
+    sys::{Lanes, PICKABLE},
 };
 
 /// By state, then move: the next [`State`].
@@ -41,12 +41,6 @@ impl Automaton {
     #[cfg(feature = "gpu")]
     pub fn words(&self) -> &'static [State] {
         self.transitions.as_flattened()
-    }
-
-    /// Starts to fetch the transitions of the state with this number.
-    #[inline(always)]
-    pub fn prefetch(&self, number: u32) {
-        prefetch(self.transitions.as_ptr().wrapping_add(number as usize));
     }
 
     /// [`Self::after`], from the numbers of states.

@@ -7,13 +7,15 @@ use std::{
     time::Duration,
 };
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 use parking_lot::{Condvar, Mutex};
 
 use crate::{Error, ErrorKind, Solver, sys::HAS_THREADS};
 
 /// How many jobs may wait for a worker.
 const READ_AHEAD: usize = 512;
+/// How long the reader rests once it is that far ahead. Otherwise a worker would have to wake it for every job.
+const READERS_REST: Duration = Duration::from_millis(4);
 /// How far workers may run ahead of a slow job.
 const WINDOW: usize = 4096;
 const TICK: Duration = Duration::from_millis(50);
@@ -79,6 +81,19 @@ fn unstarted(cause: std::io::Error) -> Error {
     Error::new(ErrorKind::Io, format!("cannot start a thread: {cause}"))
 }
 
+/// Numbers the jobs and sends them, until there are no more or no worker is left.
+fn feed<J>(jobs: impl Iterator<Item = J>, feeder: &Sender<(usize, J)>) {
+    for job in jobs.enumerate() {
+        let is_far_ahead = feeder.is_full();
+        if feeder.send(job).is_err() {
+            return;
+        }
+        if is_far_ahead {
+            thread::sleep(READERS_REST);
+        }
+    }
+}
+
 /// The next job, or `None` once there are no more or `is_stopped`.
 fn next_job<J>(inbox: &Receiver<J>, is_stopped: impl Fn() -> bool) -> Option<J> {
     while !is_stopped() {
@@ -112,7 +127,7 @@ impl Solver {
         }
         let (feeder, inbox) = bounded(READ_AHEAD);
         // It is not joined after a stop, when it may be waiting for input that will not come.
-        let reader = thread::Builder::new().spawn(move || _ = jobs.enumerate().try_for_each(|job| feeder.send(job)));
+        let reader = thread::Builder::new().spawn(move || feed(jobs, &feeder));
         let (reader, has_failed, moved_on) = (reader.map_err(unstarted)?, AtomicBool::new(false), Condvar::new());
         let is_stopped = || self.engine.is_cancelled() || has_failed.load(Ordering::Relaxed);
         let outbox =

@@ -196,8 +196,9 @@ impl Lanes for Eight {
         let (counts, low, high) = (bytemuck::cast(BY_NIBBLE), self & 0x0f0f_0f0f, self >> 4 & 0x0f0f_0f0f);
         let bytes = Eight(in_registers!(_mm256_shuffle_epi8(counts, low.0)))
             + Eight(in_registers!(_mm256_shuffle_epi8(counts, high.0)));
-        let halves = bytes + (bytes >> 16);
-        (halves + (halves >> 8)) & 63
+        // Multiplying by ones adds neighbours: bytes in pairs, and then those pairs.
+        let halves = in_registers!(_mm256_maddubs_epi16(bytes.0, self.splat(0x0101_0101).0));
+        Eight(in_registers!(_mm256_madd_epi16(halves, self.splat(0x0001_0001).0)))
     }
 
     #[inline(always)]

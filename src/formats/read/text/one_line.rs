@@ -36,12 +36,9 @@ impl Reading {
 
 /// Every way to read the line, of which there is at most one for each layout.
 pub(super) fn readings(data: &Data, rules: Rules) -> Vec<Reading> {
-    let mut readings: Vec<Reading> = [LineLayout::Lengths, LineLayout::Numbered]
-        .into_iter()
-        .filter_map(|layout| read(data, layout, rules))
-        .collect();
-    if readings.first().is_some_and(|reading| reading.cells() >= data.width()) {
-        readings.truncate(1);
+    let mut readings = Vec::from_iter(read(data, LineLayout::Lengths, rules));
+    if readings.first().is_none_or(|reading| reading.cells() < data.width()) {
+        readings.extend(read(data, LineLayout::Numbered, rules));
     }
     if readings.iter().any(|reading| reading.has_written_blank) {
         readings.retain(|reading| reading.has_written_blank);

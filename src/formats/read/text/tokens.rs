@@ -90,15 +90,14 @@ fn tokens(text: &str, row: Range<usize>) -> Vec<Token> {
 }
 
 /// `name:7` is two words, and `1-2-3-4` is four values. `1-_-2` is three, if it has its row to itself.
-fn parts(word: &str, is_alone: bool) -> Vec<&str> {
+fn parts(word: &str, is_alone: bool) -> impl Iterator<Item = &str> {
     let joins_values = |&mark: &char| {
         let is_value = |part: &str| matches!(part.len(), 1 | 2) && Value::parse(part).is_some();
         word.len() >= 7 && word.split(mark).filter(|part| part.parse::<u8>().is_ok()).count() >= 4
             || is_alone && mark == '-' && word.matches(mark).count() >= 2 && word.split(mark).all(is_value)
     };
-    match ['-', '.', ':', '_'].into_iter().find(joins_values) {
-        Some(mark) => word.split(mark).filter(|part| !part.is_empty()).collect(),
-        None if word.matches(':').count() == 1 => word.split_inclusive(':').collect(),
-        None => vec![word],
-    }
+    let joiner = ['-', '.', ':', '_'].into_iter().find(joins_values);
+    let is_named = joiner.is_none() && word.bytes().filter(|&mark| mark == b':').count() == 1;
+    let halves = word.split_inclusive(move |mark| is_named && mark == ':');
+    halves.flat_map(move |half| half.split(move |mark| Some(mark) == joiner)).filter(|part| !part.is_empty())
 }

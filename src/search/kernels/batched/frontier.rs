@@ -11,7 +11,7 @@ const CROWDED: usize = 1 << 12;
 /// A tree of more nodes than this is not kept whole, and its slots are used again.
 const LARGEST_KEPT: u16 = 1 << 14;
 /// The parents in a batch while a solution seems near. Fewer would leave the vectors half empty.
-const FEWEST_PARENTS: u32 = 6;
+const FEWEST_PARENTS: u32 = 4;
 /// Up to this bucket, a node is so promising that it gets the smallest batch.
 const NEAR_BUCKET: u32 = 10;
 /// Slots move in runs of this fixed length, of which only the front counts.

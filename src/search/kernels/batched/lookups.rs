@@ -1,9 +1,9 @@
 //! One board's tables, laid out for vectors of children.
 
-use super::node::{Budget, Child, PackedNode, Parents, SLIDES, Trail};
+use super::node::{Budget, Child, PackedNode, Parents, Trail};
 use crate::{
     Move, Position,
-    heuristic::additive::{Additive, AdditiveState, LookupBatch, Numbering, PackedPattern, Views, packed_slide},
+    heuristic::additive::{Additive, AdditiveState, LookupBatch, Numbering, PackedPattern, SlideMaps, Views},
     pdb::MAX_TILES,
     search::tree::{Automaton, Node},
     sys::{Cpu, Lanes, One, PICKABLE, Vector},
@@ -19,8 +19,9 @@ pub(crate) struct Lookups<'a, const LINES: usize> {
     numbering: Numbering<'a>,
     /// By move: what it adds to the blank's cell.
     offsets: [u32; PICKABLE],
-    /// By pattern, then by slide: the same move in that pattern's table.
-    table_slides: Vec<u32>,
+    slides: SlideMaps,
+    /// Those of both views.
+    patterns: usize,
 }
 
 /// The pattern that a view uses, from a cell's owners.
@@ -45,20 +46,14 @@ impl<'a, const LINES: usize> Lookups<'a, LINES> {
         }
         let mut offsets = [0; PICKABLE];
         offsets[..4].copy_from_slice(&Move::ALL.map(|step| shape.offset(step) as u32));
-        let mut table_slides = vec![0; patterns * SLIDES];
-        for (at, pattern) in views.patterns.iter().cycle().take(patterns).enumerate() {
-            for (slide, packed) in table_slides[at * SLIDES..][..4 * shape.cells()].iter_mut().enumerate() {
-                let (to, from) = (slide / 4, (slide as u32 / 4).wrapping_add(offsets[slide % 4]));
-                *packed = packed_slide(&pattern.table, pattern.table_cell(from as usize), pattern.table_cell(to));
-            }
-        }
-        Some(Lookups { views, numbering, offsets, table_slides })
+        let slides = SlideMaps::new(shape, views.patterns.iter().cycle().take(patterns));
+        Some(Lookups { views, numbering, offsets, slides, patterns })
     }
 
     /// They are fetched afresh for each piece of work, since a long search may move them to huge pages.
     pub(super) fn tables(&self) -> Tables<'a> {
-        let (mut tables, patterns) = ([&[][..]; MAX_PATTERNS], self.table_slides.len() / SLIDES);
-        for (words, pattern) in tables[..patterns].iter_mut().zip(self.views.patterns.iter().cycle()) {
+        let mut tables = [&[][..]; MAX_PATTERNS];
+        for (words, pattern) in tables[..self.patterns].iter_mut().zip(self.views.patterns.iter().cycle()) {
             *words = pattern.table.words();
         }
         tables
@@ -108,12 +103,10 @@ impl<'a, const LINES: usize> Lookups<'a, LINES> {
         parents: Parents<L, LINES>,
     ) {
         let pattern = pattern_in(child.view(), owners);
-        batch.load(
-            vector,
-            pattern,
-            parents.pattern(pattern),
-            (pattern * SLIDES as u32 + child.slide()).gather(&self.table_slides),
-        );
+        // The mask changes nothing, and lets the compiler pick from fewer entries.
+        let masked = pattern & (PackedNode::<LINES>::PATTERN_COUNT as u32 - 1);
+        let slide = self.slides.in_table(masked, self.source(child), child.blank());
+        batch.load(vector, pattern, parents.pattern(pattern), slide);
     }
 
     #[inline(always)]

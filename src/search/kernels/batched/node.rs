@@ -67,9 +67,6 @@ impl<L: Lanes> Budget<L> {
 #[derive(Clone, Copy)]
 pub(super) struct Child<L>(pub L);
 
-/// The values of [`Child::slide`].
-pub(super) const SLIDES: usize = 128;
-
 impl<L: Lanes> Child<L> {
     #[inline(always)]
     pub fn seed(blank: L, budget: Budget<L>, moves: L, state: L) -> Self {
@@ -86,12 +83,6 @@ impl<L: Lanes> Child<L> {
     #[inline(always)]
     pub fn blank(self) -> L {
         self.0 >> 2 & 31
-    }
-
-    /// The blank and the move together.
-    #[inline(always)]
-    pub fn slide(self) -> L {
-        self.0 & (SLIDES as u32 - 1)
     }
 
     #[inline(always)]
@@ -191,7 +182,7 @@ impl<const LINES: usize> PackedNode<LINES> {
 
     #[inline(always)]
     pub fn set_head(&mut self, seed: u32, budget: u32, trail: Trail) {
-        (self.words_mut()[SEED as usize], self.words_mut()[BUDGET as usize]) = (seed, budget);
+        self.set_pair(SEED as usize, [seed, budget]);
         self.words_mut()[1] = trail.0;
     }
 
@@ -215,7 +206,13 @@ impl<const LINES: usize> PackedNode<LINES> {
     #[inline(always)]
     pub fn set_pattern(&mut self, number: u32, pattern: PackedPattern<u32>) {
         let at = Self::PATTERNS + 2 * (number as usize % Self::PATTERN_COUNT);
-        (self.words_mut()[at], self.words_mut()[at + 1]) = (pattern.set, pattern.order);
+        self.set_pair(at, [pattern.set, pattern.order]);
+    }
+
+    /// Writes an even word and the next with one store, since stores limit how fast nodes are made.
+    #[inline(always)]
+    fn set_pair(&mut self, at: usize, words: [u32; 2]) {
+        self.words_mut::<u64>()[at / 2] = bytemuck::cast(words);
     }
 }
 

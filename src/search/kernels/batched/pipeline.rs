@@ -83,7 +83,6 @@ impl<'a, const LINES: usize> Pipeline<'a, LINES> {
         let (stage, mut count) = (&mut self.stages[0], 0);
         for parent in parents {
             let seed = Child(One(nodes[usize::from(parent)].seed()));
-            self.automaton.prefetch(seed.state().0);
             let (shared, moves) = (seed.of(One(parent.into())).0, seed.moves().0 as usize);
             stage.children.0[count % BATCH..][..4].copy_from_slice(&MOVE_LISTS[moves].map(|step| step + shared));
             count += usize::from(MOVE_COUNTS[moves]);
