@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// A tree that is kept fills its slots in order, so those this far ahead are asked for.
-const SLOT_LEAD: usize = 24;
+const SLOT_LEAD: usize = 12;
 
 pub(super) struct Rounds<'a, const LINES: usize> {
     pub lookups: &'a Lookups<'a, LINES>,
