@@ -1,6 +1,6 @@
 //! A judge's verdicts, as text and as JSON Lines.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::values::json_number;
 use crate::{
@@ -26,8 +26,8 @@ pub fn verdict_text(verdict: &Verdict, moves_of: MovesOf) -> String {
     format!("board {}: {}\n{review}", verdict.index, words::on_one_line(&verdict.message))
 }
 
-/// One line of JSON.
-pub fn verdict_json(verdict: &Verdict, moves_of: MovesOf) -> String {
+/// The record that a line of JSON Lines holds.
+pub fn verdict_json(verdict: &Verdict, moves_of: MovesOf) -> Value {
     let letter = |step| moves_of.turned(step).letter();
     let mut record = json!({
         "index": verdict.index,
@@ -53,5 +53,5 @@ pub fn verdict_json(verdict: &Verdict, moves_of: MovesOf) -> String {
         };
         record["review"] = review.iter().map(entry).collect();
     }
-    format!("{record}\n")
+    record
 }

@@ -115,6 +115,12 @@ impl Board {
         Ok(board)
     }
 
+    /// The tile that each move slides, up to any move that leaves the board.
+    pub(crate) fn tiles_slid(&self, moves: &[Move]) -> Vec<u8> {
+        let mut board = self.clone();
+        moves.iter().map_while(|&step| board.slide(step)).collect()
+    }
+
     /// The moves that slide a tile with this number into the blank.
     pub(crate) fn moves_of_tile(&self, tile: u64) -> impl Iterator<Item = Move> {
         let holds_it = move |cell: usize| u64::from(self.tiles[cell]) == tile;

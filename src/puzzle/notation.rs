@@ -127,10 +127,7 @@ impl Notation {
         match self {
             Notation::Letters => moves_of.letters(moves),
             Notation::Runs => moves.chunk_by(Move::eq).map(run).collect(),
-            Notation::Tiles => {
-                let mut board = board.clone();
-                moves.iter().map_while(|&step| Some(board.slide(step)?.to_string())).collect::<Vec<_>>().join(" ")
-            }
+            Notation::Tiles => board.tiles_slid(moves).iter().map(u8::to_string).collect::<Vec<_>>().join(" "),
         }
     }
 }

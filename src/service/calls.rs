@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::request::{Request, moves_on, text_of};
 use crate::{
-    Board, Error, Goal, Move, Notation, Problem, Result, Shape, Solver, Status,
+    Board, Error, Goal, Move, Problem, Result, Shape, Solver, Status,
     batch::{Answer, Batch, Job, Sink, Task, Wanted},
     formats::{AnswerFormat, ComparisonReport, TableStyle, json_number, read_claims, svg, verdict_json},
     judge::Judge,
@@ -46,10 +46,6 @@ fn rows(board: &Board) -> Value {
     board.tiles().chunks(board.shape().cols()).collect()
 }
 
-fn from_json(text: &str) -> Result<Value> {
-    serde_json::from_str(text).map_err(|_| Error::invalid("only solving a file takes a format"))
-}
-
 impl Call<'_> {
     pub fn answer(mut self, name: &str, coach: &Mutex<Option<(Problem, Coach)>>) -> Result<Value> {
         match name {
@@ -86,13 +82,13 @@ impl Call<'_> {
 
     /// The records of JSON Lines, with the numbers of the tiles that slide.
     fn solve(self) -> Result<Value> {
-        let (mut writer, wanted, moves_of) =
-            (self.request.writer(AnswerFormat::Jsonl)?, self.request.wanted(), self.request.moves_of()?);
+        let (writer, wanted) = (self.request.writer(AnswerFormat::Jsonl)?, self.request.wanted());
+        if writer.format() != AnswerFormat::Jsonl {
+            return Err(Error::invalid("only solving a file takes a format"));
+        }
         self.each_answer(wanted, |answer, task| {
-            let mut record = from_json(&writer.next_text(answer))?;
-            let tiles = answer.outcome.moves().map(|moves| Notation::Tiles.write(task.board(), moves, moves_of));
-            record["tiles"] =
-                tiles.map_or(Ok(Value::Null), |tiles| from_json(&format!("[{}]", tiles.replace(' ', ","))))?;
+            let mut record = writer.record(answer);
+            record["tiles"] = json!(answer.outcome.moves().map(|moves| task.board().tiles_slid(moves)));
             Ok(record)
         })
     }
@@ -139,10 +135,9 @@ impl Call<'_> {
     fn check(mut self) -> Result<Value> {
         let ((job, _), moves_of) = (self.only_task()?, self.request.moves_of()?);
         let written = text_of(&self.request.solution).unwrap_or_default().replace(['[', ']', '"'], "");
-
         let line = json!({ "moves": written }).to_string();
         let claims = read_claims(&line, "solution", moves_of, std::slice::from_ref(&job));
-        from_json(&verdict_json(&Judge::new(self.solver).verdict(&job, claims.get(&1))?, moves_of))
+        Ok(verdict_json(&Judge::new(self.solver).verdict(&job, claims.get(&1))?, moves_of))
     }
 
     fn generate(self) -> Result<Value> {
@@ -177,8 +172,7 @@ impl Call<'_> {
             Comparison::run(&entrants, &jobs, true, &mut rows)?,
             ComparisonReport::new(&entrants, 0, &self.request.heuristics),
         );
-        let mut answer =
-            json!({ "rows": rows.iter().map(|row| from_json(&report.json_row(row))).collect::<Result<Value>>()? });
+        let mut answer = json!({ "rows": rows.iter().map(|row| report.record(row)).collect::<Value>() });
         TableStyle::ALL.iter().for_each(|&style| answer[style.name()] = report.tables(&comparison, style).into());
         Ok(answer)
     }

@@ -41,6 +41,12 @@ fn board_for_the_gpu(cpu: &Solver, goal: &Board) -> (Board, Outcome) {
     optimal.find(|(_, outcome)| refuted(outcome).last().is_some_and(|&nodes| nodes > 300_000)).unwrap()
 }
 
+/// Such a board for the small tables of 4x4, or `None` if there is no adapter.
+fn fifteen_puzzle_for_the_gpu() -> Option<(Board, Outcome)> {
+    let goal = Goal::BlankLast.board("4x4".parse().unwrap()).unwrap();
+    has_adapter().then(|| board_for_the_gpu(&builder("5-5-5").node_limit(2_000_000).build(), &goal))
+}
+
 fn gpu_solver(builder: SolverBuilder, injected: Option<Injected>) -> (Solver, Arc<Mutex<String>>) {
     let notes = Arc::new(Mutex::new(String::new()));
     let heard = notes.clone();
@@ -73,11 +79,7 @@ fn the_gpu_makes_the_nodes_of_the_cpu_on_every_kind_of_node() {
 
 #[test]
 fn no_fault_of_the_gpu_reads_as_exhausted() {
-    if !has_adapter() {
-        return;
-    }
-    let goal = Goal::BlankLast.board("4x4".parse().unwrap()).unwrap();
-    let (board, expected) = board_for_the_gpu(&builder("5-5-5").node_limit(2_000_000).build(), &goal);
+    let Some((board, expected)) = fifteen_puzzle_for_the_gpu() else { return };
     let length = expected.length().unwrap();
     for (injected, note) in [
         (Injected::SmallStack, "stack filled up"),
@@ -104,11 +106,7 @@ fn no_fault_of_the_gpu_reads_as_exhausted() {
 
 #[test]
 fn a_search_goes_on_from_one_device_on_the_other() {
-    if !has_adapter() {
-        return;
-    }
-    let goal = Goal::BlankLast.board("4x4".parse().unwrap()).unwrap();
-    let (board, expected) = board_for_the_gpu(&builder("5-5-5").node_limit(2_000_000).build(), &goal);
+    let Some((board, expected)) = fifteen_puzzle_for_the_gpu() else { return };
     let limited = builder("5-5-5").node_limit(250_000);
     let (gpu, _) = gpu_solver(limited.clone(), None);
     let mut outcome = gpu.solve(&board).unwrap();

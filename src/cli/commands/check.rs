@@ -139,7 +139,11 @@ impl Sink<Verdict> for Printer<'_> {
         self.boards += 1;
         self.faults += u64::from(exit >= Exit::BadInput);
         self.exit = self.exit.max(exit);
-        self.output.write(&if self.is_json { verdict_json } else { verdict_text }(&verdict, self.args.moves))
+        if self.is_json {
+            self.output.write(&format!("{}\n", verdict_json(&verdict, self.args.moves)))
+        } else {
+            self.output.write(&verdict_text(&verdict, self.args.moves))
+        }
     }
 
     fn tick(&mut self) -> Result<()> {

@@ -88,6 +88,11 @@ impl AnswerWriter {
         self.written = (self.written.0 + bytes.len() as u64, hasher.finalize());
     }
 
+    /// An answer's fields as JSON Lines has them, whatever the output's format. It is not counted.
+    pub(crate) fn record(&self, answer: &Answer) -> serde_json::Value {
+        fields::json_value(answer, &self.style)
+    }
+
     /// An answer in the `text` format, whatever the output's. It is not counted.
     pub(crate) fn describe(&self, answer: &Answer) -> String {
         text::block(answer, &self.style)

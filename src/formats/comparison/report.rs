@@ -68,14 +68,18 @@ impl ComparisonReport {
             .collect()
     }
 
+    pub(crate) fn record(&self, row: &Row) -> serde_json::Value {
+        rows::fields(row, &self.provenance)
+    }
+
     /// One line of JSON.
     pub fn json_row(&self, row: &Row) -> String {
-        format!("{}\n", rows::fields(row, &self.provenance))
+        format!("{}\n", self.record(row))
     }
 
     /// One record of CSV, with the header before the first.
     pub fn csv_row(&mut self, row: &Row) -> String {
-        let row = rows::fields(row, &self.provenance);
+        let row = self.record(row);
         let fields = || row.as_object().into_iter().flatten();
         let header = if self.has_csv_header { String::new() } else { csv_line(fields().map(|(name, _)| name.clone())) };
         self.has_csv_header = true;
