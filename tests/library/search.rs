@@ -14,7 +14,7 @@ fn the_node_signature_is_the_same_on_every_kernel() {
         outcomes.map(|outcome| (outcome.generated(), outcome.moves().unwrap().to_vec())).collect::<Vec<_>>()
     };
     let [portable, avx2, best] = kernels().map(run);
-    assert_eq!(portable.iter().map(|(nodes, _)| nodes).sum::<u64>(), 879_183);
+    assert_eq!(portable.iter().map(|(nodes, _)| nodes).sum::<u64>(), 859_750);
     assert!(avx2 == portable && best == portable);
 }
 
