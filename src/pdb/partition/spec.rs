@@ -12,7 +12,8 @@ use crate::{
     puzzle::name_tiles,
 };
 
-/// The first for each shape is its default.
+/// The first for each shape is its default. Tile counts already name groups cut from bands, so a new drawing needs a
+/// name of another form.
 const NAMED: &[(&str, &str)] = &[
     ("7-8", include_str!("../../../pdb/7-8.txt")),
     ("6-6-3", include_str!("../../../pdb/6-6-3.txt")),
@@ -21,6 +22,9 @@ const NAMED: &[(&str, &str)] = &[
     ("4-4", include_str!("../../../pdb/4-4.txt")),
     ("7-7", include_str!("../../../pdb/7-7.txt")),
     ("6-6-6-6", include_str!("../../../pdb/6-6-6-6.txt")),
+    ("tuned-3x6", include_str!("../../../pdb/tuned-3x6.txt")),
+    ("tuned-4x5", include_str!("../../../pdb/tuned-4x5.txt")),
+    ("tuned-4x6", include_str!("../../../pdb/tuned-4x6.txt")),
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
