@@ -50,6 +50,17 @@ fn a_checkpoint_of_format_1_is_finished_or_else_refused_untouched() {
     );
 }
 
+/// The name meant another partition then, so the units that it refuted are not those of today's tree.
+#[test]
+fn a_released_checkpoint_that_names_6_6_3_is_finished() {
+    let desk = Desk::new();
+    desk.copy("tests/fixtures/v1/6-6-3.checkpoint", "out.jsonl.checkpoint");
+    desk.copy("tests/fixtures/v1/6-6-3-board.txt", "board.txt");
+    desk.run("solve board.txt --heuristic 6-6-3 --plain --output out.jsonl --resume").exits(0).says("1 under way");
+    let record = records(&desk.read("out.jsonl")).remove(0);
+    assert!(record["status"] == "optimal" && record["length"] == 66, "{record}");
+}
+
 #[test]
 fn a_killed_batch_ends_with_each_board_once_in_every_format() {
     let desk = Desk::new();
