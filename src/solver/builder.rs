@@ -84,7 +84,7 @@ impl SolverBuilder {
     }
 
     /// Switches one technique. All start on, and are left out of a problem for which they are
-    /// [unsound](crate::Problem::objection_to). It is an error if one that is switched on here is unsound.
+    /// unsound. It is an error if one that is switched on here is unsound.
     pub fn technique(self, technique: Technique, on: bool) -> Self {
         let [techniques, named_techniques] =
             [self.0.techniques, self.0.named_techniques].map(|it| it.with(technique, on));
