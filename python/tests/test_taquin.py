@@ -119,5 +119,5 @@ def test_ctrl_c_stops_an_endless_search_while_other_threads_run():
 
 
 def test_the_example_runs():
-    example = Path(__file__).parent.parent / "examples/learn_a_heuristic.py"
+    example = Path(__file__).parents[2] / "examples/learn_a_heuristic.py"
     assert "overestimates" in subprocess.run([sys.executable, example, "2000"], text=True, capture_output=True).stdout
