@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures every figure of docs/performance.md on this machine, from seeded boards, and prints them as Markdown.
+"""Measures the main figures of docs/performance.md on this machine, from seeded boards, and prints them as Markdown.
 
 Run it with nothing else running. It takes about ten minutes, 2 GB of memory and 1 GB of temporary disk.
 """
