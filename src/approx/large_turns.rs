@@ -17,7 +17,7 @@ use crate::{
     sys::Cores,
 };
 
-/// Up to this many cells, a beam over the proof's own tables does better.
+/// Up to this many cells, a beam over the proof's own tables is about as short, and leaves the proof more time.
 const LARGEST_SMALL_BOARD: usize = 25;
 /// The first turn comes after this long, or after this share of a time limit if that is sooner.
 const FIRST_TURN: (Duration, f64) = (Duration::from_millis(100), 0.03);
