@@ -7,6 +7,7 @@ All searching is done by the binary, which every worker must have. docs/long-sea
 from __future__ import annotations
 
 import argparse
+import asyncio
 import itertools
 import json
 import os
@@ -15,9 +16,11 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import ExitStack
 from pathlib import Path
 
+from dask.system import CPU_COUNT
 from distributed import Client, KilledWorker, LocalCluster, get_worker
 
 import binary
@@ -122,17 +125,23 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--first-look", type=float, default=FIRST_LOOK_SECONDS, help="seconds before --split splits")
     args = parser.parse_args()
     args.worker_binary = args.worker_binary or ("taquin" if args.scheduler else binary.find())
-    if args.output and args.output.exists() and any(Path(f).exists() and args.output.samefile(f) for f in args.files):
+    inputs = [Path(name) for name in (*args.files, args.goal, args.heuristic) if name and os.path.exists(name)]
+    if args.output and args.output.exists() and any(args.output.samefile(path) for path in inputs):
         parser.error(f"{args.output} is both an input and an output")
+    if args.output and not args.resume and any(Path(f"{args.output}.{it}").exists() for it in ("shares", "checkpoint")):
+        parser.error(f"{args.output} belongs to an unfinished run; pass --resume, or delete its checkpoint")
     if args.resume and not args.output:
         parser.error("--resume needs a file, named with --output")
     return args
 
 
 def local_cluster(workers: int | None) -> LocalCluster:
-    """Without an explicit host, Dask would probe an outside address to find one."""
+    """Without an explicit host, Dask would probe an outside address to find one.
+
+    Dask's count of cores heeds the limits that Slurm and Docker set.
+    """
     return LocalCluster(
-        n_workers=workers or os.cpu_count(),
+        n_workers=workers or CPU_COUNT,
         threads_per_worker=1,
         host="127.0.0.1",
         dashboard_address=None,
@@ -146,7 +155,7 @@ def main() -> int:
     boards = itertools.chain([next(boards)], boards)
     with ExitStack() as stack:
         output = stack.enter_context(Output(args.output, args.moves))
-        boards = output.resume(boards) if args.resume else boards
+        boards = output.resume(boards, args.time_limit is not None) if args.resume else boards
         client = stack.enter_context(Client(args.scheduler or stack.enter_context(local_cluster(args.workers))))
         if len(client.nthreads()) < args.wait_for:
             print(f"note: waiting until {args.wait_for} workers have joined", file=sys.stderr)
@@ -167,5 +176,7 @@ if __name__ == "__main__":
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KilledWorker:
         sys.exit("error: one task lost its worker again and again; give workers more memory or time, and use --resume")
+    except (CancelledError, asyncio.CancelledError):
+        sys.exit("error: the scheduler was lost; once it is back, use --resume")
     except (TaquinError, RuntimeError, OSError) as error:
         sys.exit(f"error: {error}")

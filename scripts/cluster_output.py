@@ -51,7 +51,7 @@ class Output:
         if self.path:
             self.file.close()
 
-    def resume(self, boards: Iterator[Record]) -> Iterator[Record]:
+    def resume(self, boards: Iterator[Record], has_limit: bool) -> Iterator[Record]:
         """Keeps the whole lines that are there, which must answer the first boards, and gives the other boards."""
         self.is_resuming, self.kept = True, 0
         self.file.seek(0)
@@ -62,6 +62,8 @@ class Output:
             is_ours = isinstance(answer, dict) and subject(answer) == subject(next(boards, {}))
             if not answer or not is_ours or answer.get("moves_of") != self.moves_of:
                 raise TaquinError(f"{self.path}:{number}: this is no answer to this input with these options")
+            if answer["status"] in ("bounded", "limit") and not (has_limit and answer.get("stopped_by") == "time"):
+                raise TaquinError(f"{self.path}:{number}: this answer has no proof; `taquin solve --resume` finds one")
             self.statuses.add(answer["status"])
             self.kept += len(line)
         return boards

@@ -127,6 +127,7 @@ class Spreader:
         usual = max(SHARES_FOR_A_THREAD * self.threads(), min(answer["generated"] // NODES_FOR_A_SHARE, MOST_SHARES))
         bound, shares = answer["lower_bound"], results[0]["shares"] if results else self.args.shares or usual
         options = [f"--board={grid(answer, 'board')}", f"--goal={grid(answer, 'goal')}", f"--bound={bound}"]
+        saved = len(results)
         undone = sorted(set(range(shares)) - {result["share"] for result in results})
         waiting = (self.submit("share", [*options, f"--share={at}", f"--shares={shares}"]) for at in undone)
         flying = as_completed(list(itertools.islice(waiting, 2 * self.threads())))
@@ -144,6 +145,10 @@ class Spreader:
             output.save_search(answer, results, self.args.heuristic)
             # The queue follows the cluster as it grows.
             flying.update(list(itertools.islice(waiting, max(1, 2 * self.threads() - flying.count()))))
+        # Shares that another release saved may be cut otherwise, so they are searched again.
+        if saved and not is_refuted(bound, shares, results):
+            self.iterate(answer, results[saved:], output)
+            return
         if not is_refuted(bound, shares, results):
             output.save_search(answer, [], self.args.heuristic)
             raise TaquinError(f"the shares of bound {bound} make no whole proof; do all workers run one release?")

@@ -53,6 +53,10 @@ pub enum Remedy {
     ReadInLayout(&'static str),
     /// Read the boards as start, goal, start, goal.
     ReadInPairs,
+    /// Reading the boards in pairs would suit the input.
+    UsePairs,
+    /// Give a goal with open cells apart from the boards.
+    GiveOpenGoal,
     /// The goal of this name would suit the input.
     UseGoal(String),
     /// Say which encoding the input has.
@@ -86,7 +90,9 @@ impl fmt::Display for Remedy {
             Remedy::GiveLayout => "give the layout",
             Remedy::UseLayout(name) => return write!(f, "the layout {name}"),
             Remedy::ReadInLayout(name) => return write!(f, "read it in the layout {name}"),
-            Remedy::ReadInPairs => "name one of them `board`, or read them in pairs",
+            Remedy::ReadInPairs => "name one of them `goal`, or read them in pairs",
+            Remedy::UsePairs => "every second board as a goal",
+            Remedy::GiveOpenGoal => "give a goal with `?` as the goal of the search, or in a field named `goal`",
             Remedy::UseGoal(name) => return write!(f, "the goal {name}"),
             Remedy::GiveEncoding => "give the encoding",
             Remedy::ReadMovesOf { tile: true } => "read them as moves of the tile",

@@ -1,5 +1,7 @@
 //! The list of commands. Each command's own options are in its file.
 
+use std::path::PathBuf;
+
 use clap::{Parser, Subcommand};
 
 use crate::cli::{
@@ -42,4 +44,22 @@ pub enum Command {
     Share(share::ShareArgs),
     Completions(manual::CompletionsArgs),
     Man(manual::ManArgs),
+}
+
+impl Command {
+    /// The files that the command's own arguments name for reading.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let (paths, heuristics) = match self {
+            Command::Solve(args) => (args.input.paths(), vec![&args.heuristic]),
+            Command::Compare(args) => (args.input.paths(), args.heuristic.iter().map(|it| it.heuristic()).collect()),
+            Command::Show(args) => (args.input.paths(), Vec::new()),
+            Command::Check(args) => (args.inputs(), Vec::new()),
+            Command::Verify(args) => (args.tables.clone(), args.heuristic.iter().collect()),
+            Command::Inspect(args) => (args.tables.clone(), Vec::new()),
+            Command::BuildPdb(args) => (Vec::new(), args.partition.iter().collect()),
+            Command::Share(args) => (Vec::new(), vec![&args.heuristic]),
+            _ => Default::default(),
+        };
+        paths.into_iter().chain(heuristics.into_iter().flat_map(|heuristic| heuristic.files())).collect()
+    }
 }

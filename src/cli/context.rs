@@ -3,7 +3,8 @@
 use std::{
     ffi::OsString,
     hash::{BuildHasher, RandomState},
-    path::PathBuf,
+    io::Read,
+    path::{Path, PathBuf},
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -16,10 +17,13 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 
-use crate::cli::terminal::{Console, Exit, Output, catch_signals, one_of, warn_of_extension, worded};
+use crate::cli::terminal::{
+    Console, Exit, Output, Run, catch_signals, one_of, open_input, source_name, unreadable, warn_of_extension, worded,
+};
 use crate::{
-    Cost, Device, ErrorKind, Goal, HeuristicSpec, Kernel, Shape, Solver, SolverBuilder, batch::Job,
-    formats::BoardParser,
+    Cost, Device, ErrorKind, Goal, HeuristicSpec, Kernel, Shape, Solver, SolverBuilder,
+    batch::Job,
+    formats::{BoardParser, Encoding},
 };
 
 const MOST_THREADS: i64 = 1024;
@@ -31,7 +35,7 @@ pub struct CommonArgs {
     #[arg(long, global = true, value_name = "ROWSxCOLS")]
     pub size: Option<Shape>,
     /// blank-last, blank-first or snail; rows, columns, fringes or checkerboard, where a tile may end in any cell of its
-    /// class; or a board, in which ? is any tile that it does not name [default: blank-last]
+    /// class; or a board, in which ? is any tile that it does not name; or a file that holds one [default: blank-last]
     #[arg(long, global = true, allow_hyphen_values = true)]
     pub goal: Option<String>,
     /// Count single-tile moves, or multi-tile ones, where a run in one direction counts 1 [default: stm]
@@ -82,11 +86,30 @@ pub struct Context {
     pub cancel: Arc<AtomicBool>,
     pdb_dir: Option<PathBuf>,
     threads: Option<u16>,
+    /// The files that the command reads, which no output may replace.
+    inputs: Vec<PathBuf>,
+}
+
+/// No goal takes more text than this.
+const MOST_GOAL_BYTES: u64 = 1 << 20;
+
+/// A goal's name comes before a file of that name.
+fn read_goal(text: &str, parser: BoardParser) -> Result<Goal> {
+    let path = Path::new(text);
+    if Goal::named(text).is_some() || !path.is_file() {
+        return Ok(parser.goal(text)?);
+    }
+    let mut text = String::new();
+    let read = open_input(path)
+        .and_then(|file| Encoding::default().decode(file).take(MOST_GOAL_BYTES).read_to_string(&mut text));
+    read.map_err(|cause| unreadable(path, &cause))?;
+    parser.goal_in_file(&text).with_context(|| source_name(path))
 }
 
 impl Context {
-    pub fn new(args: CommonArgs, words: &[OsString]) -> Result<Context> {
-        let parse = |text: &str| BoardParser::new(args.size, args.twins).goal(text);
+    pub fn new(args: CommonArgs, words: &[OsString], mut inputs: Vec<PathBuf>) -> Result<Context> {
+        let parse = |text: &str| read_goal(text, BoardParser::new(args.size, args.twins));
+        inputs.extend(args.goal.iter().map(PathBuf::from));
         let goal = args.goal.as_deref().map_or(Ok(Goal::default()), parse).context("--goal")?;
         let size = args.size.or(goal.shape());
 
@@ -106,6 +129,7 @@ impl Context {
             cancel: Arc::default(),
             pdb_dir,
             threads,
+            inputs,
         })
     }
 
@@ -146,10 +170,15 @@ impl Context {
     }
 
     /// Opens `--output`, or else standard output, for results in this format.
-    pub fn open_output(&self, format: &str, inputs: &[PathBuf]) -> Result<Output> {
-        let output = Output::open(self.output.as_deref(), inputs)?;
+    pub fn open_output(&self, format: &str, run: Run) -> Result<Output> {
+        let output = Output::open(self.output.as_deref(), &self.inputs, run)?;
         warn_of_extension(self.output.as_deref(), format);
         Ok(output)
+    }
+
+    /// Opens a further output, such as a picture.
+    pub fn open_beside_output(&self, path: &Path) -> Result<Output> {
+        Output::open(Some(path), &[&self.inputs[..], self.output.as_slice()].concat(), Run::Fresh)
     }
 
     /// Prints a job's note and its fault, and gives the exit status that those call for.

@@ -6,6 +6,7 @@ mod terminal;
 mod context;
 
 mod options;
+mod progress;
 
 mod commands;
 
@@ -27,7 +28,7 @@ use terminal::Exit;
 pub fn run_command(words: impl IntoIterator<Item = OsString>) -> u8 {
     let words: Vec<OsString> = words.into_iter().collect();
     let Cli { common, command } = Cli::parse_from(&words);
-    let result = Context::new(common, &words).and_then(|context| match command {
+    let result = Context::new(common, &words, command.inputs()).and_then(|context| match command {
         Command::BuildPdb(args) => build_pdb::run(&args, &context),
         Command::Solve(args) => solve::run(&args, &context),
         Command::Show(args) => show::run(&args, &context),

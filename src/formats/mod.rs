@@ -14,12 +14,13 @@ mod verdicts;
 
 pub(crate) use answers::Journal;
 pub use answers::{AnswerFormat, AnswerWriter};
-pub use claims::read_claims;
+pub use claims::{ClaimReader, read_claims};
+pub(crate) use claims::{FIRST_JOBS, Handed, with_claims};
 pub(crate) use comparison::ComparisonJournal;
 pub use comparison::{ComparisonReport, TableStyle};
 pub(crate) use frame::describe_task;
-pub(crate) use output_file::OutputFile;
+pub(crate) use output_file::{OutputFile, beside};
 pub(crate) use read::ReadingHint;
 pub use read::{BoardParser, BoardReader, Encoding, LineLayout, ReadError, Record};
 pub(crate) use values::json_number;
-pub(crate) use verdicts::{verdict_json, verdict_text};
+pub(crate) use verdicts::{VerdictFormat, VerdictWriter, verdict_json};

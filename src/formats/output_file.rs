@@ -8,6 +8,13 @@ use std::{
 
 use crate::{Error, ErrorKind, Result};
 
+/// The file that goes with an output, such as `answers.csv.checkpoint`.
+pub fn beside(output: &Path, kind: &str) -> PathBuf {
+    let mut path = output.as_os_str().to_owned();
+    path.push(format!(".{kind}"));
+    path.into()
+}
+
 /// A file of results, which no other run can write while it is open.
 ///
 /// Its old contents go only when the first result comes, so a run that has none loses nothing and leaves nothing.

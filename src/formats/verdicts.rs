@@ -1,16 +1,87 @@
-//! A judge's verdicts, as text and as JSON Lines.
+//! A judge's verdicts, as text, JSON Lines and CSV.
+
+use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::values::json_number;
+use super::{
+    spreadsheet::{csv_field, csv_line},
+    values::json_number,
+};
 use crate::{
     MovesOf,
-    judge::{ReviewedMove, Verdict},
+    judge::{Finding, ReviewedMove, Verdict},
     words,
 };
 
+/// The columns of CSV, after `submission`.
+const COLUMNS: [&str; 9] =
+    ["index", "name", "verdict", "length", "optimal_length", "cost", "optimal_cost", "illegal_move", "message"];
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum VerdictFormat {
+    #[default]
+    Text,
+    Jsonl,
+    Csv,
+}
+
+impl VerdictFormat {
+    pub const ALL: &[VerdictFormat] = &[Self::Text, Self::Jsonl, Self::Csv];
+
+    pub fn name(self) -> &'static str {
+        ["text", "jsonl", "csv"][self as usize]
+    }
+}
+
+/// Writes verdicts one after another, and counts those of each submission.
+pub struct VerdictWriter {
+    format: VerdictFormat,
+    moves_of: MovesOf,
+    /// Each one's name, and its count of each finding. There are none unless a class is being graded.
+    submissions: Vec<(String, BTreeMap<Finding, u64>)>,
+    has_started: bool,
+}
+
+impl VerdictWriter {
+    pub fn new(format: VerdictFormat, moves_of: MovesOf, submissions: Vec<String>) -> VerdictWriter {
+        let submissions = submissions.into_iter().map(|name| (name, BTreeMap::new())).collect();
+        VerdictWriter { format, moves_of, submissions, has_started: false }
+    }
+
+    /// The text that adds a verdict on the submission at this place, with any header that goes before it.
+    pub fn next_text(&mut self, submission: usize, verdict: &Verdict) -> String {
+        let is_first = !std::mem::replace(&mut self.has_started, true);
+        let name = self.submissions.get_mut(submission).map(|(name, counts)| {
+            *counts.entry(verdict.finding).or_default() += 1;
+            name.as_str()
+        });
+        if self.format == VerdictFormat::Text {
+            let name = name.map_or(String::new(), |name| format!("{}: ", words::on_one_line(name)));
+            return name + &verdict_text(verdict, self.moves_of);
+        }
+        let mut record = verdict_json(verdict, self.moves_of);
+        name.into_iter().for_each(|name| record["submission"] = name.into());
+        if self.format == VerdictFormat::Jsonl {
+            return format!("{record}\n");
+        }
+        let columns = || name.map(|_| "submission").into_iter().chain(COLUMNS);
+        let header = if is_first { csv_line(columns().map(String::from)) } else { String::new() };
+        header + &csv_line(columns().map(|column| csv_field(&record[column])))
+    }
+
+    /// A line for each submission, such as `ada.txt: 2 optimal, 1 longer`.
+    pub fn summaries(&self) -> impl Iterator<Item = String> {
+        self.submissions.iter().map(|(name, counts)| {
+            let counts: Vec<String> =
+                counts.iter().map(|(finding, count)| format!("{count} {}", finding.name())).collect();
+            format!("{}: {}", words::on_one_line(name), counts.join(", "))
+        })
+    }
+}
+
 /// One line, and then a line for each move of the review if there is one.
-pub fn verdict_text(verdict: &Verdict, moves_of: MovesOf) -> String {
+fn verdict_text(verdict: &Verdict, moves_of: MovesOf) -> String {
     let letter = |step| moves_of.turned(step).letter();
     let line = |(number, reviewed): (usize, &ReviewedMove)| {
         let left =

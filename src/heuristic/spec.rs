@@ -1,6 +1,6 @@
 //! Heuristics as users name them.
 
-use std::{fmt, str::FromStr, sync::Arc};
+use std::{fmt, path::PathBuf, str::FromStr, sync::Arc};
 
 use super::{
     Heuristic, LinearConflict, Loaded, TileDistance,
@@ -91,6 +91,17 @@ impl HeuristicSpec {
     pub(crate) fn is_consistent(&self) -> bool {
         !self.partitions().any(PartitionSpec::is_classic)
             && !self.parts.iter().any(|part| matches!(part, Part::Custom(_)))
+    }
+
+    /// The files that its partitions were read from.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        self.partitions().filter_map(|partition| partition.file.clone()).collect()
+    }
+
+    /// Stands for what the heuristic is, where its name may stand for a file that has changed.
+    pub(crate) fn identity(&self) -> String {
+        let drawings = self.partitions().filter(|partition| partition.file.is_some()).map(PartitionSpec::drawing);
+        std::iter::once(self.name.clone()).chain(drawings).collect()
     }
 
     pub(crate) fn name(&self) -> &str {

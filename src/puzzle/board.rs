@@ -1,7 +1,7 @@
 use std::fmt;
 
 use super::{Move, Shape};
-use crate::{Error, Result};
+use crate::{Error, Remedy, Result};
 
 /// An arrangement of the tiles 1, 2, ... and one blank, written 0. A board [with twins](Board::with_twins) may repeat
 /// and skip numbers.
@@ -32,7 +32,7 @@ impl Board {
         let tiles = tiles.into();
         shape.check_cells(tiles.len())?;
         match tile_set_fault(tiles.iter().map(|&tile| tile.into()), 0) {
-            Some(fault) => Err(Error::invalid(fault)),
+            Some(fault) => Err(fault),
             None => Ok(Board { shape, tiles }),
         }
     }
@@ -163,7 +163,7 @@ impl fmt::Display for Board {
 
 /// Why `values` are not the blank (0) and the tiles from 1, each once. Messages show tile `t` as
 /// `t - lowered`, for input that counts its tiles from 0.
-pub(crate) fn tile_set_fault(values: impl ExactSizeIterator<Item = u64>, lowered: u64) -> Option<String> {
+pub(crate) fn tile_set_fault(values: impl ExactSizeIterator<Item = u64>, lowered: u64) -> Option<Error> {
     let mut counts = vec![0_usize; values.len()];
     let mut foreign = Vec::new();
     for value in values {
@@ -194,14 +194,8 @@ pub(crate) fn tile_set_fault(values: impl ExactSizeIterator<Item = u64>, lowered
         1 => {}
         blanks => faults.insert(0, format!("there are {blanks} blanks")),
     }
-    Some(faults.join(" and "))
-}
-
-/// Whether a [`tile_set_fault`] is one that twins would explain.
-pub(crate) fn speaks_of_repeats(fault: &str) -> bool {
-    [" twice", " many times"].iter().any(|words| fault.contains(words))
-        && fault.contains("appear")
-        && !fault.contains("blank")
+    let may_have_twins = counts[0] == 1 && counts.iter().any(|&count| count > 1);
+    Some(Error::invalid(faults.join(" and ")).with_remedy(may_have_twins.then_some(Remedy::AllowTwins)))
 }
 
 /// "tile 7" or "tiles 7, 9", cut short if long.

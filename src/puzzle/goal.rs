@@ -43,12 +43,15 @@ impl Goal {
     const ARRANGEMENTS: [Goal; 3] = [Goal::BlankLast, Goal::BlankFirst, Goal::Snail];
     const CLASS_GOALS: [Goal; 4] = [Goal::Rows, Goal::Columns, Goal::Fringes, Goal::Checkerboard];
 
-    /// The goal with this name, in any case.
+    pub(crate) const NAMES: &str = "blank-last, blank-first, snail, rows, columns, fringes, checkerboard";
+
+    /// The goal with this name, in any case, and with a space or an underscore for its hyphen.
     pub(crate) fn named(name: &str) -> Option<Goal> {
+        let name = Some(name.trim()).filter(|name| name.len() < 16)?.replace([' ', '_'], "-");
         Goal::ARRANGEMENTS
             .into_iter()
             .chain(Goal::CLASS_GOALS)
-            .find(|goal| goal.to_string().eq_ignore_ascii_case(name.trim()))
+            .find(|goal| goal.to_string().eq_ignore_ascii_case(&name))
     }
 
     /// The shape that it has, if it is written out.

@@ -15,7 +15,7 @@ mod shape;
 mod symmetry;
 
 pub use board::Board;
-pub(crate) use board::{name_tiles, speaks_of_repeats, tile_set_fault};
+pub(crate) use board::{name_tiles, tile_set_fault};
 pub use cost::Cost;
 pub use goal::Goal;
 pub use moves::Move;

@@ -46,36 +46,94 @@ impl MovesOf {
         moves.iter().map(|&step| self.turned(step).letter()).collect()
     }
 
-    /// Reads letters or the words up, down, left and right, and gives the blank's moves. Each may have a count after
-    /// it, as in `R2D`, or else each before it, as in `2R D`. Spaces, commas, quotes and brackets are passed over.
+    /// Reads letters, arrows or the words up, down, left and right, and gives the blank's moves. Each may have a count
+    /// after it, as in `R2D`, or else each before it, as in `2R D`. Spaces, commas, quotes and brackets are passed over.
     ///
     /// # Errors
-    /// If anything else is there, or there are more than a million moves.
+    /// If anything else is there, such as `(RD)2` or `R'`, or there are more than a million moves.
     pub fn parse(self, text: &str) -> Result<Vec<Move>> {
-        let words = [("right", "R"), ("left", "L"), ("down", "D"), ("up", "U")];
-        let text = words.iter().fold(text.to_lowercase(), |text, (word, letter)| text.replace(word, letter));
-        let text = text.replace(|mark: char| mark.is_whitespace() || ",;.->→[](){}\"'".contains(mark), "");
-        if let Some(mark) = text.chars().find(|&mark| !mark.is_ascii_digit() && Move::from_letter(mark).is_none()) {
-            return Err(Error::invalid(format!(
-                "`{}` is not a move; the moves are U, D, L and R",
-                mark.escape_debug()
-            )));
+        let marks = marks(text)?;
+        let is_move = |at: usize| matches!(marks.get(at), Some(Mark::Move(_)));
+        let first = marks.iter().find(|mark| !matches!(mark, Mark::Space | Mark::Comma));
+        let leads_a_move =
+            |at: usize| matches!(marks[at], Mark::Count(_)) && is_move(at + 1) && !is_move(at.wrapping_sub(1));
+        let counts_lead = matches!(first, Some(Mark::Count(_))) || (0..marks.len()).any(leads_a_move);
+        let (mut runs, mut marks) = (Vec::new(), marks.iter().filter(|mark| **mark != Mark::Space).peekable());
+        while let Some(&mark) = marks.next() {
+            let is_partner = |next: &&Mark| {
+                matches!(
+                    (counts_lead, mark, next),
+                    (true, Mark::Count(_), Mark::Move(_)) | (false, Mark::Move(_), Mark::Count(_))
+                )
+            };
+            match (mark, marks.next_if(is_partner).copied()) {
+                (Mark::Count(count), Some(Mark::Move(step))) | (Mark::Move(step), Some(Mark::Count(count))) => {
+                    runs.push((step, count))
+                }
+                (Mark::Move(step), _) => runs.push((step, 1)),
+                (Mark::Count(_), _) => {
+                    return Err(Error::invalid("a count goes with one move, as in R2D2; write a group out"));
+                }
+                _ => {}
+            }
         }
-        let counts_lead = text.starts_with(|mark: char| mark.is_ascii_digit());
-        if counts_lead && text.ends_with(|mark: char| mark.is_ascii_digit()) {
-            return Err(Error::invalid("a count has no move"));
+        if runs.iter().fold(0, |sum, &(_, count)| count.saturating_add(sum)) > MOST_MOVES {
+            return Err(Error::invalid("there are more than a million moves, which is the limit"));
         }
-        let counts = text.split(|mark| Move::from_letter(mark).is_some()).skip(usize::from(!counts_lead));
-        let mut moves = Vec::new();
-        for (step, count) in text.chars().filter_map(Move::from_letter).zip(counts) {
-            let count = if count.is_empty() { Some(1) } else { count.parse().ok() };
-            let count = count.filter(|&count| count <= MOST_MOVES - moves.len());
-            let count =
-                count.ok_or_else(|| Error::invalid("there are more than a million moves, which is the limit"))?;
-            moves.extend(std::iter::repeat_n(self.turned(step), count));
-        }
-        Ok(moves)
+        Ok(runs.into_iter().flat_map(|(step, count)| std::iter::repeat_n(self.turned(step), count)).collect())
     }
+}
+
+/// A part of written moves.
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    Move(Move),
+    Count(usize),
+    Space,
+    /// Any other separator. A count does not reach across it, so `(RD)2` is refused and not read as `R D2`.
+    Comma,
+}
+
+fn marks(text: &str) -> Result<Vec<Mark>> {
+    // Among letters, `→` only leads from one move to the next.
+    let right_arrow =
+        if text.contains(char::is_alphabetic) && !text.contains(['↑', '↓', '←']) { "," } else { "R" };
+    let words = [
+        ("right", "R"),
+        ("left", "L"),
+        ("down", "D"),
+        ("up", "U"),
+        ("↑", "U"),
+        ("↓", "D"),
+        ("←", "L"),
+        ("→", right_arrow),
+    ];
+    let text = words.iter().fold(text.to_lowercase(), |text, (word, letter)| text.replace(word, letter));
+    let (mut marks, mut is_quoted) = (Vec::new(), false);
+    for mark in text.chars() {
+        let next = match (mark.to_digit(10), Move::from_letter(mark), marks.last_mut()) {
+            (Some(digit), _, Some(Mark::Count(count))) => {
+                *count = count.saturating_mul(10).saturating_add(digit as usize);
+                continue;
+            }
+            (Some(digit), ..) => Mark::Count(digit as usize),
+            (_, Some(step), _) => Mark::Move(step),
+            (.., Some(Mark::Move(_) | Mark::Count(_))) if mark == '\'' && !is_quoted => {
+                return Err(Error::invalid("a prime, as in R', is not a move; write the opposite letter"));
+            }
+            _ if mark.is_whitespace() => Mark::Space,
+            _ if ",;.->[](){}\"'".contains(mark) => Mark::Comma,
+            _ => {
+                return Err(Error::invalid(format!(
+                    "`{}` is not a move; the moves are U, D, L and R",
+                    mark.escape_debug()
+                )));
+            }
+        };
+        is_quoted ^= mark == '\'';
+        marks.push(next);
+    }
+    Ok(marks)
 }
 
 impl FromStr for MovesOf {

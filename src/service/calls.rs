@@ -134,8 +134,8 @@ impl Call<'_> {
 
     fn check(mut self) -> Result<Value> {
         let ((job, _), moves_of) = (self.only_task()?, self.request.moves_of()?);
-        let written = text_of(&self.request.solution).unwrap_or_default().replace(['[', ']', '"'], "");
-        let line = json!({ "moves": written }).to_string();
+        let written = text_of(&self.request.solution).filter(|text| !text.trim().is_empty());
+        let line = written.map_or("-".into(), |text| text.replace('"', "'"));
         let claims = read_claims(&line, "solution", moves_of, std::slice::from_ref(&job));
         Ok(verdict_json(&Judge::new(self.solver).verdict(&job, claims.get(&1))?, moves_of))
     }

@@ -252,7 +252,7 @@ impl Request {
         };
         let job = move |(index, value): (u64, Value)| {
             let name = value["name"].as_str().map(str::to_owned);
-            Job { index, source: "".into(), line: index, name, task: task(&value), note: None }
+            Job { index, source: "".into(), line: index, name, task: task(&value), note: None, kept: None }
         };
         Ok(Box::new((1..).zip(std::mem::take(&mut self.boards)).map(job)))
     }

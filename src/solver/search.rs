@@ -224,10 +224,18 @@ impl<'a> Search<'a> {
             return Err(Error::invalid("a share's bound counts moves, so it cannot be given with weights"));
         }
         self.engine.gpu.require()?;
-        let share = self.engine.with_sides(&problem, self.engine.searches_both_sides(), |sides, _| {
+        let mut share = self.engine.with_sides(&problem, self.engine.searches_both_sides(), |sides, _| {
             search::search_share(sides, bound, share, shares, &self.watch(Outcome::default()))
         })?;
         share.moves.iter().try_for_each(|moves| replay(&problem, moves))?;
+        // Different problems can be split into the same paths, and a refutation holds for one of them only.
+        let mut hasher = crc32fast::Hasher::new_with_initial(share.fingerprint);
+        let tables: Vec<u32> = self.tables()?.iter().map(|table| table.checksum()).collect();
+        let (goal, heuristic) = (&problem.rules.wanted, self.engine.settings.heuristic.identity());
+        hasher.update(
+            format!("{} {goal:?} {} {heuristic} {tables:?} {bound} {shares}", self.board, problem.cost()).as_bytes(),
+        );
+        share.fingerprint = hasher.finalize();
         Ok(share)
     }
 

@@ -68,6 +68,10 @@ pub(crate) fn cache_folder() -> Option<PathBuf> {
     None
 }
 
+pub(super) fn host_name() -> String {
+    String::new()
+}
+
 pub(crate) fn processor_name() -> String {
     "WebAssembly".into()
 }

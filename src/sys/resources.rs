@@ -12,6 +12,10 @@ pub(crate) fn cache_folder() -> Option<PathBuf> {
     etcetera::choose_base_strategy().ok().map(|folders| folders.cache_dir())
 }
 
+pub(super) fn host_name() -> String {
+    System::host_name().unwrap_or_default()
+}
+
 pub(crate) fn processor_name() -> String {
     let mut system = System::new();
     system.refresh_cpu_list(CpuRefreshKind::nothing());

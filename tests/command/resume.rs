@@ -1,4 +1,7 @@
-use std::{io::Write, process::Child};
+use std::{
+    io::{BufRead, BufReader, Write},
+    process::Child,
+};
 
 use serde_json::Value;
 
@@ -126,7 +129,93 @@ fn two_sigterms_keep_the_best_solution_and_leave_the_board_open() {
     let twice = format!("kill -TERM {0}; kill -TERM {0}", child.id());
     std::process::Command::new("sh").args(["-c", &twice]).status().unwrap();
     finish(child).exits(130).says("moves");
-    assert!(desk.read("out.jsonl").is_empty() && saved_search(&desk).unwrap()["best"].is_string());
+    assert!(desk.read("out.jsonl").contains("interrupt") && saved_search(&desk).unwrap()["best"].is_string());
     desk.run(&format!("{solve} --node-limit 1000")).exits(3).says("0 answers written and 1 under way");
     assert_eq!(column(&desk.read("out.jsonl"), "stopped_by"), serde_json::json!(["nodes"]));
+}
+
+#[cfg(unix)]
+#[test]
+fn answers_behind_an_open_board_outlive_interrupts_and_kills() {
+    let desk = Desk::new();
+    let hard = desk.run("generate --size 7x7 --seed 1").stdout;
+    desk.write("boards.txt", format!("123406758\n{hard}{}", "123456708\n".repeat(20)));
+    for output in ["out.jsonl", "out.csv"] {
+        let solve = format!("solve boards.txt --heuristic manhattan --output {output} --threads 2");
+        let proofs =
+            || desk.read(output).lines().filter(|line| line.contains("optimal")).map(String::from).collect::<Vec<_>>();
+        let run_until_stuck = |options: &str| {
+            let mut child = desk.start(&format!("{solve} {options}"));
+            let mut progress = BufReader::new(child.stderr.as_mut().unwrap()).lines();
+            assert!(progress.any(|line| line.unwrap().contains("--time-limit")));
+            child
+        };
+        let mut first = Vec::new();
+        for options in ["", "--resume"] {
+            let child = run_until_stuck(options);
+            interrupt(&child);
+            finish(child).exits(130);
+            first = if first.is_empty() { proofs() } else { first };
+            assert!(first.len() == 21 && proofs() == first);
+        }
+        kill(run_until_stuck("--resume"));
+        desk.run(&solve).exits(2).says("unfinished run");
+        desk.run(&format!("{solve} --resume --node-limit 100")).exits(3).says("22 boards");
+        assert!(proofs() == first && !desk.path(&format!("{output}.earlier")).exists());
+    }
+}
+
+#[test]
+fn answers_that_do_not_meet_todays_options_are_searched_again() {
+    let (desk, solve) =
+        (Desk::new(), "solve --board 867254301 --board 123406758 --heuristic manhattan --output out.jsonl");
+    for (first, then, status) in
+        [("--weight 5", "", "optimal"), ("--weight 5", "--weight 5", "bounded"), ("--node-limit 10", "", "optimal")]
+    {
+        desk.run(&format!("{solve} {first}"));
+        desk.run(&format!("{solve} {then} --resume")).exits(0);
+        assert_eq!(column(&desk.read("out.jsonl"), "status"), serde_json::json!([status, "optimal"]));
+    }
+    desk.run("solve --board 867254301 --output out.txt").exits(0);
+    desk.run("solve --board 867254301 --output out.txt --resume").exits(2).says("has no checkpoint");
+}
+
+#[test]
+fn no_command_writes_over_an_input_or_empties_an_output_for_nothing() {
+    let (desk, drawing) = (Desk::new(), "a a b\na a b\nb b .\n");
+    [("mine.txt", drawing), ("goal.txt", "012345678"), ("old.txt", "DR")]
+        .into_iter()
+        .for_each(|(name, text)| desk.write(name, text));
+    for command in [
+        "solve --board 123406758 --heuristic max(manhattan,mine.txt) --output mine.txt",
+        "solve --board 123406758 --goal goal.txt --svg goal.txt",
+        "build-pdb --partition mine.txt --output mine.txt",
+        "compare --random 1 --heuristic mine.txt --html mine.txt",
+        "check --board 123406758 old.txt --output old.txt",
+        "generate --size 3x3 --length 99 --output old.txt",
+        "check goal.txt old.txt old.txt --output mine.txt",
+    ] {
+        desk.run(command).exits(2);
+        assert_eq!(
+            ["mine.txt", "goal.txt", "old.txt"].map(|name| desk.read(name)),
+            [drawing, "012345678", "DR"],
+            "{command}"
+        );
+    }
+}
+
+#[test]
+fn a_shares_fingerprint_tells_problems_apart() {
+    let fingerprint = |options: &&str| {
+        let run = Desk::new().run(&format!("share --bound 0 --share 0 --shares 1 {options}")).exits(0);
+        records(&run.stdout)[0]["fingerprint"].as_u64()
+    };
+    let problems = [
+        "--board 724506831",
+        "--board 867254301",
+        "--board 724506831 --goal blank-first",
+        "--board 724506831 --metric mtm",
+        "--board 724506831 --heuristic manhattan",
+    ];
+    assert_eq!(problems.iter().map(fingerprint).collect::<std::collections::BTreeSet<_>>().len(), problems.len());
 }

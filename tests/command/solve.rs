@@ -25,18 +25,28 @@ fn files_as_people_bring_them_are_solved_or_refused() {
 #[test]
 fn reported_files_are_read_rightly_or_refused() {
     let desk = Desk::new();
-    for case in records(&std::fs::read_to_string(project_file("tests/fixtures/reported/cases.jsonl")).unwrap()) {
+    let cases = ["reported", "reported-2"].into_iter().flat_map(|folder| {
+        let text = std::fs::read_to_string(project_file(&format!("tests/fixtures/{folder}/cases.jsonl"))).unwrap();
+        records(&text).into_iter().map(move |case| (folder, case))
+    });
+    desk.copy("tests/fixtures/reported-2/goal-file.goal.txt", "goal-file.goal.txt");
+    for (folder, case) in cases {
         let files: Vec<&str> = ["file", "solutions"].iter().filter_map(|&key| case[key].as_str()).collect();
-        files.iter().for_each(|file| desk.copy(&format!("tests/fixtures/reported/{file}"), file));
+        files.iter().for_each(|file| desk.copy(&format!("tests/fixtures/{folder}/{file}"), file));
         let options: Vec<&str> = case["args"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
         let command = if files.len() == 2 { "check" } else { "solve" };
-        let run = desk.run(&format!("{command} {} --format jsonl {}", files.join(" "), options.join(" ")));
+        let run =
+            desk.run(&format!("{command} {} --format jsonl {}", files.join(" "), shlex::try_join(options).unwrap()));
         let mut answered = records(&run.stdout);
         answered.retain(|answer| answer["status"] != "invalid");
         if command == "check" {
-            assert_eq!(column(&run.exits(0).stdout, "verdict"), case["verdicts"], "{files:?}");
+            assert_eq!(
+                column(&run.exits(case["exit"].as_i64().unwrap_or(0) as i32).stdout, "verdict"),
+                case["verdicts"],
+                "{files:?}"
+            );
         } else if let Some(cause) = case["refused"].as_str() {
-            run.exits(2).says(cause.trim_end_matches("\\b"));
+            assert!(regex_lite::Regex::new(cause).unwrap().is_match(&run.exits(2).stderr), "{files:?}");
             assert_eq!(json!(answered.len()), case["answered"], "{files:?}");
         } else if case["may_refuse"] == true && run.code == 2 {
             let is_right = |answer: &Value| {

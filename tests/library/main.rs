@@ -1,5 +1,7 @@
 //! The library, tested against independent truth.
 
+mod claims;
+mod dialects;
 mod exhaustive;
 mod heuristics;
 mod limits;

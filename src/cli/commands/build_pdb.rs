@@ -7,7 +7,7 @@ use clap::Args;
 
 use crate::cli::{
     context::Context,
-    terminal::{Exit, bad_input},
+    terminal::{Exit, Run, bad_input},
 };
 use crate::{HeuristicSpec, words};
 
@@ -21,7 +21,7 @@ pub struct BuildPdbArgs {
     /// A name such as 7-8, 6-6-3 or 5-5-5, a file drawn like the board, or tile lists such as 1,2,3/4,5,6;
     /// classic:PARTITION for classic tables [default: the best for the size]
     #[arg(long, alias = "heuristic")]
-    partition: Option<HeuristicSpec>,
+    pub partition: Option<HeuristicSpec>,
     /// Print the disk and memory needed, and build nothing
     #[arg(long)]
     dry_run: bool,
@@ -37,7 +37,7 @@ pub fn run(args: &BuildPdbArgs, context: &Context) -> Result<Exit> {
     let solver = context.solver().heuristic(args.partition.clone().unwrap_or_default()).build();
     let folder =
         solver.pdb_dir().ok_or_else(|| bad_input("this user has no cache folder; name one with --pdb-dir"))?.display();
-    let mut output = context.open_output("text", &[])?;
+    let mut output = context.open_output("text", Run::Fresh)?;
     let plan = solver.plan_tables(shape, args.force)?;
     if plan.tables.is_empty() {
         return match &args.partition {

@@ -1,40 +1,49 @@
 //! `taquin check`
 
-use std::{io::Read, path::PathBuf};
+use std::{
+    io::{self, Cursor, Read},
+    path::{Path, PathBuf},
+    time::Instant,
+};
 
 use anyhow::Result;
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use crate::cli::{
     context::Context,
-    options::{InputArgs, LimitArgs},
-    terminal::{Exit, Output, bad_input, has_extension, in_flags, moves_of, open_input, source_name, unreadable},
+    options::{InputArgs, Jobs, LimitArgs},
+    terminal::{
+        Exit, Output, Run, TIME_BEFORE_STATUS, bad_input, has_extension, in_flags, moves_of, one_of, open_input,
+        open_or_failing, source_name, unreadable,
+    },
 };
 use crate::{
     MovesOf,
     batch::{Job, Sink},
-    formats::{read_claims, verdict_json, verdict_text},
-    judge::{Finding, Judge, Verdict},
+    formats::{ClaimReader, FIRST_JOBS, Handed, VerdictFormat, VerdictWriter, with_claims},
+    judge::{Claim, Finding, Judge, Verdict},
     words,
 };
-
-const MAX_SOLUTIONS_BYTES: u64 = 1 << 30;
 
 /// Judge someone's solutions: legal or not, at the goal or not, and how far above optimal
 ///
 /// The last FILE holds the solutions: a line of moves for each board (letters as in `R2D`, words, or the numbers of the
-/// tiles), the board after each move, a report, or JSON Lines as `solve` writes them. JSON Lines carry their own boards.
+/// tiles), the board after each move, a report, or JSON Lines or CSV as `solve` writes them, which carry their own boards.
 #[derive(Args)]
 #[command(after_help = "Examples:
   taquin check --board '1 2 3/4 0 6/7 5 8' --solution DR
   taquin check 15_puzzles.txt output.txt
-  taquin check answers.jsonl")]
+  taquin check answers.jsonl
+  taquin check boards.txt --submissions handed-in --output grades.csv")]
 pub struct CheckArgs {
     #[command(flatten)]
     input: InputArgs,
     /// A solution, in place of a file of them; repeat it for more boards
     #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
     solution: Vec<String>,
+    /// Grade a class: each of these files, or each file of a folder, is one person's solutions
+    #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with = "solution")]
+    submissions: Vec<PathBuf>,
     /// Whose direction the letters of move strings give
     #[arg(long, default_value = "blank", value_parser = moves_of())]
     moves: MovesOf,
@@ -44,109 +53,174 @@ pub struct CheckArgs {
     /// Go over every move: the distance after it, whether it was wasted, and a better one
     #[arg(long)]
     review: bool,
-    /// The form of the verdicts [default: text, or by the extension of --output for .jsonl]
-    #[arg(long)]
-    format: Option<Format>,
+    /// The form of the verdicts [default: text, or by the extension of --output for .jsonl and .csv]
+    #[arg(long, value_parser = one_of(VerdictFormat::ALL, VerdictFormat::name))]
+    format: Option<VerdictFormat>,
     #[command(flatten)]
     limits: LimitArgs,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
-    Text,
-    Jsonl,
+impl CheckArgs {
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let is_piped = self.input.files.is_empty() && self.solution.is_empty() && self.submissions.is_empty();
+        [
+            self.input.paths(),
+            files_in(&self.submissions).unwrap_or_default(),
+            Vec::from_iter(is_piped.then(|| "-".into())),
+        ]
+        .concat()
+    }
 }
 
-/// The boards' arguments, the solutions' name, and their text.
-fn gather(args: &CheckArgs) -> Result<(InputArgs, String, String)> {
+/// The files that these paths name, with those of each folder in the order of their names.
+fn files_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        let listed = || -> io::Result<Vec<PathBuf>> { path.read_dir()?.map(|entry| Ok(entry?.path())).collect() };
+        let inside = if path.is_dir() { listed() } else { path.metadata().map(|_| vec![path.clone()]) };
+        let mut inside = inside.map_err(|cause| unreadable(path, &cause))?;
+        inside.retain(|file| file == path || !is_hidden(file));
+        inside.sort();
+        files.extend(inside);
+    }
+    if files.is_empty() { Err(bad_input("--submissions names no file")) } else { Ok(files) }
+}
+
+/// The name of a file of solutions, and a way to open it when its turn comes.
+type File = (String, Box<dyn FnOnce() -> Box<dyn Read + Send>>);
+
+struct Inputs {
+    jobs: Jobs,
+    files: Vec<File>,
+}
+
+fn inputs(args: &CheckArgs, context: &Context) -> Result<Inputs> {
     let mut boards = args.input.clone();
-    if !args.solution.is_empty() {
+    let of_file = |path: PathBuf| -> File { (source_name(&path), Box::new(move || open_or_failing(&path))) };
+    let of_text = |name: &str, text: String| -> File { (name.to_owned(), Box::new(|| Box::new(Cursor::new(text)))) };
+    let files = if !args.submissions.is_empty() {
+        files_in(&args.submissions)?.into_iter().map(of_file).collect()
+    } else if !args.solution.is_empty() {
         let lines = args.solution.iter().map(|moves| if moves.trim().is_empty() { "-" } else { moves });
-        return Ok((boards, "--solution".into(), lines.collect::<Vec<_>>().join("\n")));
+        vec![of_text("--solution", lines.collect::<Vec<_>>().join("\n"))]
+    } else {
+        let path = boards.files.pop().unwrap_or_else(|| PathBuf::from("-"));
+        match path.to_str().filter(|&text| text != "-" && !path.exists() && args.moves.parse(text).is_ok()) {
+            Some(moves) => vec![of_text("arguments", moves.to_owned())],
+            None if boards.is_empty() => return with_own_boards(args, path, context),
+            None => {
+                let input = open_input(&path).map_err(|cause| unreadable(&path, &cause))?;
+                let file: File = (source_name(&path), Box::new(|| input));
+                vec![file]
+            }
+        }
+    };
+    Ok(Inputs { jobs: boards.jobs(args.moves, context)?, files })
+}
+
+/// A file of answers that holds its boards too is read twice, so a pipe is copied first.
+fn with_own_boards(args: &CheckArgs, path: PathBuf, context: &Context) -> Result<Inputs> {
+    let name = source_name(&path);
+    let mut input = open_input(&path).map_err(|cause| unreadable(&path, &cause))?;
+    let copy = (!path.is_file()).then(tempfile::NamedTempFile::new).transpose()?;
+    copy.iter().try_for_each(|copy| io::copy(&mut input, &mut copy.as_file()).map(drop))?;
+    let open = || open_or_failing(copy.as_ref().map_or(&path, |copy| copy.path()));
+    if !ClaimReader::new(open(), args.input.encoding.unwrap_or_default(), &name, args.moves, &[]).has_boards() {
+        return Err(bad_input(format!("{name} holds no boards; name their file before it, or give --board")));
     }
-    let path = boards.files.pop().unwrap_or_else(|| PathBuf::from("-"));
-    if let Some(moves) = path.to_str().filter(|&text| text != "-" && !path.exists() && args.moves.parse(text).is_ok()) {
-        return Ok((boards, "arguments".into(), moves.to_owned()));
-    }
-    let mut bytes = Vec::new();
-    let read = open_input(&path).and_then(|file| file.take(MAX_SOLUTIONS_BYTES).read_to_end(&mut bytes));
-    if read.map_err(|cause| unreadable(&path, &cause))? as u64 >= MAX_SOLUTIONS_BYTES {
-        return Err(bad_input(format!("{} is past the limit of 1 GiB", path.display())));
-    }
-    Ok((boards, source_name(&path), args.input.encoding.unwrap_or_default().decode(&bytes)))
+    let (jobs, answers) = (args.input.jobs_in(open(), &name, args.moves, context), open());
+    Ok(Inputs { jobs, files: vec![(name, Box::new(|| answers))] })
 }
 
 pub fn run(args: &CheckArgs, context: &Context) -> Result<Exit> {
-    let (mut boards, source, text) = gather(args)?;
-
-    let has_boards = text.trim_start_matches('\u{feff}').trim_start().starts_with('{');
-    if boards.is_empty() && has_boards {
-        boards.board.push(text.clone());
-    } else if boards.is_empty() && args.solution.is_empty() && source != "arguments" {
-        return Err(bad_input(format!("{source} holds no boards; name their file before it, or give --board")));
+    let Inputs { mut jobs, files } = inputs(args, context)?;
+    let first_jobs: Vec<Job> = jobs.by_ref().take(FIRST_JOBS).collect();
+    // A file with no board among the boards' files is most likely someone's solutions, which must not go unjudged.
+    if let Some(fault) = first_jobs.iter().find(|job| job.line == 0).and_then(Job::fault) {
+        return Err(bad_input(format!(
+            "{}; only the last file holds solutions, unless you pass --submissions",
+            fault.message()
+        )));
     }
-    let mut jobs: Vec<Job> = boards.jobs(args.moves, context)?.collect();
-    if jobs.is_empty() {
-        return Err(boards.no_boards());
+    if first_jobs.is_empty() {
+        return Err(args.input.no_boards());
     }
-    if args.input.board.is_empty() && boards.files.is_empty() && has_boards {
-        jobs.iter_mut().for_each(|job| job.source = source.as_str().into());
-    }
-    let claims = read_claims(&text, &source, args.moves, &jobs);
-    let is_json =
-        args.format.map_or(has_extension(context.output.as_deref(), "jsonl"), |format| format == Format::Jsonl);
-    let output = context.open_output(if is_json { "jsonl" } else { "text" }, &args.input.paths())?;
-    let mut printer = Printer { output, is_json, boards: 0, faults: 0, exit: Exit::Success, args, context };
+    let encoding = args.input.encoding.unwrap_or_default();
+    let (names, readers): (Vec<String>, Vec<ClaimReader>) = files
+        .into_iter()
+        .map(|(name, open)| (name.clone(), ClaimReader::new(open(), encoding, &name, args.moves, &first_jobs)))
+        .unzip();
+    let by_extension = VerdictFormat::ALL.iter().find(|it| has_extension(context.output.as_deref(), it.name()));
+    let format = args.format.or(by_extension.copied()).unwrap_or_default();
+    let writer = VerdictWriter::new(format, args.moves, if args.submissions.is_empty() { Vec::new() } else { names });
+    let output = context.open_output(format.name(), Run::Fresh)?;
+    let mut printer =
+        Printer { output, writer, boards: 0, faults: 0, exit: Exit::Success, started: Instant::now(), args, context };
 
     let solver = args.limits.apply(context.solver()).build();
     let judge = Judge::new(&solver).reviewing(args.review).wording(in_flags);
     context.catch_interrupts();
-    solver.in_order(jobs.into_iter(), |job, _| judge.verdict(&job, claims.get(&job.index)), &mut printer)?;
-
-    let Printer { boards, faults, mut exit, .. } = printer;
-    if let Some((_, claim)) = claims.range(boards + 1..).next().filter(|_| !context.is_cancelled()) {
-        context.console.say(&format!("error: {}: this solution has no board", claim.place()));
-        exit = exit.max(Exit::BadInput);
-    }
-    context.console.say(&format!("{} checked, {}", words::count(boards, "board"), words::count(faults, "fault")));
-    context.finish(exit)
+    let work = |handed, _: &_| match handed {
+        Handed::Job(job, claims) => {
+            Ok((judge.verdicts(&job, &claims.iter().map(Option::as_ref).collect::<Vec<_>>())?, Vec::new()))
+        }
+        Handed::Leftovers(claims) => Ok((Vec::new(), claims)),
+    };
+    let result = solver.in_order(with_claims(first_jobs.into_iter().chain(jobs), readers), work, &mut printer);
+    context.console.clear_status();
+    result?;
+    printer.writer.summaries().for_each(|summary| context.console.say(&summary));
+    let (boards, faults) = (words::count(printer.boards, "board"), words::count(printer.faults, "fault"));
+    context.console.say(&format!("{boards} checked, {faults}"));
+    context.finish(printer.exit)
 }
 
 struct Printer<'a> {
     output: Output,
-    is_json: bool,
+    writer: VerdictWriter,
     boards: u64,
     faults: u64,
     exit: Exit,
+    started: Instant,
     args: &'a CheckArgs,
     context: &'a Context,
 }
 
-impl Sink<Verdict> for Printer<'_> {
+/// It takes each file's verdict on one board, and at the end the claims that have no board.
+impl Sink<(Vec<Verdict>, Vec<Claim>)> for Printer<'_> {
     type Error = anyhow::Error;
 
-    fn take(&mut self, verdict: Verdict) -> Result<()> {
-        let exit = match verdict.finding {
-            Finding::Optimal | Finding::Unsolvable => Exit::Success,
-            Finding::Longer if self.args.require_optimal => Exit::Failure,
-            Finding::Longer | Finding::Valid => Exit::Limited.when(verdict.optimal_length.is_none()),
-            Finding::Invalid => Exit::BadInput,
-            _ => Exit::Failure,
-        };
-        if exit == Exit::BadInput {
-            self.context.console.say(&format!("error: {}", words::on_one_line(&verdict.message)));
+    fn take(&mut self, (verdicts, leftovers): (Vec<Verdict>, Vec<Claim>)) -> Result<()> {
+        let console = &self.context.console;
+        for claim in leftovers {
+            console.say(&format!("error: {}: this solution has no board", claim.place()));
+            self.exit = self.exit.max(Exit::BadInput);
         }
-        self.boards += 1;
-        self.faults += u64::from(exit >= Exit::BadInput);
-        self.exit = self.exit.max(exit);
-        if self.is_json {
-            self.output.write(&format!("{}\n", verdict_json(&verdict, self.args.moves)))
-        } else {
-            self.output.write(&verdict_text(&verdict, self.args.moves))
+        self.boards += u64::from(!verdicts.is_empty());
+        for (file, verdict) in verdicts.iter().enumerate() {
+            let exit = match verdict.finding {
+                Finding::Optimal | Finding::Unsolvable => Exit::Success,
+                Finding::Longer if self.args.require_optimal => Exit::Failure,
+                Finding::Longer | Finding::Valid => Exit::Limited.when(verdict.optimal_length.is_none()),
+                Finding::Invalid => Exit::BadInput,
+                _ => Exit::Failure,
+            };
+            if exit == Exit::BadInput && self.args.submissions.is_empty() {
+                console.say(&format!("error: {}", words::on_one_line(&verdict.message)));
+            }
+            self.faults += u64::from(exit >= Exit::BadInput);
+            self.exit = self.exit.max(exit);
+            self.output.write(&self.writer.next_text(file, verdict))?;
         }
+        Ok(())
     }
 
     fn tick(&mut self) -> Result<()> {
-        self.output.flush()
+        self.context.console.aside(|| self.output.flush())?;
+        if self.started.elapsed() >= TIME_BEFORE_STATUS {
+            self.context.console.status(format!("{} checked so far", words::count(self.boards, "board")));
+        }
+        Ok(())
     }
 }

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum, builder::PossibleValuesParser};
 use crate::cli::{
     context::Context,
     options::{InputArgs, LimitArgs, TechniqueArgs},
-    terminal::{Exit, Output, bad_input, has_extension, one_of, warn_of_extension},
+    terminal::{Exit, Output, Run, bad_input, has_extension, one_of, warn_of_extension},
 };
 use crate::{
     MovesOf,
@@ -29,7 +29,7 @@ const MOST_BOARDS: i64 = 1_000_000;
   taquin compare boards.txt --heuristic 7-8 --heuristic 7-8@no-automaton --output rows.csv")]
 pub struct CompareArgs {
     #[command(flatten)]
-    input: InputArgs,
+    pub input: InputArgs,
     /// Use this many seeded random boards, and no file
     #[arg(long, value_name = "N", conflicts_with_all = ["files", "board"], value_parser = clap::value_parser!(u32).range(1..=MOST_BOARDS))]
     random: Option<u32>,
@@ -39,7 +39,7 @@ pub struct CompareArgs {
     /// A heuristic as for solve; repeat it for each. The first is the baseline. After @ come its own switches, as
     /// in 7-8@plain,automaton, 7-8@no-reflection, manhattan@astar,weight=1.5 or 7-8@device=cpu
     #[arg(long, required = true, value_name = "H[@SWITCHES]")]
-    heuristic: Vec<Configuration>,
+    pub heuristic: Vec<Configuration>,
     /// The form of the rows; with no --output they go to standard output, and the summary to standard error
     /// [default: by the extension of --output, else csv]
     #[arg(long)]
@@ -122,12 +122,11 @@ pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
     let jobs = read_jobs(args, context)?;
     let exit = screen(&jobs, args, context)?;
 
-    let (path, mut inputs) = (context.output.as_deref(), args.input.paths());
+    let (path, run) = (context.output.as_deref(), if args.resume { Run::Resumed } else { Run::Fresh });
     let is_json = args.format.map_or(has_extension(path, "jsonl"), |format| format == Format::Jsonl);
     let wants_rows = path.is_some() || args.format.is_some();
-    let rows = wants_rows.then(|| context.open_output(if is_json { "jsonl" } else { "csv" }, &inputs)).transpose()?;
-    inputs.extend(context.output.clone());
-    let mut page = args.html.as_deref().map(|path| Output::open(Some(path), &inputs)).transpose()?;
+    let rows = wants_rows.then(|| context.open_output(if is_json { "jsonl" } else { "csv" }, run)).transpose()?;
+    let mut page = args.html.as_deref().map(|path| context.open_beside_output(path)).transpose()?;
     warn_of_extension(args.html.as_deref(), "html");
 
     args.plots.iter().try_for_each(|folder| {
@@ -158,12 +157,12 @@ pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
     if path.is_none() && wants_rows {
         context.console.say(tables.trim_end())
     } else {
-        Output::open(None, &[])?.send(&tables)?
+        Output::standard().send(&tables)?
     }
     page.iter_mut().try_for_each(|page| page.send(&report.html(&comparison)?))?;
     if let Some(folder) = &args.plots {
         for (name, svg) in report.plot_files(&comparison)? {
-            Output::open(Some(&folder.join(name)), &inputs)?.send(&svg)?;
+            context.open_beside_output(&folder.join(name))?.send(&svg)?;
         }
     }
     printer.journal.filter(|_| !context.is_cancelled()).map_or(Ok(()), ComparisonJournal::complete)?;

@@ -1,6 +1,9 @@
 //! `taquin generate`
 
-use std::{cell::Cell, time::Duration};
+use std::{
+    cell::Cell,
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
@@ -8,7 +11,8 @@ use clap::{Args, ValueEnum};
 use crate::cli::{
     context::{Context, random_seed},
     options::seconds,
-    terminal::{Exit, Output, has_extension},
+    progress::Progress,
+    terminal::{Exit, Output, Run, has_extension},
 };
 use crate::{
     Board, Outcome, Solver,
@@ -63,13 +67,20 @@ enum Format {
 struct Labels<'a> {
     writer: AnswerWriter,
     output: &'a mut Output,
+    progress: Progress<'a>,
 }
 
 impl Sink<Answer> for Labels<'_> {
     type Error = anyhow::Error;
 
     fn take(&mut self, answer: Answer) -> Result<()> {
+        self.progress.last_answer = Instant::now();
         self.output.write(&self.writer.next_text(&answer))
+    }
+
+    fn tick(&mut self) -> Result<()> {
+        self.progress.show(self.writer.tally().boards());
+        self.progress.context.console.aside(|| self.output.flush())
     }
 }
 
@@ -82,14 +93,13 @@ pub fn run(args: &GenerateArgs, context: &Context) -> Result<Exit> {
         (None, path) if has_extension(path, "csv") => AnswerFormat::Csv,
         _ => AnswerFormat::Text,
     };
-    let mut output = context.open_output(format.name(), &[])?;
+    let mut output = context.open_output(format.name(), Run::Fresh)?;
     let seed = args.seed.unwrap_or_else(random_seed);
     if args.seed.is_none() {
         context.console.say(&format!("note: --seed {seed} makes these boards again"));
     }
     let solver = args.time_limit.into_iter().fold(context.solver(), |it, limit| it.time_limit(limit)).build();
     context.catch_interrupts();
-    output.write("")?;
     let mut boards = (1..=args.count).take_while(|_| !context.is_cancelled()).zip(boards(
         args,
         BoardGenerator::new(&goal, seed),
@@ -104,9 +114,11 @@ pub fn run(args: &GenerateArgs, context: &Context) -> Result<Exit> {
             let line = format!("{}\n", board?).replace('/', if is_plain { " " } else { "/" });
             if args.length.is_some() { output.send(&line)? } else { output.write(&line)? }
         }
-        return output.flush().and_then(|()| context.finish(Exit::Success));
+        return output.send("").and_then(|()| context.finish(Exit::Success));
     }
-    let mut labels = Labels { writer: AnswerWriter::new(format, Wanted::FirstMoves), output: &mut output };
+    let batch = Batch::new(&solver, Wanted::FirstMoves);
+    let progress = Progress::new(&batch, args.time_limit.is_some(), context);
+    let mut labels = Labels { writer: AnswerWriter::new(format, Wanted::FirstMoves), output: &mut output, progress };
     loop {
         let (mut jobs, mut failure) = (Vec::new(), Ok(()));
         for (index, board) in boards.by_ref().take(BOARDS_AT_ONCE) {
@@ -119,10 +131,11 @@ pub fn run(args: &GenerateArgs, context: &Context) -> Result<Exit> {
             }
         }
         let is_last = jobs.len() < BOARDS_AT_ONCE;
-        Batch::new(&solver, Wanted::FirstMoves).solve(jobs.into_iter(), &mut labels)?;
-        labels.output.flush()?;
+        batch.solve(jobs.into_iter(), &mut labels)?;
+        context.console.clear_status();
         failure?;
         if is_last {
+            labels.output.send("")?;
             return context.finish(Exit::Limited.when(labels.writer.tally().has_shortfall()));
         }
     }

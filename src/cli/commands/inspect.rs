@@ -10,7 +10,7 @@ use clap::Args;
 
 use crate::cli::{
     context::Context,
-    terminal::{Exit, bad_input},
+    terminal::{Exit, Run, bad_input},
 };
 use crate::{Table, words};
 
@@ -22,7 +22,7 @@ const BAR_WIDTH: f64 = 40.0;
 pub struct InspectArgs {
     /// Tables to describe, by path or by name in the table folder
     #[arg(value_name = "TABLE")]
-    tables: Vec<PathBuf>,
+    pub tables: Vec<PathBuf>,
 }
 
 /// The tables that were named, or else all in the folder.
@@ -99,7 +99,7 @@ fn describe(table: &Table) -> String {
 pub fn run(args: &InspectArgs, context: &Context) -> Result<Exit> {
     let solver = context.solver().build();
     let paths = table_paths(&args.tables, solver.pdb_dir())?;
-    let (mut output, mut exit) = (context.open_output("text", &paths)?, Exit::Success);
+    let (mut output, mut exit) = (context.open_output("text", Run::Fresh)?, Exit::Success);
     if args.tables.is_empty() {
         let folder = solver.pdb_dir().unwrap_or(Path::new("memory")).display();
         output.write(&match paths.len() {

@@ -5,7 +5,7 @@ use clap::{Args, Command};
 
 use crate::cli::{
     context::Context,
-    terminal::{Exit, bad_input},
+    terminal::{Exit, Run, bad_input},
 };
 
 /// Print a script that completes commands in a shell
@@ -25,7 +25,7 @@ pub struct ManArgs {
 }
 
 fn send(bytes: &[u8], context: &Context) -> Result<Exit> {
-    context.open_output("text", &[])?.send(&String::from_utf8_lossy(bytes))?;
+    context.open_output("text", Run::Fresh)?.send(&String::from_utf8_lossy(bytes))?;
     Ok(Exit::Success)
 }
 

@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::cli::{
     context::Context,
     options::{HEURISTIC_HELP, TechniqueArgs},
-    terminal::{Exit, Output},
+    terminal::{Exit, Run},
 };
 use crate::{HeuristicSpec, MovesOf};
 
@@ -31,14 +31,14 @@ pub struct ShareArgs {
     #[arg(long, value_name = "N")]
     shares: usize,
     #[arg(long, default_value = "default", help = HEURISTIC_HELP)]
-    heuristic: HeuristicSpec,
+    pub heuristic: HeuristicSpec,
     #[command(flatten)]
     techniques: TechniqueArgs,
 }
 
 pub fn run(args: &ShareArgs, context: &Context) -> Result<Exit> {
     let board = context.parser().board(&args.board).context("--board")?;
-    let mut output = Output::open(context.output.as_deref(), &[])?;
+    let mut output = context.open_output("json", Run::Fresh)?;
     let solver = args.techniques.apply(context.solver().heuristic(args.heuristic.clone())).build();
     context.catch_interrupts();
     let share = solver.search(&board).share(args.bound, args.share, args.shares)?;

@@ -1,14 +1,19 @@
 //! `taquin show`
 
+use std::time::Duration;
+
 use anyhow::{Context as _, Result};
 use clap::Args;
 
 use crate::cli::{
     context::Context,
     options::{InputArgs, Picture, PictureArgs},
-    terminal::{Exit, moves_of},
+    terminal::{Exit, Run, moves_of},
 };
 use crate::{MovesOf, formats::describe_task};
+
+/// A picture needs some solution, and the proof for a large board could take years.
+const TIME_FOR_A_SOLUTION: Duration = Duration::from_secs(3);
 
 /// Draw boards, say how they were read, and say whether they are solvable
 #[derive(Args)]
@@ -17,10 +22,10 @@ use crate::{MovesOf, formats::describe_task};
   taquin show --board '1 2 3/4 0 6/7 5 8' --svg board.svg")]
 pub struct ShowArgs {
     #[command(flatten)]
-    input: InputArgs,
+    pub input: InputArgs,
     #[command(flatten)]
     pictures: PictureArgs,
-    /// The moves that an animation or a strip shows [default: a shortest solution]
+    /// The moves that an animation or a strip shows [default: the shortest that is found in 3 s]
     #[arg(long, value_name = "MOVES", requires = "svg")]
     solution: Option<String>,
     /// Whose direction the letters of --solution give
@@ -29,8 +34,8 @@ pub struct ShowArgs {
 }
 
 pub fn run(args: &ShowArgs, context: &Context) -> Result<Exit> {
-    let (jobs, inputs) = (args.input.jobs(args.moves, context)?, args.input.paths());
-    let mut output = context.open_output("text", &inputs)?;
+    let jobs = args.input.jobs(args.moves, context)?;
+    let mut output = context.open_output("text", Run::Fresh)?;
     let given = args.solution.as_deref().map(|text| args.moves.parse(text)).transpose().context("--solution")?;
     let (solver, mut exit) = (context.solver().build(), None);
     for job in jobs {
@@ -39,9 +44,16 @@ pub fn run(args: &ShowArgs, context: &Context) -> Result<Exit> {
         output.send(&format!("{}{}", if job.index > 1 { "\n" } else { "" }, describe_task(&job, task)))?;
         let needs_solution =
             given.is_none() && matches!(args.pictures.picture, Some(Picture::Animation | Picture::Strip));
-        let solved = needs_solution.then(|| task.search(&solver).solve()).transpose()?;
+        let solved =
+            needs_solution.then(|| task.search(&solver).time_limit(TIME_FOR_A_SOLUTION).solve()).transpose()?;
+        if solved.as_ref().is_some_and(|outcome| outcome.limit().is_some()) {
+            let remedy = "`taquin solve --svg` searches for longer";
+            context
+                .console
+                .say(&format!("note: {}: the picture's solution is not proved shortest; {remedy}", job.place()));
+        }
         let moves = given.as_deref().or(solved.as_ref().and_then(|outcome| outcome.moves()));
-        args.pictures.write(job.index, &task.problem, moves, &inputs)?;
+        args.pictures.write(job.index, &task.problem, moves, context)?;
     }
     exit.ok_or_else(|| args.input.no_boards())
 }

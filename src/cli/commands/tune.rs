@@ -6,7 +6,11 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::{
-    cli::{context::Context, options::seconds, terminal::Exit},
+    cli::{
+        context::Context,
+        options::seconds,
+        terminal::{Exit, Run},
+    },
     study::{Tuned, Tuning},
     words,
 };
@@ -38,7 +42,7 @@ fn bytes(megabytes: &str) -> Result<u64, &'static str> {
 }
 
 pub fn run(args: &TuneArgs, context: &Context) -> Result<Exit> {
-    let (shape, mut output) = (context.shape(None), context.open_output("text", &[])?);
+    let (shape, mut output) = (context.shape(None), context.open_output("text", Run::Fresh)?);
     context.catch_interrupts();
     let show = |share: f64, best: &Tuned| {
         context.console.status(format!(

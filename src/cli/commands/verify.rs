@@ -8,7 +8,7 @@ use clap::Args;
 use super::inspect::table_paths;
 use crate::cli::{
     context::Context,
-    terminal::{Exit, bad_input},
+    terminal::{Exit, Run, bad_input},
 };
 use crate::{ErrorKind, HeuristicSpec, Table, study::check_heuristic, words};
 
@@ -18,10 +18,10 @@ use crate::{ErrorKind, HeuristicSpec, Table, study::check_heuristic, words};
 pub struct VerifyArgs {
     /// Tables to prove, by path or by name in the table folder [default: all there, or all of --size]
     #[arg(value_name = "TABLE")]
-    tables: Vec<PathBuf>,
+    pub tables: Vec<PathBuf>,
     /// Test this heuristic instead: on every board up to 10 cells, and by sample beyond
     #[arg(long, conflicts_with = "tables")]
-    heuristic: Option<HeuristicSpec>,
+    pub heuristic: Option<HeuristicSpec>,
     /// How many boards to solve for the sample
     #[arg(long, default_value_t = 1000, requires = "heuristic")]
     samples: usize,
@@ -48,7 +48,7 @@ fn prove_tables(named: &[PathBuf], context: &Context) -> Result<Exit> {
     if paths.is_empty() {
         return Err(bad_input("there are no tables to verify; `taquin build-pdb` makes some"));
     }
-    let (mut output, mut exit) = (context.open_output("text", &paths)?, Exit::Success);
+    let (mut output, mut exit) = (context.open_output("text", Run::Fresh)?, Exit::Success);
     for path in &paths {
         context.console.begin("verifying");
         let verify = |table: Table| {
@@ -68,7 +68,7 @@ fn prove_tables(named: &[PathBuf], context: &Context) -> Result<Exit> {
 
 /// An inconsistent heuristic is no fault: classic tables are so by nature, and the searches allow for it.
 fn test_heuristic(heuristic: &HeuristicSpec, args: &VerifyArgs, context: &Context) -> Result<Exit> {
-    let (shape, mut output) = (context.shape(Some(heuristic)), context.open_output("text", &[])?);
+    let (shape, mut output) = (context.shape(Some(heuristic)), context.open_output("text", Run::Fresh)?);
     let check =
         check_heuristic(&context.solver().heuristic(heuristic.clone()).build(), shape, args.samples, args.seed)?;
     let extent = if check.is_exhaustive { "all" } else { "a sample of" };

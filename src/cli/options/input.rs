@@ -1,7 +1,7 @@
 //! Boards from files, standard input or the command line, each with its goal and its place in the input.
 
 use std::{
-    io::{self, Cursor, Read},
+    io::{Cursor, Read},
     path::PathBuf,
 };
 
@@ -10,12 +10,12 @@ use clap::Args;
 
 use crate::cli::{
     context::Context,
-    terminal::{bad_input, one_of, open_input, source_name, unreadable},
+    terminal::{bad_input, one_of, open_input, open_or_failing, source_name, unreadable},
 };
 use crate::{
-    MovesOf,
+    Cost, Error, Goal, MovesOf, Remedy,
     batch::{Job, Task},
-    formats::{BoardReader, Encoding, LineLayout},
+    formats::{BoardParser, BoardReader, Encoding, LineLayout},
 };
 
 #[derive(Args, Clone)]
@@ -53,12 +53,21 @@ enum Source {
     Path(PathBuf),
 }
 
-/// Stands in for a file that has become unreadable since it was checked.
-struct Unreadable(Option<io::Error>);
+/// All that the options say about how to read an input.
+struct Reading {
+    parser: BoardParser,
+    in_pairs: bool,
+    layouts: Vec<LineLayout>,
+    moves_of: MovesOf,
+    goal: Goal,
+    cost: Option<Cost>,
+}
 
-impl Read for Unreadable {
-    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-        self.0.take().map_or(Ok(0), Err)
+impl Reading {
+    fn jobs(&self, input: Box<dyn Read + Send>, encoding: Encoding, name: &str) -> impl Iterator<Item = Job> + use<> {
+        let reader = self.parser.apply(BoardReader::with_encoding(input, encoding)).moves_of(self.moves_of);
+        let reader = self.layouts.iter().copied().fold(reader, BoardReader::layout);
+        if self.in_pairs { reader.in_pairs() } else { reader }.jobs(name, self.goal.clone(), self.cost.clone())
     }
 }
 
@@ -98,7 +107,11 @@ impl InputArgs {
         }
         sources.extend((!self.board.is_empty()).then(|| Source::Text("--board", self.board.join("\n\n"))));
         let scrambled = |text: &str| -> crate::Result<Task> {
-            let board = context.goal.board(context.shape(None))?.after(&moves_of.parse(text)?)?;
+            let (goal, moves) = (context.goal.board(context.shape(None))?, moves_of.parse(text)?);
+            let opposite: Vec<_> = moves.iter().map(|step| step.opposite()).collect();
+            let other_way =
+                goal.after(&opposite).is_ok().then_some(Remedy::ReadMovesOf { tile: moves_of == MovesOf::Blank });
+            let board = goal.after(&moves).map_err(|fault| fault.with_remedy(other_way))?;
             let mut task = Task::new(&board, &context.goal, context.cost())?;
             (task.has_own_goal, task.layout) = (false, "a scramble".into());
             Ok(task)
@@ -107,23 +120,32 @@ impl InputArgs {
             Ok(Job::new(number, "--scramble", scrambled(text).context("--scramble")?))
         });
         let scrambles: Vec<Job> = scrambles.collect::<Result<_>>()?;
-        let (parser, goal, cost, args) = (context.parser(), context.goal.clone(), context.cost.clone(), self.clone());
+        let (reading, has_others) = (self.reading(moves_of, context), sources.len() + scrambles.len() > 1);
+        let encoding = self.encoding.unwrap_or_default();
         let jobs = sources.into_iter().flat_map(move |source| {
             let (name, input, encoding): (String, Box<dyn Read + Send>, _) = match source {
-                Source::Text(name, text) => (name.into(), Box::new(Cursor::new(text)), None),
-                Source::Path(path) => {
-                    let input = open_input(&path).unwrap_or_else(|cause| Box::new(Unreadable(Some(cause))));
-                    (source_name(&path), input, args.encoding)
-                }
+                Source::Text(name, text) => (name.into(), Box::new(Cursor::new(text)), Encoding::default()),
+                Source::Path(path) => (source_name(&path), open_or_failing(&path), encoding),
             };
-            let reader = BoardReader::with_encoding(input, encoding.unwrap_or_default());
-            let reader = parser.apply(if args.pairs { reader.in_pairs() } else { reader }).moves_of(moves_of);
-            args.layout.iter().copied().fold(reader, BoardReader::layout).jobs(&name, goal.clone(), cost.clone())
+            let mut jobs = reading.jobs(input, encoding, &name);
+            // Among other inputs, one with no board would otherwise pass unnoticed.
+            let no_boards = || has_others.then(|| Job::of_fault(&name, Error::invalid("no boards")));
+            jobs.next().or_else(no_boards).into_iter().chain(jobs)
         });
         Ok(Box::new((1..).zip(jobs.chain(scrambles)).map(|(index, mut job)| {
             job.index = index;
             job
         })))
+    }
+
+    /// The boards of one input that is open already.
+    pub fn jobs_in(&self, input: Box<dyn Read + Send>, name: &str, moves_of: MovesOf, context: &Context) -> Jobs {
+        Box::new(self.reading(moves_of, context).jobs(input, self.encoding.unwrap_or_default(), name))
+    }
+
+    fn reading(&self, moves_of: MovesOf, context: &Context) -> Reading {
+        let (parser, goal, cost) = (context.parser(), context.goal.clone(), context.cost.clone());
+        Reading { parser, in_pairs: self.pairs, layouts: self.layout.clone(), moves_of, goal, cost }
     }
 
     pub fn no_boards(&self) -> anyhow::Error {

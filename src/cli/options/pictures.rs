@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
-use crate::cli::terminal::{Output, warn_of_extension};
+use crate::cli::{context::Context, terminal::warn_of_extension};
 use crate::{Move, Problem, formats::svg};
 
 #[derive(Args)]
@@ -27,7 +27,7 @@ pub enum Picture {
 
 impl PictureArgs {
     /// Writes the picture of board number `index`, if one was asked for. With no moves it shows the board.
-    pub fn write(&self, index: u64, problem: &Problem, moves: Option<&[Move]>, inputs: &[PathBuf]) -> Result<()> {
+    pub fn write(&self, index: u64, problem: &Problem, moves: Option<&[Move]>, context: &Context) -> Result<()> {
         let Some(mut path) = self.svg.clone() else { return Ok(()) };
         if index > 1 {
             path.set_file_name(format!("{}-{index}.svg", path.file_stem().unwrap_or_default().display()));
@@ -39,6 +39,6 @@ impl PictureArgs {
             (Some(Picture::Strip), Some(moves)) => svg::problem_strip(problem, moves)?,
             (_, Some(moves)) => svg::problem_animation(problem, moves)?,
         };
-        Output::open(Some(&path), inputs)?.send(&picture)
+        context.open_beside_output(&path)?.send(&picture)
     }
 }

@@ -11,6 +11,9 @@ use parking_lot::Mutex;
 use super::wording::worded;
 use crate::{TableEvent, words};
 
+/// Work that is done sooner than this shows no progress.
+pub const TIME_BEFORE_STATUS: Duration = Duration::from_secs(1);
+
 const BAR_STEPS: u64 = 1000;
 const FIRST_PLAIN_LINE: Duration = Duration::from_secs(1);
 const LONGEST_SILENCE: Duration = Duration::from_secs(30);

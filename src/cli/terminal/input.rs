@@ -15,10 +15,24 @@ pub fn open_input(path: &Path) -> io::Result<Box<dyn Read + Send>> {
     if path.is_dir() { Err(io::Error::other("it is a folder")) } else { Ok(Box::new(File::open(path)?)) }
 }
 
+/// Stands in for a file that cannot be opened.
+struct Failing(Option<io::Error>);
+
+impl Read for Failing {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        self.0.take().map_or(Ok(0), Err)
+    }
+}
+
+/// The file, or an input whose first read fails, so that one bad file among many stops nothing.
+pub fn open_or_failing(path: &Path) -> Box<dyn Read + Send> {
+    open_input(path).unwrap_or_else(|cause| Box::new(Failing(Some(cause))))
+}
+
 pub fn unreadable(path: &Path, cause: &io::Error) -> anyhow::Error {
-    bad_input(format!("cannot read {}: {cause}", path.display()))
+    bad_input(format!("cannot read {}: {cause}", source_name(path)))
 }
 
 pub fn source_name(path: &Path) -> String {
-    if path == Path::new("-") { "stdin".into() } else { path.display().to_string() }
+    if path == Path::new("-") { "stdin".into() } else { crate::words::on_one_line(&path.to_string_lossy()) }
 }

@@ -9,7 +9,7 @@ use anyhow::{Context as _, Result};
 use same_file::Handle;
 
 use super::{console::say, exit::bad_input, input::source_name};
-use crate::formats::OutputFile;
+use crate::formats::{Journal, OutputFile};
 
 /// Extensions that promise a format, beside those of plain text.
 const PROMISING_EXTENSIONS: [&str; 17] = [
@@ -22,13 +22,21 @@ pub enum Output {
     File(BufWriter<OutputFile>),
 }
 
-/// Refuses to write to a file that is also read. `None` is standard output.
+/// Whether the run may go on with what an output and its checkpoint hold.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Run {
+    Fresh,
+    Resumed,
+}
+
+/// Refuses to write to a file that is also read, or is a table. `None` is standard output.
 fn refuse_overlap(output: Option<&Path>, inputs: &[PathBuf]) -> Result<()> {
     let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|it| it.is_file());
     let at = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
     let Some(written) = output.map_or_else(|| Handle::stdout().ok(), at).filter(is_file) else { return Ok(()) };
-    let read = |path: &PathBuf| if path == Path::new("-") { Handle::stdin().ok() } else { at(path) };
-    match inputs.iter().find(|path| read(path).as_ref() == Some(&written)) {
+    let read = |path: &Path| if path == Path::new("-") { Handle::stdin().ok() } else { at(path) };
+    let table = output.filter(|_| has_extension(output, "pdb"));
+    match inputs.iter().map(PathBuf::as_path).chain(table).find(|path| read(path).as_ref() == Some(&written)) {
         Some(path) => {
             Err(bad_input(format!("{} is both an input and an output; write somewhere else", source_name(path))))
         }
@@ -37,13 +45,25 @@ fn refuse_overlap(output: Option<&Path>, inputs: &[PathBuf]) -> Result<()> {
 }
 
 impl Output {
-    pub fn open(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Output> {
+    pub fn standard() -> Output {
+        Output::Standard(BufWriter::with_capacity(64 << 10, io::stdout()))
+    }
+
+    /// Every output is opened here, under one rule: it is none of the `inputs`, it belongs to no unfinished run but
+    /// the one that is resumed, and its old contents go only when the first result comes.
+    pub fn open(path: Option<&Path>, inputs: &[PathBuf], run: Run) -> Result<Output> {
         let path = path.filter(|&path| path != Path::new("-"));
         refuse_overlap(path, inputs)?;
-        Ok(match path {
-            None => Output::Standard(BufWriter::new(io::stdout())),
-            Some(path) => Output::File(BufWriter::with_capacity(64 << 10, OutputFile::open(path)?)),
-        })
+        let Some(path) = path else { return Ok(Output::standard()) };
+        let file = OutputFile::open(path)?;
+        if let Some(checkpoint) = Journal::of_unfinished_run(path).filter(|_| run == Run::Fresh) {
+            return Err(bad_input(format!(
+                "{} belongs to an unfinished run; go on with that by --resume, or delete {} to start afresh",
+                source_name(path),
+                source_name(&checkpoint)
+            )));
+        }
+        Ok(Output::File(BufWriter::with_capacity(64 << 10, file)))
     }
 
     pub fn file(&mut self) -> Option<&mut OutputFile> {
@@ -85,6 +105,9 @@ pub fn has_extension(path: Option<&Path>, wanted: &str) -> bool {
 pub fn warn_of_extension(path: Option<&Path>, format: &str) {
     let promised = PROMISING_EXTENSIONS.into_iter().find(|&it| it != format && has_extension(path, it));
     if let Some((path, promised)) = path.zip(promised) {
-        say(&format!("warning: {} will hold the {format} format, though its name promises {promised}", path.display()));
+        say(&format!(
+            "warning: {} will hold the {format} format, though its name promises {promised}",
+            source_name(path)
+        ));
     }
 }

@@ -11,11 +11,15 @@ use std::{
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use super::{AnswerWriter, kept};
+use super::{
+    AnswerWriter,
+    earlier::Earlier,
+    kept::{self, Standard},
+};
 use crate::{
     Checkpoint, Error, Goal, Result,
-    batch::{Batch, Job, Tally},
-    formats::OutputFile,
+    batch::{Batch, Job, KeptAnswer, Tally},
+    formats::{OutputFile, beside},
     sys::write_atomically,
 };
 
@@ -37,6 +41,9 @@ struct Saved {
     output_checksum: Option<u32>,
     /// By index: searches whose answers are not in the output.
     searches: BTreeMap<u64, String>,
+    /// Whether the batch has ended. The formats for people keep their checkpoint then.
+    #[serde(default)]
+    is_complete: Option<bool>,
 }
 
 /// Lets a batch that was killed or interrupted go on, from its output and a checkpoint file beside that.
@@ -44,6 +51,7 @@ struct Saved {
 pub struct Journal {
     path: PathBuf,
     saved: Saved,
+    earlier: Earlier,
     /// The index of the last job read, and the digest of the jobs up to it.
     read: Arc<Mutex<(u64, u32)>>,
 }
@@ -66,11 +74,10 @@ impl Journal {
     /// # Errors
     /// If the checkpoint is damaged, newer, or for other options or inputs.
     pub fn open(output: &OutputFile, options: String, inputs: &[PathBuf]) -> Result<Journal> {
-        let mut path = output.path().as_os_str().to_owned();
-        path.push(".checkpoint");
+        let (path, earlier) = (beside(output.path(), "checkpoint"), Earlier::beside(output.path()));
         let inputs = inputs.iter().filter(|path| path.is_file()).map(|path| kept::checksum(path, u64::MAX));
         let saved = Saved { version: VERSION, options, inputs: inputs.collect::<Result<_>>()?, ..Saved::default() };
-        let mut journal = Journal { path: path.into(), saved, read: Arc::default() };
+        let mut journal = Journal { path, saved, earlier, read: Arc::default() };
         match fs::read(&journal.path) {
             Ok(bytes) => journal.load(&bytes)?,
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
@@ -120,13 +127,14 @@ impl Journal {
         });
         let mut is_same_input = started.0 == 0;
         let mut compared = jobs.by_ref().inspect(|_| is_same_input |= *self.read.lock() == started);
-        let mut left = Vec::new();
+        let (mut left, settings) = (Vec::new(), &batch.solver.engine.settings);
+        let standard = Standard { limits: settings.limits, is_any_solution_good: false };
         if writer.style.format.has_records() {
-            left.extend(kept::keep_records(output.path(), &mut compared, writer)?);
+            left = kept::keep_records(output.path(), &mut compared, writer, standard)?;
         } else {
-            self.keep_blocks(output.path(), &mut compared, writer)?;
+            self.keep_blocks(output.path(), &mut compared, writer, standard)?;
         }
-        let answered = writer.tally.boards();
+        let (answered, has_open_records) = (writer.tally.boards(), !left.is_empty());
         left.extend(compared.take(started.0.saturating_sub(answered + left.len() as u64) as usize));
         if !is_same_input {
             return Err(self.refusal("is a checkpoint for other input"));
@@ -136,8 +144,11 @@ impl Journal {
         }
         self.saved.searches.retain(|&index, _| index > answered);
         batch.is_saved = true;
+        if has_open_records {
+            self.earlier.set_aside(output.path(), writer)?;
+        }
         output.keep(writer.written.0);
-        Ok(left.into_iter().chain(jobs))
+        self.earlier.attach(left.into_iter().chain(jobs), writer, standard)
     }
 
     /// The formats for people do not show which boards they answer, so the checkpoint says how much of them stays.
@@ -146,10 +157,19 @@ impl Journal {
         output: &Path,
         jobs: &mut impl Iterator<Item = Job>,
         writer: &mut AnswerWriter,
+        Standard { limits, .. }: Standard,
     ) -> Result<()> {
         let Saved { output_bytes: bytes, output_checksum, ref tally, .. } = self.saved;
-        if fs::metadata(output).map_or(0, |file| file.len()) < bytes {
+        let size = fs::metadata(output).map_or(0, |file| file.len());
+        if size > 0 && !self.path.exists() {
+            let cause = "has no checkpoint, which its format needs in order to be resumed; nothing was changed";
+            return Err(Error::invalid(format!("{} {cause}", output.display())));
+        }
+        if size < bytes {
             return Ok(());
+        }
+        if tally.has_shortfall() && limits.time.is_none() && limits.nodes.is_none() {
+            return Err(self.refusal("is a checkpoint of answers that a limit cut short, and this run has no limit"));
         }
         let (checksum, answered) = (kept::checksum(output, bytes)?, jobs.take(tally.boards() as usize));
         let is_ours = match output_checksum {
@@ -158,6 +178,36 @@ impl Journal {
         };
         (writer.tally, writer.written) = (tally.clone(), (bytes, checksum));
         if is_ours { Ok(()) } else { Err(self.refusal("is a checkpoint for other answers than the output holds")) }
+    }
+
+    /// Hands `write` the earlier answers whose turn has not come, and forgets them once it has succeeded. So a run that
+    /// ends early leaves them all in its output.
+    ///
+    /// # Errors
+    /// If they cannot be read or removed, or those of `write`.
+    pub fn put_back<E: From<Error>>(
+        &self,
+        writer: &AnswerWriter,
+        write: impl FnOnce(&mut dyn Iterator<Item = KeptAnswer>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        write(&mut self.earlier.rest(writer)?)?;
+        Ok(self.earlier.remove()?)
+    }
+
+    /// The checkpoint of an unfinished run that this output belongs to, if there is one. It may be that of `solve`,
+    /// of `compare` or of a cluster.
+    pub fn of_unfinished_run(output: &Path) -> Option<PathBuf> {
+        let is_finished = |path: &PathBuf| {
+            let saved =
+                fs::File::open(path).ok().and_then(|file| serde_json::from_reader(io::BufReader::new(file)).ok());
+            saved.is_some_and(|it: Saved| {
+                it.is_complete.unwrap_or(it.searches.is_empty() && it.tally.boards() == it.started.0)
+            })
+        };
+        ["checkpoint", "shares"]
+            .map(|kind| beside(output, kind))
+            .into_iter()
+            .find(|path| path.is_file() && !is_finished(path))
     }
 
     /// How many searches the checkpoint holds.
@@ -170,7 +220,12 @@ impl Journal {
     /// # Errors
     /// If the file cannot be written.
     pub fn save(&mut self, writer: &AnswerWriter, batch: &Batch) -> Result<()> {
+        self.write(writer, batch, false)
+    }
+
+    fn write(&mut self, writer: &AnswerWriter, batch: &Batch, is_complete: bool) -> Result<()> {
         let (saved, answered) = (&mut self.saved, writer.tally.boards());
+        saved.is_complete = Some(is_complete);
         (saved.started, saved.tally) = (*self.read.lock(), writer.tally.clone());
         (saved.output_bytes, saved.output_checksum) = (writer.written.0, Some(writer.written.1));
         saved.searches.retain(|&index, _| index > answered);
@@ -184,7 +239,7 @@ impl Journal {
     /// If the file cannot be written or removed.
     pub fn complete(mut self, writer: &AnswerWriter, batch: &Batch) -> Result<()> {
         if !writer.style.format.has_records() {
-            return self.save(writer, batch);
+            return self.write(writer, batch, true);
         }
         fs::remove_file(&self.path).map_err(|cause| Error::io("remove", &self.path, &cause))
     }

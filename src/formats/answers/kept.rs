@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, BufRead, BufReader, Read},
+    io::{self, BufRead, BufReader, Read, Seek, SeekFrom},
     path::Path,
 };
 
@@ -11,17 +11,20 @@ use serde_json::Value;
 use super::{AnswerFormat, AnswerWriter, fields, text};
 use crate::{
     Error, Limit, MovesOf, Result,
-    batch::{Answer, Job, Wanted},
+    batch::{Answer, Job, KeptAnswer, Wanted},
     formats::{
         read_claims,
         spreadsheet::{csv_field, unguarded},
     },
     judge::{Body, reaches_goal},
+    search::progress::Limits,
     words,
 };
 
-/// The columns of the first release. Later ones only add to them.
-const LAST_RELEASED_COLUMN: &str = "error";
+/// Every stored CSV has the columns up to this one. Others are only ever added after it.
+const LAST_COLUMN_OF_FORMAT_1: &str = "error";
+/// So many records behind one that must be answered again are matched with their jobs before anything is changed.
+const JOBS_CHECKED_AHEAD: usize = 10_000;
 
 fn open(output: &Path) -> Result<BufReader<File>> {
     File::open(output).map(BufReader::new).map_err(|cause| Error::io("read", output, &cause))
@@ -51,65 +54,149 @@ fn csv_fields(record: &[u8]) -> Vec<String> {
         .collect()
 }
 
-/// Counts into `writer` the whole records of JSON Lines or CSV, each of which must answer the next job. They end at a
-/// torn record, or at one whose search was interrupted, whose job is then returned to be solved again.
+/// What today's options ask of an answer.
+#[derive(Clone, Copy)]
+pub(super) struct Standard {
+    pub limits: Limits,
+    /// Whether the algorithm promises nothing of a solution's cost.
+    pub is_any_solution_good: bool,
+}
+
+/// A whole record of JSON Lines or CSV.
+pub(super) struct OldRecord {
+    pub text: String,
+    pub fields: Value,
+}
+
+/// The whole records of a file, from some byte on.
+pub(super) struct OldRecords {
+    reader: BufReader<File>,
+    /// Those of CSV.
+    columns: Option<Vec<String>>,
+}
+
+impl OldRecords {
+    pub fn open(path: &Path, start: u64, writer: &AnswerWriter) -> Result<OldRecords> {
+        let mut reader = open(path)?;
+        reader.seek(SeekFrom::Start(start)).map_err(|cause| Error::io("read", path, &cause))?;
+        Ok(OldRecords { reader, columns: (writer.style.format == AnswerFormat::Csv).then(|| writer.columns.clone()) })
+    }
+}
+
+impl Iterator for OldRecords {
+    type Item = OldRecord;
+
+    fn next(&mut self) -> Option<OldRecord> {
+        let (record, true) = read_record(&mut self.reader, self.columns.is_some()).ok()? else { return None };
+        let fields = match &self.columns {
+            Some(columns) => columns.iter().cloned().zip(csv_fields(&record)).collect(),
+            None => serde_json::from_slice(&record).unwrap_or_default(),
+        };
+        Some(OldRecord { text: String::from_utf8_lossy(&record).into_owned(), fields })
+    }
+}
+
+impl OldRecord {
+    fn number(&self, name: &str) -> Option<f64> {
+        csv_field(&self.fields[name]).parse().ok()
+    }
+
+    pub fn index(&self) -> u64 {
+        self.number("index").unwrap_or_default() as u64
+    }
+
+    /// Whether it is for this job, and is written as the writer would write it.
+    pub fn answers(&self, job: &Job, writer: &AnswerWriter) -> bool {
+        let (expected, found) = (fields::json_value(&Answer::unsearched(job.clone()), &writer.style), &self.fields);
+        let on_one_line = |value: &Value| words::on_one_line(&csv_field(value));
+        let agrees = |name: &&str| on_one_line(&expected[name]) == on_one_line(&found[name]);
+        // A board can also be invalid for the heuristic in use, and is then written without its tiles.
+        let is_invalid = found["status"] == "invalid";
+        let has_its_board = ["rows", "cols", "board", "goal", "metric"].iter().all(agrees);
+        let has_its_solutions =
+            found["solution_count"].is_null() == matches!(writer.style.wanted, Wanted::One | Wanted::FirstMoves);
+        found["status"].is_string()
+            && ["index", "moves_of"].iter().all(agrees)
+            && (is_invalid || has_its_board && has_its_solutions)
+    }
+
+    /// Whether a search with today's options could have ended with this answer.
+    pub fn meets(&self, job: &Job, writer: &AnswerWriter, Standard { limits, is_any_solution_good }: Standard) -> bool {
+        // A search stops a little short of some limits.
+        let has_reached = |name: &str, limit: Option<f64>| limit.is_some_and(|it| self.number(name) >= Some(0.9 * it));
+        let is_out_of_time = has_reached("seconds", limits.time.map(|time| time.as_secs_f64()));
+        let is_out_of_nodes = has_reached("generated", limits.nodes.map(|nodes| nodes as f64));
+        let (cost, lower_bound) = (self.number("cost").or(self.number("length")), self.number("lower_bound"));
+        let is_within = |factor: f64| cost.zip(lower_bound).is_some_and(|(cost, bound)| cost <= factor * bound + 1e-9);
+        let has_all_that_is_wanted = match writer.style.wanted {
+            Wanted::FirstMoves => !self.fields["optimal_moves"].is_null(),
+            Wanted::List(most) => {
+                let listed = csv_field(&self.fields["solutions"]).split(' ').count() as f64;
+                Some(listed) == self.number("solution_count")
+                    && (listed >= most as f64 || csv_field(&self.fields["solutions_complete"]) == "true")
+            }
+            Wanted::Count => csv_field(&self.fields["solutions_complete"]) == "true",
+            Wanted::One => true,
+        };
+        match (&*csv_field(&self.fields["status"]), &*csv_field(&self.fields["stopped_by"])) {
+            ("invalid", _) => job.task.is_err(),
+            ("unsolvable", _) => true,
+            ("optimal", "") => has_all_that_is_wanted,
+            (_, stop) if stop == Limit::Cancelled.name() || stop == Limit::Memory.name() => false,
+            ("bounded", "") if is_any_solution_good || limits.within.is_some_and(is_within) => true,
+            _ => is_out_of_time || is_out_of_nodes,
+        }
+    }
+
+    pub fn into_kept(self) -> KeptAnswer {
+        // Results of format 1 that have no `cost` give no cause for a stop.
+        let is_finished = !self.fields["cost"].is_null() && csv_field(&self.fields["stopped_by"]).is_empty();
+        let (status, length) = (csv_field(&self.fields["status"]), self.number("length").map(|length| length as u32));
+        KeptAnswer { text: self.text, status, length, is_finished }
+    }
+}
+
+/// Counts into `writer` the records at the start of an output that stand as they are. If there are others behind them,
+/// it returns the first of their jobs.
 pub(super) fn keep_records(
     output: &Path,
     jobs: &mut impl Iterator<Item = Job>,
     writer: &mut AnswerWriter,
-) -> Result<Option<Job>> {
-    let (mut reader, is_csv) = (open(output)?, writer.style.format == AnswerFormat::Csv);
-    for number in 1.. {
-        let (record, is_whole) = read_record(&mut reader, is_csv).map_err(|cause| Error::io("read", output, &cause))?;
-        let foreign = || {
-            Error::invalid("this is no answer for this input with these options; nothing was changed")
-                .at(format!("{}:{number}", output.display()))
-        };
-        if !is_whole {
-            let start = if is_csv { writer.columns.join(",") } else { "{".into() };
-            let is_ours = number > 1 || start.bytes().zip(&record).all(|(expected, &found)| expected == found);
-            return if is_ours { Ok(None) } else { Err(foreign()) };
-        }
-        if is_csv && number == 1 {
-            let header = csv_fields(&record);
-            if !writer.columns.starts_with(&header) || !header.iter().any(|name| name == LAST_RELEASED_COLUMN) {
-                return Err(foreign());
-            }
-            writer.columns = header;
-        } else {
-            let found: Value = match is_csv {
-                true => writer.columns.iter().cloned().zip(csv_fields(&record)).collect(),
-                false => serde_json::from_slice(&record).unwrap_or_default(),
-            };
-            let job = jobs.next().filter(|job| is_record_of(job, &found, writer)).ok_or_else(foreign)?;
-            if found["stopped_by"] == Limit::Cancelled.name() {
-                return Ok(Some(job));
-            }
-            // The first release had no `cost`, and gave no cause for a stop.
-            let is_finished = !found["cost"].is_null() && csv_field(&found["stopped_by"]).is_empty();
-            writer.tally.add_status(
-                &csv_field(&found["status"]),
-                csv_field(&found["length"]).parse().ok(),
-                is_finished,
-            );
-        }
-        writer.count_written(&record);
+    standard: Standard,
+) -> Result<Vec<Job>> {
+    let foreign = |number: u64| {
+        Error::invalid("this is no answer for this input with these options; nothing was changed")
+            .at(format!("{}:{number}", output.display()))
+    };
+    let is_csv = writer.style.format == AnswerFormat::Csv;
+    let (first, is_whole) =
+        read_record(&mut open(output)?, is_csv).map_err(|cause| Error::io("read", output, &cause))?;
+    if !is_whole {
+        let start = if is_csv { writer.columns.join(",") } else { "{".into() };
+        let is_torn = start.bytes().zip(&first).all(|(expected, &found)| expected == found);
+        return if is_torn { Ok(Vec::new()) } else { Err(foreign(1)) };
     }
-    Ok(None)
-}
-
-fn is_record_of(job: &Job, found: &Value, writer: &AnswerWriter) -> bool {
-    let expected = fields::json_value(&Answer::unsearched(job.clone()), &writer.style);
-    let agrees =
-        |name: &&str| words::on_one_line(&csv_field(&expected[name])) == words::on_one_line(&csv_field(&found[name]));
-    // A board can also be invalid for the heuristic in use, and is then written without its tiles.
-    let is_invalid = found["status"] == "invalid";
-    let has_its_board = ["rows", "cols", "board", "goal", "metric"].iter().all(agrees);
-    let has_its_solutions =
-        found["solution_count"].is_null() == matches!(writer.style.wanted, Wanted::One | Wanted::FirstMoves);
-    found["status"].is_string()
-        && ["index", "moves_of"].iter().all(agrees)
-        && (is_invalid || has_its_board && has_its_solutions)
+    if is_csv {
+        let header = csv_fields(&first);
+        if !writer.columns.starts_with(&header) || !header.iter().any(|name| name == LAST_COLUMN_OF_FORMAT_1) {
+            return Err(foreign(1));
+        }
+        writer.columns = header;
+        writer.count_written(&first);
+    }
+    let mut open_jobs = Vec::new();
+    for (number, record) in (1 + u64::from(is_csv)..).zip(OldRecords::open(output, writer.written.0, writer)?) {
+        let job = jobs.next().filter(|job| record.answers(job, writer)).ok_or_else(|| foreign(number))?;
+        if open_jobs.is_empty() && record.meets(&job, writer, standard) {
+            writer.add_kept(&record.into_kept());
+            continue;
+        }
+        open_jobs.push(job);
+        if open_jobs.len() == JOBS_CHECKED_AHEAD {
+            break;
+        }
+    }
+    Ok(open_jobs)
 }
 
 /// The CRC-32 of the first `bytes` of a file.
@@ -124,7 +211,7 @@ pub(super) fn checksum(path: &Path, bytes: u64) -> Result<u32> {
 }
 
 /// Whether the first `bytes` of an output in another format are a block for each of these jobs, and no more.
-/// A checkpoint of the first release has no checksum of its output, so this is the only way to tell.
+/// Some stored checkpoints have no checksum of their output, and then this is the only way to tell.
 pub(super) fn are_blocks_of(
     mut jobs: impl Iterator<Item = Job>,
     (output, bytes): (&Path, u64),
@@ -144,7 +231,10 @@ fn is_block_of(job: Job, block: &str, format: AnswerFormat) -> bool {
             block.starts_with("No solution found") == task.problem.is_solvable()
         }
         AnswerFormat::Steps => block.contains(&format!("Start\n{:#}\n", task.board())),
-        _ => match read_claims(block, "", MovesOf::Blank, &[]).remove(&job.index).map(|claim| claim.body) {
+        _ => match read_claims(block, "", MovesOf::Blank, std::slice::from_ref(&job))
+            .remove(&job.index)
+            .map(|claim| claim.body)
+        {
             Some(Ok(Body::Solution(solution))) => reaches_goal(task, &solution.steps),
             Some(Ok(body)) => matches!(body, Body::Unsolved) == task.problem.is_solvable(),
             _ => false,

@@ -1,6 +1,7 @@
 //! Writes answers in each format, and takes up an output that an earlier run left unfinished.
 
 mod coursework;
+mod earlier;
 mod fields;
 mod journal;
 mod kept;

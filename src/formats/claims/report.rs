@@ -1,35 +1,33 @@
 //! The report of the course assignment: a heading such as `1, solvable, solved, 2:`, then a line for each move.
 
-use std::collections::BTreeMap;
-
+use super::{Written, source::Source};
 use crate::{
     Error, Move, MovesOf, Result,
     judge::{Body, Solution, Steps},
 };
 
-/// The line and the claim for each board, by its index from 1, or `None` if the first line heads no report.
-pub(super) fn read<'a>(mut lines: impl Iterator<Item = (u64, &'a str)>) -> Option<BTreeMap<u64, (u64, Result<Body>)>> {
-    let (first_line, text) = lines.next()?;
-    let (mut board, body) = heading(text)?;
-    let mut claims = BTreeMap::from([(board, (first_line, body))]);
-    for (line, text) in lines {
-        if let Some((number, body)) = heading(text) {
-            let twice = Error::invalid(format!("board {number} is reported twice"));
-            claims.insert(number, (line, if claims.contains_key(&number) { Err(twice) } else { body }));
-            board = number;
-        } else if let Some(claim) = claims.get_mut(&board) {
-            match (&mut claim.1, cell_and_move(text)) {
-                (Ok(Body::Solution(Solution { steps: Steps::Cells(cells), .. })), Some(step)) => cells.push(step),
-                (Err(_), _) => {}
-                _ => {
-                    *claim =
-                        (line, Err(Error::invalid("a move is a row, a column and a direction, under a solved board")))
-                }
+pub(super) fn is_heading(line: &str) -> bool {
+    // `3, unsolvable` alone may as well be a row among numbered moves.
+    heading(line).is_some() && !line.ends_with("unsolvable")
+}
+
+/// The next board's claim. Lines above the first heading are a title.
+pub(super) fn next(source: &mut Source) -> Option<Written> {
+    let (line, (number, body)) =
+        std::iter::from_fn(|| source.next()).find_map(|(line, text)| Some((line, heading(&text)?)))?;
+    let mut claim = Written { key: Some(number.to_string()), ..Written::new(line, body) };
+    while source.peek().is_some_and(|(_, text)| heading(text).is_none()) {
+        let (line, text) = source.next()?;
+        match (&mut claim.body, cell_and_move(&text)) {
+            (Ok(Body::Solution(Solution { steps: Steps::Cells(cells), .. })), Some(step)) => cells.push(step),
+            (Ok(_), _) if !text.is_empty() => {
+                claim.line = line;
+                claim.body = Err(Error::invalid("a move is a row, a column and a direction, under a solved board"));
             }
+            _ => {}
         }
     }
-    let counts_from_zero = claims.contains_key(&0);
-    Some(claims.into_iter().map(|(number, claim)| (number.saturating_add(counts_from_zero.into()), claim)).collect())
+    Some(claim)
 }
 
 /// A board's number, and what is said of it. The word `solvable` may be left out.
@@ -41,11 +39,9 @@ fn heading(line: &str) -> Option<(u64, Result<Body>)> {
         ["not solvable" | "unsolvable", ..] => Ok(Body::Unsolvable),
         ["not solved" | "invalid", ..] => Ok(Body::Unsolved),
         ["solved", length] => match length.parse() {
-            Ok(length) => Ok(Body::Solution(Solution {
-                steps: Steps::Cells(Vec::new()),
-                stated_length: Some(length),
-                is_called_optimal: false,
-            })),
+            Ok(length) => {
+                Ok(Body::Solution(Solution { stated_length: Some(length), ..Steps::Cells(Vec::new()).into() }))
+            }
             Err(_) => Err(Error::invalid(format!("`{length}` is no number of moves"))),
         },
         _ if matches!(said, ["solvable" | "solved", ..]) => {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::rules::{LineLayout, from_columns};
+use super::dialect::{LineLayout, from_columns};
 use crate::{
-    Goal, Problem, Remedy, Wording,
+    Board, Goal, Problem, Remedy, Wording,
     batch::{Job, Task},
 };
 
@@ -43,12 +43,16 @@ pub struct ReadingHint {
     source: Option<Arc<str>>,
     /// Those that suit every board of the file so far.
     suited: Vec<Alternative>,
+    /// How many boards it has had, while none of them is solvable.
+    unsolvable: Option<u64>,
+    /// Its second board, while every second board is that one, as a goal that follows each start would be.
+    second: Option<Board>,
 }
 
 impl ReadingHint {
     /// A user who has chosen the goal gets no hints.
     pub fn new(is_goal_chosen: bool, wording: Wording) -> Self {
-        ReadingHint { is_goal_chosen, wording, source: None, suited: Vec::new() }
+        ReadingHint { is_goal_chosen, wording, source: None, suited: Vec::new(), unsolvable: None, second: None }
     }
 
     /// Takes account of the next job. If that starts another file, gives the hint for the last one.
@@ -60,8 +64,16 @@ impl ReadingHint {
             self.source = Some(job.source.clone());
             let all = [Alternative::Goal(Goal::BlankFirst), Alternative::Goal(Goal::Snail), Alternative::ByColumns];
             self.suited = all.into_iter().filter(|_| !self.is_goal_chosen).collect();
+            self.unsolvable = Some(0).filter(|_| !self.is_goal_chosen);
         }
-        self.suited.retain(|alternative| !task.has_own_goal && !task.problem.is_solvable() && alternative.suits(task));
+        self.unsolvable =
+            self.unsolvable.filter(|_| !task.has_own_goal && !task.problem.is_solvable()).map(|it| it + 1);
+        self.suited.retain(|alternative| self.unsolvable.is_some() && alternative.suits(task));
+        match self.unsolvable {
+            Some(2) => self.second = Some(task.board().clone()),
+            Some(count) if count % 2 == 0 => drop(self.second.take_if(|second| second != task.board())),
+            _ => {}
+        }
         hint
     }
 
@@ -72,7 +84,12 @@ impl ReadingHint {
 
     /// The hint for the last file, if it is due one.
     pub fn finish(&mut self) -> Option<String> {
-        let remedies: Vec<String> = self.suited.drain(..).map(|it| (self.wording)(&it.remedy())).collect();
+        // Two boards that cannot reach the goal can reach each other, so any even count of them would do as pairs.
+        let is_even = self.unsolvable.take().is_some_and(|count| count % 2 == 0);
+        let in_pairs = is_even && (self.second.take().is_some() || self.suited.is_empty());
+        let remedies =
+            in_pairs.then_some(Remedy::UsePairs).into_iter().chain(self.suited.drain(..).map(|it| it.remedy()));
+        let remedies: Vec<String> = remedies.map(|remedy| (self.wording)(&remedy)).collect();
         let source = self.source.take().filter(|_| !remedies.is_empty())?;
         Some(format!(
             "no board in {source} can reach the goal as it was read; all could with {}",

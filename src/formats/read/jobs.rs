@@ -22,7 +22,7 @@ impl<R: Read> BoardReader<R> {
                 let cause = Error::invalid("some bytes are not text in the encoding in use");
                 cause.with_remedy(Remedy::GiveEncoding).at(format!("{source}:{line}"))
             });
-            Some(Job { index, source: source.clone(), line, name, task, note })
+            Some(Job { index, source: source.clone(), line, name, task, note, kept: None })
         })
     }
 }

@@ -3,10 +3,10 @@
 use std::{io::Read, str::FromStr};
 
 use super::{
-    fields::goal_in_field,
+    dialect::Rules,
     reader::BoardReader,
-    rules::Rules,
-    text::{board_in_field, only_board},
+    record::Item,
+    records::{board_in_field, goal_in_field},
 };
 use crate::{Board, Error, Goal, Result, Shape};
 
@@ -44,7 +44,7 @@ impl BoardParser {
 
     /// Parses a board that must take every value, so that none can pass for a number before it or a length after it.
     pub(crate) fn whole_board(self, text: &str) -> Result<Board> {
-        board_in_field(text, Rules { required: self.size, has_twins: self.has_twins, ..Rules::default() })
+        Ok(board_in_field(text, self.rules())?.board)
     }
 
     /// Parses a goal.
@@ -52,7 +52,31 @@ impl BoardParser {
     /// # Errors
     /// Unless `text` names a goal, or is one such board with or without open cells.
     pub fn goal(self, text: &str) -> Result<Goal> {
-        goal_in_field(text, Rules { required: self.size, has_twins: self.has_twins, ..Rules::default() })
+        goal_in_field(text, self.rules())
+    }
+
+    /// Parses a file that holds one goal, which may have titles, comments and a size as any board in a file may.
+    pub(crate) fn goal_in_file(self, text: &str) -> Result<Goal> {
+        let is_row = |line: &&str| !line.trim_start().starts_with('#') && !line.trim_end().ends_with(':');
+        let bare = text.lines().filter(is_row).collect::<Vec<_>>().join("\n");
+        if bare.contains('?') || Goal::named(&bare).is_some() {
+            return self.goal(&bare);
+        }
+        let mut boards = self.apply(BoardReader::new(text.as_bytes())).boards;
+        only_board(std::iter::from_fn(|| boards.next().map(|labelled| labelled.item))).map(Goal::Board)
+    }
+
+    fn rules(self) -> Rules {
+        Rules { required: self.size, has_twins: self.has_twins, ..Rules::default() }
+    }
+}
+
+fn only_board(mut items: impl Iterator<Item = Item>) -> Result<Board> {
+    match (items.next(), items.next()) {
+        (Some(Err(error)), _) | (_, Some(Err(error))) => Err(error.into_error()),
+        (Some(Ok(record)), None) => Ok(record.board),
+        (Some(_), Some(_)) => Err(Error::invalid("there is more than one board")),
+        (None, _) => Err(Error::invalid("there is no board")),
     }
 }
 

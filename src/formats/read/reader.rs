@@ -3,12 +3,10 @@
 use std::io::Read;
 
 use super::{
-    encoding::Encoding,
-    fields::Structured,
-    pairing::Pairing,
+    decode::Encoding,
+    dialect::{LineLayout, Rules},
     record::{ReadError, Record},
-    rules::{LineLayout, Rules},
-    text::{Scanner, TextBoards},
+    records::{Conforming, Pairing, Structured, TextRecords},
 };
 use crate::{MovesOf, Shape};
 
@@ -26,7 +24,7 @@ use crate::{MovesOf, Shape};
 /// # Ok::<(), taquin::formats::ReadError>(())
 /// ```
 pub struct BoardReader<R> {
-    boards: TextBoards<Structured<R>>,
+    pub(super) boards: Conforming<R>,
     pairing: Pairing,
     pub(super) moves_of: MovesOf,
 }
@@ -39,34 +37,34 @@ impl<R: Read> BoardReader<R> {
 
     /// A reader of text in this encoding.
     pub fn with_encoding(input: R, encoding: Encoding) -> Self {
-        let pieces = Structured::new(Scanner::new(input, encoding));
-        BoardReader {
-            boards: TextBoards::new(pieces, Rules::default()),
-            pairing: Pairing::default(),
-            moves_of: MovesOf::Blank,
-        }
+        let boards = Conforming::new(TextRecords::new(Structured::new(input, encoding)));
+        BoardReader { boards, pairing: Pairing::default(), moves_of: MovesOf::Blank }
+    }
+
+    fn with_rules(mut self, change: impl FnOnce(&mut Rules)) -> Self {
+        let text = &mut self.boards.source;
+        change(&mut text.rules);
+        text.entries.source.follow(text.rules);
+        self
     }
 
     /// Every board has this shape. Only a board on one line that is not square needs it said.
     #[must_use]
-    pub fn size(mut self, shape: Shape) -> Self {
-        self.boards.change_rules(|rules| rules.required = Some(shape));
-        self
+    pub fn size(self, shape: Shape) -> Self {
+        self.with_rules(|rules| rules.required = Some(shape))
     }
 
     /// Boards may [repeat and skip numbers](crate::Board::with_twins). The blank must then be written as one, and a line
     /// may have no number before its board or after it.
     #[must_use]
-    pub fn twins(mut self) -> Self {
-        self.boards.change_rules(|rules| rules.has_twins = true);
-        self
+    pub fn twins(self) -> Self {
+        self.with_rules(|rules| rules.has_twins = true)
     }
 
     /// Boards come as start, goal, start, goal. Boards that are labelled as starts and goals do not need it said.
     #[must_use]
-    pub fn in_pairs(mut self) -> Self {
-        (self.pairing.in_pairs, self.boards.in_pairs, self.boards.pieces().in_pairs) = (true, true, true);
-        self
+    pub fn in_pairs(self) -> Self {
+        self.with_rules(|rules| rules.in_pairs = true)
     }
 
     /// Whose direction the letters of a `known_solution` field give, unless its record says.
@@ -77,18 +75,17 @@ impl<R: Read> BoardReader<R> {
 
     /// Says how the values are written. Call it again for each layout that applies.
     #[must_use]
-    pub fn layout(mut self, layout: LineLayout) -> Self {
-        match layout {
-            LineLayout::Columns => self.boards.change_rules(|rules| rules.by_columns = true),
-            LineLayout::Positions => self.boards.change_rules(|rules| rules.by_positions = true),
-            LineLayout::Numbered | LineLayout::Lengths => self.boards.settle_layout(layout),
-        }
-        self
+    pub fn layout(self, layout: LineLayout) -> Self {
+        self.with_rules(|rules| match layout {
+            LineLayout::Columns => rules.by_columns = true,
+            LineLayout::Positions => rules.by_positions = true,
+            LineLayout::Numbered | LineLayout::Lengths => rules.is_numbered = Some(layout == LineLayout::Numbered),
+        })
     }
 
     /// The first line whose bytes did not decode. It is given once, as soon as the reader has met it.
     pub(super) fn take_undecoded_line(&mut self) -> Option<u64> {
-        self.boards.pieces().take_undecoded_line()
+        self.boards.source.entries.source.scanner.take_undecoded_line()
     }
 }
 

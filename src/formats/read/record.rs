@@ -1,9 +1,12 @@
 //! What the reader gives: records and errors.
 
-use std::fmt;
+use std::{borrow::Cow, fmt};
 
-use super::labels::Label;
-use crate::{Board, Error, ErrorKind, Goal, Remedy, puzzle::speaks_of_repeats};
+use super::dialect::{BlankSpelling, Label, Reading};
+use crate::{Board, Error, ErrorKind, Goal, Remedy};
+
+pub(super) const LATE_GOAL: &str =
+    "this goal comes after boards that were read without it, so their answers are void; put it before them";
 
 /// A board, with whatever its file says about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +25,9 @@ pub struct Record {
     /// The line on which it starts, from 1.
     pub line: u64,
     /// How the file wrote it, in a few words.
-    pub(super) layout: String,
+    pub(super) layout: Cow<'static, str>,
+    pub(super) blank: BlankSpelling,
+    pub(super) is_shape_stated: bool,
     pub(super) extras: Option<Box<Extras>>,
 }
 
@@ -36,9 +41,9 @@ pub(super) struct Extras {
 }
 
 impl Record {
-    pub(super) fn new(board: Board, line: u64, layout: impl Into<String>) -> Record {
-        let (goal, loose_goal, name, length, extras) = Default::default();
-        Record { board, goal, loose_goal, name, length, line, layout: layout.into(), extras }
+    pub(super) fn new(Reading { board, blank }: Reading, line: u64, layout: impl Into<Cow<'static, str>>) -> Record {
+        let (goal, loose_goal, name, length, is_shape_stated, extras) = Default::default();
+        Record { board, goal, loose_goal, name, length, line, layout: layout.into(), blank, is_shape_stated, extras }
     }
 
     /// The same record with this goal, which must be [spelt out](Goal::spelt_out_for).
@@ -66,16 +71,16 @@ pub struct ReadError {
 
 impl ReadError {
     pub(super) fn new(line: u64, cause: impl Into<String>) -> ReadError {
-        let cause = cause.into();
-        ReadError { line, remedy: speaks_of_repeats(&cause).then_some(Remedy::AllowTwins), cause, is_io: false }
-    }
-
-    pub(super) fn with_remedy(self, remedy: impl Into<Option<Remedy>>) -> ReadError {
-        ReadError { remedy: remedy.into().or(self.remedy), ..self }
+        ReadError { line, cause: cause.into(), is_io: false, remedy: None }
     }
 
     pub(super) fn on_line(line: u64, error: &Error) -> ReadError {
-        ReadError::new(line, error.message()).with_remedy(error.remedy().cloned())
+        ReadError {
+            line,
+            cause: error.message().into(),
+            is_io: error.kind() == ErrorKind::Io,
+            remedy: error.remedy().cloned(),
+        }
     }
 
     /// The same fault, without its line.
@@ -99,4 +104,12 @@ pub(super) type Item = Result<Record, ReadError>;
 pub(super) struct Labelled {
     pub item: Item,
     pub label: Option<Label>,
+    /// The goal that a title above it has named.
+    pub named_goal: Option<Goal>,
+}
+
+impl Labelled {
+    pub fn fault(fault: ReadError) -> Labelled {
+        Labelled { item: Err(fault), label: None, named_goal: None }
+    }
 }

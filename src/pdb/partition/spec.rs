@@ -1,6 +1,6 @@
 //! Partitions as users write them: a name, a drawing or tile lists.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{
     Partition,
@@ -31,6 +31,8 @@ const NAMED: &[(&str, &str)] = &[
 pub(crate) struct PartitionSpec {
     source: Source,
     encoding: Encoding,
+    /// The file that it was read from.
+    pub file: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +45,8 @@ enum Source {
 }
 
 impl PartitionSpec {
-    pub const DEFAULT: PartitionSpec = PartitionSpec { source: Source::Default, encoding: Encoding::ZeroAware };
+    pub const DEFAULT: PartitionSpec =
+        PartitionSpec { source: Source::Default, encoding: Encoding::ZeroAware, file: None };
 
     /// Gives `None` for text that is not meant as a partition.
     pub fn parse(text: &str) -> Result<Option<PartitionSpec>> {
@@ -62,11 +65,17 @@ impl PartitionSpec {
             _ if text.starts_with(|c: char| c.is_ascii_digit()) && !text.contains('.') => tile_lists(text)?,
             _ => return Ok(None),
         };
-        Ok(Some(PartitionSpec { source, encoding }))
+        let file = (matches!(source, Source::Drawing(_)) && Path::new(text).is_file()).then(|| text.into());
+        Ok(Some(PartitionSpec { source, encoding, file }))
     }
 
     pub fn drawn(partition: Partition) -> PartitionSpec {
-        PartitionSpec { encoding: partition.encoding, source: Source::Drawing(partition) }
+        PartitionSpec { encoding: partition.encoding, source: Source::Drawing(partition), file: None }
+    }
+
+    /// Its drawing, if it has one of its own.
+    pub fn drawing(&self) -> String {
+        if let Source::Drawing(partition) = &self.source { partition.drawing() } else { String::new() }
     }
 
     pub fn is_classic(&self) -> bool {

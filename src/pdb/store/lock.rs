@@ -7,9 +7,14 @@ use std::{
     time::Duration,
 };
 
-use crate::{Error, Remedy, Result, sys::PARTIAL_EXTENSION};
+use crate::{
+    Error, Remedy, Result,
+    sys::{PARTIAL_EXTENSION, own_prefix},
+};
 
 const LOCK_FILE: &str = ".lock";
+/// A partial table that nobody has written to for this long has no writer, on any machine.
+const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
 const RETRY: Duration = Duration::from_millis(50);
 
 /// Makes the folder, and holds its lock until the returned file is dropped. While another process has the lock,
@@ -26,7 +31,10 @@ fn lock_with(
     let unwritable =
         |cause: io::Error| Error::io("write tables in", folder, &cause).with_remedy(Remedy::ChooseTableFolder);
     fs::create_dir_all(folder).map_err(unwritable)?;
-    let lock = File::options().append(true).create(true).open(folder.join(LOCK_FILE)).map_err(unwritable)?;
+    // Windows locks only a file that is open for reading or for writing, and appending counts as neither.
+    let mut options = File::options();
+    options.read(true).write(true).create(true).truncate(false);
+    let lock = options.open(folder.join(LOCK_FILE)).map_err(unwritable)?;
     for attempt in 0.. {
         match try_lock(&lock) {
             Ok(()) => break,
@@ -41,11 +49,16 @@ fn lock_with(
     Ok(lock)
 }
 
-/// The system frees the lock when its process dies, so a partial table found under the lock has no writer.
+/// The system frees the lock when its process dies, so a partial table of this machine's has no writer now. That of
+/// another machine may have one, since on NFS a lock can be local to its machine.
 fn remove_orphans(folder: &Path) -> io::Result<()> {
-    let partial = format!("pdb{PARTIAL_EXTENSION}");
-    let paths = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
-    paths.filter(|path| path.extension() == Some(partial.as_ref())).try_for_each(fs::remove_file)
+    let (partial, own) = (format!("pdb{PARTIAL_EXTENSION}"), own_prefix());
+    let is_orphan = |entry: &fs::DirEntry| {
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        let is_own = entry.file_name().to_string_lossy().starts_with(&own);
+        entry.path().extension() == Some(partial.as_ref()) && (is_own || age() > Some(ABANDONED_AFTER))
+    };
+    fs::read_dir(folder)?.flatten().filter(is_orphan).try_for_each(|entry| fs::remove_file(entry.path()))
 }
 
 #[cfg(test)]
@@ -55,11 +68,11 @@ mod tests {
     #[test]
     fn a_file_system_without_locks_is_built_in_and_keeps_other_writers_files() {
         let folder = tempfile::tempdir().unwrap();
-        let partial = folder.path().join("other.pdb-partial");
-        fs::write(&partial, "").unwrap();
+        let [partial, foreign] = [own_prefix(), ".other-".into()].map(|it| folder.path().join(it + "a.pdb-partial"));
+        [&partial, &foreign].into_iter().for_each(|path| fs::write(path, "").unwrap());
         lock_with(|_| Err(TryLockError::Error(io::ErrorKind::Unsupported.into())), folder.path(), |_| Ok(())).unwrap();
         assert!(partial.exists());
         lock_folder(folder.path(), |_| Ok(())).unwrap();
-        assert!(!partial.exists());
+        assert!(!partial.exists() && foreign.exists());
     }
 }

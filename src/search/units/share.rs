@@ -24,7 +24,7 @@ pub struct Share {
     pub moves: Option<Vec<Move>>,
     /// Whether the whole share was searched and holds no solution.
     pub exhausted: bool,
-    /// Stands for the way in which the iteration was split.
+    /// Stands for the board, the goal, the cost, the heuristic, the bound and the way in which the iteration was split.
     pub fingerprint: u32,
     /// The children made.
     pub generated: u64,

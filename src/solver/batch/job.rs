@@ -1,6 +1,6 @@
 //! One board of an input, with its goal and its place.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use crate::{Board, Cost, Error, Goal, Move, Problem, Result, Search, Solver};
 
@@ -20,6 +20,17 @@ pub struct Job {
     pub task: Result<Task>,
     /// Something in the input that deserves a word, and did not keep the board from being read. It names its place.
     pub note: Option<Error>,
+    /// An earlier run's answer, which stands, so that the job needs no search.
+    pub(crate) kept: Option<Arc<KeptAnswer>>,
+}
+
+/// An answer as an output has it, with what a [`Tally`](super::Tally) counts of it.
+#[derive(Debug)]
+pub(crate) struct KeptAnswer {
+    pub text: String,
+    pub status: String,
+    pub length: Option<u32>,
+    pub is_finished: bool,
 }
 
 /// A problem, and what the input says about it.
@@ -35,18 +46,23 @@ pub struct Task {
     /// The optimal length that the input claims, in the problem's metric.
     pub claimed_length: Option<u32>,
     /// How the input wrote it, in a few words.
-    pub layout: String,
+    pub layout: Cow<'static, str>,
 }
 
 impl Job {
     /// A job for a board that came from no file.
     pub fn new(index: u64, source: &str, task: Task) -> Job {
-        Job { index, source: source.into(), line: index, name: None, task: Ok(task), note: None }
+        Job { index, source: source.into(), line: index, name: None, task: Ok(task), note: None, kept: None }
+    }
+
+    /// A job for a fault of a whole file, whose line is 0.
+    pub(crate) fn of_fault(source: &str, fault: Error) -> Job {
+        Job { index: 1, source: source.into(), line: 0, name: None, task: Err(fault), note: None, kept: None }
     }
 
     /// `file:line`
     pub fn place(&self) -> String {
-        format!("{}:{}", self.source, self.line)
+        if self.line == 0 { self.source.to_string() } else { format!("{}:{}", self.source, self.line) }
     }
 
     /// The task, if there is one and it is solvable.
@@ -67,7 +83,7 @@ impl Task {
     /// As [`Problem::new`].
     pub fn new(board: &Board, goal: &Goal, cost: &Cost) -> Result<Task> {
         let problem = Problem::new(board, &goal.spelt_out_for(board)?, cost)?;
-        Ok(Task { problem, known_solution: None, has_own_goal: true, claimed_length: None, layout: String::new() })
+        Ok(Task { problem, known_solution: None, has_own_goal: true, claimed_length: None, layout: "".into() })
     }
 
     /// The start.

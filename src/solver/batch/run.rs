@@ -10,7 +10,7 @@ use crate::{Checkpoint, Error, Outcome, Solver};
 /// Solves a stream of jobs, and tells how the long searches among them stand.
 #[derive(Debug)]
 pub struct Batch<'a> {
-    solver: &'a Solver,
+    pub(crate) solver: &'a Solver,
     wanted: Wanted,
     /// By a job's index: where its search is to go on.
     pub(crate) checkpoints: BTreeMap<u64, Checkpoint>,
@@ -50,7 +50,9 @@ impl<'a> Batch<'a> {
         sink: &mut S,
     ) -> Result<(), S::Error> {
         let answer = |job: Job, unwanted: &_| -> Result<Answer, Error> {
-            let (index, Ok(task)) = (job.index, job.task.clone()) else { return Ok(Answer::unsearched(job)) };
+            let (index, Ok(task), None) = (job.index, job.task.clone(), &job.kept) else {
+                return Ok(Answer::unsearched(job));
+            };
             let observer = |outcome: &Outcome| _ = self.searches.lock().insert(index, (outcome.clone(), true));
             let search = task.search(self.solver).observe(&observer).cancel(unwanted);
             let search = self.checkpoints.get(&index).map_or(search, |checkpoint| search.resume(checkpoint));

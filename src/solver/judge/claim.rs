@@ -11,6 +11,8 @@ pub(crate) const MOST_REPORTED_MOVES: usize = 1000;
 pub struct Claim {
     pub(crate) place: String,
     pub(crate) body: Result<Body>,
+    /// The part of a longer text that it was taken from.
+    pub(crate) taken_from: Option<&'static str>,
 }
 
 #[derive(Clone, Debug)]
@@ -18,12 +20,16 @@ pub(crate) enum Body {
     Unsolvable,
     /// The board is taken to be solvable, and no solution was found.
     Unsolved,
+    /// An empty line or field, which solves a board that is at its goal and says nothing of any other.
+    Nothing,
     Solution(Solution),
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Solution {
     pub steps: Steps,
+    /// What else its text can mean: `2R` may be two moves, or a move of tile 2.
+    pub other_readings: Vec<Steps>,
     pub stated_length: Option<usize>,
     pub is_called_optimal: bool,
 }
@@ -37,6 +43,8 @@ pub(crate) enum Steps {
     Cells(Vec<((usize, usize), Move)>),
     /// The number of each tile that slides.
     Tiles(Vec<u64>),
+    /// The number of each tile that slides, with the blank's move.
+    Named(Vec<(u64, Move)>),
     /// The board after each move.
     Boards(Vec<Board>),
 }
@@ -44,7 +52,7 @@ pub(crate) enum Steps {
 impl Claim {
     /// The claim that these moves of the blank solve the board.
     pub fn of_moves(moves: Vec<Move>) -> Claim {
-        Claim { place: "the solution".into(), body: Ok(Steps::Letters(moves, MovesOf::Blank).into()) }
+        Claim { place: "the solution".into(), body: Ok(Steps::Letters(moves, MovesOf::Blank).into()), taken_from: None }
     }
 
     /// Where it was read, as `file:line`.
@@ -59,13 +67,20 @@ impl Steps {
             Steps::Letters(moves, _) => moves.len(),
             Steps::Cells(cells) => cells.len(),
             Steps::Tiles(tiles) => tiles.len(),
+            Steps::Named(named) => named.len(),
             Steps::Boards(boards) => boards.len(),
         }
     }
 }
 
+impl From<Steps> for Solution {
+    fn from(steps: Steps) -> Solution {
+        Solution { steps, other_readings: Vec::new(), stated_length: None, is_called_optimal: false }
+    }
+}
+
 impl From<Steps> for Body {
     fn from(steps: Steps) -> Body {
-        Body::Solution(Solution { steps, stated_length: None, is_called_optimal: false })
+        Body::Solution(steps.into())
     }
 }

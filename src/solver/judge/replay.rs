@@ -1,6 +1,6 @@
 //! Plays a written solution on its board, and looks for the slip behind one that fails.
 
-use super::Steps;
+use super::{Solution, Steps};
 use crate::{Board, Move, MovesOf, Remedy, Wording, batch::Task};
 
 /// The usual ways to misread the convention for writing moves.
@@ -58,6 +58,13 @@ fn next_move(board: &Board, steps: &Steps, at: usize, slips: Slips) -> Result<Mo
             [] => Err(format!("tile {} is not beside the blank", tiles[at])),
             _ => Err(format!("several tiles numbered {} are beside the blank; write the moves as letters", tiles[at])),
         },
+        Steps::Named(named) => {
+            let (tile, step) = named[at];
+            let fits = board.moves_of_tile(tile).any(|other| other == step);
+            fits.then_some(step).ok_or_else(|| {
+                format!("tile {tile} cannot slide {} into the blank", step.opposite().to_string().to_lowercase())
+            })
+        }
         Steps::Boards(boards) => {
             board.move_to(&boards[at]).ok_or_else(|| format!("no move leads from {board} to {}", boards[at]))
         }
@@ -75,12 +82,18 @@ fn replay_with(task: &Task, steps: &Steps, slips: Slips) -> Replay {
     Replay { moves, illegal: None, reaches_goal: task.problem.is_goal(&board) }
 }
 
-pub(super) fn replay(task: &Task, steps: &Steps) -> Replay {
-    replay_with(task, steps, Slips::default())
+/// The reading of a solution that reaches the goal, or else the one that has the most legal moves, and its replay.
+pub(super) fn replay<'a>(task: &Task, solution: &'a Solution) -> (&'a Steps, Replay) {
+    // Of equals the last is taken, so the likeliest reading goes last.
+    let readings = solution.other_readings.iter().rev().chain([&solution.steps]);
+    let replays = readings.map(|steps| (steps, replay_with(task, steps, Slips::default())));
+    replays
+        .max_by_key(|(_, it)| (it.reaches_goal, if it.reaches_goal { 0 } else { it.moves.len() }))
+        .expect("there is a reading")
 }
 
 pub(crate) fn reaches_goal(task: &Task, steps: &Steps) -> bool {
-    replay(task, steps).reaches_goal
+    replay_with(task, steps, Slips::default()).reaches_goal
 }
 
 /// The misreading under which a failed solution works, in words.
@@ -99,7 +112,7 @@ pub(super) fn likely_slip(task: &Task, steps: &Steps, wording: Wording) -> Optio
             )
         }
         Steps::Cells(_) => "the letters give the blank's direction and not the tile's".into(),
-        Steps::Tiles(_) | Steps::Boards(_) => return None,
+        Steps::Tiles(_) | Steps::Named(_) | Steps::Boards(_) => return None,
     };
     let mut combinations = (1..16).map(|bits| Slips {
         opposite: bits & 1 != 0,

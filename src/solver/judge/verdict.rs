@@ -8,7 +8,7 @@ use super::{
     review::review,
 };
 use crate::{
-    Cost, Move, Result, Solver, Status, Wording,
+    Cost, Move, Outcome, Result, Solver, Status, Wording,
     batch::{Job, Task},
     words,
 };
@@ -19,7 +19,7 @@ const PROVED_CELLS: usize = 16;
 const TIME_FOR_A_LARGE_BOARD: Duration = Duration::from_secs(2);
 
 /// What a claim comes to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Finding {
     /// It reaches the goal in the fewest moves.
@@ -122,6 +122,35 @@ impl<'a> Judge<'a> {
     /// As [`Search::solve`](crate::Search::solve). A valid solution below the solver's lower bound is
     /// [`WrongResult`](crate::ErrorKind::WrongResult).
     pub fn verdict(&self, job: &Job, claim: Option<&Claim>) -> Result<Verdict> {
+        self.verdicts(job, &[claim]).map(|mut verdicts| verdicts.remove(0))
+    }
+
+    /// Judges what each of several people claims of one job. The board is solved once at the most.
+    ///
+    /// # Errors
+    /// As [`verdict`](Self::verdict).
+    pub fn verdicts(&self, job: &Job, claims: &[Option<&Claim>]) -> Result<Vec<Verdict>> {
+        let optimum = job.task.as_ref().ok().map(|task| self.optimum(task, claims)).transpose()?.flatten();
+        claims.iter().map(|&claim| self.judge(job, claim, optimum.as_ref())).collect()
+    }
+
+    /// The search for the optimum, which starts from the best of the claims. It is needed only if one is a solution.
+    fn optimum(&self, task: &Task, claims: &[Option<&Claim>]) -> Result<Option<Outcome>> {
+        let solutions = claims.iter().filter_map(|claim| match &(*claim)?.body {
+            Ok(Body::Solution(solution)) => {
+                Some(replay(task, solution).1).filter(|it| it.reaches_goal).map(|it| it.moves)
+            }
+            Ok(Body::Nothing) => task.problem.is_solved_by(&[]).then(Vec::new),
+            _ => None,
+        });
+        let solve = |best: Vec<Move>| {
+            let search = task.search(self.solver).known_solution(&best);
+            self.time_limit(task).map_or(search, |time| search.time_limit(time)).solve()
+        };
+        solutions.min_by_key(|moves| task.problem.units_of(moves)).map(solve).transpose()
+    }
+
+    fn judge(&self, job: &Job, claim: Option<&Claim>, optimum: Option<&Outcome>) -> Result<Verdict> {
         let (length, optimal_length, cost, optimal_cost, illegal_move, message, review) = Default::default();
         let (index, name, finding) = (job.index, job.name.clone(), Finding::Invalid);
         let mut verdict =
@@ -130,9 +159,17 @@ impl<'a> Judge<'a> {
             |error: &crate::Error, place: &str| (finding, error.clone().at(place).worded(self.wording).to_string());
         (verdict.finding, verdict.message) = match (&job.task, claim) {
             (Err(error), _) => unreadable(error, &job.place()),
-            (_, Some(Claim { place, body: Err(error) })) => unreadable(error, place),
+            (_, Some(Claim { place, body: Err(error), .. })) => unreadable(error, place),
             (Ok(task), claim) => match (claim.and_then(|claim| claim.body.as_ref().ok()), task.problem.is_solvable()) {
-                (Some(Body::Solution(solution)), _) => self.judge_solution(task, solution, &mut verdict)?,
+                (Some(Body::Solution(solution)), _) => {
+                    match self.judge_solution(task, solution, optimum, &mut verdict)? {
+                        (Finding::Invalid, cause) => (finding, format!("{}: {cause}", claim.map_or("", Claim::place))),
+                        judged => judged,
+                    }
+                }
+                (Some(Body::Nothing), _) if task.problem.is_solved_by(&[]) => {
+                    self.judge_solution(task, &Steps::Tiles(Vec::new()).into(), optimum, &mut verdict)?
+                }
                 (Some(Body::Unsolvable), false) => (Finding::Unsolvable, "rightly called unsolvable".into()),
                 (Some(Body::Unsolvable), true) => (
                     Finding::FalseClaim,
@@ -144,6 +181,9 @@ impl<'a> Judge<'a> {
                 _ => (Finding::Missing, "no solution is given".into()),
             },
         };
+        if let Some(Claim { place, taken_from: Some(part), .. }) = claim {
+            verdict.message += &format!(" (taken from {part}, {place})");
+        }
         Ok(verdict)
     }
 
@@ -153,16 +193,31 @@ impl<'a> Judge<'a> {
         limits.time.or(needs_one.then_some(TIME_FOR_A_LARGE_BOARD))
     }
 
-    fn judge_solution(&self, task: &Task, solution: &Solution, verdict: &mut Verdict) -> Result<(Finding, String)> {
-        let (length, replayed) = (solution.steps.len(), replay(task, &solution.steps));
+    fn judge_solution(
+        &self,
+        task: &Task,
+        solution: &Solution,
+        optimum: Option<&Outcome>,
+        verdict: &mut Verdict,
+    ) -> Result<(Finding, String)> {
+        let (steps, replayed) = replay(task, solution);
+        // Numbers that are no tiles are something else, such as cells or a board, and no illegal moves.
+        let is_tile =
+            |number: &&u64| **number > 0 && task.board().tiles().iter().any(|&tile| u64::from(tile) == **number);
+        if let Steps::Tiles(tiles) = steps
+            && let Some(number) = tiles.iter().find(|number| !is_tile(number))
+        {
+            return Ok((Finding::Invalid, format!("these numbers are no moves, since the board has no tile {number}")));
+        }
+        let length = steps.len();
         verdict.length = Some(length);
         if self.is_reviewing && task.problem.is_solvable() {
             verdict.review = Some(review(self.solver, &task.problem, &replayed.moves, self.time_limit(task))?);
         }
         let moves = words::count(length, "move");
         if !replayed.reaches_goal {
-            let slip = likely_slip(task, &solution.steps, self.wording)
-                .map(|slip| format!("; it would reach the goal if {slip}"));
+            let slip =
+                likely_slip(task, steps, self.wording).map(|slip| format!("; it would reach the goal if {slip}"));
             let why =
                 if task.problem.is_solvable() { slip.unwrap_or_default() } else { "; the board is unsolvable".into() };
             verdict.illegal_move = replayed.illegal.as_ref().map(|_| replayed.moves.len() + 1);
@@ -174,10 +229,11 @@ impl<'a> Judge<'a> {
         if let Some(stated) = solution.stated_length.filter(|&stated| stated != length) {
             return Ok((Finding::FalseClaim, format!("reaches the goal in {moves}, but says {stated}")));
         }
-        if matches!(solution.steps, Steps::Cells(_)) && length > MOST_REPORTED_MOVES {
+        if matches!(steps, Steps::Cells(_)) && length > MOST_REPORTED_MOVES {
             return Ok((Finding::TooLong, format!("reaches the goal in {moves}, and a report may have 1,000")));
         }
-        let (finding, comparison) = self.against_optimum(task, &replayed.moves, verdict)?;
+        let (finding, comparison) =
+            against_optimum(task, &replayed.moves, optimum.expect("a solution leads to a search"), verdict);
         let cost = *verdict.cost.insert(task.problem.cost_of(&replayed.moves));
         let price = if *task.problem.cost() == Cost::SingleTile {
             String::new()
@@ -192,23 +248,20 @@ impl<'a> Judge<'a> {
             _ => (finding, message),
         })
     }
+}
 
-    fn against_optimum(&self, task: &Task, moves: &[Move], verdict: &mut Verdict) -> Result<(Finding, String)> {
-        let search = task.search(self.solver).known_solution(moves);
-        let outcome = self.time_limit(task).map_or(search, |time| search.time_limit(time)).solve()?;
-        // The search started from this solution and has checked its own bounds, so lower <= upper <= cost.
-        let (cost, lower) = (task.problem.cost_of(moves), outcome.cost_lower_bound());
-        let (above_lower, above_upper) =
-            (words::decimal(cost - lower), words::decimal(cost - outcome.cost().unwrap_or(cost)));
-        let is_beaten = outcome.progress.upper_bound() < Some(task.problem.units_of(moves));
-        let is_proved = outcome.status() == Status::Optimal;
-        (verdict.optimal_length, verdict.optimal_cost) =
-            outcome.length().zip(outcome.cost()).filter(|_| is_proved).unzip();
-        Ok(match (is_proved, is_beaten) {
-            (true, false) => (Finding::Optimal, "which is optimal".into()),
-            (true, true) => (Finding::Longer, format!("{above_lower} above the optimal {}", words::decimal(lower))),
-            (false, true) => (Finding::Longer, format!("{above_upper} to {above_lower} above optimal")),
-            (false, false) => (Finding::Valid, format!("at most {above_lower} above optimal")),
-        })
+fn against_optimum(task: &Task, moves: &[Move], outcome: &Outcome, verdict: &mut Verdict) -> (Finding, String) {
+    // The search started from a solution no worse than this, and has checked its bounds, so lower <= upper <= cost.
+    let (cost, lower) = (task.problem.cost_of(moves), outcome.cost_lower_bound());
+    let (above_lower, above_upper) =
+        (words::decimal(cost - lower), words::decimal(cost - outcome.cost().unwrap_or(cost)));
+    let is_beaten = outcome.progress.upper_bound() < Some(task.problem.units_of(moves));
+    let is_proved = outcome.status() == Status::Optimal;
+    (verdict.optimal_length, verdict.optimal_cost) = outcome.length().zip(outcome.cost()).filter(|_| is_proved).unzip();
+    match (is_proved, is_beaten) {
+        (true, false) => (Finding::Optimal, "which is optimal".into()),
+        (true, true) => (Finding::Longer, format!("{above_lower} above the optimal {}", words::decimal(lower))),
+        (false, true) => (Finding::Longer, format!("{above_upper} to {above_lower} above optimal")),
+        (false, false) => (Finding::Valid, format!("at most {above_lower} above optimal")),
     }
 }

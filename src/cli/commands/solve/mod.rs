@@ -1,7 +1,6 @@
 //! `taquin solve`
 
 mod printer;
-mod progress;
 mod prompt;
 
 use std::io::{self, IsTerminal};
@@ -15,11 +14,12 @@ use crate::{
 use anyhow::{Context as _, Result};
 use clap::Args;
 
-use self::{printer::Printer, progress::Progress};
+use self::printer::Printer;
 use crate::cli::{
     context::Context,
     options::{HEURISTIC_HELP, InputArgs, Jobs, LimitArgs, PictureArgs, TechniqueArgs},
-    terminal::{Exit, bad_input, has_extension, in_flags, moves_of, one_of},
+    progress::Progress,
+    terminal::{Exit, Run, bad_input, has_extension, in_flags, moves_of, one_of},
 };
 
 /// Find a shortest solution for every board; missing tables are built first
@@ -30,7 +30,7 @@ use crate::cli::{
   taquin solve 15_puzzles.txt --format report --output output.txt")]
 pub struct SolveArgs {
     #[command(flatten)]
-    input: InputArgs,
+    pub input: InputArgs,
     /// Ask for a start and a goal, and answer in steps [default at a terminal with no input named]
     #[arg(long, conflicts_with_all = ["files", "board", "resume"])]
     prompt: bool,
@@ -47,7 +47,7 @@ pub struct SolveArgs {
     #[arg(long, default_value = "ida", value_parser = one_of(Algorithm::ALL, Algorithm::name))]
     algorithm: Algorithm,
     #[arg(long, default_value = "default", alias = "partition", help = HEURISTIC_HELP)]
-    heuristic: HeuristicSpec,
+    pub heuristic: HeuristicSpec,
     /// List every optimal solution
     #[arg(long)]
     all: bool,
@@ -149,7 +149,7 @@ pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
     }
     context.catch_interrupts();
 
-    let mut output = context.open_output(format.name(), &inputs)?;
+    let mut output = context.open_output(format.name(), if args.resume { Run::Resumed } else { Run::Fresh })?;
     let writer = AnswerWriter::new(format, args.wanted()).moves_of(args.moves).wording(in_flags);
     let mut writer = args.notation.into_iter().fold(writer, AnswerWriter::notation);
     let (mut batch, mut journal) = (Batch::new(&solver, args.wanted()), None);
@@ -165,7 +165,7 @@ pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
     }
 
     let progress = Progress::new(&batch, args.limits.time_limit.is_some(), context);
-    let mut printer = Printer::new(output, writer.clone(), journal, progress, (&args.pictures, inputs));
+    let mut printer = Printer::new(output, writer.clone(), journal, progress, &args.pictures);
     let with_draft = |answer| (writer.draft(&answer), answer);
     let result = printer.start().and_then(|()| batch.solve_and(jobs, with_draft, &mut printer));
     printer.finish(result)?.ok_or_else(|| args.input.no_boards())

@@ -1,18 +1,15 @@
 //! Sends answers to the output and remarks on them to the console, and keeps the checkpoint in step with both.
 
-use std::{
-    path::PathBuf,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::progress::Progress;
 use crate::{
     Limit, Status,
-    batch::{Answer, Sink},
+    batch::{Answer, KeptAnswer, Sink},
     cli::{
         options::PictureArgs,
+        progress::Progress,
         terminal::{Exit, Output, in_flags},
     },
     formats::{AnswerWriter, Journal, ReadingHint},
@@ -26,13 +23,12 @@ pub struct Printer<'a> {
     writer: AnswerWriter,
     journal: Option<Journal>,
     progress: Progress<'a>,
-    /// The pictures to draw, and the files that they must not overwrite.
-    pictures: (&'a PictureArgs, Vec<PathBuf>),
+    pictures: &'a PictureArgs,
     hint: ReadingHint,
     generated: u64,
     exit: Exit,
-    /// Once an interrupted board is left to the checkpoint, so are all after it.
-    is_held_back: bool,
+    /// The writer as it was before the first interrupted board. The checkpoint keeps the searches from there on.
+    before_interruption: Option<AnswerWriter>,
     next_checkpoint: Instant,
 }
 
@@ -42,11 +38,22 @@ impl<'a> Printer<'a> {
         writer: AnswerWriter,
         journal: Option<Journal>,
         progress: Progress<'a>,
-        pictures: (&'a PictureArgs, Vec<PathBuf>),
+        pictures: &'a PictureArgs,
     ) -> Self {
         let (hint, next_checkpoint) = (ReadingHint::new(progress.context.is_goal_chosen, in_flags), progress.started);
-        let (generated, exit, is_held_back) = Default::default();
-        Printer { output, writer, journal, progress, pictures, hint, generated, exit, is_held_back, next_checkpoint }
+        let (generated, exit, before_interruption) = Default::default();
+        Printer {
+            output,
+            writer,
+            journal,
+            progress,
+            pictures,
+            hint,
+            generated,
+            exit,
+            before_interruption,
+            next_checkpoint,
+        }
     }
 
     /// Writes the first checkpoint, so that a place where none can be written is found before any work.
@@ -67,12 +74,25 @@ impl<'a> Printer<'a> {
     pub fn finish(mut self, result: Result<()>) -> Result<Option<Exit>> {
         let Progress { batch, context, started, .. } = self.progress;
         context.console.clear_status();
-        let (tally, is_complete) = (self.writer.tally(), result.is_ok() && !context.is_cancelled());
-        // A torn line may be all that follows the last answer that was kept.
-        let flushed = if tally.boards() > 0 { self.output.send("") } else { Ok(()) };
-        let advice = if self.journal.is_some() { "; run the same command to go on" } else { "" };
+        let is_complete = result.is_ok() && !context.is_cancelled();
+        let mut write_rest = |rest: &mut dyn Iterator<Item = KeptAnswer>| {
+            let mut has_answers = self.writer.tally().boards() > 0;
+            for kept in rest {
+                has_answers = true;
+                self.output.write(&kept.text)?;
+            }
+            // A torn line may be all that follows the last answer that was kept.
+            if has_answers { self.output.send("") } else { Ok(()) }
+        };
+        let flushed = match &self.journal {
+            Some(journal) => journal.put_back(&self.writer, write_rest),
+            None => write_rest(&mut std::iter::empty()),
+        };
+        let (tally, advice) =
+            (self.writer.tally(), if self.journal.is_some() { "; run the same command to go on" } else { "" });
         if let Some(mut journal) = self.journal.filter(|_| flushed.is_ok()) {
-            if is_complete { journal.complete(&self.writer, batch)? } else { journal.save(&self.writer, batch)? }
+            let writer = self.before_interruption.as_ref().unwrap_or(&self.writer);
+            if is_complete { journal.complete(writer, batch)? } else { journal.save(writer, batch)? }
         }
         result.and(flushed)?;
         if tally.boards() == 0 && is_complete {
@@ -100,10 +120,7 @@ impl Sink<(String, Answer)> for Printer<'_> {
         let console = &context.console;
         if self.journal.is_some() && outcome.limit() == Some(Limit::Cancelled) {
             console.say(self.writer.describe(&answer).trim_end());
-            self.is_held_back = true;
-        }
-        if self.is_held_back {
-            return Ok(());
+            self.before_interruption.get_or_insert_with(|| self.writer.clone());
         }
         let text = self.writer.add_draft(&answer, draft);
         if self.progress.shares_screen {
@@ -117,15 +134,15 @@ impl Sink<(String, Answer)> for Printer<'_> {
         self.hint.add(job).into_iter().for_each(|hint| console.say(&format!("note: {hint}")));
         self.exit = self.exit.max(context.remark_on(job)).max(Exit::Limited.when(outcome.limit().is_some()));
         self.warning(&answer).into_iter().for_each(|it| console.say(&format!("warning: {}: {it}", job.place())));
-        let (pictures, inputs) = &self.pictures;
-        answer.task().map_or(Ok(()), |task| pictures.write(job.index, &task.problem, outcome.moves(), inputs))
+        let task = answer.task().filter(|_| job.kept.is_none());
+        task.map_or(Ok(()), |task| self.pictures.write(job.index, &task.problem, outcome.moves(), context))
     }
 
     fn tick(&mut self) -> Result<()> {
         self.output.flush()?;
         if let Some(journal) = self.journal.as_mut().filter(|_| Instant::now() >= self.next_checkpoint) {
             self.next_checkpoint = Instant::now() + TIME_BETWEEN_CHECKPOINTS;
-            journal.save(&self.writer, self.progress.batch)?;
+            journal.save(self.before_interruption.as_ref().unwrap_or(&self.writer), self.progress.batch)?;
         }
         self.progress.show(self.writer.tally().boards());
         Ok(())

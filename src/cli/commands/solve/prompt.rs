@@ -34,7 +34,7 @@ fn count_values(line: &str) -> usize {
 }
 
 fn ask_until_valid<T>(question: &str, parse: impl Fn(&str) -> crate::Result<T>) -> Result<T> {
-    let mut screen = Output::open(None, &[])?;
+    let mut screen = Output::standard();
     loop {
         screen.send(&format!("{question}\n"))?;
         let mut text = read_line()?;

@@ -1,0 +1,7 @@
+//! Turns bytes into text.
+
+mod decoded;
+mod encoding;
+
+pub(super) use decoded::Decoded;
+pub use encoding::Encoding;

@@ -1,0 +1,44 @@
+//! Holds every record to the custom of its file, whatever its container.
+
+use std::{collections::VecDeque, io::Read};
+
+use super::text::TextRecords;
+use crate::formats::read::{
+    dialect::{Custom, VOTERS},
+    record::{Labelled, ReadError},
+};
+
+pub struct Conforming<R> {
+    pub source: TextRecords<R>,
+    ahead: VecDeque<Labelled>,
+    custom: Option<Custom>,
+}
+
+impl<R: Read> Conforming<R> {
+    pub fn new(source: TextRecords<R>) -> Self {
+        Conforming { source, ahead: VecDeque::new(), custom: None }
+    }
+
+    /// The record `at` places ahead, still unchecked. Unless it may `wait`, only input that has arrived is looked at.
+    pub fn peek(&mut self, at: usize, wait: bool) -> Option<&Labelled> {
+        while self.ahead.len() <= at && (wait || self.source.has_more_at_hand()) {
+            self.ahead.push_back(self.source.next()?);
+        }
+        self.ahead.get(at)
+    }
+
+    pub fn next(&mut self) -> Option<Labelled> {
+        if self.peek(0, true)?.item.is_ok() && self.custom.is_none() {
+            self.peek(VOTERS, false);
+            let records = self.ahead.iter().filter_map(|next| next.item.as_ref().ok());
+            self.custom = Custom::of_most(&records.map(|it| (it.board.shape(), it.blank)).collect::<Vec<_>>());
+        }
+        let mut next = self.ahead.pop_front()?;
+        if let (Ok(record), Some(custom)) = (&next.item, self.custom)
+            && let Err(fault) = custom.check(record.board.shape(), record.blank, record.is_shape_stated)
+        {
+            next.item = Err(ReadError::on_line(record.line, &fault));
+        }
+        Some(next)
+    }
+}

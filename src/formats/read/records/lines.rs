@@ -1,0 +1,123 @@
+//! Boards that each have a line, read under the form of the file's lines.
+
+use std::{borrow::Cow, io::Read};
+
+use super::lookahead::Lookahead;
+use crate::{
+    Error, Remedy, Result,
+    formats::read::{
+        dialect::{LineForm, Rules, Undecided, VOTERS, is_known},
+        record::Record,
+        tokens::{Line, Value, has_written_blank},
+    },
+};
+
+/// How many lines to look through for one that tells a number before the board from a length after it.
+const TIE_BREAKERS: usize = 1000;
+
+/// The form of a file's lines, as far as it is settled.
+#[derive(Default)]
+pub struct Lines {
+    form: Option<LineForm>,
+    /// The lines up to this one have been asked, and could not say.
+    undecided: Option<(u64, Undecided)>,
+}
+
+impl Lines {
+    /// The records on the line at the front of `entries`.
+    pub fn read(&mut self, entries: &mut Lookahead<impl Read>, rules: Rules) -> Result<Vec<Record>> {
+        let form = match (entries.line(0).and_then(LineForm::of_packed), self.form) {
+            (Some(form), _) | (_, Some(form)) => form,
+            _ => self.settle(entries, rules)?,
+        };
+        let line = entries.line(0).expect("a line is at the front");
+        records(line, form, rules).or_else(|fault| {
+            let gap = line.row(0..line.cells.len()).end_gap().filter(|_| !has_written_blank(line.values()));
+            gap.and_then(|gap| records(&line.clone().with_gap(gap), form, rules).ok()).ok_or_else(|| match form {
+                _ if form == LineForm::default() || self.form != Some(form) => fault,
+                _ => fault.at(format!("where lines have {}", layout(form, "a board"))),
+            })
+        })
+    }
+
+    fn settle(&mut self, entries: &mut Lookahead<impl Read>, rules: Rules) -> Result<LineForm> {
+        let number = entries.line(0).map_or(0, |line| line.number);
+        let vote = self.undecided.filter(|&(last, _)| number <= last).map(|(_, why)| Err(why)).unwrap_or_else(|| {
+            entries.fill(VOTERS, false);
+            LineForm::of_most(entries.lines(), rules).or_else(|why| {
+                entries.fill(if why == Undecided::NumberOrLength { TIE_BREAKERS } else { 0 }, true);
+                let last = entries.lines().last().map_or(number, |line| line.number);
+                LineForm::of_most(entries.lines(), rules).inspect_err(|&why| self.undecided = Some((last, why)))
+            })
+        });
+        match vote {
+            Ok(form) => {
+                // On a slow pipe, one line that may have a doubled value must not decide for all the others.
+                self.form = Some(form).filter(|_| !entries.lines().all(|line| form.may_be_a_doubled_value(line)));
+                Ok(form)
+            }
+            Err(Undecided::NoVotes) => Ok(LineForm::usual(rules)),
+            Err(Undecided::NumberOrLength) => {
+                Err(Error::invalid("this is a number and a board, or a board and its length")
+                    .with_remedy(Remedy::GiveLayout))
+            }
+        }
+    }
+
+    pub fn unsettle(&mut self) {
+        self.form = None;
+    }
+}
+
+fn records(line: &Line, form: LineForm, rules: Rules) -> Result<Vec<Record>> {
+    let (readings, cells) = form.read(line, rules)?;
+    let written = |first: usize, last: usize| &line.text[line.cells[first].text.start..line.cells[last].text.end];
+    let number = form.is_numbered.then(|| written(0, 0));
+    let words_after = (line.width() < line.cells.len()).then(|| written(line.width(), line.cells.len() - 1));
+    let name = match (&line.name, number) {
+        (Some(words), Some(number)) => Some(format!("{words} {number}")),
+        (words, number) => words.as_deref().or(number).or(words_after).map(str::to_owned),
+    };
+    let length = match line.cells.get(cells.end).map(|cell| cell.value) {
+        Some(Value::Number(length)) => u32::try_from(length).ok(),
+        _ => None,
+    };
+    let board = match line.cells[cells.start].value {
+        Value::Packed => "a character for each cell",
+        _ if line.is_one_row() => "values on one line",
+        _ => "rows on one line",
+    };
+    let record =
+        |reading| Record { name: name.clone(), length, ..Record::new(reading, line.number, layout(form, board)) };
+    Ok(readings.into_iter().map(record).collect())
+}
+
+fn layout(form: LineForm, board: &'static str) -> Cow<'static, str> {
+    let before = if form.is_numbered { "a number, then " } else { "" };
+    let after = ["", ", then its length", ", then its length and other figures"][form.figures.min(2)];
+    if before.is_empty() && after.is_empty() { board.into() } else { format!("{before}{board}{after}").into() }
+}
+
+/// If the first line of a CSV file counts 0, 1, 2, ..., it may be the header that a data frame writes. This gives
+/// `Ok` where it surely is, and an error where it could as well be a solved board.
+pub fn numeric_header(first: &Line, next: &Line, rules: Rules) -> Option<Result<()>> {
+    let counts_up = first.values().zip(0..).all(|(value, place)| value == Value::Number(place));
+    if !counts_up || first.width() < 6 || !first.is_one_row() || !first.row(0..first.cells.len()).is_delimited() {
+        return None;
+    }
+    let titles = first.cells[first.width()..].iter().map(|cell| &first.text[cell.text.clone()]);
+    let has_titles =
+        titles.chain(first.name.as_deref()).any(is_known) && first.name.as_deref().is_none_or(|it| !is_label(it));
+    let is_board = rules.shape_of(first.width()).is_some() && next.width() == first.width();
+    match (first.name.is_some() == next.name.is_some() && first.name.is_some(), has_titles || !is_board) {
+        (true, _) if !has_titles => None,
+        (_, true) => Some(Ok(())),
+        _ => Some(Err(Error::invalid(
+            "this line may be a header that numbers the columns, or a solved board; delete it, or put a header above it",
+        ))),
+    }
+}
+
+fn is_label(name: &str) -> bool {
+    crate::formats::read::dialect::Label::of(name).is_some()
+}

@@ -1,0 +1,166 @@
+//! What the words above a board say of it: its name, its label, its shape and its goal.
+
+use crate::{
+    Error, Goal, MovesOf, Remedy, Result, Shape,
+    formats::read::{
+        dialect::{Label, LineLayout, Rules, StatedShape, board_rank, speaks_of_positions},
+        record::{LATE_GOAL, ReadError, Record},
+        tokens::{FAILED_CELLS, Line},
+    },
+};
+
+/// What people and programs write where a value is missing.
+const PLACEHOLDERS: [&str; 11] =
+    ["todo", "tbd", "n/a", "na", "nan", "null", "none", "missing", "unknown", "error", "?"];
+
+pub fn is_placeholder(text: &str) -> bool {
+    PLACEHOLDERS.iter().chain(&FAILED_CELLS).any(|word| word.eq_ignore_ascii_case(text.trim()))
+}
+
+/// How a line names its board.
+#[derive(Clone, Copy, Default)]
+pub struct Naming {
+    /// The mark between the name and the board.
+    pub mark: Option<char>,
+    /// The name, if it is a number.
+    pub number: Option<u64>,
+}
+
+/// The fault of a line of words that is no title, but a record whose board is missing. It shows that by a placeholder,
+/// or by being named as the line `above` is.
+pub fn stands_for_a_board(words: &str, above: Naming) -> Option<Error> {
+    let is_next =
+        |(number, _): &(&str, &str)| number.parse::<u64>().is_ok_and(|it| it.checked_sub(1) == above.number && it > 0);
+    let after_number = words.split_once([' ', ',', ';', '\t', '.', ')']).filter(is_next);
+    let after_name = above.mark.and_then(|mark| words.split_once(mark)).or(after_number);
+    // `Output: 4` and `Moves: RRD` tell of the board above, and `Goal: snail` of those below.
+    let is_remark = |&(key, rest): &(&str, &str)| {
+        rest.contains(char::is_numeric)
+            || MovesOf::Blank.parse(rest).is_ok()
+            || Label::of(key).is_some()
+            || rest.contains("solv")
+    };
+    let field = after_name.filter(|it| !is_remark(it)).map(|(_, rest)| rest);
+    let mut fields = words.split([',', ';', ':', '\t']);
+    let numbered = words.trim_start_matches(|mark: char| mark.is_ascii_digit() || ".)".contains(mark));
+    // In a header, `error` is a title.
+    let placeholder = fields.clone().skip(1).chain([numbered]).find(|field| is_placeholder(field));
+    let placeholder = placeholder.filter(|_| !fields.clone().any(|field| board_rank(field).is_some()));
+    let field = placeholder.or(field).or(fields.next().filter(|first| first.starts_with('#')))?;
+    Some(Error::invalid(format!(
+        "`{}` is not a board",
+        field.trim().chars().take(40).collect::<String>().escape_debug()
+    )))
+}
+
+/// A goal that a title such as `Goal: snail` names for all the boards below it.
+struct NamedGoal {
+    line: u64,
+    goal: Result<Goal>,
+    is_used: bool,
+}
+
+/// The titles since the last board.
+#[derive(Default)]
+pub struct Titles {
+    name: Option<String>,
+    label: Option<Label>,
+    shape: StatedShape,
+    speaks_of_positions: bool,
+    named_goal: Option<NamedGoal>,
+    /// Whether a board has gone by with no named goal above it.
+    has_had_board_without_goal: bool,
+}
+
+impl Titles {
+    /// Returns the error of a named goal that this title replaces before any board has used it.
+    pub fn add(&mut self, line: u64, words: String) -> Option<ReadError> {
+        let goal_name = words.split_once([':', '=']).filter(|(key, _)| Label::of(key) == Some(Label::Goal));
+        if let Some((_, name)) = goal_name.filter(|(_, name)| !name.is_empty() && StatedShape::in_words(name).is_none())
+        {
+            let unknown = || {
+                Error::invalid(format!(
+                    "line {line} names the goal `{}`, and the goals are {}",
+                    name.trim().escape_debug(),
+                    Goal::NAMES
+                ))
+            };
+            let unused = self.finish();
+            self.named_goal = Some(NamedGoal { line, goal: Goal::named(name).ok_or_else(unknown), is_used: false });
+            return unused;
+        }
+        self.shape = StatedShape::in_words(&words).unwrap_or_default().or(self.shape);
+        self.label = Label::of(&words).or(self.label);
+        self.speaks_of_positions |= speaks_of_positions(&words);
+        if words.parse::<Shape>().is_err() {
+            self.name = Some(words);
+        }
+        None
+    }
+
+    /// Takes account of a shape in the name on the board's own line, which overrules one in a title.
+    pub fn add_name(&mut self, line: &Line, rules: Rules) -> Result<()> {
+        let Some((name, shape)) = line.name.as_ref().and_then(|it| Some((it, StatedShape::in_words(it)?))) else {
+            return Ok(());
+        };
+        self.shape = shape;
+        // Some games write `3x2:4,5,1,2,0,3`, with the width first.
+        let is_game_id = name.parse::<Shape>().is_ok()
+            && line.text.trim().split_once(':').is_some_and(|(_, rest)| !rest.contains(' '));
+        if is_game_id && shape.rows != shape.cols && rules.required.is_none() && line.is_one_row() {
+            let cause = format!("`{name}` may be rows by columns, or width by height");
+            return Err(Error::invalid(cause).with_remedy(Remedy::GiveSize));
+        }
+        Ok(())
+    }
+
+    /// A name belongs to the lines right below it. A plain label and a shape hold until the next board.
+    pub fn pass_empty_line(&mut self) {
+        self.name = None;
+        self.label.take_if(|label| matches!(label, Label::MaybeStart | Label::MaybeGoal));
+    }
+
+    pub fn shape(&self) -> Option<StatedShape> {
+        Some(self.shape).filter(|shape| !shape.is_empty())
+    }
+
+    /// The label of a board whose first line bears `own_name`.
+    pub fn label(&self, own_name: Option<&str>) -> Option<Label> {
+        own_name.and_then(Label::of).or(self.label)
+    }
+
+    /// The record with its title for a name, unless the titles contradict it.
+    pub fn apply(&mut self, record: Record, rules: Rules) -> Result<Record> {
+        let shape = record.board.shape();
+        // A grid shows its own rows, so it may stand under a size that has the width first.
+        if !self.shape.allows(shape) && self.shape.whole() != Some(shape.transposed()) {
+            return Err(Error::invalid(format!("this board is {shape}, but is said to be {}", self.shape)));
+        }
+        if self.speaks_of_positions && !rules.by_positions {
+            let fault = Error::invalid("the title says that these values are the tiles' positions");
+            return Err(fault.with_remedy(Remedy::ReadInLayout(LineLayout::Positions.name())));
+        }
+        if let Some(NamedGoal { goal: Err(fault), .. }) = &self.named_goal {
+            return Err(fault.clone());
+        }
+        Ok(Record { name: record.name.or(self.name.take()), ..record })
+    }
+
+    /// The named goal for the board at hand.
+    pub fn named_goal(&mut self) -> Option<Goal> {
+        self.has_had_board_without_goal |= self.named_goal.is_none();
+        let named = self.named_goal.as_mut()?;
+        named.is_used = true;
+        named.goal.clone().ok()
+    }
+
+    pub fn clear(&mut self) {
+        (self.name, self.label, self.shape, self.speaks_of_positions) = Default::default();
+    }
+
+    /// The error of a named goal that no board follows, since it was then meant for those above.
+    pub fn finish(&mut self) -> Option<ReadError> {
+        let unused = self.named_goal.take().filter(|named| !named.is_used && self.has_had_board_without_goal)?;
+        Some(ReadError::new(unused.line, LATE_GOAL))
+    }
+}

@@ -1,0 +1,101 @@
+//! What can stand in one cell.
+
+/// What stands in one cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Value {
+    Number(u64),
+    /// One letter. It may be a hex digit, or stand for the blank.
+    Letter(char),
+    /// `-1`, beside which 0 can be a tile.
+    MinusOne,
+    /// A mark for the blank, such as `_` or `null`.
+    Blank,
+    /// A cell that is left empty.
+    Gap,
+    /// `?`, which only a goal may have.
+    Open,
+    /// A long word with a character for each cell, such as `724506831`.
+    Packed,
+    /// A number that no tile has, such as `0.25`.
+    Figure,
+    Word,
+}
+
+impl Value {
+    pub fn parse(word: &str) -> Value {
+        if is_packed(word) {
+            return Value::Packed;
+        }
+        if word.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Value::Number(word.parse().unwrap_or(u64::MAX));
+        }
+        let is_run_of = |marks: &str| word.chars().count() <= 3 && word.chars().all(|mark| marks.contains(mark));
+        let number = word.parse::<f64>().ok().filter(|number| number.is_finite());
+        match (word, number) {
+            (_, Some(-1.0)) => Value::MinusOne,
+            (_, Some(number)) if word.contains(['.', '+']) && number >= 0.0 && number.fract() == 0.0 => {
+                Value::Number(number as u64)
+            }
+            (_, Some(_)) => Value::Figure,
+            ("N" | "n" | "null" | "None" | "nil", _) => Value::Blank,
+            _ if is_run_of("xX_.-*·□") => Value::Blank,
+            _ if word.chars().all(|mark| mark == '?') => Value::Open,
+            _ => word.parse().ok().filter(char::is_ascii_alphabetic).map_or(Value::Word, Value::Letter),
+        }
+    }
+
+    /// The number that it is, in decimal or as one hex digit.
+    pub fn number(self) -> Option<u64> {
+        match self {
+            Value::Number(number) => Some(number),
+            Value::Letter(letter) => letter.to_digit(16).map(u64::from),
+            _ => None,
+        }
+    }
+
+    pub fn is_blank(self) -> bool {
+        matches!(self, Value::Number(0) | Value::MinusOne | Value::Blank | Value::Gap)
+    }
+}
+
+/// Whether the blank is written as such, and not as the largest number or a letter.
+pub fn has_written_blank(values: impl IntoIterator<Item = Value>) -> bool {
+    values.into_iter().any(Value::is_blank)
+}
+
+/// Whether a word is meant as a packed board, rightly written or not.
+fn is_packed(word: &str) -> bool {
+    let digits = || word.bytes().filter(u8::is_ascii_digit).count();
+    let is_plain = || word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.*-".contains(&byte));
+    match word.len() {
+        ..8 => false,
+        10.. if word.starts_with("0x") || word.starts_with("0X") => true,
+        15..=18 => is_plain() && digits() >= 8,
+        length => is_plain() && digits() + 1 >= length,
+    }
+}
+
+/// One value for each character, if each is one. A number in hex may have lost the zero in front.
+pub fn unpack(word: &str) -> Option<Vec<Value>> {
+    let hex = word.strip_prefix("0x").or(word.strip_prefix("0X")).filter(|digits| digits.len() > 8);
+    let digits = hex.map_or(word.to_owned(), |digits| format!("{:0>16}", digits.replace('_', "")));
+    let values = digits.chars().map(|mark| Value::parse(mark.encode_utf8(&mut [0; 4])));
+    let is_cell = |value: &Value| value.number().is_some() || *value == Value::Blank;
+    values.map(|value| Some(value).filter(is_cell)).collect()
+}
+
+/// Whether a text is meant as one board, rightly written or not: it has four values or more, and three in four of them
+/// are different tiles of a board that large.
+pub fn resembles_board(text: &str) -> bool {
+    const MOST_VALUES: usize = 300;
+    let words = text.split(|mark: char| !mark.is_ascii_alphanumeric() && mark != '.').filter(|word| !word.is_empty());
+    let values = match &words.take(MOST_VALUES).collect::<Vec<_>>()[..] {
+        [word] if is_packed(word) => unpack(word).unwrap_or_default(),
+        words => words.iter().map(|word| Value::parse(word)).filter(|&value| value != Value::Word).collect(),
+    };
+    let count = values.len();
+    let mut tiles: Vec<u64> = values.iter().filter_map(|it| it.number()).filter(|&it| it <= count as u64 + 1).collect();
+    tiles.sort_unstable();
+    tiles.dedup();
+    (4..MOST_VALUES).contains(&count) && 4 * tiles.len() >= 3 * count
+}
