@@ -88,9 +88,9 @@ proptest! {
         [board, row, value]: [Index; 3],
         doubles: bool,
     ) {
-        // Among grids two wide, the size `3 2` can stand in for a lost row `2 3`, and the file is then a sound one.
+        // Among grids two wide, the size `3 2` can stand in for a row, and the damaged file may then be a sound one.
         let has_sizes_like_rows = file.container[1].starts_with("ROWS") && file.boards[0].shape().cols() == 2;
-        prop_assume!(!has_sizes_like_rows || doubles || part == "value");
+        prop_assume!(!has_sizes_like_rows || part == "value");
         let rows = board.get_mut(&mut file.values);
         match part {
             "value" => drop_or_double(row.get_mut(rows), value, doubles),

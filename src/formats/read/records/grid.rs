@@ -57,7 +57,7 @@ pub fn read_rows(entries: &mut Lookahead<impl Read>, rules: Rules, headings: &He
     // A lost row shows only in the count at the end. Half a grid is worth waiting for, and a further one is not.
     while !stretch.has_ended && stretch.rows.len() < MOST_ROWS / height * height {
         let count = stretch.rows.len();
-        stretch.extend(entries, count + 1, count % height != 0);
+        stretch.extend(entries, count + 1, !count.is_multiple_of(height));
         if stretch.rows.len() == count {
             break;
         }
