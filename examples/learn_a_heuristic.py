@@ -1,4 +1,4 @@
-"""Labels 100,000 15-puzzles, fits a linear model to them, scores it and searches with it."""
+"""Labels 2,000 15-puzzles of each length from 1 to 50, fits a linear model to them, scores it and searches with it."""
 
 import sys
 
@@ -13,8 +13,9 @@ def features(boards: NDArray[numpy.uint8]) -> NDArray[numpy.float32]:
 
 
 count = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
-walks = [taquin.generate(count // 10, walk=10 * step, seed=step, distinct=step > 2) for step in range(1, 11)]
-boards = numpy.random.default_rng(1).permutation(numpy.concatenate(walks))
+graded = taquin.generate(length=(1, 50), per_length=count // 50, seed=1)
+# Short lengths have few boards, and one that came twice could be both learned and held out.
+boards = numpy.random.default_rng(1).permutation(numpy.unique(graded, axis=0))
 distances, moves = taquin.label(boards)
 print(f"{len(boards):,} boards, {distances.mean():.1f} moves away, with {moves.sum(axis=1).mean():.2f} optimal moves")
 

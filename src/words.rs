@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::{Error, Result};
+
 /// `1,234,567`
 pub fn grouped(number: u64) -> String {
     let digits = number.to_string();
@@ -15,9 +17,10 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
-/// `2.5` or `31.415927`: up to six decimals, and no zeros after them.
+/// `2.5`, `31.415927` or `0.00000012`: up to six decimals from the first digit on, and no zeros after them.
 pub fn decimal(number: f64) -> String {
-    format!("{number:.6}").trim_end_matches('0').trim_end_matches('.').to_owned()
+    let zeros = if number > 0.0 { (-number.log10()).clamp(0.0, 300.0) as usize } else { 0 };
+    format!("{number:.0$}", 6 + zeros).trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
 /// `248.4 MB`, in powers of 1,000.
@@ -43,4 +46,21 @@ pub fn duration(time: Duration) -> String {
 /// The text with spaces for the control characters that would break a line or steer a terminal.
 pub fn on_one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
+}
+
+/// The one of `all` that has this name.
+pub fn named<T: Copy>(text: &str, all: &[T], name: fn(T) -> &'static str) -> Result<T> {
+    let names = || all.iter().map(|&choice| name(choice)).collect::<Vec<_>>().join(", ");
+    let found = all.iter().copied().find(|&choice| name(choice) == text);
+    found.ok_or_else(|| Error::invalid(format!("`{text}` is not one of {}", names())))
+}
+
+/// As [`named`], for a flag whose help lists the names.
+#[cfg(feature = "cli")]
+pub fn one_of<T: Copy + Send + Sync>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl clap::builder::TypedValueParser<Value = T> {
+    let names = clap::builder::PossibleValuesParser::new(all.iter().map(|&choice| name(choice)));
+    clap::builder::TypedValueParser::try_map(names, move |text| named(&text, all, name))
 }

@@ -1,12 +1,18 @@
 //! The native half of the Python package: the library's service, without the GIL and with Ctrl-C.
 
-use std::{ffi::OsString, sync::mpsc, thread, time::Duration};
+use std::{
+    ffi::OsString,
+    sync::{Arc, OnceLock, atomic::Ordering, mpsc},
+    thread,
+    time::Duration,
+};
 
 use pyo3::{
     exceptions::{PyKeyboardInterrupt, PyMemoryError, PyOSError, PyRuntimeError, PyTimeoutError, PyValueError},
     prelude::*,
+    types::PyByteArray,
 };
-use taquin::{Board, Error, ErrorKind};
+use taquin::{Attachments, Board, Error, ErrorKind, Shape, study};
 
 const TIME_BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(50);
 
@@ -22,6 +28,19 @@ fn exception(error: Error) -> PyErr {
     }
 }
 
+/// `guide` takes the tiles of a batch of boards as bytes, with their rows and columns, and gives a value for each.
+/// If it raises, there are no values. That ends the search, and the exception is raised in place of the search's error.
+fn ask(guide: &Py<PyAny>, boards: &[Board], raised: &OnceLock<PyErr>) -> Vec<f64> {
+    let (tiles, shape): (Vec<u8>, _) = (boards.iter().flat_map(Board::tiles).copied().collect(), boards[0].shape());
+    let values = Python::attach(|py| guide.call1(py, (tiles, shape.rows(), shape.cols()))?.extract(py));
+    values.map_err(|exception| raised.set(exception)).unwrap_or_default()
+}
+
+enum News {
+    Progress(String),
+    Answer(taquin::Result<String>),
+}
+
 #[pyclass(frozen)]
 struct Service(taquin::Service);
 
@@ -33,37 +52,64 @@ impl Service {
     }
 
     /// Python runs signal handlers only on its own thread, so the work goes to another while this one listens.
-    fn call(&self, py: Python, name: &str, request: &str) -> PyResult<String> {
-        py.detach(|| {
-            thread::scope(|scope| {
-                let (sender, answer) = mpsc::channel();
-                thread::Builder::new().spawn_scoped(scope, move || sender.send(self.0.call(name, request)))?;
-                loop {
-                    match answer.recv_timeout(TIME_BETWEEN_SIGNAL_CHECKS) {
-                        Ok(answer) => return answer.map_err(exception),
-                        Err(mpsc::RecvTimeoutError::Timeout) => {
-                            Python::attach(|py| py.check_signals()).inspect_err(|_| self.0.cancel())?
-                        }
-                        Err(cause) => return Err(PyRuntimeError::new_err(cause.to_string())),
-                    }
-                }
+    fn call(
+        &self,
+        py: Python,
+        name: &str,
+        request: &str,
+        data: Option<&[u8]>,
+        guides: Vec<Py<PyAny>>,
+        on_progress: Option<Py<PyAny>>,
+    ) -> PyResult<String> {
+        let ((sender, news), raised) = (mpsc::channel(), Arc::new(OnceLock::new()));
+        let mut attachments = Attachments::default();
+        attachments.data = data.map(<[u8]>::to_vec);
+        for guide in guides {
+            let raised = raised.clone();
+            attachments.guides.push(Arc::new(move |boards| Ok(ask(&guide, boards, &raised))));
+        }
+        if on_progress.is_some() {
+            let sender = sender.clone();
+            attachments.on_progress = Some(Arc::new(move |progress| _ = sender.send(News::Progress(progress.to_string()))));
+        }
+        let cancel = attachments.cancel.clone();
+        let listen = move || loop {
+            match (news.recv_timeout(TIME_BETWEEN_SIGNAL_CHECKS), &on_progress) {
+                (Ok(News::Answer(answer)), _) => return answer.map_err(exception),
+                (Ok(News::Progress(progress)), Some(listener)) => Python::attach(|py| listener.call1(py, (progress,)).map(drop))?,
+                (Err(cause @ mpsc::RecvTimeoutError::Disconnected), _) => return Err(PyRuntimeError::new_err(cause.to_string())),
+                _ => Python::attach(|py| py.check_signals())?,
+            }
+        };
+        let work = move || sender.send(News::Answer(self.0.call_with(name, request, attachments))).is_ok();
+        let answer = py.detach(move || {
+            thread::scope(move |scope| {
+                thread::Builder::new().spawn_scoped(scope, work)?;
+                listen().inspect_err(|_| cancel.store(true, Ordering::Relaxed))
             })
-        })
+        });
+        raised.get().map_or(answer, |exception| Err(exception.clone_ref(py)))
     }
 
-    /// `guide` takes the tiles of a batch of boards as bytes, with their rows and columns, and gives a value for each.
     fn search_with(&self, py: Python, request: &str, guide: Py<PyAny>) -> PyResult<String> {
-        let mut raised = None;
-        let mut ask = |boards: &[Board]| {
-            let (tiles, shape): (Vec<u8>, _) =
-                (boards.iter().flat_map(Board::tiles).copied().collect(), boards[0].shape());
-            let values = Python::attach(|py| guide.call1(py, (tiles, shape.rows(), shape.cols()))?.extract(py));
-            // With no values the search ends, and the guide's own exception is raised in place of that error.
-            Ok(values.map_err(|exception| raised = Some(exception)).unwrap_or_default())
-        };
-        let answer = py.detach(|| self.0.search_with(request, &mut ask));
-        raised.map_or(answer.map_err(exception), Err)
+        let raised = OnceLock::new();
+        let answer = py.detach(|| self.0.search_with(request, &mut |boards| Ok(ask(&guide, boards, &raised))));
+        raised.into_inner().map_or(answer.map_err(exception), Err)
     }
+}
+
+#[pyfunction]
+fn legal_moves<'py>(py: Python<'py>, tiles: &[u8], rows: usize, cols: usize) -> PyResult<Bound<'py, PyByteArray>> {
+    let legal = py.detach(|| study::legal_moves(tiles, Shape::new(rows, cols)?)).map_err(exception)?;
+    Ok(PyByteArray::new(py, &legal.into_iter().flatten().map(u8::from).collect::<Vec<_>>()))
+}
+
+#[pyfunction]
+fn step<'py>(py: Python<'py>, tiles: &[u8], rows: usize, cols: usize, moves: &[u8]) -> PyResult<Bound<'py, PyByteArray>> {
+    PyByteArray::new_with(py, tiles.len(), |after| {
+        after.copy_from_slice(tiles);
+        py.detach(|| study::step(after, Shape::new(rows, cols)?, moves)).map_err(exception)
+    })
 }
 
 #[pyfunction]
@@ -74,5 +120,5 @@ fn run_command(py: Python, words: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Service, run_command};
+    use super::{Service, legal_moves, run_command, step};
 }

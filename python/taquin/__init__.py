@@ -16,14 +16,15 @@ import dataclasses
 import json
 import os
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy
 from numpy.typing import ArrayLike, NDArray
 
-from ._bridge import call, request, service
-from ._results import Accuracy, Answer, Answers, Board, Comparison, Verdict
+from ._agents import children, legal_moves, step
+from ._bridge import Guide, call, request, service
+from ._results import Accuracy, Answer, Answers, Board, Comparison, Hint, Verdict
 
 __all__ = [
     "Accuracy",
@@ -31,19 +32,24 @@ __all__ = [
     "Answers",
     "Board",
     "Comparison",
+    "Hint",
     "Verdict",
     "check",
+    "children",
     "compare",
     "distances",
     "estimates",
     "generate",
+    "hint",
     "label",
+    "legal_moves",
     "optimal_moves",
     "read",
     "score",
     "search_with",
     "solve",
     "solve_many",
+    "step",
 ]
 
 Heuristic = Callable[[NDArray[numpy.uint8]], ArrayLike]
@@ -98,21 +104,32 @@ def check(board: Any, solution: str | Sequence[int] | NDArray[Any], **options: A
     return Verdict(**{field.name: record[field.name] for field in dataclasses.fields(Verdict)})
 
 
+def hint(board: Any, moves_so_far: str | Sequence[int] = "", **options: Any) -> Hint:
+    """The coach's advice for a game that began at `board`. On large boards it searches for under a second."""
+    advice = call("hint", boards=[board], solution=moves_so_far, **options)
+    return Hint(**advice["now"], lost=advice["lost"])
+
+
 def generate(
-    count: int = 1,
+    count: int | None = None,
     *,
     seed: int | None = None,
     length: int | tuple[int, int] | str | None = None,
     walk: int | None = None,
+    per_length: int | None = None,
+    unsolvable: bool = False,
     distinct: bool = False,
     **options: Any,
 ) -> NDArray[numpy.uint8]:
-    """An array of solvable boards, of shape (count, rows, cols). A seed gives the same boards as the command.
+    """An array of boards, of shape (count, rows, cols). A seed gives the same boards as the command.
 
     They are drawn evenly, or end a random `walk`, or have an optimal `length`, which may be a pair of inclusive ends.
+    `per_length`, in place of the count, gives that many of each length in rising order. They are solvable, unless
+    `unsolvable` is set.
     """
     seed = random.getrandbits(32) if seed is None else seed
-    boards = call("generate", number=count, seed=seed, length=length, walk=walk, distinct=distinct, **options)
+    kind = {"length": length, "per_length": per_length, "walk": walk, "unsolvable": unsolvable, "distinct": distinct}
+    boards = call("generate", number=count, seed=seed, **kind, **options)
     return numpy.array(boards, dtype=numpy.uint8)
 
 
@@ -121,19 +138,46 @@ def read(path: str | os.PathLike[str], **options: Any) -> list[Board]:
     return [Board._of(record) for record in call("read", path=path, **options)]
 
 
-def compare(boards: Any, heuristics: Sequence[str], **options: Any) -> Comparison:
-    """Runs each heuristic, such as `7-8` or `manhattan@plain`, on every board. The first is the baseline."""
-    return Comparison(**call("compare", boards=boards, heuristics=heuristics, **options))
-
-
 def _values(heuristic: Heuristic, boards: NDArray[numpy.uint8]) -> list[float]:
     values: list[float] = numpy.asarray(heuristic(boards), dtype=float).reshape(-1).tolist()
     return values
 
 
+def _guide(heuristic: Heuristic) -> Guide:
+    def guide(tiles: bytes, rows: int, cols: int) -> list[float]:
+        return _values(heuristic, numpy.frombuffer(bytearray(tiles), dtype=numpy.uint8).reshape(-1, rows, cols))
+
+    return guide
+
+
+Entrant = str | Heuristic | tuple[Heuristic, str]
+
+
+def compare(boards: Any, heuristics: Sequence[Entrant] | Mapping[str, Entrant], **options: Any) -> Comparison:
+    """Runs each entrant on every board. The first is the baseline, and a dictionary's keys are labels.
+
+    An entrant is text, such as `7-8` or `manhattan@astar,weight=2`, or a heuristic of your own, which runs as in
+    `search_with`. That may come with switches, as in `(model, "weight=1.5")`.
+    """
+    labelled = heuristics.items() if isinstance(heuristics, Mapping) else [(None, it) for it in heuristics]
+    texts: list[str] = []
+    labels: list[str | None] = []
+    guides: list[Guide] = []
+    for name, entrant in labelled:
+        if not isinstance(entrant, str):
+            heuristic, switches = entrant if isinstance(entrant, tuple) else (entrant, "")
+            name = name or f"{getattr(heuristic, '__name__', type(heuristic).__name__)}@{switches}".rstrip("@")
+            entrant = f"guide:{len(guides)}@{switches}"
+            guides.append(_guide(heuristic))
+        texts.append(entrant)
+        labels.append(name)
+    return Comparison(**call("compare", guides, boards=boards, heuristics=texts, labels=labels, **options))
+
+
 def score(heuristic: Heuristic, boards: Any, true_distances: ArrayLike | None = None, **options: Any) -> Accuracy:
     """Compares a heuristic of your own with the truth, which it finds unless it is given."""
-    tidy = numpy.array([record["board"] for record in call("read", boards=boards, **options)], dtype=numpy.uint8)
+    puzzle = {name: options.get(name) for name in ("size", "goal", "twins")}
+    tidy = numpy.array([record["board"] for record in call("read", boards=boards, **puzzle)], dtype=numpy.uint8)
     truth = distances(boards, **options) if true_distances is None else true_distances
     figures = call("score", values=_values(heuristic, tidy), distances=truth)
     by_depth = {int(depth): Accuracy(**it) for depth, it in figures["by_depth"].items()}
@@ -145,9 +189,5 @@ def search_with(heuristic: Heuristic, board: Any, *, weight: float = 1, batch: i
 
     Nothing shows that your heuristic never overestimates, so a solution is `bounded` and never `optimal`.
     """
-
-    def guide(tiles: bytes, rows: int, cols: int) -> list[float]:
-        return _values(heuristic, numpy.frombuffer(bytearray(tiles), dtype=numpy.uint8).reshape(-1, rows, cols))
-
     asked = request({"boards": [board], "weight": weight, "batch": batch, **options})
-    return Answer(**json.loads(service().search_with(asked, guide)))
+    return Answer(**json.loads(service().search_with(asked, _guide(heuristic))))

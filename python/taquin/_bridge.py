@@ -1,11 +1,19 @@
-"""Carries calls to the library, which takes and gives JSON."""
+"""Carries calls to the library, which takes JSON and bytes, and gives JSON."""
 
 import functools
 import json
 import os
+from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy
+from numpy.typing import NDArray
+
 from ._native import Service
+from ._progress import Progress, is_watched
+
+Guide = Callable[[bytes, int, int], list[float]]
+MOST_ROWS = 16
 
 
 @functools.cache
@@ -33,13 +41,26 @@ def request(options: dict[str, Any]) -> str:
     return json.dumps(given, default=plain, allow_nan=False)
 
 
-def call(name: str, /, **options: Any) -> Any:
+def as_bytes(array: NDArray[Any]) -> NDArray[numpy.uint8] | None:
+    """The same values as bytes, if they all are."""
+    if array.dtype == numpy.uint8:
+        return array
+    if array.dtype.kind not in "iuf":
+        return None
+    with numpy.errstate(invalid="ignore"):
+        narrow = array.astype(numpy.uint8)
+    return narrow if numpy.array_equal(narrow, array) else None
+
+
+def call(name: str, guides: Sequence[Guide] = (), /, **options: Any) -> Any:
     """One call of the library's service."""
+    boards, data = options.get("boards"), None
+    # A short array of two dimensions may be one board, which the library tells from its values.
+    is_batch = isinstance(boards, numpy.ndarray) and (boards.ndim == 3 or (boards.ndim == 2 and len(boards) > MOST_ROWS))
+    if is_batch and (array := as_bytes(options["boards"])) is not None:
+        data, options = array.tobytes(), options | {"boards": None, "array_shape": array.shape[1:]}
+    progress = Progress()
     try:
-        return json.loads(service().call(name, request(options)))
-    except (ValueError, TypeError):
-        raise
-    except BaseException:
-        # A service that has been interrupted stays so.
-        service.cache_clear()
-        raise
+        return json.loads(service().call(name, request(options), data, guides, progress if is_watched() else None))
+    finally:
+        progress.clear()

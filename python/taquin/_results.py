@@ -128,6 +128,21 @@ class Verdict:
     illegal_move: int | None
 
 
+@dataclass(frozen=True)
+class Hint:
+    """What the coach knows of a game as it stands."""
+
+    next: str
+    """The letters of the next turn: one move, a run in the multi-tile metric, or none at the goal."""
+    cost: float
+    """What is left to spend, by the best solution known."""
+    lower_bound: float
+    proved: bool
+    """Whether that solution is known to be optimal."""
+    lost: float | None
+    """The last move's regret: what it added to the best game, once that is proved."""
+
+
 @dataclass(frozen=True, repr=False)
 class Comparison:
     """Several heuristics on the same boards. `text`, `markdown` and `latex` hold the summary."""

@@ -118,6 +118,48 @@ def test_ctrl_c_stops_an_endless_search_while_other_threads_run():
     assert taquin.solve(FAR, goal="blank-first").length == 26
 
 
+def test_one_board_is_a_batch_of_one_in_every_form():
+    board = taquin.generate(walk=9, seed=1)[0]
+    assert taquin.distances(board, **SMALL).tolist() == [taquin.solve(board, **SMALL).length]
+    assert taquin.distances(FAR, goal="blank-first").tolist() == [26]
+    assert taquin.distances(numpy.array([[1, 2, 0, 3]] * 4)).tolist() == [1] * 4
+    flat = taquin.generate(40, size="2x3", seed=1).reshape(40, 6)
+    assert taquin.distances(flat, size="2x3").tolist() == taquin.distances(flat.tolist(), size="2x3").tolist()
+    with pytest.raises(ValueError, match="board 0"):
+        taquin.distances(numpy.array([[[1, 2], [3, 256]]]))
+
+
+def test_graded_and_unsolvable_boards():
+    graded = taquin.generate(size=3, length=(1, 30), per_length=2, seed=1)
+    assert taquin.distances(graded).tolist() == sorted([*range(1, 31)] * 2)
+    assert taquin.distances(taquin.generate(5, size=3, unsolvable=True)).tolist() == [-1] * 5
+
+
+def test_a_hint_gives_the_next_move_and_the_regret_of_the_last():
+    assert taquin.hint("123406758") == taquin.Hint("D", 2, 2, True, None)
+    assert taquin.hint("123406758", "U") == taquin.Hint("D", 3, 3, True, 2)
+
+
+def test_a_callable_is_compared_beside_built_in_heuristics():
+    boards = taquin.generate(5, size=3, seed=1)
+    frame = taquin.compare(boards, {"A*": "manhattan@astar", "mine, greedy": (manhattan, "weight=9")}).to_frame()
+    built_in, mine = frame[frame.heuristic == "A*"], frame[frame.heuristic == "mine, greedy"]
+    assert built_in.length.tolist() == taquin.distances(boards).tolist()
+    assert set(mine.status) == {"bounded"} and (mine.length.to_numpy() >= built_in.length.to_numpy()).all()
+    with pytest.raises(ZeroDivisionError):
+        taquin.compare(boards, ["manhattan", lambda batch: 1 // 0])
+
+
+def test_a_table_build_shows_at_a_terminal_alone(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("taquin._progress.QUIET_SECONDS", 0)
+    taquin.solve(taquin.generate(size="2x4", seed=1)[0], pdb_dir=tmp_path)
+    assert capsys.readouterr().err == ""
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setattr("taquin._progress.SECONDS_BETWEEN_LINES", 0)
+    taquin.solve(taquin.generate(size="2x5", seed=1)[0], pdb_dir=tmp_path)
+    assert "MB of tables, once" in capsys.readouterr().err
+
+
 def test_the_example_runs():
     example = Path(__file__).parents[2] / "examples/learn_a_heuristic.py"
     assert "overestimates" in subprocess.run([sys.executable, example, "2000"], text=True, capture_output=True).stdout

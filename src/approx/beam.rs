@@ -13,14 +13,21 @@ use crate::{
     Move, Position,
     search::{
         Sides,
+        algorithms::BeamSearch,
         progress::Watch,
+        space::{
+            Space,
+            general::{GeneralSpace, Graph},
+        },
         tree::{Candidate, Layer, PARENTS_IN_A_TASK, Tree},
     },
     sys::Cores,
 };
 
+/// How much more what is left counts than what is spent. Bounds fall short of the truth, so at 1 a beam dawdles.
+const GREED: f32 = 1.5;
 /// The depths that a beam may go on for without coming nearer.
-pub(super) const PATIENCE: usize = 60;
+const PATIENCE: usize = 60;
 const SPARE_DEPTHS: u32 = 4;
 const NARROWEST_IN_A_HURRY: usize = 50;
 const MAX_BYTES: usize = 200 << 20;
@@ -57,6 +64,18 @@ impl Beam<'_> {
         moves.iter().for_each(|&step| _ = end.step(step));
         moves.extend(reduce(&end));
         Some(Sides::forwards(side, moves))
+    }
+
+    /// As [`run_from`](Self::run_from), for a problem that has no kernel. A solution goes straight into the bounds.
+    pub fn run_in<const CELLS: usize>(&self, graph: &Graph<CELLS>) -> Option<Vec<Move>> {
+        let (mut space, mut meter, problem) = (GeneralSpace::new(graph), self.watch.meter(), graph.problem);
+        (meter.pause_at, meter.abandon) = (self.give_up_at, self.abandon);
+        let width = self.width.min(MAX_BYTES / (CELLS + 16) / (2 * self.longest as usize + 16));
+        let beam = BeamSearch { width, memory: 2 * MAX_BYTES as u64, greed: Some(GREED), patience: PATIENCE };
+        let root = space.node(problem.tiles()).ok()?;
+        let nearest = beam.run(&mut space, root, &mut meter, self.watch).ok()?.nearest?;
+        let rest = problem.restarted_at(&problem.board().after(&nearest).ok()?).ok()?;
+        Some([nearest, reduce(rest.position())].concat())
     }
 
     /// The moves of a solution, or else those to the most promising board that it saw.

@@ -49,17 +49,17 @@ impl<'a> LargeTurns<'a> {
         cores: &'a Cores,
     ) -> Self {
         if watch.limits.time.is_some() || watch.limits.within.is_some() {
-            let moves = reduce(&problem.position);
-            watch.with(|progress| progress.offer(moves));
+            let moves = reduce(problem.position());
+            watch.bounds(|bounds| bounds.offer(moves));
         }
         let due = watch.limits.time.map_or(FIRST_TURN.0, |limit| limit.mul_f64(FIRST_TURN.1).min(FIRST_TURN.0));
         let (improver, own_beam) =
-            (Improver::new(&problem.position, tables, watch, cores), (!problem.is_standard()).then_some(run_beam));
+            (Improver::new(problem.position(), tables, watch, cores), (!problem.is_standard()).then_some(run_beam));
         LargeTurns { improver, own_beam, watch, cores, due: Some(due), has_had_a_turn: false }
     }
 
     fn is_proof_in_reach(&self) -> bool {
-        self.watch.with(|progress| progress.is_within(Some(IN_REACH)))
+        self.watch.bounds(|bounds| bounds.is_within(Some(IN_REACH)))
     }
 
     fn search_until(&self, end: Duration) {
@@ -67,15 +67,15 @@ impl<'a> LargeTurns<'a> {
         self.improver.improve_until(if self.own_beam.is_some() { (watch.elapsed() + end) / 2 } else { end });
         let Some(run_beam) = self.own_beam else { return };
         for width in (3..9).map(|power| 1 << (2 * power)).take_while(|_| watch.elapsed() < end && !watch.is_settled()) {
-            let longest = watch.with(|progress| progress.best.as_ref().map_or(0, Vec::len)) as u32;
+            let longest = watch.with(|progress| progress.bounds.best().map_or(0, <[_]>::len)) as u32;
             let beam = Beam { width, longest, give_up_at: Some(end), abandon: None, watch, cores: self.cores };
-            run_beam(&beam, 0).into_iter().for_each(|moves| watch.with(|progress| progress.offer(moves)));
+            run_beam(&beam, 0).into_iter().for_each(|moves| watch.bounds(|bounds| bounds.offer(moves)));
         }
     }
 }
 
 impl UpperBounds for LargeTurns<'_> {
-    fn take_turn(&mut self, _: u32) -> bool {
+    fn take_turn(&mut self, _: u64) -> bool {
         let (now, last_end) = (self.watch.elapsed(), self.watch.limits.time.map(|limit| limit.mul_f64(LAST_TURN_END)));
         if self.due.is_none_or(|due| now < due) {
             return false;

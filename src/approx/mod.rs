@@ -5,7 +5,6 @@ mod large_turns;
 mod reduction;
 mod staged;
 mod turns;
-mod variant_beam;
 
 pub(crate) use large_turns::{LargeTurns, is_large};
 pub(crate) use reduction::reduce;

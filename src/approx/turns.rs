@@ -60,8 +60,8 @@ impl<'a> BeamTurns<'a> {
     /// Returns the length of the best solution so far.
     fn offer(&self, moves: Vec<Move>) -> usize {
         self.watch.with(|progress| {
-            progress.offer(moves);
-            progress.best.as_ref().map_or(0, Vec::len)
+            progress.bounds.offer(moves);
+            progress.bounds.best().map_or(0, <[_]>::len)
         })
     }
 
@@ -92,7 +92,7 @@ impl<'a> BeamTurns<'a> {
 
     fn beam(&mut self, side: usize, width: usize, give_up_at: Option<Duration>, abandon: Option<&AtomicBool>) {
         let started = self.watch.elapsed();
-        let known = self.watch.with(|progress| progress.best.as_ref().map(Vec::len));
+        let known = self.watch.with(|progress| progress.bounds.best().map(<[_]>::len));
         let longest = known.unwrap_or_else(|| self.offer(reduce(self.start))).saturating_sub(2) as u32;
         let beam = Beam { width, longest, give_up_at, abandon, watch: self.watch, cores: self.cores };
         (self.run_beam)(&beam, side).into_iter().for_each(|moves| _ = self.offer(moves));
@@ -105,7 +105,7 @@ impl<'a> BeamTurns<'a> {
 }
 
 impl UpperBounds for BeamTurns<'_> {
-    fn take_turn(&mut self, bound: u32) -> bool {
+    fn take_turn(&mut self, bound: u64) -> bool {
         if self.last_beams_at.take_if(|due| self.watch.elapsed() >= *due).is_some() {
             self.last_beams();
             return true;
@@ -118,7 +118,7 @@ impl UpperBounds for BeamTurns<'_> {
         } else {
             (NODES_FOR_A_BEAM_NODE, LARGE_ITERATION)
         };
-        let width = (predicted / nodes_each / u64::from(depth + 1)).clamp(NARROWEST as u64, WIDEST as u64) as usize;
+        let width = (predicted / nodes_each / (depth + 1)).clamp(NARROWEST as u64, WIDEST as u64) as usize;
         let is_earned = self.is_on && predicted >= least && width >= 2 * last_width;
         if is_earned {
             self.beam(self.sides.in_use(self.watch), width, self.last_beams_at, None);

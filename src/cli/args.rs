@@ -51,7 +51,10 @@ impl Command {
     pub fn inputs(&self) -> Vec<PathBuf> {
         let (paths, heuristics) = match self {
             Command::Solve(args) => (args.input.paths(), vec![&args.heuristic]),
-            Command::Compare(args) => (args.input.paths(), args.heuristic.iter().map(|it| it.heuristic()).collect()),
+            Command::Compare(args) => (
+                [args.input.paths(), Vec::from_iter(args.from_rows.clone())].concat(),
+                args.heuristic.iter().map(|it| it.heuristic()).collect(),
+            ),
             Command::Show(args) => (args.input.paths(), Vec::new()),
             Command::Check(args) => (args.inputs(), Vec::new()),
             Command::Verify(args) => (args.tables.clone(), args.heuristic.iter().collect()),

@@ -18,12 +18,13 @@ use clap::{
 };
 
 use crate::cli::terminal::{
-    Console, Exit, Output, Run, catch_signals, one_of, open_input, source_name, unreadable, warn_of_extension, worded,
+    Console, Exit, Output, Run, catch_signals, open_input, source_name, unreadable, warn_of_extension, worded,
 };
 use crate::{
     Cost, Device, ErrorKind, Goal, HeuristicSpec, Kernel, Shape, Solver, SolverBuilder,
     batch::Job,
     formats::{BoardParser, Encoding},
+    words::one_of,
 };
 
 const MOST_THREADS: i64 = 1024;
@@ -35,7 +36,7 @@ pub struct CommonArgs {
     #[arg(long, global = true, value_name = "ROWSxCOLS")]
     pub size: Option<Shape>,
     /// blank-last, blank-first or snail; rows, columns, fringes or checkerboard, where a tile may end in any cell of its
-    /// class; or a board, in which ? is any tile that it does not name; or a file that holds one [default: blank-last]
+    /// class; first-row or first-fringe, which ask for those tiles only; a board, in which ? is any tile that it does not name; or a file that holds one [default: blank-last]
     #[arg(long, global = true, allow_hyphen_values = true)]
     pub goal: Option<String>,
     /// Count single-tile moves, or multi-tile ones, where a run in one direction counts 1 [default: stm]

@@ -3,7 +3,8 @@
 //! ```
 //! use taquin::{Move, formats::svg};
 //!
-//! let picture = svg::animation(&"1 2 3/4 5 6/7 0 8".parse()?, &[Move::Right])?;
+//! let problem = taquin::Problem::new(&"1 2 3/4 5 6/7 0 8".parse()?, &Default::default(), &Default::default())?;
+//! let picture = svg::problem_animation(&problem, &[Move::Right])?;
 //! assert!(picture.starts_with("<svg"));
 //! # Ok::<(), taquin::Error>(())
 //! ```
@@ -33,7 +34,7 @@ type Paint<'a> = &'a dyn Fn(u8, usize) -> String;
 
 /// Green at home. Where tiles are interchangeable, each class has a hue instead, which is pale until the tile is home.
 fn paint_for(problem: &Problem) -> impl Fn(u8, usize) -> String {
-    let mut classes: Vec<u8> = problem.rules.classes[1..].iter().flatten().copied().collect();
+    let mut classes: Vec<u8> = problem.rules().classes[1..].iter().flatten().copied().collect();
     let named = classes.len();
     classes.sort_unstable();
     classes.dedup();
@@ -47,25 +48,16 @@ fn paint_for(problem: &Problem) -> impl Fn(u8, usize) -> String {
     }
 }
 
-fn paint_towards(goal: &Board) -> impl Fn(u8, usize) -> String {
-    |tile, cell| if goal.tiles().get(cell) == Some(&tile) { HOME } else { AWAY }.into()
-}
-
-/// One board. Tiles that are where `goal` has them are green.
-pub fn board(board: &Board, goal: &Board) -> String {
-    document(extent(board.shape()), 1.0, &format!("The board {board}"), &still(board, &paint_towards(goal), None))
-}
-
 /// A problem's board, with its tiles coloured by class. Its goal stands beside it, unless that is the usual one.
 pub fn problem(problem: &Problem) -> String {
     let (board, paint) = (problem.board(), paint_for(problem));
     let (title, (width, height)) = (format!("The board {board}"), extent(board.shape()));
-    if Problem::new(board, &Goal::BlankLast, problem.cost()).is_ok_and(|usual| usual.rules == problem.rules) {
+    if Problem::new(board, &Goal::BlankLast, problem.cost()).is_ok_and(|usual| usual.rules() == problem.rules()) {
         return document((width, height), 1.0, &title, &still(board, &paint, None));
     }
 
     let goal_tile = |(cell, &tile): (usize, &u8)| match problem.goal() {
-        _ if problem.rules.wanted[cell].is_none() => draw_tile(board.shape(), cell, "?", FREE, ["", ""]),
+        _ if problem.rules().wanted[cell].is_none() => draw_tile(board.shape(), cell, "?", FREE, ["", ""]),
         _ if tile == 0 => String::new(),
         Goal::Rows | Goal::Columns | Goal::Fringes | Goal::Checkerboard => {
             draw_tile(board.shape(), cell, "", &paint(tile, cell), ["", ""])
@@ -87,15 +79,7 @@ pub fn problem(problem: &Problem) -> String {
     document(size, 1.0, &format!("{title}, and its goal"), &body)
 }
 
-/// A board that plays the moves, over and over. Tiles turn green where they end up.
-///
-/// # Errors
-/// If a move leaves the board.
-pub fn animation(start: &Board, moves: &[Move]) -> Result<String> {
-    animate(start, moves, &paint_towards(&start.after(moves)?))
-}
-
-/// An [`animation`] whose tiles are coloured by class.
+/// A board that plays the moves, over and over, with its tiles coloured by class.
 ///
 /// # Errors
 /// If a move leaves the board.
@@ -142,15 +126,7 @@ fn animate(start: &Board, moves: &[Move], paint: Paint) -> Result<String> {
     Ok(document(extent(shape), 1.0, &format!("{start} solved in {} moves", moves.len()), &body))
 }
 
-/// The start and the board after each move, in rows, with the tile that moved in amber.
-///
-/// # Errors
-/// If a move leaves the board.
-pub fn strip(start: &Board, moves: &[Move]) -> Result<String> {
-    draw_strip(start, &moves.chunks(1).collect::<Vec<_>>(), &paint_towards(&start.after(moves)?))
-}
-
-/// A [`strip`] whose tiles are coloured by class, with a board for each move in the problem's metric.
+/// The start and the board after each move in the problem's metric, in rows, with the tile that moved in amber.
 ///
 /// # Errors
 /// If a move leaves the board.

@@ -1,6 +1,6 @@
-//! Heuristics that charge each tile by itself: misplaced tiles and Manhattan distance.
+//! Heuristics that charge each tile by itself: misplaced tiles, Manhattan and Euclidean distance, and none.
 
-use super::{Estimator, TileCosts};
+use super::{Estimator, Heuristic, TileCosts};
 use crate::{Position, Result, Shape, Slide};
 
 pub(crate) struct TileDistance {
@@ -22,6 +22,30 @@ impl TileDistance {
             (0..shape.cells()).for_each(|cell| costs[home][cell] = cost(home, cell));
         }
         TileDistance { costs }
+    }
+}
+
+/// The heuristic of an uninformed search.
+pub(super) struct Zero;
+
+impl Heuristic for Zero {
+    fn estimate(&self, _: &Position) -> u32 {
+        0
+    }
+}
+
+/// The sum of the tiles' straight distances from home, rounded up, since a solution has a whole number of moves.
+pub(super) struct Euclidean;
+
+impl Heuristic for Euclidean {
+    fn estimate(&self, position: &Position) -> u32 {
+        // Each distance is rounded down to this part of a cell, so that a move changes the sum by at most 1.
+        const PARTS: usize = 1 << 10;
+        let distance = |(cell, home): (usize, usize)| {
+            let (here, there) = (position.shape().locate(cell), position.shape().locate(home));
+            ((here.0.abs_diff(there.0).pow(2) + here.1.abs_diff(there.1).pow(2)) * PARTS * PARTS).isqrt()
+        };
+        position.tiles().map(distance).sum::<usize>().div_ceil(PARTS) as u32
     }
 }
 

@@ -66,41 +66,6 @@ impl Loaded {
 /// The largest of several heuristics, none of them itself a `Largest`.
 pub(crate) struct Largest(pub(super) Vec<Loaded>);
 
-/// A heuristic times a weight, rounded down. It overestimates, so no proof may use it.
-pub(crate) struct Weighted<'a> {
-    parts: &'a [Loaded],
-    weight: f64,
-}
-
-impl<'a> Weighted<'a> {
-    pub fn new(heuristic: &'a Loaded, weight: f64) -> Self {
-        Weighted {
-            parts: if let Loaded::Largest(Largest(parts)) = heuristic {
-                parts
-            } else {
-                std::slice::from_ref(heuristic)
-            },
-            weight,
-        }
-    }
-}
-
-impl Estimator for Weighted<'_> {
-    type State = LargestState;
-
-    fn start(&self, position: &Position) -> Result<LargestState> {
-        start_each(self.parts, position)
-    }
-
-    fn slide(&self, before: &LargestState, after: &Position, slide: Slide) -> LargestState {
-        slide_each(self.parts, before, after, slide)
-    }
-
-    fn value(&self, state: &LargestState) -> u32 {
-        (self.weight * f64::from(state.value)) as u32
-    }
-}
-
 #[derive(Clone, Copy)]
 enum PartState {
     Number(u32),

@@ -15,6 +15,6 @@ pub(crate) use conflicts::LinearConflict;
 pub use custom::Heuristic;
 pub(crate) use distance::TileDistance;
 pub(crate) use estimator::{Estimator, TileCosts};
-pub(crate) use loaded::{Loaded, Weighted, with_estimator};
+pub(crate) use loaded::{Loaded, with_estimator};
 pub use spec::HeuristicSpec;
 pub(crate) use spec::Needs;

@@ -6,6 +6,7 @@ use super::{
     Heuristic, LinearConflict, Loaded, TileDistance,
     additive::Additive,
     custom::Custom,
+    distance::{Euclidean, Zero},
     loaded::{Largest, MAX_PARTS},
     walking::WalkingDistance,
 };
@@ -14,18 +15,18 @@ use crate::{
     pdb::{MAX_CELLS, Partition, PartitionSpec, Store, TableId},
 };
 
-const CHOICES: &str = "misplaced, manhattan, linear-conflict, walking-distance, a partition (a name such as 7-8, a \
+const CHOICES: &str = "zero, misplaced, euclidean, manhattan, linear-conflict, walking-distance, a partition (a name such as 7-8, a \
                        file, or tile lists such as 1,2,3/4,5,6), classic:PARTITION, classes:PARTITION or max(H,H,...)";
 /// Up to this size, a default that cannot be built is an error and not a reason to go without tables.
 const ALWAYS_TABLED_CELLS: usize = 16;
 
 /// A choice of heuristic, for any shape that it suits.
 ///
-/// Parsing takes `misplaced`, `manhattan`, `linear-conflict`, `walking-distance`, a partition (a name such as
+/// Parsing takes `zero`, `misplaced`, `euclidean`, `manhattan`, `linear-conflict`, `walking-distance`, a partition (a name such as
 /// `7-8`, a file, or tile lists such as `1,2,3/4-8`), `classic:PARTITION` and `max(H,H,...)`. The default,
 /// named `default`, is each shape's own partition where its tables fit, and linear conflicts where not.
 ///
-/// Other costs and goals take `default`, `misplaced`, `manhattan`, a partition unless the metric is multi-tile, and
+/// Other costs and goals take `default`, the first four, a partition unless the metric is multi-tile, and
 /// `classes:PARTITION`, which is one table that cannot tell the tiles of a group apart.
 ///
 /// ```
@@ -43,7 +44,9 @@ pub struct HeuristicSpec {
 #[derive(Clone)]
 pub(super) enum Part {
     Default,
+    Zero,
     Misplaced,
+    Euclidean,
     Manhattan,
     LinearConflict,
     WalkingDistance,
@@ -91,6 +94,16 @@ impl HeuristicSpec {
     pub(crate) fn is_consistent(&self) -> bool {
         !self.partitions().any(PartitionSpec::is_classic)
             && !self.parts.iter().any(|part| matches!(part, Part::Custom(_)))
+    }
+
+    pub(crate) fn is_default(&self) -> bool {
+        matches!(self.parts[..], [Part::Default])
+    }
+
+    /// Whether it asks for tables, which the default alone does not.
+    pub(crate) fn names_tables(&self) -> bool {
+        self.partitions().next().is_some()
+            || self.parts.len() > 1 && self.parts.iter().any(|it| matches!(it, Part::Default))
     }
 
     /// The files that its partitions were read from.
@@ -148,6 +161,8 @@ impl Part {
     fn parse(text: &str) -> Result<Part> {
         Ok(match text {
             "default" => Part::Default,
+            "zero" => Part::Zero,
+            "euclidean" => Part::Euclidean,
             "misplaced" => Part::Misplaced,
             "manhattan" => Part::Manhattan,
             "linear-conflict" => Part::LinearConflict,
@@ -174,6 +189,8 @@ impl Part {
                     result => result?,
                 }
             }
+            Part::Zero => Loaded::Custom(Custom(Arc::new(Zero))),
+            Part::Euclidean => Loaded::Custom(Custom(Arc::new(Euclidean))),
             Part::Misplaced => Loaded::Tiles(TileDistance::misplaced(shape)),
             Part::Manhattan => Loaded::Tiles(TileDistance::manhattan(shape)),
             Part::LinearConflict => Loaded::Conflicts(Box::new(LinearConflict::new(shape))),

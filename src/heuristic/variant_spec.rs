@@ -3,7 +3,7 @@
 use super::{
     HeuristicSpec,
     spec::Part,
-    variant::{Layout, Layouts, VariantHeuristic, default_layouts},
+    variant::{Layout, Layouts, Steps, VariantHeuristic, default_layouts},
 };
 use crate::{
     Error, ErrorKind, Problem, Result, TableEvent,
@@ -26,19 +26,36 @@ impl HeuristicSpec {
     }
 
     pub(crate) fn load_variant(&self, problem: &Problem, choices: Choices, store: &Store) -> Result<VariantHeuristic> {
-        let is_misplaced = self.parts.iter().all(|part| matches!(part, Part::Misplaced));
-        let steps = if is_misplaced { |steps: usize| steps.min(1) } else { |steps| steps };
-        match VariantHeuristic::load(&problem.rules, self.layouts(problem, choices)?, steps, store) {
-            Err(error) if error.kind() == ErrorKind::DoesNotFit && matches!(self.parts[..], [Part::Default]) => {
+        match VariantHeuristic::load(problem.rules(), self.layouts(problem, choices)?, self.steps(), store) {
+            Err(error) if error.kind() == ErrorKind::DoesNotFit && self.is_default() => {
                 (store.on_event)(TableEvent::Forgone(&error));
-                VariantHeuristic::load(&problem.rules, Vec::new(), steps, store)
+                Ok(VariantHeuristic::without_tables(problem.rules(), self.steps()))
             }
             loaded => loaded,
         }
     }
 
+    /// The part of this heuristic that needs no tables, in a form that is consistent.
+    pub(crate) fn without_tables(&self, problem: &Problem) -> VariantHeuristic {
+        VariantHeuristic::without_tables(problem.rules(), self.steps())
+    }
+
+    fn steps(&self) -> Steps {
+        let rank = |part: &Part| {
+            [matches!(part, Part::Zero), matches!(part, Part::Misplaced), matches!(part, Part::Euclidean)]
+                .iter()
+                .position(|&it| it)
+        };
+        match self.parts.iter().map(|part| rank(part).unwrap_or(3)).max() {
+            Some(0) => |_, _| 0,
+            Some(1) => |rows, cols| (rows + cols).min(1),
+            Some(2) => |rows, cols| (rows * rows + cols * cols).isqrt(),
+            _ => |rows, cols| rows + cols,
+        }
+    }
+
     fn layouts(&self, problem: &Problem, (reflection, budget): Choices) -> Result<Layouts> {
-        let rules = &problem.rules;
+        let rules = problem.rules();
         let unsound = |why: &str| {
             let choices = if rules.is_multi_tile { "" } else { "a partition, " };
             Err(Error::invalid(format!(
@@ -49,7 +66,7 @@ impl HeuristicSpec {
         for part in &self.parts {
             match part {
                 Part::Default => views.extend(default_layouts(rules, budget)),
-                Part::Misplaced | Part::Manhattan => {}
+                Part::Zero | Part::Misplaced | Part::Euclidean | Part::Manhattan => {}
                 Part::Classes(partition) => {
                     let measure = if rules.is_multi_tile { Measure::Runs } else { Measure::Moves };
                     let layout = |groups: &Vec<_>| vec![Layout::new(rules, measure, groups)];
@@ -89,9 +106,9 @@ impl HeuristicSpec {
 /// For each view of a partition: its groups of tiles, sorted by class and without those that the goal does not ask for.
 fn named_groups(partition: &PartitionSpec, problem: &Problem, reflection: bool) -> Result<Vec<Vec<Vec<u8>>>> {
     // From the goal itself, so that the groups do not depend on the start.
-    let tidy = problem.goal().board(problem.rules.shape).and_then(|board| problem.restarted_at(&board));
-    let goal = tidy.ok().filter(|tidy| tidy.rules == problem.rules).as_ref().unwrap_or(problem).arrangement();
-    let class = |tile: &u8| problem.rules.classes[usize::from(*tile)];
+    let tidy = problem.goal().board(problem.rules().shape).and_then(|board| problem.restarted_at(&board));
+    let goal = tidy.ok().filter(|tidy| tidy.rules() == problem.rules()).as_ref().unwrap_or(problem).arrangement();
+    let class = |tile: &u8| problem.rules().classes[usize::from(*tile)];
     let group = |homes: &[u8]| {
         let mut tiles: Vec<u8> =
             homes.iter().map(|&home| goal.tiles()[usize::from(home)]).filter(|it| class(it).is_some()).collect();

@@ -24,7 +24,7 @@ pub(crate) use build::build_in_memory;
 pub use build::{PlannedTable, TablePlan};
 pub(crate) use index::{MAX_CELLS, MAX_TILES, TableId, TableKey};
 pub(crate) use partition::{MAX_VIEWS, Partition, PartitionSpec, Placement};
-pub use store::TableEvent;
+pub use store::{TableEvent, TableShelf};
 pub(crate) use store::{LoadedTables, Store};
 pub use table::Table;
 pub(crate) use table::{ClassTable, Entry, Kind, PatternTable, UNREACHED, damaged, decode};

@@ -2,14 +2,7 @@
 
 use std::{fmt, str::FromStr, sync::Arc};
 
-use super::Shape;
 use crate::{Error, Result};
-
-/// Rounded weights are refused if the lightest would be off by more than one part in this many. That just admits
-/// `inverse` on 16x16.
-const COARSEST_ROUNDING: f64 = 500.0;
-/// A list of weights is exact with up to this many decimals.
-const MOST_DECIMALS: i32 = 6;
 
 /// What is to be made least. Parsing takes `stm`, `mtm`, `heavy`, `inverse`, `sqrt` or a list such as `1,2.5,4`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,37 +53,8 @@ impl Cost {
         }
     }
 
-    /// The weights of these tiles as whole numbers of *units*, and how many units make a cost of 1. The tiles are in
-    /// order, from the blank on.
-    ///
-    /// A solution's units must fit in 32 bits. The weights are exact if a common denominator allows that. Otherwise
-    /// they are rounded down, so that a lower bound stays one.
-    pub(crate) fn in_units(&self, shape: Shape, tiles: &[u8]) -> Result<(Vec<u32>, f64)> {
-        if !self.is_weighted() {
-            return Ok((tiles.iter().map(|&tile| u32::from(tile != 0)).collect(), 1.0));
-        }
-        self.check_list(tiles)?;
-        let weights: Vec<f64> = tiles.iter().map(|&tile| self.weight(tile)).collect();
-        // No board needs this many moves, and the other half of the range is left for solutions that are not optimal.
-        let most_moves = 2 * shape.cells() * (shape.rows() + shape.cols());
-        let finest = f64::from(1_u32 << 31) / most_moves as f64 / weights.iter().copied().fold(0.0, f64::max);
-        let is_whole = |units: f64| units >= 0.5 && (units - units.round()).abs() <= 4.0 * f64::EPSILON * units;
-        let denominators =
-            (0..=MOST_DECIMALS).map(|decimals| 10_f64.powi(decimals)).chain(least_common_multiple(tiles));
-        let mut exact =
-            denominators.filter(|&scale| scale <= finest && weights[1..].iter().all(|it| is_whole(it * scale)));
-        if let Some(scale) = exact.next() {
-            return Ok((weights.iter().map(|weight| (weight * scale).round() as u32).collect(), scale));
-        }
-        if !finest.is_finite() || weights[1..].iter().any(|weight| weight * finest < COARSEST_ROUNDING) {
-            return Err(Error::invalid(format!(
-                "the weights are too far apart to be added up exactly on a {shape} board"
-            )));
-        }
-        Ok((weights.iter().map(|weight| (weight * finest) as u32).collect(), finest))
-    }
-
-    fn check_list(&self, tiles: &[u8]) -> Result<()> {
+    /// Refuses a list of weights that does not suit these tiles, which are in order from the blank on.
+    pub(super) fn check_list(&self, tiles: &[u8]) -> Result<()> {
         let Cost::Weights(weights) = self else { return Ok(()) };
         check_positive(weights)?;
         let (given, highest) = (weights.len(), usize::from(tiles[tiles.len() - 1]));
@@ -110,15 +74,6 @@ fn check_positive(weights: &[f64]) -> Result<()> {
         }
         None => Ok(()),
     }
-}
-
-/// Of the tiles' numbers, if it fits in 32 bits.
-fn least_common_multiple(tiles: &[u8]) -> Option<f64> {
-    let with_tile = |multiple: u32, &tile: &u8| {
-        let tile = u32::from(tile);
-        (1..=tile).map_while(|factor| multiple.checked_mul(factor)).find(|larger| larger % tile == 0)
-    };
-    tiles[1..].iter().try_fold(1, with_tile).map(f64::from)
 }
 
 impl fmt::Display for Cost {
@@ -142,6 +97,21 @@ impl FromStr for Cost {
             return Ok(named);
         }
         let weight = |(tile, word): (usize, &str)| {
+            // A double holds 15 digits of any number, and more only of some.
+            let digits = |text: &str| {
+                text.split(['e', 'E'])
+                    .next()
+                    .unwrap_or_default()
+                    .replace(['.', '+'], "")
+                    .trim()
+                    .trim_matches('0')
+                    .to_owned()
+            };
+            if word.trim().parse::<f64>().is_ok_and(|it| it.is_normal() && digits(word) != digits(&format!("{it:e}"))) {
+                return Err(Error::invalid(format!(
+                    "the weight of tile {tile} has too many digits to be held exactly"
+                )));
+            }
             word.trim().parse().map_err(|_| match word.trim() {
                 "" => Error::invalid(format!("tile {tile} has no weight")),
                 word => Error::invalid(format!("`{word}` is not a number, nor heavy, inverse or sqrt")),

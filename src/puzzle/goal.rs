@@ -4,7 +4,7 @@ use super::{Board, Move, PartialBoard, Shape};
 use crate::{Error, Result};
 
 /// What is to be reached. Parsing takes `blank-last`, `blank-first`, `snail`, `rows`, `columns`, `fringes`,
-/// `checkerboard`, or a board, in which `?` leaves a cell open.
+/// `checkerboard`, `first-row`, `first-fringe`, or a board, in which `?` leaves a cell open.
 ///
 /// In the four *class goals* the blank ends last, and each tile in any cell of the same class as its blank-last home.
 ///
@@ -35,6 +35,10 @@ pub enum Goal {
     Fringes,
     /// The class goal whose classes are the two colours of a chessboard.
     Checkerboard,
+    /// The top row as blank-last has it, and the other tiles anywhere.
+    FirstRow,
+    /// The top row and the left column as blank-last has them, and the other tiles anywhere.
+    FirstFringe,
     /// A board with open cells.
     Partial(PartialBoard),
 }
@@ -43,7 +47,8 @@ impl Goal {
     const ARRANGEMENTS: [Goal; 3] = [Goal::BlankLast, Goal::BlankFirst, Goal::Snail];
     const CLASS_GOALS: [Goal; 4] = [Goal::Rows, Goal::Columns, Goal::Fringes, Goal::Checkerboard];
 
-    pub(crate) const NAMES: &str = "blank-last, blank-first, snail, rows, columns, fringes, checkerboard";
+    pub(crate) const NAMES: &str =
+        "blank-last, blank-first, snail, rows, columns, fringes, checkerboard, first-row, first-fringe";
 
     /// The goal with this name, in any case, and with a space or an underscore for its hyphen.
     pub(crate) fn named(name: &str) -> Option<Goal> {
@@ -51,6 +56,7 @@ impl Goal {
         Goal::ARRANGEMENTS
             .into_iter()
             .chain(Goal::CLASS_GOALS)
+            .chain([Goal::FirstRow, Goal::FirstFringe])
             .find(|goal| goal.to_string().eq_ignore_ascii_case(&name))
     }
 
@@ -86,7 +92,16 @@ impl Goal {
         Ok(match self {
             Goal::Partial(partial) => partial.tiles().to_vec(),
             Goal::Board(_) => board.tiles().iter().copied().map(Some).collect(),
-            _ => board.tiles().iter().map(|&place| Some(numbers[usize::from(place)])).collect(),
+            _ => {
+                let is_named = |(row, col): (usize, usize)| match self {
+                    Goal::FirstRow => row == 0,
+                    Goal::FirstFringe => row == 0 || col == 0,
+                    _ => true,
+                };
+                let number =
+                    |(cell, &place): (usize, &u8)| is_named(shape.locate(cell)).then(|| numbers[usize::from(place)]);
+                board.tiles().iter().enumerate().map(number).collect()
+            }
         })
     }
 
@@ -106,9 +121,13 @@ impl Goal {
     pub fn board(&self, shape: Shape) -> Result<Board> {
         let cells = shape.cells();
         let tiles = match self {
-            Goal::BlankLast | Goal::Rows | Goal::Columns | Goal::Fringes | Goal::Checkerboard => {
-                (1..=cells).map(|tile| (tile % cells) as u8).collect()
-            }
+            Goal::BlankLast
+            | Goal::Rows
+            | Goal::Columns
+            | Goal::Fringes
+            | Goal::Checkerboard
+            | Goal::FirstRow
+            | Goal::FirstFringe => (1..=cells).map(|tile| (tile % cells) as u8).collect(),
             Goal::BlankFirst => (0..cells).map(|tile| tile as u8).collect(),
             Goal::Snail => spiral(shape),
             Goal::Board(board) => {
@@ -161,6 +180,8 @@ impl fmt::Display for Goal {
             Goal::Columns => f.write_str("columns"),
             Goal::Fringes => f.write_str("fringes"),
             Goal::Checkerboard => f.write_str("checkerboard"),
+            Goal::FirstRow => f.write_str("first-row"),
+            Goal::FirstFringe => f.write_str("first-fringe"),
             Goal::Partial(partial) => write!(f, "{partial}"),
         }
     }

@@ -1,35 +1,18 @@
 use std::fmt;
 
-use super::{Board, Position};
-use crate::Result;
+use super::Position;
 
 /// Whether a board can reach a goal. `Display` gives the reason.
 ///
 /// A move swaps the blank with one tile and carries it one step. So the swaps that sort a board and
 /// the blank's distance from home must be both even or both odd, and on a rectangle that is enough.
-///
-/// ```
-/// use taquin::Parity;
-///
-/// let parity = Parity::between(&"2 1/3 0".parse()?, &"1 2/3 0".parse()?)?;
-/// assert!(!parity.is_solvable());
-/// # Ok::<(), taquin::Error>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Parity {
+pub(crate) struct Parity {
     swaps: u32,
     blank_distance: u32,
 }
 
 impl Parity {
-    /// Judges `board` against `goal`.
-    ///
-    /// # Errors
-    /// If their shapes differ, or they have twins. A [`Problem`](crate::Problem) judges those.
-    pub fn between(board: &Board, goal: &Board) -> Result<Parity> {
-        Ok(Parity::of(&Position::new(board, goal)?))
-    }
-
     pub(crate) fn of(position: &Position) -> Parity {
         let mut homes = position.homes().to_vec();
         let mut swaps = 0;

@@ -69,9 +69,15 @@ impl Position {
     /// Becomes the position with these [`homes`](Self::homes), keeping its goal.
     #[inline]
     pub(crate) fn arrange(&mut self, homes: &[u8]) {
-        self.homes[..homes.len()].copy_from_slice(homes);
-        for (cell, &home) in homes.iter().enumerate() {
-            self.cells[usize::from(home)] = cell as u8;
+        self.arrange_by(|cell| homes[cell]);
+    }
+
+    /// As [`arrange`](Self::arrange), given the home of each cell's tile.
+    #[inline]
+    pub(crate) fn arrange_by(&mut self, home_at: impl Fn(usize) -> u8) {
+        for cell in 0..self.shape.cells() {
+            self.homes[cell] = home_at(cell);
+            self.cells[usize::from(self.homes[cell])] = cell as u8;
         }
         self.blank = self.cells[self.blank_home()];
     }

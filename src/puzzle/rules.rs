@@ -3,7 +3,7 @@
 //! Tiles are known here by their *place* among the board's sorted numbers, so the blank is 0 and twins are neighbours.
 //! On a board with each number once, a tile's place is its number.
 
-use super::{Board, Cost, Goal, Shape};
+use super::{Board, Cost, Goal, Shape, Unit, Units};
 use crate::{Error, Result, words};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -17,13 +17,13 @@ pub(crate) struct Rules {
     /// By cell: the class that must end there, if any must.
     pub wanted: Vec<Option<u8>>,
     /// By tile: the units that one move of it costs.
-    pub weights: Vec<u32>,
+    pub weights: Vec<Units>,
     pub is_multi_tile: bool,
 }
 
 impl Rules {
-    /// The rules for boards with these tiles, and the units in a cost of 1.
-    pub fn new(board: &Board, goal: &Goal, cost: &Cost) -> Result<(Rules, f64)> {
+    /// The rules for boards with these tiles, and the unit of their weights.
+    pub fn new(board: &Board, goal: &Goal, cost: &Cost) -> Result<(Rules, Unit)> {
         let (shape, numbers) = (board.shape(), board.sorted_tiles());
         let (classes, wanted) = match goal.cell_classes(shape) {
             Some(wanted) => (classes_by_home(&numbers, &wanted, goal)?, wanted.into_iter().map(Some).collect()),
@@ -32,8 +32,8 @@ impl Rules {
                 (classes_by_number(&numbers, &wanted)?, wanted)
             }
         };
-        let (weights, scale) = cost.in_units(shape, &numbers)?;
-        Ok((Rules { shape, numbers, classes, wanted, weights, is_multi_tile: *cost == Cost::MultiTile }, scale))
+        let (weights, unit) = cost.in_units(shape, &numbers)?;
+        Ok((Rules { shape, numbers, classes, wanted, weights, is_multi_tile: *cost == Cost::MultiTile }, unit))
     }
 
     /// The first of the tiles with this number.

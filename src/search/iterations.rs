@@ -37,7 +37,7 @@ const LEAPING_GROWTH: f64 = 5.0;
 /// A source of good solutions, which takes turns with the iterations. It has no part in the proof.
 pub(crate) trait UpperBounds {
     /// Looks for a better solution, if one is due before the iteration for `bound`. Returns whether it looked.
-    fn take_turn(&mut self, bound: u32) -> bool;
+    fn take_turn(&mut self, bound: u64) -> bool;
 
     /// The time at which an iteration should pause, to give it a turn.
     fn next_turn(&self) -> Option<Duration>;
@@ -69,7 +69,7 @@ impl<'a> Iterations<'a> {
     }
 
     /// The heuristic's value, at whichever end it is higher.
-    pub fn highest_estimate(&self) -> u32 {
+    pub fn highest_estimate(&self) -> u64 {
         (0..self.sides.count()).map(|side| self.sides.tree(side).estimate()).max().unwrap_or(0)
     }
 
@@ -79,31 +79,32 @@ impl<'a> Iterations<'a> {
     }
 
     /// The bound to search next, which is never below the lower bound. The bounds must not have met.
-    pub fn next_bound(&self) -> u32 {
+    pub fn next_bound(&self) -> u64 {
         self.watch.with(|progress| {
-            let Some(stride) = self.sides.tree(0).stride() else { return progress.lower_bound };
+            let Some(stride) = self.sides.tree(0).stride() else { return progress.bounds.lower() };
             let leap = match progress.iterations[..] {
-                [.., unfinished] if unfinished.bound >= progress.lower_bound => return unfinished.bound,
+                [.., unfinished] if unfinished.bound >= progress.bounds.lower() => return unfinished.bound,
                 // Nodes grow about exponentially with the bound, so the last leap's growth tells the rate.
                 [.., before, last] => {
                     let growth = (last.generated as f64 / before.generated.max(1) as f64).max(1.01);
-                    (f64::from(last.bound - before.bound) * (LEAPING_GROWTH.ln() / growth.ln()).clamp(0.5, 2.0)) as u32
+                    (last.bound.saturating_sub(before.bound) as f64
+                        * (LEAPING_GROWTH.ln() / growth.ln()).clamp(0.5, 2.0)) as u64
                 }
                 [_] => stride,
                 [] => 1,
             };
-            progress.lower_bound.saturating_add(leap.max(1)).min(progress.upper_bound().unwrap_or(u32::MAX)) - 1
+            progress.bounds.lower().saturating_add(leap.max(1)).min(progress.bounds.upper().unwrap_or(u64::MAX)) - 1
         })
     }
 
     /// The GPU, if it is to run the iteration for `bound`.
-    pub fn gpu_for(&self, bound: u32) -> Option<&'a dyn WideTree> {
+    pub fn gpu_for(&self, bound: u64) -> Option<&'a dyn WideTree> {
         let gpu = self.sides.tree(self.sides.in_use(self.watch)).on_gpu()?;
         gpu.takes(bound, self.watch.with(|progress| progress.predicted)).then_some(gpu)
     }
 
     /// Runs the iteration for `bound`, or goes on with it. A solution leads from the start.
-    pub fn run(&mut self, bound: u32, upper_bounds: &mut dyn UpperBounds) -> Conclusion {
+    pub fn run(&mut self, bound: u64, upper_bounds: &mut dyn UpperBounds) -> Conclusion {
         let predicted = self.watch.with(|progress| {
             if progress.iterations.last().is_none_or(|last| last.bound != bound) {
                 progress.iterations.push(Iteration { bound, generated: 0 });
@@ -123,7 +124,7 @@ impl<'a> Iterations<'a> {
         }
     }
 
-    fn run_whole(&self, side: usize, bound: u32, pause_at: Option<Duration>) -> Conclusion {
+    fn run_whole(&self, side: usize, bound: u64, pause_at: Option<Duration>) -> Conclusion {
         let mut meter = self.watch.iteration_meter(pause_at);
         // A forecast can be far too low, and then the iteration starts again in units. That would spoil the textbook's
         // counts, so the textbook search never does it.
@@ -137,7 +138,7 @@ impl<'a> Iterations<'a> {
         conclusion
     }
 
-    fn run_in_units(&mut self, side: usize, bound: u32, upper_bounds: &mut dyn UpperBounds) -> Conclusion {
+    fn run_in_units(&mut self, side: usize, bound: u64, upper_bounds: &mut dyn UpperBounds) -> Conclusion {
         let gpu = self.gpu_for(bound);
         let pause_at = upper_bounds.next_turn().filter(|_| gpu.is_none());
         let Some(units) = self.units.take().or_else(|| self.split(side, bound, pause_at)) else {
@@ -171,7 +172,7 @@ impl<'a> Iterations<'a> {
     }
 
     /// Cuts the iteration into units. A checkpoint's ledger is kept only if it is for these very units.
-    fn split(&self, side: usize, bound: u32, pause_at: Option<Duration>) -> Option<Units> {
+    fn split(&self, side: usize, bound: u64, pause_at: Option<Duration>) -> Option<Units> {
         let (ledger, predicted) = self.watch.with(|progress| (progress.units.clone(), progress.predicted));
         let nodes_in_a_unit = if self.gpu_for(bound).is_some() { NODES_IN_A_GPU_UNIT } else { NODES_IN_A_UNIT };
         let usual = (predicted / nodes_in_a_unit).clamp(FEWEST_UNITS, MOST_UNITS) as usize;
@@ -229,7 +230,7 @@ impl<'a> Iterations<'a> {
 
     fn reconsider_side(&mut self) {
         let known = match self.history[..] {
-            _ if self.watch.with(|progress| progress.is_proved()) => return,
+            _ if self.watch.bounds(|bounds| bounds.is_optimal()) => return,
             [.., last] if last.generated < SMALL_ITERATION => last,
             [.., earlier, _, last] if PROBED_ITERATIONS.contains(&last.generated) => earlier,
             _ => return,

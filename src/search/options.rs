@@ -1,27 +1,68 @@
 //! The choices that shape a search.
 
-use crate::{Cost, Error, Problem, Result};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-/// How to search. All three give shortest solutions.
+use crate::words;
+
+/// How to search. docs/algorithms.md compares them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Algorithm {
-    /// Iterative-deepening A*: the fastest, in next to no memory.
+    /// Whatever is quickest: IDA*, or A* where a goal leaves few distinct boards.
     #[default]
+    Auto,
+    /// Iterative-deepening A*, which needs next to no memory.
     Ida,
     /// A*, which keeps every board that it has seen.
     AStar,
     /// Breadth-first search, which uses no heuristic and keeps every board that it has seen.
     BreadthFirst,
+    /// Uniform-cost search, which is A* with no heuristic.
+    UniformCost,
+    /// Iterative deepening, which is IDA* with no heuristic.
+    Iddfs,
+    /// Korf's recursive best-first search.
+    Rbfs,
+    /// The bidirectional BAE*, which needs a consistent heuristic.
+    Bae,
+    /// The bidirectional MM, whose searches meet in the middle.
+    Mm,
+    /// Greedy best-first search. Its solution may be of any length.
+    Greedy,
+    /// A beam of fixed width. Its solution may be of any length, and it may find none.
+    Beam,
+    /// Depth-first search that never returns to a board. Its solution is usually very long.
+    DepthFirst,
 }
 
 impl Algorithm {
     /// Every algorithm.
-    pub const ALL: &'static [Algorithm] = &[Algorithm::Ida, Algorithm::AStar, Algorithm::BreadthFirst];
+    pub const ALL: &'static [Algorithm] = {
+        use Algorithm::*;
+        &[Auto, Ida, AStar, BreadthFirst, UniformCost, Iddfs, Rbfs, Bae, Mm, Greedy, Beam, DepthFirst]
+    };
 
-    /// `ida`, `astar` or `bfs`.
+    /// Its name on the command line, such as `astar`.
     pub fn name(self) -> &'static str {
-        ["ida", "astar", "bfs"][self as usize]
+        ["auto", "ida", "astar", "bfs", "ucs", "iddfs", "rbfs", "bae", "mm", "greedy", "beam", "dfs"][self as usize]
+    }
+
+    /// Whether it finds a cheapest solution, if it has no weight and no limit.
+    pub fn is_optimal(self) -> bool {
+        !matches!(self, Algorithm::Greedy | Algorithm::Beam | Algorithm::DepthFirst)
+    }
+
+    pub(crate) fn is_informed(self) -> bool {
+        !matches!(self, Algorithm::BreadthFirst | Algorithm::UniformCost | Algorithm::Iddfs | Algorithm::DepthFirst)
+    }
+
+    pub(crate) fn is_bidirectional(self) -> bool {
+        matches!(self, Algorithm::Bae | Algorithm::Mm)
+    }
+
+    /// The algorithm that checkpoints name. They do not tell `Auto` from `Ida`, whose progress is of one kind.
+    pub(crate) fn as_stored(self) -> Algorithm {
+        if self == Algorithm::Auto { Algorithm::Ida } else { self }
     }
 }
 
@@ -87,32 +128,20 @@ impl Techniques {
     }
 }
 
-impl Problem {
-    /// Why a technique could give a false answer here, if it could.
-    pub(crate) fn objection_to(&self, technique: Technique) -> Option<&'static str> {
-        let counts_moves = *self.cost() == Cost::SingleTile;
-        match technique {
-            Technique::Automaton if !counts_moves => {
-                Some("it drops a path for one that is no longer, which may cost more")
+/// Serde knows a choice by its name.
+macro_rules! stored_by_name {
+    ($($choice:ty),*) => {$(
+        impl Serialize for $choice {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str(self.name())
             }
-            Technique::Parity if !counts_moves => Some("only the number of single moves has a fixed parity"),
-            Technique::Parity if self.rules.ends(0).count() > 1 => Some("the blank may end in several cells"),
-            Technique::SideChoice if !self.rules.has_one_goal() => {
-                Some("there is no one arrangement to search back from")
-            }
-            _ => None,
         }
-    }
 
-    /// Those of the techniques that are sound here. It is an error if one that the user `named` is not.
-    pub(crate) fn sound_techniques(&self, wanted: Techniques, named: Techniques) -> Result<Techniques> {
-        Technique::ALL.iter().try_fold(wanted, |sound, &technique| match self.objection_to(technique) {
-            None => Ok(sound),
-            Some(_) if !named.has(technique) => Ok(sound.with(technique, false)),
-            Some(why) => Err(Error::invalid(format!(
-                "the technique {} is unsound for this cost and goal: {why}",
-                technique.name()
-            ))),
-        })
-    }
+        impl<'de> Deserialize<'de> for $choice {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                words::named(&String::deserialize(deserializer)?, Self::ALL, Self::name).map_err(de::Error::custom)
+            }
+        }
+    )*};
 }
+stored_by_name!(Algorithm, Technique);

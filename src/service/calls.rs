@@ -3,32 +3,48 @@
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
-use super::request::{Request, moves_on, text_of};
+use super::{
+    attachments::Attachments,
+    input::{Boards, Puzzle, moves_on, text_of},
+    request::{Call, Entrants, Formats, Generation, Score, Writing, chosen},
+};
 use crate::{
     Board, Error, Goal, Move, Problem, Result, Shape, Solver, Status,
     batch::{Answer, Batch, Job, Sink, Task, Wanted},
-    formats::{AnswerFormat, ComparisonReport, TableStyle, json_number, read_claims, svg, verdict_json},
+    formats::{
+        AnswerFormat, AnswerWriter, ComparisonReport, ReadingHint, TableStyle, json_number, read_claims, svg,
+        verdict_json,
+    },
     judge::Judge,
-    play::{Coach, Game},
-    study::{Accuracy, BoardGenerator, Comparison, Difficulty, Distinct, Entrant},
+    play::{Advice, Coach, Game},
+    study::{Accuracy, Comparison, Configuration, Entrant, Recipe},
+    words,
 };
 
-const LONGEST_WALK: u32 = 10_000_000;
-
-pub(super) struct Call<'a> {
-    pub request: Request,
+/// What every call has.
+pub(super) struct Caller<'a> {
     pub solver: &'a Solver,
+    pub puzzle: &'a Puzzle,
+    pub attachments: &'a Attachments,
 }
 
-/// Turns each answer into a value. A bad board ends the work.
-struct Values<F>(Vec<Value>, F);
+/// Hands each answer to a function, and reports how many there have been.
+struct Each<'a, F> {
+    take: F,
+    answered: u64,
+    attachments: &'a Attachments,
+}
 
-impl<F: FnMut(&Answer, &Task) -> Result<Value> + Send> Sink<Answer> for Values<F> {
+impl<F: FnMut(Answer) -> Result<()> + Send> Sink<Answer> for Each<'_, F> {
     type Error = Error;
 
     fn take(&mut self, answer: Answer) -> Result<()> {
-        let value = self.1(&answer, task_of(&answer.job)?).map_err(|error| error.at(place(&answer.job)))?;
-        self.0.push(value);
+        self.answered += 1;
+        (self.take)(answer)
+    }
+
+    fn tick(&mut self) -> Result<()> {
+        self.attachments.report(|| json!({ "answered": self.answered }));
         Ok(())
     }
 }
@@ -46,79 +62,119 @@ fn rows(board: &Board) -> Value {
     board.tiles().chunks(board.shape().cols()).collect()
 }
 
-impl Call<'_> {
-    pub fn answer(mut self, name: &str, coach: &Mutex<Option<(Problem, Coach)>>) -> Result<Value> {
-        match name {
-            "solve" => self.solve(),
-            "solve_file" => self.solve_file(),
-            "distances" => self.label(Wanted::One),
-            "label" => self.label(Wanted::FirstMoves),
-            "estimate" => self.estimate(),
-            "read" => self.request.jobs()?.map(|job| Ok(describe(&job, task_of(&job)?))).collect(),
-            "check" => self.check(),
-            "generate" => self.generate(),
-            "compare" => self.compare(),
-            "score" => self.score(),
-            "picture" => self.picture(),
-            "hint" => self.hint(&mut coach.lock()),
-            _ => Err(Error::invalid(format!("there is no call `{name}`"))),
+pub(super) fn only_task(boards: Boards, puzzle: &Puzzle) -> Result<(Job, Task)> {
+    let mut jobs = boards.jobs(puzzle)?;
+    match (jobs.next(), jobs.next()) {
+        (Some(job), None) => Ok((job.clone(), job.task?)),
+        _ => Err(Error::invalid("this call takes one board")),
+    }
+}
+
+impl Caller<'_> {
+    pub fn answer(&self, call: Call, coach: &Mutex<Option<(Problem, Coach)>>) -> Result<Value> {
+        match call {
+            Call::Solve(boards, writing) => self.solve(boards, &writing),
+            Call::SolveFile(boards, writing, formats) => self.solve_file(boards, &writing, formats),
+            Call::Label(boards, wanted) => self.label(boards, wanted),
+            Call::Estimate(boards) => self.estimate(boards),
+            Call::Read(boards) => boards.jobs(self.puzzle)?.map(|job| Ok(describe(&job, task_of(&job)?))).collect(),
+            Call::Check(boards, given) => self.check(boards, &given.solution),
+            Call::Picture(boards, given, kind) => self.picture(boards, &given.solution, kind.picture.as_deref()),
+            Call::Hint(boards, given, turn) => self.hint(boards, &given.solution, turn.last_turn.unwrap_or(1), &mut coach.lock()),
+            Call::Generate(generation) => self.generate(generation),
+            Call::Compare(boards, entrants) => self.compare(boards, &entrants),
+            Call::Score(score) => score.figures(),
+            Call::GuidedSearch(..) => Err(Error::invalid("search_with needs a heuristic of the caller's")),
         }
     }
 
-    pub fn only_task(&mut self) -> Result<(Job, Task)> {
-        let job = self.request.jobs()?.next().ok_or_else(|| Error::invalid("there is no board"))?;
-        Ok((job.clone(), job.task?))
+    fn each_answer(&self, boards: Boards, wanted: Wanted, take: impl FnMut(Answer) -> Result<()> + Send) -> Result<()> {
+        let mut sink = Each { take, answered: 0, attachments: self.attachments };
+        Batch::new(self.solver, wanted).solve(boards.jobs(self.puzzle)?, &mut sink)
     }
 
-    fn each_answer(
-        mut self,
+    /// A value for each answer. A bad board ends the work.
+    fn values(
+        &self,
+        boards: Boards,
         wanted: Wanted,
-        value: impl FnMut(&Answer, &Task) -> Result<Value> + Send,
+        value: impl Fn(&Answer, &Task) -> Result<Value> + Sync,
     ) -> Result<Value> {
-        let mut values = Values(Vec::new(), value);
-        Batch::new(self.solver, wanted).solve(self.request.jobs()?, &mut values)?;
-        Ok(values.0.into())
+        let mut values = Vec::new();
+        self.each_answer(boards, wanted, |answer| {
+            values.push(value(&answer, task_of(&answer.job)?).map_err(|error| error.at(place(&answer.job)))?);
+            Ok(())
+        })?;
+        Ok(values.into())
     }
 
     /// The records of JSON Lines, with the numbers of the tiles that slide.
-    fn solve(self) -> Result<Value> {
-        let (writer, wanted) = (self.request.writer(AnswerFormat::Jsonl)?, self.request.wanted());
-        if writer.format() != AnswerFormat::Jsonl {
-            return Err(Error::invalid("only solving a file takes a format"));
-        }
-        self.each_answer(wanted, |answer, task| {
+    fn solve(&self, boards: Boards, writing: &Writing) -> Result<Value> {
+        let writer = writing.writer(AnswerFormat::Jsonl, boards.moves_of)?;
+        self.values(boards, writing.wanted()?, |answer, task| {
             let mut record = writer.record(answer);
             record["tiles"] = json!(answer.outcome.moves().map(|moves| task.board().tiles_slid(moves)));
             Ok(record)
         })
     }
 
-    /// What the command would write, in which a bad board is a record like any other.
-    fn solve_file(mut self) -> Result<Value> {
-        let (mut writer, mut answers) = (self.request.writer(AnswerFormat::Csv)?, Vec::new());
-        Batch::new(self.solver, self.request.wanted()).solve(self.request.jobs()?, &mut answers)?;
-        let text: String = answers.iter().map(|answer| writer.next_text(answer)).collect();
-        let errors: Vec<String> = answers.iter().filter_map(|answer| Some(answer.job.fault()?.to_string())).collect();
-        Ok(json!({ "text": text, "boards": answers.len(), "summary": writer.tally().to_string(), "errors": errors }))
+    /// What the command would write and say, in which a bad board is a record like any other.
+    fn solve_file(&self, boards: Boards, writing: &Writing, formats: Formats) -> Result<Value> {
+        let writer = |name: Option<String>| {
+            let format = chosen("format", &name, AnswerFormat::ALL, AnswerFormat::name)?;
+            writing.writer(format.unwrap_or(AnswerFormat::Csv), boards.moves_of)
+        };
+        let mut reporters: Vec<AnswerWriter> =
+            formats.progress_formats.into_iter().map(Some).map(writer).collect::<Result<_>>()?;
+        let (mut writer, mut hint) =
+            (writer(formats.format)?, ReadingHint::new(self.puzzle.has_goal(), ToString::to_string));
+        let (mut text, mut errors, mut warnings) = (String::new(), Vec::new(), Vec::new());
+        self.each_answer(boards, writing.wanted()?, |answer| {
+            let job = &answer.job;
+            text += &writer.next_text(&answer);
+            let (error, contradiction) = (job.fault().map(|fault| fault.to_string()), answer.contradiction());
+            let said: Vec<String> = job
+                .note
+                .iter()
+                .map(ToString::to_string)
+                .chain(contradiction.map(|it| format!("{}: {it}", job.place())))
+                .collect();
+            if !reporters.is_empty() {
+                let texts: Value = reporters.iter_mut().map(|it| (it.format().name(), it.next_text(&answer))).collect();
+                self.attachments
+                    .report(|| json!({ "texts": texts, "record": writer.record(&answer), "warnings": said }));
+            }
+            errors.extend(error);
+            warnings.extend(said.into_iter().chain(hint.add(job)));
+            Ok(())
+        })?;
+        warnings.extend(hint.finish());
+        let tally = writer.tally();
+        Ok(
+            json!({ "text": text, "boards": tally.boards(), "summary": tally.to_string(), "errors": errors, "warnings": warnings }),
+        )
     }
 
     /// Each board's distance, which is -1 if it is unsolvable, and the letters of its optimal first moves.
-    fn label(self, wanted: Wanted) -> Result<Value> {
-        let moves_of = self.request.moves_of()?;
-        self.each_answer(wanted, |Answer { outcome, first_moves, .. }, _| match (outcome.status(), outcome.limit()) {
-            (Status::Unsolvable, _) => Ok(json!([-1, ""])),
-            (Status::Optimal, None) => Ok(json!([
-                outcome.cost().map(json_number),
-                moves_of.letters(first_moves.as_deref().unwrap_or_default())
-            ])),
-            _ => Err(Error::new(
-                crate::ErrorKind::OutOfTime,
-                "the search ended before its proof, so there is no label; solving gives the bounds",
-            )),
+    fn label(&self, boards: Boards, wanted: Wanted) -> Result<Value> {
+        let moves_of = boards.moves_of;
+        self.values(boards, wanted, |Answer { outcome, first_moves, .. }, _| {
+            match (outcome.status(), outcome.limit()) {
+                (Status::Unsolvable, _) => Ok(json!([-1, ""])),
+                (Status::Optimal, None) => Ok(json!([
+                    outcome.cost().map(json_number),
+                    moves_of.letters(first_moves.as_deref().unwrap_or_default())
+                ])),
+                (_, Some(crate::Limit::Cancelled)) => Err(Error::cancelled()),
+                _ => Err(Error::new(
+                    crate::ErrorKind::OutOfTime,
+                    "the search ended before its proof, so there is no label; solving gives the bounds",
+                )),
+            }
         })
     }
 
-    fn estimate(mut self) -> Result<Value> {
+    fn estimate(&self, boards: Boards) -> Result<Value> {
         let estimate = |job: Job, _: &_| {
             let task = task_of(&job)?;
             if task.problem.is_solvable() {
@@ -128,111 +184,119 @@ impl Call<'_> {
             }
         };
         let mut values = Vec::new();
-        self.solver.in_order(self.request.jobs()?, estimate, &mut values)?;
+        self.solver.in_order(boards.jobs(self.puzzle)?, estimate, &mut values)?;
         Ok(values.into())
     }
 
-    fn check(mut self) -> Result<Value> {
-        let ((job, _), moves_of) = (self.only_task()?, self.request.moves_of()?);
-        let written = text_of(&self.request.solution).filter(|text| !text.trim().is_empty());
-        let line = written.map_or("-".into(), |text| text.replace('"', "'"));
-        let claims = read_claims(&line, "solution", moves_of, std::slice::from_ref(&job));
+    /// The solution is read as the command reads a file of one.
+    fn check(&self, boards: Boards, solution: &Value) -> Result<Value> {
+        let moves_of = boards.moves_of;
+        let (job, _) = only_task(boards, self.puzzle)?;
+        let text = text_of(solution).filter(|text| !text.trim().is_empty()).unwrap_or("-".into());
+        let claims = read_claims(&text, "solution", moves_of, std::slice::from_ref(&job));
+        if claims.len() > 1 {
+            return Err(Error::invalid("there is more than one solution"));
+        }
         Ok(verdict_json(&Judge::new(self.solver).verdict(&job, claims.get(&1))?, moves_of))
     }
 
-    fn generate(self) -> Result<Value> {
-        let Request { number, seed, walk, ref length, distinct, ref solver, .. } = self.request;
-        let goal = self.solver.goal().board(solver.shape()?.map_or(Shape::new(4, 4), Ok)?)?;
-        let difficulty = text_of(length)
-            .map(|text| text.trim_matches(['[', ']']).replace(',', "-").parse::<Difficulty>())
-            .transpose()?;
-        let time_limit = solver.time_limit()?;
-        let difficulty = difficulty.map(|difficulty| time_limit.into_iter().fold(difficulty, Difficulty::time_limit));
-        let (mut generator, mut seen) = (BoardGenerator::new(&goal, seed.unwrap_or_default()), Distinct::default());
-        let mut draw = || match (walk, &difficulty) {
-            _ if self.solver.engine.is_cancelled() => Err(Error::cancelled()),
-            (Some(moves @ ..=LONGEST_WALK), None) => Ok(generator.walk(moves)),
-            (Some(_), _) => Err(Error::invalid("a walk has up to 10,000,000 moves, and cannot go with a length")),
-            (None, Some(difficulty)) => generator.of_difficulty(difficulty, self.solver, &|_| {}),
-            (None, None) => Ok(generator.uniform()),
-        };
-        (0..number.unwrap_or(1)).map(|_| Ok(rows(&if distinct { seen.next(&mut draw)? } else { draw()? }))).collect()
+    fn generate(&self, generation: Generation) -> Result<Value> {
+        let Generation {
+            number: count,
+            seed,
+            walk,
+            length,
+            per_length,
+            unsolvable: is_unsolvable,
+            distinct: is_distinct,
+        } = generation;
+        let length =
+            text_of(&length).map(|text| text.trim_matches(['[', ']']).replace(',', "-").parse()).transpose()?;
+        let (shape, time_limit) =
+            (self.puzzle.shape()?.map_or(Shape::new(4, 4), Ok)?, self.solver.engine.settings.limits.time);
+        let recipe = Recipe { count, walk, length, per_length, is_unsolvable, is_distinct, time_limit };
+        recipe.boards((shape, seed.unwrap_or_default()), self.solver, &|_| {})?.map(|made| Ok(rows(&made?.0))).collect()
     }
 
-    fn compare(mut self) -> Result<Value> {
-        let jobs: Vec<Job> = self.request.jobs()?.collect();
+    fn compare(&self, boards: Boards, Entrants { heuristics, labels }: &Entrants) -> Result<Value> {
+        let jobs: Vec<Job> = boards.jobs(self.puzzle)?.collect();
         jobs.iter().try_for_each(|job| task_of(job).map(drop))?;
         if !jobs.iter().any(|job| job.solvable_task().is_some()) {
             return Err(Error::invalid("no board can reach the goal"));
         }
-        let entrant = |name: &String| Entrant::prepare(&name.parse()?, self.solver.to_builder(), &jobs);
-        let (entrants, mut rows) =
-            (self.request.heuristics.iter().map(entrant).collect::<Result<Vec<_>>>()?, Vec::new());
-        let (comparison, report) = (
-            Comparison::run(&entrants, &jobs, true, &mut rows)?,
-            ComparisonReport::new(&entrants, 0, &self.request.heuristics),
-        );
+        let entrant = |(place, text): (usize, &String)| {
+            let configuration = match text.strip_prefix("guide:").map(|rest| rest.split_once('@').unwrap_or((rest, "")))
+            {
+                Some((place, switches)) => {
+                    let guide = place.parse().ok().and_then(|place: usize| self.attachments.guides.get(place));
+                    let guide = guide.ok_or_else(|| Error::invalid(format!("there is no guide {place}")))?;
+                    format!("zero@astar,{switches}").parse::<Configuration>()?.guided_by(guide.clone())
+                }
+                None => text.parse()?,
+            };
+            let configuration = labels.get(place).into_iter().flatten().fold(configuration, |it, label| it.labelled(label));
+            Entrant::prepare(&configuration, self.solver.to_builder(), &jobs)
+        };
+        let (entrants, mut rows) = (heuristics.iter().enumerate().map(entrant).collect::<Result<Vec<_>>>()?, Vec::new());
+        let (comparison, report) =
+            (Comparison::run(&entrants, &jobs, true, &mut rows)?, ComparisonReport::new(&entrants, 0, heuristics));
         let mut answer = json!({ "rows": rows.iter().map(|row| report.record(row)).collect::<Value>() });
         TableStyle::ALL.iter().for_each(|&style| answer[style.name()] = report.tables(&comparison, style).into());
         Ok(answer)
     }
 
-    fn score(self) -> Result<Value> {
-        let Request { values, distances, .. } = self.request;
+    fn picture(&self, boards: Boards, solution: &Value, kind: Option<&str>) -> Result<Value> {
+        let moves_of = boards.moves_of;
+        let problem = only_task(boards, self.puzzle)?.1.problem;
+        let moves = moves_on(problem.board(), solution, moves_of)?;
+        let kind = words::named(kind.unwrap_or("board"), &["board", "animation", "strip"], |name| name);
+        Ok(Value::String(match kind.map_err(|error| error.at("picture"))? {
+            "board" => svg::problem(&problem),
+            "animation" => svg::problem_animation(&problem, &moves)?,
+            _ => svg::problem_strip(&problem, &moves)?,
+        }))
+    }
+
+    /// The coach's advice for a game that began at the board, and whose moves so far are the `solution`.
+    fn hint(&self, boards: Boards, solution: &Value, last_turn: usize, kept: &mut Option<(Problem, Coach)>) -> Result<Value> {
+        let moves_of = boards.moves_of;
+        let problem = only_task(boards, self.puzzle)?.1.problem;
+        if !problem.is_solvable() {
+            return Err(Error::invalid(format!("this board is unsolvable: {}", problem.solvability())));
+        }
+        kept.take_if(|(known, _)| known.rules() != problem.rules() || known.cost() != problem.cost());
+        let (coach, mut game) =
+            (&mut kept.get_or_insert_with(|| (problem.clone(), Coach::default())).1, Game::new(problem.clone()));
+        let path = moves_on(problem.board(), solution, moves_of)?;
+        problem.board().after(&path)?;
+        let (earlier, last) = path.split_at(path.len().saturating_sub(last_turn));
+        earlier.iter().for_each(|&step| game.slide(step));
+        game.take_turn(last.to_vec());
+        for _ in 0..Coach::MOST_WANTED {
+            let Some((board, known)) = coach.wanted(&game) else { break };
+            let here = problem.restarted_at(&board)?;
+            let search = known.iter().fold(self.solver.search_problem(&here), |search, known| search.known_solution(known));
+            coach.learn(&here, &Coach::time_limit(&here).into_iter().fold(search, |search, limit| search.time_limit(limit)).solve()?);
+        }
+        let described = |advice: Advice| {
+            let turn: Vec<Move> = advice.next.iter().flat_map(|&step| vec![step; advice.run]).collect();
+            let (cost, lower_bound) = (json_number(advice.cost), json_number(advice.lower_bound));
+            json!({ "next": moves_of.letters(&turn), "cost": cost, "lower_bound": lower_bound, "proved": advice.is_proved() })
+        };
+        let (now, start) = (coach.advice_in(&game).map(described), coach.advice(game.start()).map(described));
+        Ok(json!({ "now": now, "start": start, "spent": json_number(game.cost()), "lost": coach.lost_by_last_turn(&game).map(json_number) }))
+    }
+}
+
+impl Score {
+    fn figures(self) -> Result<Value> {
+        let Score { values, distances } = self;
         if values.len() != distances.len() {
             return Err(Error::invalid(format!("there are {} values for {} boards", values.len(), distances.len())));
         }
         let pairs: Vec<(f64, f64)> =
             values.into_iter().zip(distances).filter(|&(_, distance)| distance >= 0.0).collect();
         Ok(json!({ "overall": Accuracy::of(&pairs), "by_depth": Accuracy::by_depth(&pairs) }))
-    }
-
-    fn picture(mut self) -> Result<Value> {
-        let problem = self.only_task()?.1.problem;
-        let moves = moves_on(problem.board(), &self.request.solution, self.request.moves_of()?)?;
-        Ok(Value::String(match self.request.picture.as_deref().unwrap_or("board") {
-            "board" => svg::problem(&problem),
-            "animation" => svg::problem_animation(&problem, &moves)?,
-            "strip" => svg::problem_strip(&problem, &moves)?,
-            other => return Err(Error::invalid(format!("picture: `{other}` is not one of board, animation, strip"))),
-        }))
-    }
-
-    /// The coach's advice for a game that began at the board, and whose moves so far are the request's solution.
-    fn hint(mut self, kept: &mut Option<(Problem, Coach)>) -> Result<Value> {
-        let (problem, moves_of) = (self.only_task()?.1.problem, self.request.moves_of()?);
-        if !problem.is_solvable() {
-            return Err(Error::invalid(format!("this board is unsolvable: {}", problem.solvability())));
-        }
-        kept.take_if(|(known, _)| known.rules != problem.rules || known.cost() != problem.cost());
-        let (coach, mut game) =
-            (&mut kept.get_or_insert_with(|| (problem.clone(), Coach::default())).1, Game::new(problem.clone()));
-        let path = moves_on(problem.board(), &self.request.solution, moves_of)?;
-        problem.board().after(&path)?;
-        path.iter().for_each(|&step| game.slide(step));
-        for (board, known) in [(game.start(), None), (game.board(), coach.fallback(&game))] {
-            if coach.advice(board).is_none() {
-                let here = problem.restarted_at(board)?;
-                let search =
-                    known.iter().fold(self.solver.search_problem(&here), |search, known| search.known_solution(known));
-                coach.learn(
-                    &here,
-                    &Coach::time_limit(&here)
-                        .into_iter()
-                        .fold(search, |search, limit| search.time_limit(limit))
-                        .solve()?,
-                );
-            }
-        }
-        let advice = |board: &Board| {
-            coach.advice(board).map(|advice| {
-                let turn: Vec<Move> = advice.next.iter().flat_map(|&step| vec![step; advice.run]).collect();
-                json!({ "next": moves_of.letters(&turn), "cost": json_number(advice.cost), "lower_bound": json_number(advice.lower_bound), "proved": advice.is_proved() })
-            })
-        };
-        Ok(
-            json!({ "now": advice(game.board()), "start": advice(game.start()), "spent": json_number(game.cost()), "lost": coach.lost_by_last_turn(&game) }),
-        )
     }
 }
 
@@ -247,6 +311,6 @@ fn describe(job: &Job, task: &Task) -> Value {
         "solvable": problem.is_solvable(),
         "reason": problem.solvability(),
         "classes": board.tiles().iter().map(|&tile| problem.class_of(tile)).collect::<Vec<_>>(),
-        "wanted": problem.rules.wanted,
+        "wanted": problem.rules().wanted,
     })
 }

@@ -1,14 +1,19 @@
 //! Keeps solvers between calls, and hands each call to the code that answers it.
 
-use std::sync::{Arc, atomic::AtomicBool};
+use std::{fmt, io::Write, path::Path, sync::Arc};
 
 use parking_lot::Mutex;
+use serde_json::{Value, json};
 
-use super::{calls::Call, request::Request};
+use super::{
+    attachments::Attachments,
+    calls::{Caller, only_task},
+    request::{Call, Request},
+};
 use crate::{
-    Error, ErrorKind, Problem, Result, Solver, TableEvent,
-    batch::Answer,
-    formats::AnswerFormat,
+    Error, MovesOf, Problem, Result, Solver, SolverBuilder, TableEvent, TableShelf,
+    batch::{Answer, Wanted},
+    formats::{AnswerFormat, AnswerWriter, OutputFile, Trace},
     play::Coach,
     study::{Guide, guided_search},
 };
@@ -27,33 +32,44 @@ const SOLVERS_KEPT: usize = 8;
 /// ```
 pub struct Service {
     /// By their options, with the latest last. They share their tables.
-    solvers: Mutex<Vec<(String, Arc<Solver>)>>,
+    solvers: Mutex<Vec<(String, Solver)>>,
     /// With a problem of the goal and cost that it knows.
     coach: Mutex<Option<(Problem, Coach)>>,
-    cancel: Arc<AtomicBool>,
     on_table_event: Arc<dyn Fn(TableEvent) + Send + Sync>,
+    shelf: Option<Arc<dyn TableShelf>>,
 }
 
 impl Service {
     /// A service that tells the listener how table builds go.
     pub fn new(on_table_event: impl Fn(TableEvent) + Send + Sync + 'static) -> Service {
-        let (solvers, coach, cancel) = Default::default();
-        Service { solvers, coach, cancel, on_table_event: Arc::new(on_table_event) }
+        Service { solvers: Mutex::default(), coach: Mutex::default(), on_table_event: Arc::new(on_table_event), shelf: None }
     }
 
-    /// Stops every call, now and later.
-    pub fn cancel(&self) {
-        self.cancel.store(true, std::sync::atomic::Ordering::Relaxed);
+    /// The same service, which keeps its tables on a shelf and uses no folder.
+    #[must_use]
+    pub fn with_shelf(self, shelf: Arc<dyn TableShelf>) -> Service {
+        Service { shelf: Some(shelf), ..self }
     }
 
     /// Answers one call.
     ///
     /// # Errors
-    /// If the name, an option or a board is bad, the work fails, or the service is cancelled.
+    /// If the name, an option or a board is bad, or the work fails.
     pub fn call(&self, name: &str, request: &str) -> Result<String> {
-        let request = Request::parse(request)?;
-        let solver = self.solver_for(&request)?;
-        let answer = Call { request, solver: &solver }.answer(name, &self.coach)?;
+        self.call_with(name, request, Attachments::default())
+    }
+
+    /// Answers one call that has more than JSON.
+    ///
+    /// # Errors
+    /// As [`call`](Self::call), or if it is cancelled.
+    pub fn call_with(&self, name: &str, request: &str, mut attachments: Attachments) -> Result<String> {
+        let request = Request::parse(name, request, attachments.data.take())?;
+        let trace = request.trace.as_deref().map(open_trace).transpose()?;
+        let solver = self.solver_for(&request, &attachments, trace.as_ref())?;
+        let caller = Caller { solver: &solver, puzzle: &request.puzzle, attachments: &attachments };
+        let answer = caller.answer(request.call, &self.coach)?;
+        trace.iter().try_for_each(Trace::finish)?;
         if solver.engine.is_cancelled() { Err(Error::cancelled()) } else { Ok(answer.to_string()) }
     }
 
@@ -63,40 +79,68 @@ impl Service {
     /// # Errors
     /// As [`call`](Self::call), or those of the guide.
     pub fn search_with(&self, request: &str, guide: Guide) -> Result<String> {
-        let mut request = Request::parse(request)?;
-        let settings = (request.solver.weight.take().unwrap_or(1.0), request.batch.unwrap_or(100));
+        let request = Request::parse("search_with", request, None)?;
+        let solver = self.solver_for(&request, &Attachments::default(), None)?;
+        let Call::GuidedSearch(boards, guiding) = request.call else { unreachable!("it was parsed as one") };
+        let settings = (guiding.weight.unwrap_or(1.0), guiding.batch.unwrap_or(100));
         if settings.0 < 0.0 {
-            return Err(Error::new(ErrorKind::InvalidInput, "weight must not be negative"));
+            return Err(Error::invalid("weight must not be negative"));
         }
-        let (solver, mut writer) = (self.solver_for(&request)?, request.writer(AnswerFormat::Jsonl)?);
-        let (job, task) = Call { request, solver: &solver }.only_task()?;
+        let mut writer = AnswerWriter::new(AnswerFormat::Jsonl, Wanted::One).moves_of(boards.moves_of);
+        let (job, task) = only_task(boards, &request.puzzle)?;
         let outcome = guided_search(&solver, &task.problem, settings, guide)?;
         Ok(writer.next_text(&Answer { outcome, ..Answer::unsearched(job) }))
     }
 
-    fn solver_for(&self, request: &Request) -> Result<Arc<Solver>> {
-        let (key, mut solvers) = (serde_json::to_string(&request.solver).unwrap_or_default(), self.solvers.lock());
-        // A partition's file may have changed.
-        let is_reusable = !request.solver.names_a_file();
-        if let Some((_, solver)) = solvers.iter().find(|(known, _)| is_reusable && *known == key) {
-            return Ok(solver.clone());
-        }
-        let listener = self.on_table_event.clone();
-        let builder =
-            request.solver.builder()?.cancel(self.cancel.clone()).on_table_event(move |event| listener(event));
-        let solver = Arc::new(
-            solvers.last().into_iter().fold(builder, |builder, (_, other)| builder.sharing_tables_of(other)).build(),
-        );
+    /// A solver for one call, which shares all that it loads with the one that is kept for these options.
+    fn solver_for(&self, request: &Request, attachments: &Attachments, trace: Option<&Trace>) -> Result<Solver> {
+        let builder = self.shelf.iter().cloned().fold(request.builder()?, SolverBuilder::table_shelf);
+        // The identity stands for the contents of a partition's file, which may have changed.
+        let key = json!([request.puzzle, request.solver, builder.identity()]).to_string();
+        let mut solvers = self.solvers.lock();
+        let kept = match solvers.iter().position(|(known, _)| *known == key) {
+            Some(at) => solvers.remove(at).1,
+            None => {
+                solvers.last().into_iter().fold(builder, |builder, (_, other)| builder.sharing_tables_of(other)).build()
+            }
+        };
+        let (listener, progress) = (self.on_table_event.clone(), attachments.on_progress.clone());
+        let report = move |value: Value| progress.iter().for_each(|progress| progress(&value));
+        let (on_note, on_event) = (report.clone(), move |event: TableEvent| {
+            match event {
+                TableEvent::Started(plan) => report(json!({ "built": 0, "bytes": plan.disk_bytes })),
+                TableEvent::Advanced(share) => report(json!({ "built": share })),
+                TableEvent::Ended => report(json!({ "built": null })),
+                TableEvent::Forgone(cause) => report(json!({ "note": format!("no tables are used, because {cause}") })),
+                TableEvent::Waiting => report(json!({ "note": "waiting for another build in the same folder" })),
+            }
+            listener(event);
+        });
+        let builder = kept.to_builder().cancel(attachments.cancel.clone()).on_table_event(on_event);
+        let builder = builder.on_device_note(move |note| on_note(json!({ "note": note })));
+        let solver =
+            trace.into_iter().fold(builder, |builder, trace| trace.attach(builder)).build().sharing_caches_of(&kept);
         if solvers.len() == SOLVERS_KEPT {
             solvers.remove(0);
         }
-        solvers.push((key, solver.clone()));
+        solvers.push((key, kept));
         Ok(solver)
     }
 }
 
-impl std::fmt::Debug for Service {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+fn open_trace(path: &Path) -> Result<Trace> {
+    let (mut file, name) = (std::io::BufWriter::new(OutputFile::open(path)?), path.to_owned());
+    let write = move |text: &str, is_last: bool| {
+        let written = file.get_mut().begin().and_then(|()| file.write_all(text.as_bytes()));
+        written
+            .and_then(|()| if is_last { file.flush() } else { Ok(()) })
+            .map_err(|cause| Error::io("write", &name, &cause))
+    };
+    Ok(Trace::new(path, MovesOf::Blank, Box::new(write)))
+}
+
+impl fmt::Debug for Service {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Service").finish_non_exhaustive()
     }
 }

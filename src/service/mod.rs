@@ -1,7 +1,10 @@
 //! The library behind one call that takes and gives JSON, so that a binding for another language needs no logic.
 
+mod attachments;
 mod calls;
 mod front;
+mod input;
 mod request;
 
+pub use attachments::Attachments;
 pub use front::Service;

@@ -8,7 +8,7 @@ use std::{
 
 use super::{Solver, engine::Engine, settings::Settings};
 use crate::{
-    Algorithm, Cost, Device, Goal, HeuristicSpec, Kernel, Result, Shape, TableEvent, Technique,
+    Algorithm, Cost, Device, Expansion, Goal, HeuristicSpec, Kernel, Result, Shape, TableEvent, TableShelf, pdb::LoadedTables, Technique,
     search::{Techniques, progress::Limits},
 };
 
@@ -48,11 +48,27 @@ impl Solver {
         SolverBuilder(self.engine.settings.clone()).sharing_tables_of(self)
     }
 
+    /// The same solver, which uses and adds to all that `other` has loaded. The two must search alike.
+    pub(crate) fn sharing_caches_of(mut self, other: &Solver) -> Solver {
+        self.engine.share_caches_of(&other.engine);
+        self
+    }
+
     /// This solver's goal, tables and threads, with the default search and no limits.
     pub(crate) fn with_default_search(&self) -> SolverBuilder {
-        let (algorithm, techniques, limits) = (Algorithm::Ida, Techniques::ALL, Limits::default());
-        SolverBuilder(Settings { algorithm, techniques, limits, weight: None, ..self.engine.settings.clone() })
-            .sharing_tables_of(self)
+        let (algorithm, techniques, limits) = (Algorithm::Auto, Techniques::ALL, Limits::default());
+        let (weight, width, trace, named_techniques) = (None, None, None, Techniques::NONE);
+        SolverBuilder(Settings {
+            algorithm,
+            techniques,
+            limits,
+            weight,
+            width,
+            trace,
+            named_techniques,
+            ..self.engine.settings.clone()
+        })
+        .sharing_tables_of(self)
     }
 }
 
@@ -72,7 +88,7 @@ impl SolverBuilder {
         Self(Settings { cost, ..self.0 })
     }
 
-    /// The search to run. The default is IDA*.
+    /// The search to run. The default is whatever is quickest.
     pub fn algorithm(self, algorithm: Algorithm) -> Self {
         Self(Settings { algorithm, ..self.0 })
     }
@@ -83,8 +99,8 @@ impl SolverBuilder {
         Self(Settings { techniques: Techniques::PLAIN, ..self.0 })
     }
 
-    /// Switches one technique. All start on, and are left out of a problem for which they are
-    /// unsound. It is an error if one that is switched on here is unsound.
+    /// Switches one technique. All start on, and are left out of a search that cannot use them. It is an
+    /// error if one that is switched on here is left out.
     pub fn technique(self, technique: Technique, on: bool) -> Self {
         let [techniques, named_techniques] =
             [self.0.techniques, self.0.named_techniques].map(|it| it.with(technique, on));
@@ -115,8 +131,19 @@ impl SolverBuilder {
         Self(Settings { weight: Some(weight), ..self.within(weight).0 })
     }
 
-    /// The bytes that A* or breadth-first search may take, and that the beams of a large board may. The defaults are 2 GB
-    /// and 500 MB. The first two never take more than half of what is free.
+    /// How many nodes of each depth [`Algorithm::Beam`] keeps. The default is 1,000.
+    pub fn width(self, width: usize) -> Self {
+        Self(Settings { width: Some(width), ..self.0 })
+    }
+
+    /// Hears each expansion of each search, in order. IDA* then runs as its paper has it, with no technique but
+    /// reflection, ordering and the automaton. The solver gets one thread, so that a batch's searches do not mix.
+    pub fn trace(self, listener: impl Fn(&Expansion) + Send + Sync + 'static) -> Self {
+        Self(Settings { trace: Some(Arc::new(listener)), ..self.0 })
+    }
+
+    /// The bytes that a search may take for the boards that it has seen, and that the beams of a large board may. The
+    /// defaults are 2 GB and 500 MB. The first is never more than half of what is free.
     pub fn memory_limit(self, bytes: u64) -> Self {
         Self(Settings { limits: Limits { memory: Some(bytes), ..self.0.limits }, ..self.0 })
     }
@@ -135,6 +162,11 @@ impl SolverBuilder {
     pub(crate) fn sharing_tables_of(self, other: &Solver) -> Self {
         let store = Some(&other.engine.store).filter(|store| store.folder == self.0.folder);
         Self(Settings { loaded_tables: store.map(|store| store.loaded.clone()), ..self.0 })
+    }
+
+    /// Keeps tables on a shelf, in place of a folder.
+    pub fn table_shelf(self, shelf: Arc<dyn TableShelf>) -> Self {
+        Self(Settings { folder: None, loaded_tables: Some(Arc::new(LoadedTables::with_shelf(shelf).into())), ..self.0 })
     }
 
     /// Builds tables in memory, and reads and writes no table file.
@@ -177,8 +209,18 @@ impl SolverBuilder {
         self.0.on_table_event.clone()
     }
 
+    /// The same builder, unless its options go together for no problem.
+    pub(crate) fn checked(self) -> Result<Self> {
+        self.0.check().map(|()| self)
+    }
+
+    pub(crate) fn identity(&self) -> String {
+        self.0.identity()
+    }
+
     /// The solver. It loads or builds a shape's tables when it first needs them.
     pub fn build(self) -> Solver {
-        Solver { engine: Engine::new(self.0) }
+        let threads = if self.0.trace.is_some() { 1 } else { self.0.threads };
+        Solver { engine: Engine::new(Settings { threads, ..self.0 }) }
     }
 }

@@ -1,70 +1,56 @@
 //! What all the searches of one solver share: its settings, tables, cores and working memory.
 
-use std::{
-    collections::HashMap,
-    hash::Hash,
-    sync::{Arc, atomic::Ordering},
-};
+use std::sync::{Arc, atomic::Ordering};
 
+use hashbrown::HashMap;
 use parking_lot::Mutex;
 
-use super::settings::Settings;
+use super::{plan::Guide, settings::Settings};
 use crate::{
-    Algorithm, Board, Problem, Result, Shape, Table, Technique,
+    Algorithm, Board, HeuristicSpec, Problem, Result, Shape, Table, Technique,
     approx::WindowTables,
     heuristic::{Loaded, Needs, variant::VariantHeuristic},
     pdb::{Store, TableKey},
-    puzzle::Rules,
-    search::{Gpu, Techniques, Workspaces},
+    puzzle::{Rules, Units},
+    search::{
+        Gpu, Techniques, Workspaces,
+        progress::Rent,
+        space::{
+            Space,
+            general::{GeneralSpace, Graph, with_node_size},
+        },
+    },
     sys::Cores,
 };
 
-/// With tile lists each goal has a heuristic of its own, and a file may hold any number of goals.
+/// A file may hold any number of goals, and each may have a heuristic of its own.
 const HEURISTICS_KEPT: usize = 64;
 
-/// What a loaded heuristic depends on.
+/// What a loaded heuristic depends on, beside its guide.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Key {
-    shape: Shape,
-    /// The one home of the blank that it serves, or `None` if it serves them all.
-    home: Option<usize>,
-    goal: Option<Board>,
+enum Key {
+    /// The shape, the one home of the blank that it serves unless it serves them all, and the goal if that matters.
+    Standard(Shape, Option<usize>, Option<Board>),
+    General(Rules),
 }
 
-struct Cache<K, V>(Mutex<HashMap<K, Arc<V>>>);
-
-impl<K, V> Default for Cache<K, V> {
-    fn default() -> Self {
-        Cache(Mutex::default())
-    }
-}
-
-impl<K: Eq + Hash + Clone, V> Cache<K, V> {
-    fn get(&self, key: &K, load: impl FnOnce() -> Result<V>) -> Result<Arc<V>> {
-        let mut kept = self.0.lock();
-        if let Some(loaded) = kept.get(key) {
-            return Ok(loaded.clone());
-        }
-        if kept.len() == HEURISTICS_KEPT {
-            kept.clear();
-        }
-        let loaded = Arc::new(load()?);
-        kept.insert(key.clone(), loaded.clone());
-        Ok(loaded)
-    }
+#[derive(Clone)]
+enum Kept {
+    Standard(Arc<Loaded>),
+    /// With the rent of the tables that it goes without, if it does.
+    General(Arc<VariantHeuristic>, Option<Arc<Rent>>),
 }
 
 pub(crate) struct Engine {
     pub settings: Settings,
     pub store: Store,
-    pub cores: Cores,
-    pub gpu: Gpu,
-    pub windows: WindowTables,
-    pub workspaces: Workspaces,
-    /// Held by A* and breadth-first search, so that one memory limit holds for all threads.
-    pub best_first_turn: Mutex<()>,
-    heuristics: Cache<Key, Loaded>,
-    variant_heuristics: Cache<Rules, VariantHeuristic>,
+    pub cores: Arc<Cores>,
+    pub gpu: Arc<Gpu>,
+    pub windows: Arc<WindowTables>,
+    pub workspaces: Arc<Workspaces>,
+    /// Held by a search that keeps the boards that it has seen, so that one memory limit holds for all threads.
+    pub memory_turn: Arc<Mutex<()>>,
+    heuristics: Arc<Mutex<HashMap<(Key, Guide), Kept>>>,
 }
 
 impl Engine {
@@ -77,19 +63,25 @@ impl Engine {
             cancel: settings.cancel.clone(),
             loaded: settings.loaded_tables.clone().unwrap_or_default(),
         };
-        let (workspaces, best_first_turn, heuristics, variant_heuristics) = Default::default();
+        let (workspaces, memory_turn, heuristics) = Default::default();
         let gpu = Gpu::new(settings.device, settings.on_device_note.clone());
         Engine {
-            cores: Cores::new(settings.threads),
-            gpu,
-            windows: WindowTables::new(store.level),
+            cores: Cores::new(settings.threads).into(),
+            gpu: gpu.into(),
+            windows: WindowTables::new(store.level).into(),
             settings,
             store,
             workspaces,
-            best_first_turn,
+            memory_turn,
             heuristics,
-            variant_heuristics,
         }
+    }
+
+    pub(super) fn share_caches_of(&mut self, other: &Engine) {
+        let Engine { cores, gpu, windows, workspaces, memory_turn, heuristics, .. } = other;
+        (self.cores, self.gpu, self.windows) = (cores.clone(), gpu.clone(), windows.clone());
+        (self.workspaces, self.memory_turn, self.heuristics) =
+            (workspaces.clone(), memory_turn.clone(), heuristics.clone());
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -104,10 +96,7 @@ impl Engine {
     pub(super) fn table_keys(&self, shape: Shape) -> Result<Vec<TableKey>> {
         let (problem, spec) = (self.solved_problem(shape)?, &self.settings.heuristic);
         if !problem.is_standard() {
-            return spec.variant_tables(
-                &problem,
-                (self.settings.techniques.has(Technique::Reflection), self.settings.table_budget),
-            );
+            return spec.variant_tables(&problem, self.table_choices());
         }
         Ok(spec.table_ids(&self.needs(&problem.arrangement(), None))?.into_iter().map(TableKey::Pattern).collect())
     }
@@ -116,17 +105,23 @@ impl Engine {
         Ok(if problem.is_standard() {
             self.heuristic_for(&problem.arrangement())?.tables()
         } else {
-            self.variant_heuristic_for(problem)?.tables()
+            self.general_heuristic(problem, Guide::Named)?.0.tables()
         })
     }
 
-    pub(super) fn techniques_for(&self, problem: &Problem) -> Result<Techniques> {
-        let Settings { techniques, named_techniques, .. } = self.settings;
-        if problem.is_standard() { Ok(techniques) } else { problem.sound_techniques(techniques, named_techniques) }
+    /// The solver's heuristic's value for a solvable problem.
+    pub(super) fn estimate(&self, problem: &Problem) -> Result<Units> {
+        if problem.is_standard() {
+            return Ok(self.heuristic_for(&problem.arrangement())?.estimate(problem.position())?.into());
+        }
+        let (heuristic, _) = self.general_heuristic(problem, Guide::Named)?;
+        with_node_size!(problem.tiles().len(), CELLS => {
+            let mut space = GeneralSpace::new(&Graph::<CELLS>::new(problem, &heuristic, Techniques::NONE, self.store.level));
+            space.node(problem.tiles()).map(|root| space.estimate(&root))
+        })
     }
 
     /// The tiles' homes in each pattern of each partition, as the first view has them for this goal.
-    #[cfg(feature = "plots")]
     pub fn patterns_for(&self, goal: &Board) -> Result<Vec<Vec<Vec<u8>>>> {
         let partitions = self.settings.heuristic.partitions_for(&self.needs(goal, None))?;
         Ok(partitions
@@ -145,24 +140,79 @@ impl Engine {
         }
     }
 
+    fn table_choices(&self) -> (bool, Option<u64>) {
+        (self.settings.techniques.has(Technique::Reflection), self.settings.table_budget)
+    }
+
     /// A search from the goal ends at the start's blank, which can be anywhere.
-    pub(super) fn searches_both_sides(&self) -> bool {
-        self.settings.techniques.has(Technique::SideChoice) && self.settings.algorithm == Algorithm::Ida
+    fn may_search_backward(&self) -> bool {
+        let Settings { algorithm, techniques, .. } = self.settings;
+        algorithm.is_bidirectional() || algorithm.as_stored() == Algorithm::Ida && techniques.has(Technique::SideChoice)
+    }
+
+    /// Other searches wait while a heuristic loads, since they would need it too.
+    fn kept(&self, key: (Key, Guide), load: impl FnOnce(&HeuristicSpec) -> Result<Kept>) -> Result<Kept> {
+        let mut heuristics = self.heuristics.lock();
+        if let Some(kept) = heuristics.get(&key) {
+            return Ok(kept.clone());
+        }
+        if heuristics.len() == HEURISTICS_KEPT {
+            heuristics.clear();
+        }
+        let kept = match key.1 {
+            Guide::Named | Guide::TablesWhenTheyPay => load(&self.settings.heuristic),
+            Guide::Distances => load(&"manhattan".parse()?),
+            Guide::Zero => load(&"zero".parse()?),
+        }?;
+        Ok(heuristics.entry(key).or_insert(kept).clone())
     }
 
     pub(crate) fn heuristic_for(&self, goal: &Board) -> Result<Arc<Loaded>> {
-        let spec = &self.settings.heuristic;
-        let home = (!self.searches_both_sides()).then(|| goal.blank());
-        let key = Key { shape: goal.shape(), home, goal: spec.depends_on_goal().then(|| goal.clone()) };
-        self.heuristics.get(&key, || spec.load(&self.needs(goal, home), &self.store))
+        self.standard_heuristic_for((goal.shape(), goal.blank()), || goal.clone(), Guide::Named)
     }
 
-    pub(super) fn variant_heuristic_for(&self, problem: &Problem) -> Result<Arc<VariantHeuristic>> {
-        let Settings { heuristic, techniques, algorithm, table_budget, .. } = &self.settings;
-        self.variant_heuristics.get(&problem.rules, || match algorithm {
-            // With no tables and no distances, A* is breadth-first.
-            Algorithm::BreadthFirst => VariantHeuristic::load(&problem.rules, Vec::new(), |_| 0, &self.store),
-            _ => heuristic.load_variant(problem, (techniques.has(Technique::Reflection), *table_budget), &self.store),
-        })
+    pub(super) fn standard_heuristic(&self, problem: &Problem, guide: Guide) -> Result<Arc<Loaded>> {
+        self.standard_heuristic_for(
+            (problem.rules().shape, problem.position().blank_home()),
+            || problem.arrangement(),
+            guide,
+        )
+    }
+
+    fn standard_heuristic_for(
+        &self,
+        (shape, home): (Shape, usize),
+        goal: impl Fn() -> Board,
+        guide: Guide,
+    ) -> Result<Arc<Loaded>> {
+        let home = (!self.may_search_backward()).then_some(home);
+        let key = Key::Standard(shape, home, self.settings.heuristic.depends_on_goal().then(&goal));
+        match self
+            .kept((key, guide), |spec| Ok(Kept::Standard(spec.load(&self.needs(&goal(), home), &self.store)?.into())))?
+        {
+            Kept::Standard(heuristic) => Ok(heuristic),
+            Kept::General(..) => unreachable!("each kind of key has its own kind of heuristic"),
+        }
+    }
+
+    /// The heuristic of a problem that is not the standard puzzle, and the rent of any tables that it goes without.
+    pub(super) fn general_heuristic(
+        &self,
+        problem: &Problem,
+        guide: Guide,
+    ) -> Result<(Arc<VariantHeuristic>, Option<Arc<Rent>>)> {
+        let load = |spec: &HeuristicSpec| {
+            if guide != Guide::TablesWhenTheyPay {
+                return Ok(Kept::General(spec.load_variant(problem, self.table_choices(), &self.store)?.into(), None));
+            }
+            let tables = spec.variant_tables(problem, self.table_choices())?;
+            let entries = tables.iter().filter(|table| !self.store.has(table)).map(TableKey::class_entries).sum();
+            Ok(Kept::General(spec.without_tables(problem).into(), Some(Rent::for_entries(entries).into())))
+        };
+        match self.kept((Key::General(problem.rules().clone()), guide), load)? {
+            Kept::General(_, Some(rent)) if rent.has_run_out() => self.general_heuristic(problem, Guide::Named),
+            Kept::General(heuristic, rent) => Ok((heuristic, rent)),
+            Kept::Standard(_) => unreachable!("each kind of key has its own kind of heuristic"),
+        }
     }
 }

@@ -28,7 +28,7 @@ impl Solver {
 
     /// The search for a problem, whose goal and cost stand in for the solver's.
     pub fn search_problem<'a>(&'a self, problem: &'a Problem) -> Search<'a> {
-        self.search(problem.board()).towards(problem.goal()).cost(problem.cost())
+        Search::of_problem(&self.engine, problem)
     }
 
     /// The goal of boards that are given none of their own.

@@ -26,7 +26,7 @@ fn builder(heuristic: &str) -> SolverBuilder {
 
 /// The nodes of each iteration that was refuted.
 fn refuted(outcome: &Outcome) -> Vec<u64> {
-    outcome.iterations().iter().filter(|it| it.bound < outcome.lower_bound()).map(|it| it.generated).collect()
+    outcome.iterations().iter().filter(|it| it.bound < outcome.lower_bound().into()).map(|it| it.generated).collect()
 }
 
 /// A seeded board whose last refuted iteration is large enough for the GPU and small enough for a software one, with
@@ -35,7 +35,7 @@ fn board_for_the_gpu(cpu: &Solver, goal: &Board) -> (Board, Outcome) {
     let mut generator = BoardGenerator::new(goal, 1);
     let solved = (0..2000).map(|number| {
         let board = generator.walk(50 + number % 60);
-        (board.clone(), cpu.search(&board).goal(goal).solve().unwrap())
+        (board.clone(), cpu.search(&board).towards(&Goal::Board(goal.clone())).solve().unwrap())
     });
     let mut optimal = solved.filter(|(_, outcome)| outcome.status() == Status::Optimal);
     optimal.find(|(_, outcome)| refuted(outcome).last().is_some_and(|&nodes| nodes > 300_000)).unwrap()
@@ -51,7 +51,7 @@ fn gpu_solver(builder: SolverBuilder, injected: Option<Injected>) -> (Solver, Ar
     let notes = Arc::new(Mutex::new(String::new()));
     let heard = notes.clone();
     let mut solver = builder.device(Device::Gpu).on_device_note(move |note| heard.lock().push_str(note)).build();
-    solver.engine.gpu.injected = injected;
+    Arc::get_mut(&mut solver.engine.gpu).unwrap().injected = injected;
     (solver, notes)
 }
 
@@ -69,7 +69,7 @@ fn the_gpu_makes_the_nodes_of_the_cpu_on_every_kind_of_node() {
         let goal = goal.board(shape.parse().unwrap()).unwrap();
         let (board, expected) = board_for_the_gpu(&builder.clone().node_limit(2_000_000).build(), &goal);
         let (gpu, notes) = gpu_solver(builder, injected);
-        let found = gpu.search(&board).goal(&goal).solve().unwrap();
+        let found = gpu.search(&board).towards(&goal.clone().into()).solve().unwrap();
         assert_eq!((found.status(), found.length()), (Status::Optimal, expected.length()), "{board}");
         assert_eq!(refuted(&found), refuted(&expected), "{board}");
         assert!(found.generated_on_gpu() > 250_000, "{board}: {}", notes.lock());

@@ -5,6 +5,8 @@ mod engine;
 mod front;
 #[cfg(all(test, feature = "gpu"))]
 mod gpu_tests;
+mod options;
+mod plan;
 mod run;
 mod search;
 mod settings;
@@ -17,4 +19,6 @@ pub mod play;
 
 pub use builder::SolverBuilder;
 pub use front::Solver;
+pub use options::{LimitOptions, Options, TechniqueOptions};
+pub(crate) use options::{in_range, take_options};
 pub use search::Search;

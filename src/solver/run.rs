@@ -1,15 +1,26 @@
-//! Picks the search for a problem, and runs it.
+//! Carries a plan out: makes the space or the trees, and runs the algorithm on them.
 
-use super::{engine::Engine, settings::Settings};
+use super::{
+    engine::Engine,
+    plan::{Guide, Method, Plan},
+};
 use crate::{
-    Algorithm, Error, Limit, Problem, Result, Technique,
+    Algorithm, Board, Goal, Limit, Problem, Result, Technique,
     approx::{BeamTurns, LargeTurns, RunBeam, is_large, reduce},
-    heuristic::{Weighted, with_estimator},
+    heuristic::{Estimator, Loaded, variant::VariantHeuristic},
     search::{
-        self, Iterations, Sides, Techniques, TreeOptions, UpperBounds, grow_trees,
+        Iterations, Sides, TreeOptions, UpperBounds,
+        algorithms::{
+            BeamSearch, Order, Priority, Weight, accept_estimate, best_first, bidirectional, breadth_first, deepen,
+            ida, rbfs,
+        },
+        grow_trees,
         progress::Watch,
-        prove,
-        variant::{Space, with_node_size},
+        space::{
+            Afresh, ByTile, Nibbles, Space, StandardSpace, TableValues,
+            general::{GeneralSpace, Graph, with_node_size},
+        },
+        tree::Automaton,
     },
     sys::available_memory,
 };
@@ -18,160 +29,207 @@ const DEFAULT_MEMORY_LIMIT: u64 = 2_000_000_000;
 /// Up to this many cells A* cannot take much memory, and asking the system would take longer than the search.
 const TINY_CELLS: usize = 10;
 
-impl Engine {
-    /// Calls `work` with the problem's tree from the start, and with the one from the goal too if `both` and there is one.
-    pub(super) fn with_sides<R>(
-        &self,
-        problem: &Problem,
-        both: bool,
-        work: impl FnOnce(&Sides, RunBeam) -> R,
-    ) -> Result<R> {
-        let techniques = self.techniques_for(problem)?;
+/// One search under way.
+pub(super) struct Run<'a> {
+    pub engine: &'a Engine,
+    pub problem: &'a Problem,
+    pub plan: &'a Plan,
+    pub watch: &'a Watch<'a>,
+}
+
+impl Run<'_> {
+    /// Searches a solvable problem until it is settled or a limit is reached.
+    pub fn run(&self) -> Result<()> {
+        let Run { engine, problem, plan, watch } = *self;
+        let has_beams = plan.techniques.has(Technique::Beam);
+        if is_large(problem.rules().shape) && has_beams && watch.limits.time.is_some() {
+            watch.off_the_clock(|| engine.windows.prepare(problem.position()))?;
+        }
         if !problem.is_standard() {
-            let heuristic = self.variant_heuristic_for(problem)?;
-            return Ok(with_node_size!(problem.tiles.len(), CELLS => {
-                let space = Space::<CELLS>::new(problem, &heuristic, techniques, self.store.level);
-                work(&Sides(vec![&space]), &|beam, _| beam.run_in(&space))
+            self.run_general()?;
+        } else if let Method::Textbook { algorithm, .. } = plan.method {
+            self.run_standard(algorithm)?;
+        } else {
+            self.with_sides(plan.techniques.has(Technique::SideChoice), |sides, run_beam| {
+                let _busy = engine.cores.occupy();
+                self.deepen(sides, &mut *self.beams(sides, run_beam));
+            })?;
+        }
+        let owes_solution = watch.limit() == Some(Limit::Time) || has_beams;
+        if owes_solution && watch.bounds(|bounds| bounds.best().is_none()) {
+            watch.bounds(|bounds| bounds.offer(reduce(problem.position())));
+        }
+        Ok(())
+    }
+
+    /// Calls `work` with the problem's tree from the start, and with the one from the goal too if `both` and there is one.
+    pub fn with_sides<R>(&self, both: bool, work: impl FnOnce(&Sides, RunBeam) -> R) -> Result<R> {
+        let Run { engine, problem, plan, watch } = *self;
+        // A tree with no heuristic would take for ever to list solutions.
+        let guide = match plan.guide {
+            Guide::Zero if engine.settings.heuristic.is_default() => Guide::Distances,
+            Guide::Zero => Guide::Named,
+            guide => guide,
+        };
+        if !problem.is_standard() {
+            let (heuristic, _) = watch.off_the_clock(|| engine.general_heuristic(problem, guide))?;
+            return Ok(with_node_size!(problem.tiles().len(), CELLS => {
+                let graph = self.graph::<CELLS>(problem, &heuristic);
+                work(&Sides(vec![&graph]), &|beam, _| beam.run_in(&graph))
             }));
         }
-        let (heuristic, start) = (self.heuristic_for(&problem.arrangement())?, &problem.position);
-        let options = TreeOptions { techniques, level: self.store.level, workspaces: &self.workspaces };
+        let (heuristic, start) =
+            (watch.off_the_clock(|| engine.standard_heuristic(problem, guide))?, problem.position());
+        let options =
+            TreeOptions { techniques: plan.techniques, level: engine.store.level, workspaces: &engine.workspaces };
         let trees =
-            grow_trees(&heuristic, &[start, &start.reversed()][..1 + usize::from(both)], options, Some(&self.gpu))?;
+            grow_trees(&heuristic, &[start, &start.reversed()][..1 + usize::from(both)], options, Some(&*engine.gpu))?;
         let sides = Sides(trees.iter().map(|tree| &**tree).collect());
         Ok(work(&sides, &|beam, side| beam.run_from(&sides, side, start)))
     }
 
-    /// Searches a solvable problem until it is settled or a limit is reached. The watch starts once the tables are loaded.
-    pub(super) fn run<'a>(
-        &self,
-        problem: &Problem,
-        is_hurried: bool,
-        start_watch: impl FnOnce() -> Watch<'a>,
-    ) -> Result<Watch<'a>> {
-        let (algorithm, techniques) = (self.settings.algorithm, self.techniques_for(problem)?);
-        if self.settings.weight.is_some() && algorithm == Algorithm::BreadthFirst {
-            return Err(Error::invalid("breadth-first search has no heuristic to weight"));
-        }
-        if is_large(problem.rules.shape) && techniques.has(Technique::Beam) && is_hurried {
-            self.windows.prepare(&problem.position)?;
-        }
-        let watch = match algorithm {
-            _ if !problem.is_standard() => self.run_variant(problem, techniques, start_watch)?,
-            Algorithm::Ida if self.settings.weight.is_none() => {
-                self.with_sides(problem, self.searches_both_sides(), |sides, run_beam| {
-                    let (watch, _busy) = (start_watch(), self.cores.occupy());
-                    self.deepen(
-                        problem,
-                        sides,
-                        techniques,
-                        &mut *self.beams(problem, (sides, run_beam), techniques, &watch),
-                        &watch,
-                    );
-                    watch
-                })?
-            }
-            _ => self.run_textbook(problem, start_watch)?,
-        };
-        let owes_solution =
-            watch.limit() == Some(Limit::Time) || algorithm == Algorithm::Ida && techniques.has(Technique::Beam);
-        if owes_solution && watch.with(|progress| progress.best.is_none()) {
-            watch.with(|progress| progress.offer(reduce(&problem.position)));
-        }
-        Ok(watch)
+    fn graph<'a, const CELLS: usize>(&self, problem: &'a Problem, heuristic: &'a VariantHeuristic) -> Graph<'a, CELLS> {
+        Graph::new(problem, heuristic, self.plan.techniques, self.engine.store.level)
     }
 
-    fn beams<'a>(
-        &'a self,
-        problem: &'a Problem,
-        (sides, run_beam): (&'a Sides, RunBeam<'a>),
-        techniques: Techniques,
-        watch: &'a Watch<'a>,
-    ) -> Box<dyn UpperBounds + 'a> {
-        if is_large(problem.rules.shape) && techniques.has(Technique::Beam) {
-            return Box::new(LargeTurns::new(problem, run_beam, &self.windows, watch, &self.cores));
+    fn beams<'a>(&'a self, sides: &'a Sides, run_beam: RunBeam<'a>) -> Box<dyn UpperBounds + 'a> {
+        let Run { engine, problem, plan, watch } = *self;
+        if is_large(problem.rules().shape) && plan.techniques.has(Technique::Beam) {
+            return Box::new(LargeTurns::new(problem, run_beam, &engine.windows, watch, &engine.cores));
         }
-        Box::new(BeamTurns::new((sides, run_beam), &problem.position, techniques, watch, &self.cores))
+        Box::new(BeamTurns::new((sides, run_beam), problem.position(), plan.techniques, watch, &engine.cores))
     }
 
-    fn deepen(
-        &self,
-        problem: &Problem,
-        sides: &Sides,
-        techniques: Techniques,
-        beams: &mut dyn UpperBounds,
-        watch: &Watch,
-    ) {
+    fn deepen(&self, sides: &Sides, beams: &mut dyn UpperBounds) {
+        let Run { engine, problem, plan, watch } = *self;
         if sides.tree(0).on_gpu().is_none() {
-            self.gpu.pass_over();
+            engine.gpu.pass_over();
         }
-        let parity = techniques.has(Technique::Parity).then(|| problem.position.blank_distance() % 2);
-        prove(Iterations::new(sides, techniques, watch, &self.cores), beams, parity, watch);
+        let parity = plan.techniques.has(Technique::Parity).then(|| u64::from(problem.position().blank_distance() % 2));
+        deepen(Iterations::new(sides, plan.techniques, watch, &engine.cores), beams, parity, watch);
     }
 
-    /// Breadth-first search, A* and the weighted searches.
-    fn run_textbook<'a>(&self, problem: &Problem, start_watch: impl FnOnce() -> Watch<'a>) -> Result<Watch<'a>> {
-        self.gpu.pass_over();
-        let Settings { algorithm, techniques, weight, .. } = self.settings;
-        let (is_informed, start) = (algorithm != Algorithm::BreadthFirst, &problem.position);
-        let heuristic = is_informed.then(|| self.heuristic_for(&problem.arrangement())).transpose()?;
-        let (_turn, _busy) = ((algorithm != Algorithm::Ida).then(|| self.best_first_turn.lock()), self.cores.occupy());
-        let (memory, watch) = (self.memory_for(problem), start_watch());
-        match (heuristic.as_deref(), weight) {
-            (None, _) => search::breadth_first(start, memory, &watch),
-            (Some(heuristic), None) => {
-                with_estimator!(heuristic, estimator => search::a_star((estimator, 1.0), start, memory, &watch)?)
-            }
-            (Some(heuristic), Some(weight)) if algorithm == Algorithm::AStar => {
-                search::a_star((&Weighted::new(heuristic, weight), weight), start, memory, &watch)?
-            }
-            (Some(heuristic), Some(weight)) => {
-                let options = TreeOptions { techniques, level: self.store.level, workspaces: &self.workspaces };
-                search::weighted_ida(
-                    &search::weighted_tree(&Weighted::new(heuristic, weight), start, options)?,
-                    weight,
-                    &watch,
-                );
-            }
+    /// Runs a textbook algorithm on the smallest nodes that hold this board and this heuristic.
+    fn run_standard(&self, algorithm: Algorithm) -> Result<()> {
+        let Run { engine, problem, plan, watch } = *self;
+        let heuristic = watch.off_the_clock(|| engine.standard_heuristic(problem, plan.guide))?;
+        let ends = [problem.arrangement(), Board::of_whole_set(problem.rules().shape, problem.tiles().into())];
+        macro_rules! run {
+            ($packing:ty, $carried:expr) => {{
+                let space = |end: usize| Ok(StandardSpace::<$packing, _>::new($carried, ends[end].clone()));
+                self.run_textbook(space, ends[0].tiles())
+            }};
         }
-        Ok(watch)
+        let homes = [problem.position().blank_home(), problem.position().blank()];
+        let tables = match &*heuristic {
+            Loaded::Additive(tables) => Some(tables).filter(|tables| {
+                homes[..1 + usize::from(algorithm.is_bidirectional())]
+                    .iter()
+                    .all(|&home| tables.patterns_for(home) <= TableValues::MOST_PATTERNS)
+            }),
+            _ => None,
+        };
+        match (&*heuristic, tables, problem.tiles().len()) {
+            (Loaded::Tiles(tiles), _, ..=16) => {
+                run!(Nibbles, ByTile(tiles.tile_costs().expect("it is a sum over tiles")))
+            }
+            (_, Some(tables), ..=16) => run!(Nibbles, TableValues(tables)),
+            (_, Some(tables), _) => run!([u8; 32], TableValues(tables)),
+            (.., ..=16) => run!(Nibbles, Afresh(&heuristic)),
+            (.., ..=32) => run!([u8; 32], Afresh(&heuristic)),
+            _ => run!([u8; 256], Afresh(&heuristic)),
+        }
     }
 
-    fn run_variant<'a>(
-        &self,
-        problem: &Problem,
-        techniques: Techniques,
-        start_watch: impl FnOnce() -> Watch<'a>,
-    ) -> Result<Watch<'a>> {
-        let algorithm = self.settings.algorithm;
-        if algorithm == Algorithm::BreadthFirst && problem.cost().is_weighted() {
-            return Err(Error::invalid(
-                "the algorithm bfs is unsound with weights: it finds the fewest moves, which may cost more",
-            ));
-        }
-        let heuristic = self.variant_heuristic_for(problem)?;
-        with_node_size!(problem.tiles.len(), CELLS => {
-            let space = Space::<CELLS>::new(problem, &heuristic, techniques, self.store.level);
-            let (sides, run_beam): (_, RunBeam) = (Sides(vec![&space]), &|beam, _| beam.run_in(&space));
-            let (watch, _busy) = (start_watch(), self.cores.occupy());
-            let mut beams = self.beams(problem, (&sides, run_beam), techniques, &watch);
-            // The textbook search, which has no ordering, stays IDA*. So does a checkpoint with iterations.
-            let tries_a_star = techniques.has(Technique::Ordering) && watch.with(|progress| progress.iterations.is_empty());
-            if algorithm != Algorithm::Ida || self.settings.weight.is_some() || tries_a_star && space.suits_a_star() {
-                // Every thread may be running such a search.
-                let memory = self.memory_for(problem) / self.settings.threads as u64;
-                let limit = space.a_star(self.settings.weight.unwrap_or(1.0), memory, &mut *beams, &watch);
-                limit.filter(|_| algorithm != Algorithm::Ida).into_iter().for_each(|limit| watch.stop(limit));
+    /// Without its tables, the search runs only until building them would have paid. Then it goes on with them.
+    fn run_general(&self) -> Result<()> {
+        let Run { engine, problem, plan, watch } = *self;
+        loop {
+            let (heuristic, rent) = watch.off_the_clock(|| engine.general_heuristic(problem, plan.guide))?;
+            let ran = watch
+                .renting(rent, || with_node_size!(problem.tiles().len(), CELLS => self.run_graph::<CELLS>(&heuristic)));
+            if let Some(result) = ran {
+                return result;
             }
-            self.deepen(problem, &sides, techniques, &mut *beams, &watch);
-            drop(beams);
-            Ok(watch)
-        })
+        }
+    }
+
+    fn run_graph<const CELLS: usize>(&self, heuristic: &VariantHeuristic) -> Result<()> {
+        let Run { engine, problem, plan, watch } = *self;
+        let graph = self.graph::<CELLS>(problem, heuristic);
+        let Method::Deepening { may_try_a_star } = plan.method else {
+            // Tables that lead to the start would have to be built for each board, so a backward search has none.
+            let is_bidirectional = engine.settings.algorithm.is_bidirectional();
+            let back = is_bidirectional
+                .then(|| Problem::new(&problem.goal_board(), &Goal::Board(problem.board().clone()), problem.cost()));
+            let back = back.transpose()?.map(|back| (engine.settings.heuristic.without_tables(&back), back));
+            let space = |end: usize| match (end, &back) {
+                (1, Some((heuristic, back))) => Ok(GeneralSpace::new(&self.graph::<CELLS>(back, heuristic))),
+                _ => Ok(GeneralSpace::new(&graph)),
+            };
+            return self.run_textbook(space, problem.arrangement().tiles());
+        };
+        let (sides, run_beam): (_, RunBeam) = (Sides(vec![&graph]), &|beam, _| beam.run_in(&graph));
+        let (_busy, mut beams) = (engine.cores.occupy(), self.beams(&sides, run_beam));
+        let mut space = GeneralSpace::new(&graph);
+        // A checkpoint with iterations goes on with them. If A* runs out of memory, IDA* takes over.
+        if may_try_a_star && space.suits_a_star() && watch.with(|progress| progress.iterations.is_empty()) {
+            // Every thread may be running such a search.
+            let (root, memory) = (space.node(problem.tiles())?, self.memory() / engine.settings.threads as u64);
+            best_first(&mut space, root, (Order::Sum(Weight::ONE), memory), Some(&mut *beams), watch)?;
+        }
+        self.deepen(&sides, &mut *beams);
+        Ok(())
+    }
+
+    /// `space` makes the space that leads to the goal, given 0, or to the start, given 1.
+    fn run_textbook<S: Space>(&self, space: impl Fn(usize) -> Result<S>, goal: &[u8]) -> Result<()> {
+        let Run { engine, problem, plan, watch } = *self;
+        let Method::Textbook { algorithm, weight, width } = plan.method else {
+            unreachable!("the plan has a textbook")
+        };
+        engine.gpu.pass_over();
+        let keeps_boards = !matches!(algorithm, Algorithm::Ida | Algorithm::Iddfs | Algorithm::Rbfs);
+        let _turn = keeps_boards.then(|| watch.off_the_clock(|| engine.memory_turn.lock()));
+        let (_busy, mut forward, weight) = (engine.cores.occupy(), space(0)?, Weight(weight));
+        let (root, memory) = (forward.node(problem.tiles())?, if keeps_boards { self.memory() } else { 0 });
+        watch.with(|progress| progress.estimate = forward.estimate(&root));
+        if forward.is_goal(&root) {
+            watch.bounds(|bounds| bounds.offer(Vec::new()));
+            return Ok(());
+        }
+        let mut in_order = |order| best_first(&mut forward, root, (order, memory), None, watch);
+        let limit = match algorithm {
+            Algorithm::AStar | Algorithm::UniformCost => in_order(Order::Sum(weight))?,
+            Algorithm::Greedy => in_order(Order::Estimate)?,
+            Algorithm::DepthFirst => in_order(Order::Deepest)?,
+            Algorithm::BreadthFirst => breadth_first(&mut forward, root, memory, watch)?,
+            Algorithm::Beam => {
+                let beam = BeamSearch { width, memory, greed: None, patience: usize::MAX };
+                beam.run(&mut forward, root, &mut watch.meter(), watch)?.limit
+            }
+            Algorithm::Mm | Algorithm::Bae => {
+                let priority = if algorithm == Algorithm::Mm { Priority::MeetInTheMiddle } else { Priority::WithError };
+                bidirectional(&mut [forward, space(1)?], [problem.tiles(), goal], (priority, memory), watch)?
+            }
+            Algorithm::Rbfs => rbfs(&mut forward, root, weight, watch).map(|()| None)?,
+            Algorithm::Auto | Algorithm::Ida | Algorithm::Iddfs => {
+                let automaton = Automaton::new(problem.rules().shape, plan.techniques.has(Technique::Automaton));
+                ida(&mut forward, root, weight, (plan.techniques, &automaton), watch).map(|()| None)?
+            }
+        };
+        limit.into_iter().for_each(|limit| watch.stop(limit));
+        // A search that ignores the heuristic still reports the bound of one that the user has named.
+        if plan.guide == Guide::Zero && !engine.settings.heuristic.is_default() {
+            let estimate = watch.off_the_clock(|| engine.estimate(problem))?;
+            accept_estimate(estimate, watch);
+        }
+        Ok(())
     }
 
     /// The bytes that searches may take to remember boards.
-    fn memory_for(&self, problem: &Problem) -> u64 {
-        let free = (problem.tiles.len() > TINY_CELLS).then(available_memory).flatten();
-        self.settings.limits.memory.unwrap_or(DEFAULT_MEMORY_LIMIT).min(free.map_or(u64::MAX, |free| free / 2))
+    fn memory(&self) -> u64 {
+        let free = (self.problem.tiles().len() > TINY_CELLS).then(available_memory).flatten();
+        self.watch.limits.memory.unwrap_or(DEFAULT_MEMORY_LIMIT).min(free.map_or(u64::MAX, |free| free / 2))
     }
 }

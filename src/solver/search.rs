@@ -6,12 +6,13 @@ use std::{
     time::Duration,
 };
 
-use super::engine::Engine;
+use super::{engine::Engine, plan::Plan, run::Run};
 use crate::{
-    Board, Checkpoint, Cost, Error, ErrorKind, Goal, Move, Outcome, Problem, Result, Shape, Share, Table,
+    Board, Checkpoint, Cost, Error, ErrorKind, Goal, Move, Outcome, Problem, Result, Shape, Share, Table, Technique,
+    puzzle::Units,
     search::{
         self,
-        progress::{Limits, Observer, Watch},
+        progress::{Bounds, Limits, Observer, Tracer, Watch},
         tree::Conclusion,
     },
 };
@@ -23,7 +24,7 @@ use crate::{
 ///
 /// let solver = Solver::builder().tables_in_memory().build();
 /// let (board, goal) = ("0 3/2 1".parse()?, "1 2/3 0".parse()?);
-/// assert_eq!(solver.search(&board).goal(&goal).optimal_first_moves()?, [Move::Right, Move::Down]);
+/// assert_eq!(solver.search(&board).towards(&goal).optimal_first_moves()?, [Move::Right, Move::Down]);
 /// # Ok::<(), taquin::Error>(())
 /// ```
 #[derive(Clone, Copy)]
@@ -31,8 +32,8 @@ use crate::{
 pub struct Search<'a> {
     engine: &'a Engine,
     board: &'a Board,
-    /// A goal in place of the solver's, in either of two forms.
-    arrangement: Option<&'a Board>,
+    /// The board, the goal and the cost together, while none of them has been changed.
+    problem: Option<&'a Problem>,
     goal: Option<&'a Goal>,
     cost: Option<&'a Cost>,
     checkpoint: Option<&'a Checkpoint>,
@@ -44,27 +45,29 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub(super) fn new(engine: &'a Engine, board: &'a Board) -> Self {
-        let (arrangement, goal, cost, checkpoint, observer, cancel, known_solution, time_limit) = Default::default();
-        Search { engine, board, arrangement, goal, cost, checkpoint, observer, cancel, known_solution, time_limit }
+        let (problem, goal, cost, checkpoint, observer, cancel, known_solution, time_limit) = Default::default();
+        Search { engine, board, problem, goal, cost, checkpoint, observer, cancel, known_solution, time_limit }
+    }
+
+    pub(super) fn of_problem(engine: &'a Engine, problem: &'a Problem) -> Self {
+        Self {
+            problem: Some(problem),
+            ..Search::new(engine, problem.board()).towards(problem.goal()).cost(problem.cost())
+        }
     }
 
     /// A goal in place of the solver's.
-    pub fn goal(self, goal: &'a Board) -> Self {
-        Self { arrangement: Some(goal), ..self }
-    }
-
-    /// A goal of any kind in place of the solver's.
     pub fn towards(self, goal: &'a Goal) -> Self {
-        Self { arrangement: None, goal: Some(goal), ..self }
+        Self { problem: None, goal: Some(goal), ..self }
     }
 
     /// A cost in place of the solver's.
     pub fn cost(self, cost: &'a Cost) -> Self {
-        Self { cost: Some(cost), ..self }
+        Self { problem: None, cost: Some(cost), ..self }
     }
 
     /// Goes on from a checkpoint of this board and goal, made with the same heuristic and techniques. Limits count
-    /// afresh. A* and breadth-first search start again.
+    /// afresh. Algorithms other than IDA* keep their bounds, and start again.
     pub fn resume(self, checkpoint: &'a Checkpoint) -> Self {
         Self { checkpoint: Some(checkpoint), ..self }
     }
@@ -96,7 +99,7 @@ impl<'a> Search<'a> {
     /// As [`Solver::prepare`](crate::Solver::prepare), or if the checkpoint is of another search, or the known
     /// solution is none.
     pub fn solve(self) -> Result<Outcome> {
-        self.solve_then(&self.problem()?, |_, _| Ok(()))
+        self.solve_then(&self.problem()?, None)
     }
 
     /// Solves the board, then shows `visit` each optimal solution in the order of [`Move::ALL`] until it breaks.
@@ -106,17 +109,20 @@ impl<'a> Search<'a> {
     /// As [`solve`](Self::solve).
     pub fn optimal_solutions(self, mut visit: impl FnMut(&[Move]) -> ControlFlow<()>) -> Result<Outcome> {
         let (problem, mut limit) = (self.problem()?, None);
-        let mut outcome = self.solve_then(&problem, |cost, watch| {
-            let mut replayed = Ok(());
-            self.engine.with_sides(&problem, false, |sides, _| {
-                sides.tree(0).each_solution(cost, &mut watch.meter(), &mut |moves| {
-                    replayed = replay(&problem, moves);
-                    replayed.is_ok() && visit(moves).is_continue()
-                })
-            })?;
-            limit = watch.limit();
-            replayed
-        })?;
+        let mut outcome = self.solve_then(
+            &problem,
+            Some(&mut |cost, run| {
+                let (mut replayed, watch) = (Ok(()), run.watch);
+                run.with_sides(false, |sides, _| {
+                    sides.tree(0).each_solution(cost, &mut watch.meter(), &mut |moves| {
+                        replayed = replay(&problem, moves);
+                        replayed.is_ok() && visit(moves).is_continue()
+                    })
+                })?;
+                limit = watch.limit();
+                replayed
+            }),
+        )?;
         outcome.limit = outcome.limit.or(limit);
         Ok(outcome)
     }
@@ -137,26 +143,29 @@ impl<'a> Search<'a> {
     /// As [`solve`](Self::solve).
     pub fn solve_with_first_moves(self) -> Result<(Outcome, Vec<Move>)> {
         let (problem, mut first_moves, mut limit) = (self.problem()?, Vec::new(), None);
-        let mut outcome = self.solve_then(&problem, |cost, watch| {
-            let known = watch.with(|progress| progress.best.as_ref()?.first().copied());
-            let longest_turn = if problem.rules.is_multi_tile { Shape::MAX_SIDE } else { 1 };
-            let starts_solution = |turn: &[Move]| {
-                let (Ok(child), Some(left)) = (self.board.after(turn), cost.checked_sub(problem.units_of(turn))) else {
-                    return Ok(false);
+        let mut outcome = self.solve_then(
+            &problem,
+            Some(&mut |cost, run| {
+                let (watch, known) = (run.watch, run.watch.bounds(|bounds| bounds.best()?.first().copied()));
+                let longest_turn = if problem.rules().is_multi_tile { Shape::MAX_SIDE } else { 1 };
+                let starts_solution = |turn: &[Move]| {
+                    let (Ok(child), Some(left)) = (self.board.after(turn), cost.checked_sub(problem.units_of(turn)))
+                    else {
+                        return Ok(false);
+                    };
+                    Run { problem: &problem.restarted_at(&child)?, ..*run }
+                        .with_sides(false, |sides, _| sides.tree(0).has_solution(left, &mut watch.meter()))
                 };
-                self.engine.with_sides(&problem.restarted_at(&child)?, false, |sides, _| {
-                    sides.tree(0).has_solution(left, &mut watch.meter())
-                })
-            };
-            for step in Move::ALL.into_iter().filter(|_| cost > 0) {
-                let mut turns = (1..=longest_turn).map(|run| starts_solution(&vec![step; run]));
-                if known == Some(step) || turns.find(|starts| !matches!(starts, Ok(false))).transpose()?.is_some() {
-                    first_moves.push(step);
+                for step in Move::ALL.into_iter().filter(|_| cost > 0) {
+                    let mut turns = (1..=longest_turn).map(|run| starts_solution(&vec![step; run]));
+                    if known == Some(step) || turns.find(|starts| !matches!(starts, Ok(false))).transpose()?.is_some() {
+                        first_moves.push(step);
+                    }
                 }
-            }
-            limit = watch.limit();
-            Ok(())
-        })?;
+                limit = watch.limit();
+                Ok(())
+            }),
+        )?;
         outcome.limit = outcome.limit.or(limit);
         Ok((outcome, first_moves))
     }
@@ -166,12 +175,14 @@ impl<'a> Search<'a> {
     /// # Errors
     /// As [`Problem::new`].
     pub fn problem(&self) -> Result<Problem> {
-        let (settings, own) = (&self.engine.settings, self.arrangement.cloned().map(Goal::Board));
-        Problem::new(
-            self.board,
-            own.as_ref().or(self.goal).unwrap_or(&settings.goal),
-            self.cost.unwrap_or(&settings.cost),
-        )
+        let (goal, cost) =
+            (self.goal.unwrap_or(&self.engine.settings.goal), self.cost.unwrap_or(&self.engine.settings.cost));
+        self.problem.cloned().map_or_else(|| Problem::new(self.board, goal, cost), Ok)
+    }
+
+    /// Refuses the solver's options if they do not suit this problem.
+    pub(crate) fn check(&self) -> Result<()> {
+        Plan::resolve(&self.problem()?, &self.engine.settings).map(drop)
     }
 
     /// Loads what this search needs, building any table that is missing, and returns the tables.
@@ -199,11 +210,7 @@ impl<'a> Search<'a> {
         if !problem.is_solvable() {
             return Err(Error::invalid(format!("{} cannot reach its goal", self.board)));
         }
-        let units = match problem.is_standard() {
-            true => self.engine.heuristic_for(&problem.arrangement())?.estimate(&problem.position)?,
-            false => self.engine.with_sides(&problem, false, |sides, _| sides.tree(0).estimate())?,
-        };
-        Ok(f64::from(units) / problem.scale)
+        Ok(problem.unit().cost(self.engine.estimate(&problem)? as f64))
     }
 
     /// Searches one of `shares` parts of the iteration for `bound`, counted from 0, on this thread or the GPU. Machines
@@ -224,14 +231,16 @@ impl<'a> Search<'a> {
             return Err(Error::invalid("a share's bound counts moves, so it cannot be given with weights"));
         }
         self.engine.gpu.require()?;
-        let mut share = self.engine.with_sides(&problem, self.engine.searches_both_sides(), |sides, _| {
-            search::search_share(sides, bound, share, shares, &self.watch(Outcome::default()))
+        let (plan, watch) = (Plan::for_iterations(&problem, &self.engine.settings)?, self.watch(Outcome::default()));
+        let run = Run { engine: self.engine, problem: &problem, plan: &plan, watch: &watch };
+        let mut share = run.with_sides(plan.techniques.has(Technique::SideChoice), |sides, _| {
+            search::search_share(sides, bound.into(), share, shares, &watch)
         })?;
         share.moves.iter().try_for_each(|moves| replay(&problem, moves))?;
         // Different problems can be split into the same paths, and a refutation holds for one of them only.
         let mut hasher = crc32fast::Hasher::new_with_initial(share.fingerprint);
         let tables: Vec<u32> = self.tables()?.iter().map(|table| table.checksum()).collect();
-        let (goal, heuristic) = (&problem.rules.wanted, self.engine.settings.heuristic.identity());
+        let (goal, heuristic) = (&problem.rules().wanted, self.engine.settings.heuristic.identity());
         hasher.update(
             format!("{} {goal:?} {} {heuristic} {tables:?} {bound} {shares}", self.board, problem.cost()).as_bytes(),
         );
@@ -242,9 +251,12 @@ impl<'a> Search<'a> {
     /// The children that the textbook search makes for `bound`, if it goes on after each solution.
     pub(crate) fn whole_iteration(self, bound: u32) -> Result<u64> {
         let watch = Watch::new(Outcome::default(), Limits::default(), [Some(&self.engine.store.cancel), None], None);
-        let conclusion = self.engine.with_sides(&self.problem()?, false, |sides, _| {
-            sides.tree(0).each_solution(bound, &mut watch.meter(), &mut |_| true)
-        })?;
+        let problem = self.problem()?;
+        let plan = Plan::for_iterations(&problem, &self.engine.settings)?;
+        let conclusion = Run { engine: self.engine, problem: &problem, plan: &plan, watch: &watch }
+            .with_sides(false, |sides, _| {
+                sides.tree(0).each_solution(bound.into(), &mut watch.meter(), &mut |_| true)
+            })?;
         if conclusion == Conclusion::Stopped { Err(Error::cancelled()) } else { Ok(watch.finish().generated()) }
     }
 
@@ -254,20 +266,6 @@ impl<'a> Search<'a> {
         Watch::new(outcome, limits, [Some(&self.engine.store.cancel), self.cancel], self.observer)
     }
 
-    /// Tells this board, goal and method from others. Released checkpoints hold it, so it may not change.
-    fn subject(&self, problem: &Problem) -> u32 {
-        let (settings, mut hasher) = (&self.engine.settings, crc32fast::Hasher::new());
-        let method = [self.board.shape().cols() as u8, settings.algorithm as u8];
-        for part in [self.board.tiles(), problem.arrangement().tiles(), &method, settings.heuristic.name().as_bytes()] {
-            hasher.update(part);
-        }
-        settings.weight.into_iter().for_each(|weight| hasher.update(&weight.to_le_bytes()));
-        if !problem.is_standard() {
-            hasher.update(format!("{:?} {}", problem.rules.wanted, problem.cost()).as_bytes());
-        }
-        hasher.finalize()
-    }
-
     /// The outcome that the checkpoint holds, with no more searching.
     pub(crate) fn restored(self) -> Result<Outcome> {
         self.first_outcome(&self.problem()?)
@@ -275,50 +273,52 @@ impl<'a> Search<'a> {
 
     /// Where the search starts: at nothing, or at the checkpoint.
     fn first_outcome(&self, problem: &Problem) -> Result<Outcome> {
-        let mut outcome = Outcome { subject: self.subject(problem), ..Outcome::default() };
+        let mut outcome = Outcome { subject: self.engine.settings.subject(problem), ..Outcome::default() };
+        let (progress, unit) = (&mut outcome.progress, problem.cost().is_weighted().then(|| problem.unit().cost(1.0)));
         if let Some(checkpoint) = self.checkpoint {
             if checkpoint.subject != outcome.subject {
                 return Err(Error::invalid("the checkpoint is for another board, goal, cost, algorithm or heuristic"));
             }
-            outcome.progress = checkpoint.progress.clone();
+            let stored = checkpoint.progress.clone();
+            *progress = if stored.unit == unit { stored } else { stored.unproved() };
         }
-        if !problem.is_standard() {
-            outcome.progress.price_by(Arc::new(problem.clone()));
-        }
+        (progress.bounds, progress.unit) = (Bounds::of(problem, std::mem::take(&mut progress.bounds)), unit);
         if let Some(moves) = self.known_solution {
             if !problem.is_goal(&self.board.after(moves).map_err(|error| error.at("the known solution"))?) {
                 return Err(Error::invalid("the known solution does not reach the goal"));
             }
-            outcome.progress.offer(moves.to_vec());
+            progress.bounds.offer(moves.to_vec());
         }
         Ok(outcome)
     }
 
     /// Solves the problem, and calls `then` with the cost in units if that is proved.
-    fn solve_then(self, problem: &Problem, then: impl FnOnce(u32, &Watch) -> Result<()>) -> Result<Outcome> {
-        self.engine.gpu.require()?;
+    fn solve_then(self, problem: &Problem, then: Option<AfterProof>) -> Result<Outcome> {
+        let (engine, plan) = (self.engine, Plan::resolve(problem, &self.engine.settings)?);
+        engine.gpu.require()?;
         if !problem.is_solvable() {
             return Ok(Outcome { unsolvable: true, ..Outcome::default() });
         }
-        let outcome = self.first_outcome(problem)?;
-        let watch = self
-            .engine
-            .run(problem, self.time_limit.or(self.engine.settings.limits.time).is_some(), || self.watch(outcome))?;
-        if let Some(cost) = watch.with(|progress| progress.is_proved().then_some(progress.lower_bound)) {
-            let _busy = self.engine.cores.occupy();
-            then(cost, &watch)?;
+        let tracer = engine.settings.trace.clone().map(|listener| Tracer::new(problem, listener));
+        let watch = self.watch(self.first_outcome(problem)?).traced_by(tracer);
+        let run = Run { engine, problem, plan: &plan, watch: &watch };
+        run.run()?;
+        if let Some(then) = then
+            && let Some(cost) = watch.bounds(|bounds| bounds.is_optimal().then(|| bounds.lower()))
+        {
+            let _busy = engine.cores.occupy();
+            then(cost, &run)?;
         }
         let outcome = watch.finish();
-        outcome.moves().into_iter().try_for_each(|moves| replay(problem, moves))?;
-        if outcome.progress.upper_bound().is_some_and(|upper_bound| upper_bound < outcome.progress.lower_bound) {
-            let (heuristic, board) = (&self.engine.settings.heuristic, self.board);
-            let fault =
-                format!("the heuristic {heuristic} overestimates: {board} has a solution below its lower bound");
-            return Err(Error::new(ErrorKind::WrongResult, fault));
+        match outcome.progress.bounds.contradiction() {
+            Some(fault) => Err(Error::new(ErrorKind::WrongResult, fault)
+                .at(format!("{}, with {}", self.board, engine.settings.heuristic))),
+            None => Ok(outcome),
         }
-        Ok(outcome)
     }
 }
+
+type AfterProof<'a> = &'a mut dyn FnMut(Units, &Run) -> Result<()>;
 
 fn replay(problem: &Problem, moves: &[Move]) -> Result<()> {
     let fault =

@@ -8,9 +8,12 @@ use std::{
 use parking_lot::Mutex;
 
 use crate::{
-    Algorithm, Cost, Device, Goal, HeuristicSpec, Kernel, TableEvent,
+    Algorithm, Cost, Device, Goal, HeuristicSpec, Kernel, Problem, TableEvent,
     pdb::LoadedTables,
-    search::{NoteListener, Techniques, progress::Limits},
+    search::{
+        NoteListener, Techniques,
+        progress::{Limits, TraceListener},
+    },
     sys::cache_folder,
 };
 
@@ -26,6 +29,8 @@ pub(crate) struct Settings {
     pub limits: Limits,
     /// What the heuristic's values are multiplied by, in a weighted search.
     pub weight: Option<f64>,
+    pub width: Option<usize>,
+    pub trace: Option<TraceListener>,
     pub folder: Option<PathBuf>,
     /// The most bytes that the default heuristic's tables may take.
     pub table_budget: Option<u64>,
@@ -37,6 +42,29 @@ pub(crate) struct Settings {
     pub on_device_note: NoteListener,
     pub cancel: Arc<AtomicBool>,
     pub on_table_event: Arc<dyn Fn(TableEvent) + Send + Sync>,
+}
+
+impl Settings {
+    /// Stands for everything that shapes the nodes of a search.
+    pub fn identity(&self) -> String {
+        let Settings { algorithm, techniques, limits, weight, width, .. } = self;
+        format!("{} {} {techniques:?} {limits:?} {weight:?} {width:?}", self.heuristic.identity(), algorithm.name())
+    }
+
+    /// Tells a problem and a method from others. Stored checkpoints hold it, so it may not change.
+    pub fn subject(&self, problem: &Problem) -> u32 {
+        let (board, mut hasher) = (problem.board(), crc32fast::Hasher::new());
+        let method = [board.shape().cols() as u8, self.algorithm.as_stored() as u8 - 1];
+        for part in [board.tiles(), problem.arrangement().tiles(), &method, self.heuristic.name().as_bytes()] {
+            hasher.update(part);
+        }
+        self.weight.into_iter().for_each(|weight| hasher.update(&weight.to_le_bytes()));
+        self.width.into_iter().for_each(|width| hasher.update(&(width as u64).to_le_bytes()));
+        if !problem.is_standard() || *problem.cost() != Cost::SingleTile {
+            hasher.update(format!("{:?} {}", problem.rules().wanted, problem.cost()).as_bytes());
+        }
+        hasher.finalize()
+    }
 }
 
 impl Default for Settings {
@@ -51,6 +79,8 @@ impl Default for Settings {
             techniques: Techniques::ALL,
             limits: Limits::default(),
             weight: None,
+            width: None,
+            trace: None,
             table_budget: None,
             loaded_tables: None,
             folder: std::env::var_os("TAQUIN_PDB_DIR").filter(|it| !it.is_empty()).map(PathBuf::from).or_else(cache),

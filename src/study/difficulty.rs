@@ -61,6 +61,19 @@ impl Difficulty {
         Ok(Difficulty { lengths, time_limit: Some(Self::USUAL_TIME_LIMIT) })
     }
 
+    pub(super) fn shortest(&self) -> u32 {
+        *self.lengths.start()
+    }
+
+    pub(super) fn longest(&self) -> u32 {
+        *self.lengths.end()
+    }
+
+    /// The same time for boards of just one length.
+    pub(super) fn exactly(&self, length: u32) -> Difficulty {
+        Difficulty { lengths: length..=length, ..*self }
+    }
+
     /// How long the search for one board may take.
     #[must_use]
     pub fn time_limit(self, limit: Duration) -> Self {
@@ -131,11 +144,8 @@ impl BoardGenerator {
         solver: &Solver,
         on_try: &dyn Fn(&Outcome),
     ) -> Result<Board> {
-        let goal = if solver.goal().is_whole() { self.goal.clone().into() } else { solver.goal().clone() };
-        if solver.cost().is_weighted() {
-            return Err(Error::invalid("a length counts moves, so it cannot be asked for with weights"));
-        }
-        let (problem, cells) = (Problem::new(&self.goal, &goal, solver.cost())?, self.goal.shape().cells());
+        let problem = self.problem_for(solver)?;
+        let (goal, cells) = (problem.goal().clone(), self.goal.shape().cells());
         // Building them is no part of the time limit.
         solver.search_problem(&problem).tables()?;
         let hunt =
@@ -146,18 +156,13 @@ impl BoardGenerator {
         } else {
             shortest
         };
-        if problem.is_standard() {
-            if !self.listed.contains_key(&length) {
-                self.listed.insert(length, self.list(length)?);
-            }
-            if let Some(boards) = &self.listed[&length] {
-                return Ok(boards[below(&mut self.random, boards.len())].clone());
-            }
+        if let Some(board) = self.listed_board(length, &problem)? {
+            return Ok(board);
         }
         let gave_up = || {
             Error::invalid(format!(
                 "gave up: {} boards of length {length} are too rare or too hard to find; try a shorter length",
-                problem.rules.shape
+                problem.rules().shape
             ))
         };
         if cells <= 16 || cells <= PROVED_CELLS && shortest == longest {
@@ -172,18 +177,44 @@ impl BoardGenerator {
             .build();
         let brief = Hunt { solver: &brief, ..hunt };
         let climbed = if shortest == longest { self.climb(length, NODES_ON_A_LARGE_BOARD, &brief)? } else { None };
-        if let Some(board) = climbed.map_or_else(
-            || self.walk_away(shortest, length.max(shortest.midpoint(longest)), &brief),
-            |board| Ok(Some(board)),
-        )? {
+        if let Some(board) = climbed {
             return Ok(board);
+        }
+        // A board near the length that was drawn keeps a range evenly spread. Failing that, any in the range will do.
+        for (least, moves) in
+            [(shortest.max(length - length / 16), length), (shortest, length.max(shortest.midpoint(longest)))]
+        {
+            if let Some(board) = self.walk_away(least, moves, &brief)? {
+                return Ok(board);
+            }
         }
         self.shuffle_into(shortest..=longest, &hunt)?.ok_or_else(gave_up)
     }
 
+    /// The problem of the solver's goal and metric, from a board that meets that goal.
+    pub(super) fn problem_for(&self, solver: &Solver) -> Result<Problem> {
+        let goal = if solver.goal().is_whole() { self.goal.clone().into() } else { solver.goal().clone() };
+        if solver.cost().is_weighted() {
+            return Err(Error::invalid("a length counts moves, so it cannot be asked for with weights"));
+        }
+        Problem::new(&self.goal, &goal, solver.cost())
+    }
+
+    /// A board drawn evenly from all those of a length, if they are few enough to be listed.
+    pub(super) fn listed_board(&mut self, length: u32, problem: &Problem) -> Result<Option<Board>> {
+        if problem.is_standard() && !self.listed.contains_key(&length) {
+            let is_past_listing = self.listed.iter().any(|(&shorter, boards)| shorter < length && boards.is_none());
+            let is_known_to_be_many = is_past_listing && length <= self.longest_possible();
+            self.listed.insert(length, if is_known_to_be_many { None } else { self.list(length)? });
+        }
+        let boards = self.listed.get(&length).and_then(Option::as_ref).filter(|_| problem.is_standard());
+        Ok(boards.map(|boards| boards[below(&mut self.random, boards.len())].clone()))
+    }
+
     /// The end of a walk of `moves` that is proved to need at least `shortest`. The walk itself is the upper bound.
     fn walk_away(&mut self, shortest: u32, moves: u32, hunt: &Hunt) -> Result<Option<Board>> {
-        let (shape, start) = (self.goal.shape(), Problem::new(&self.goal, hunt.goal, hunt.solver.cost())?.position);
+        let (shape, start) =
+            (self.goal.shape(), Problem::new(&self.goal, hunt.goal, hunt.solver.cost())?.position().clone());
         for steepness in (1..=STEEPENING_TRIES).chain([STEEPENING_TRIES; 3 * STEEPENING_TRIES]) {
             let (mut position, mut path) = (start.clone(), Vec::<Move>::new());
             while path.len() < moves as usize {

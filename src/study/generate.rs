@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use rand_pcg::{Pcg64, rand_core::Rng};
 
-use crate::{Board, Cost, Error, Move, Problem, Result, words};
+use crate::{Board, Cost, Error, Goal, Move, Problem, Result, words};
 
-/// Makes solvable boards for a goal. A seed gives the same boards on every platform.
+/// Makes boards for a goal. A seed gives the same boards on every platform.
 ///
 /// ```
 /// use taquin::{Goal, Shape, Solver, study::BoardGenerator};
@@ -20,6 +20,7 @@ use crate::{Board, Cost, Error, Move, Problem, Result, words};
 #[derive(Clone, Debug)]
 pub struct BoardGenerator {
     pub(super) goal: Board,
+    solved: Problem,
     pub(super) random: Pcg64,
     /// By length: every board of that length, unless there are too many.
     pub(super) listed: HashMap<u32, Option<Vec<Board>>>,
@@ -29,19 +30,35 @@ impl BoardGenerator {
     /// A generator of boards that can reach `goal`.
     pub fn new(goal: &Board, seed: u64) -> Self {
         const STREAM: u128 = 0x7461_7175_696e;
-        BoardGenerator { goal: goal.clone(), random: Pcg64::new(seed.into(), STREAM), listed: HashMap::new() }
+        let solved = Problem::new(goal, &goal.clone().into(), &Cost::SingleTile).expect("a board can be its own goal");
+        BoardGenerator { goal: goal.clone(), solved, random: Pcg64::new(seed.into(), STREAM), listed: HashMap::new() }
     }
 
     /// Any solvable board, each as likely as the others.
     pub fn uniform(&mut self) -> Board {
+        let solved = self.solved.clone();
+        self.shuffles().find(|board| solved.with_start(board.clone()).is_solvable()).expect("there is no end to them")
+    }
+
+    /// Any board that cannot reach `goal`, each as likely as the others. The goal may be a class goal or a partial one
+    /// for this generator's tiles.
+    ///
+    /// # Errors
+    /// If every board can, as where two tiles may take each other's place.
+    pub fn unsolvable(&mut self, goal: &Goal) -> Result<Board> {
+        // If any board is unsolvable, at least one in 256 is.
+        const TRIES: usize = 20_000;
+        let solved = Problem::new(&self.goal, goal, &Cost::SingleTile)?;
+        let found = self.shuffles().take(TRIES).find(|board| !solved.with_start(board.clone()).is_solvable());
+        found.ok_or_else(|| Error::invalid(format!("every board can reach the goal {goal}")))
+    }
+
+    fn shuffles(&mut self) -> impl Iterator<Item = Board> {
         let mut tiles = self.goal.tiles().to_vec();
-        loop {
+        std::iter::repeat_with(move || {
             (1..tiles.len()).rev().for_each(|last| tiles.swap(last, below(&mut self.random, last + 1)));
-            let board = self.goal.rearranged(tiles.clone());
-            if Problem::new(&board, &self.goal.clone().into(), &Cost::SingleTile).is_ok_and(|it| it.is_solvable()) {
-                return board;
-            }
-        }
+            self.goal.rearranged(tiles.clone())
+        })
     }
 
     /// The end of a random walk from the goal that never undoes its last move.

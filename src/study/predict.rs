@@ -118,7 +118,8 @@ impl Predictor {
             Some(all) => all.into_iter().filter(suits).collect(),
             None => std::iter::repeat_with(|| generator.uniform()).filter(suits).take(starts.max(1)).collect(),
         };
-        let count = |board| Ok(solver.search(board).goal(&self.goal).whole_iteration(bound)? as f64);
+        let goal = self.goal.clone().into();
+        let count = |board| Ok(solver.search(board).towards(&goal).whole_iteration(bound)? as f64);
         in_pool(solver.threads(), || boards.par_iter().map(count).collect())
     }
 

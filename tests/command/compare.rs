@@ -40,7 +40,7 @@ fn a_file_name_stays_text_in_every_output() {
     compare("latex").prints("\\&\\_.txt").prints("\\end{tabular}");
     let page = desk.read("report.html");
     assert!(page.contains("&lt;b&gt;&amp;_.txt") && !page.contains("<b>&_") && !page.contains("<script"));
-    assert_eq!(page.matches("<svg").count(), 6, "four plots and two partitions");
+    assert_eq!(page.matches("<svg").count(), 7, "five plots and two partitions");
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn a_comparison_takes_up_its_checkpoint_and_exports_plots() {
     let (rows, saved) = (desk.read("rows.jsonl"), desk.read("rows.jsonl.checkpoint"));
     desk.write("rows.jsonl.checkpoint", &saved[..saved.len() - 20]);
     std::fs::remove_dir_all(desk.path("plots")).unwrap();
-    desk.run(&format!("{words} --seed 2")).exits(2).says("other options");
+    desk.run(&format!("{words} --seed 2")).exits(2).says("another board");
     desk.run(words).exits(0).says("11 runs done").prints("\\label{tab:heuristics}").prints("solved & ").prints("6/6");
     assert_eq!(records(&desk.read("rows.jsonl"))[..11], records(&rows)[..11]);
     assert!(desk.read("plots/solved.svg").contains("manhattan@astar") && !desk.path("rows.jsonl.checkpoint").exists());

@@ -48,7 +48,9 @@ fn a_killed_build_and_racing_builds_leave_only_right_tables() {
     wait_for(|| tables(&desk).pop());
     killed.kill().unwrap();
     finish(killed);
-    desk.write("pdb/orphan.pdb-partial", "left by a killed build");
+    desk.write("pdb/orphan.pdb-partial", "left by a killed build on another machine, long ago");
+    let orphan = fs::File::options().write(true).open(desk.path("pdb/orphan.pdb-partial")).unwrap();
+    orphan.set_modified(std::time::UNIX_EPOCH).unwrap();
     for racer in [desk.start(build), desk.start(build)] {
         finish(racer).exits(0);
     }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use rayon::prelude::*;
-use taquin::{Board, Move, Parity, Status};
+use taquin::{Board, Cost, Move, Problem, Status};
 
 use crate::truth::*;
 
@@ -54,7 +54,12 @@ fn every_home_of_the_blank_gets_optimal_lengths() {
         (0..goal(shape).tiles().len()).into_par_iter().for_each(|home| {
             let goal = goal_with_home(shape, home);
             for (board, (distance, _)) in breadth_first(&goal).into_iter().step_by(stride) {
-                assert_optimal(&solver.search(&board).goal(&goal).solve().unwrap(), &board, &goal, distance);
+                assert_optimal(
+                    &solver.search(&board).towards(&goal.clone().into()).solve().unwrap(),
+                    &board,
+                    &goal,
+                    distance,
+                );
             }
         });
     }
@@ -77,12 +82,15 @@ fn parity_tells_exactly_the_reachable_arrangements() {
             let reachable = breadth_first(&goal);
             for board in arrangements(cells as u8).into_iter().map(|tiles| Board::new(goal.shape(), tiles).unwrap()) {
                 assert_eq!(
-                    Parity::between(&board, &goal).unwrap().is_solvable(),
+                    Problem::new(&board, &goal.clone().into(), &Cost::SingleTile).unwrap().is_solvable(),
                     reachable.contains_key(&board),
                     "{board}"
                 );
                 if !reachable.contains_key(&board) {
-                    assert_eq!(solver.search(&board).goal(&goal).solve().unwrap().status(), Status::Unsolvable);
+                    assert_eq!(
+                        solver.search(&board).towards(&goal.clone().into()).solve().unwrap().status(),
+                        Status::Unsolvable
+                    );
                 }
             }
         }

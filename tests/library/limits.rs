@@ -13,7 +13,11 @@ fn with_no_time_every_shape_and_goal_still_gets_a_solution() {
         let shape = format!("{rows}x{cols}");
         for goal in random_boards(&goal(&shape), if rows * cols < 40 { 30 } else { 2 }, 1) {
             let board = BoardGenerator::new(&goal, 2).uniform();
-            assert_reaches(&board, solver.search(&board).goal(&goal).solve().unwrap().moves().unwrap(), &goal);
+            assert_reaches(
+                &board,
+                solver.search(&board).towards(&goal.clone().into()).solve().unwrap().moves().unwrap(),
+                &goal,
+            );
         }
     }
 }
@@ -154,7 +158,9 @@ fn staged_beams_beat_the_reduction_on_every_kind_of_rectangle() {
     for (shape, home) in [("6x6", 35), ("7x9", 30), ("3x14", 0), ("16x2", 9), ("12x12", 17)] {
         let goal = crate::truth::goal_with_home(shape, home);
         let board = &random_boards(&goal, 1, 2)[0];
-        let solve = |builder: taquin::SolverBuilder| builder.build().search(board).goal(&goal).solve().unwrap();
+        let solve = |builder: taquin::SolverBuilder| {
+            builder.build().search(board).towards(&goal.clone().into()).solve().unwrap()
+        };
         let reduced = solve(solver("manhattan").node_limit(0));
         let factor = f64::from(reduced.length().unwrap()) / f64::from(reduced.lower_bound()) * 0.85;
         let improved = solve(solver("manhattan").within(factor));

@@ -421,7 +421,7 @@ let mut answers: Vec<Answer> = Vec::new();
         let text = writer.next_text(&answers[0]);
     let records = BoardReader::new(text.as_bytes()).collect::<Result<Vec<_>, _>>().unwrap();
     let found: Vec<_> = records.into_iter().map(|it| (it.name, it.board, it.goal)).collect();
-    prop_assert_eq!(found, [(Some(name), boards[0].clone(), boards.last().cloned())], "{}", text);
+    prop_assert_eq!(found, [(Some(name), boards[0].clone(), boards.last().cloned().map(Goal::Board))], "{}", text);
 }
 
 #[test]

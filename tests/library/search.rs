@@ -86,7 +86,8 @@ fn an_iteration_from_the_fringe_has_the_nodes_of_one_from_the_root() {
     for (heuristic, goal) in [("7-8", goal("4x4")), ("5-5-5", goal_with_home("4x4", 6))] {
         let solvers = [true, false].map(|on| solver(heuristic).threads(1).technique(Technique::Fringe, on).build());
         for board in random_boards(&goal, 40, 10) {
-            let [kept, afresh] = solvers.each_ref().map(|solver| solver.search(&board).goal(&goal).solve().unwrap());
+            let [kept, afresh] =
+                solvers.each_ref().map(|solver| solver.search(&board).towards(&goal.clone().into()).solve().unwrap());
             assert_optimal(&kept, &board, &goal, afresh.length().unwrap());
             let refuted = afresh.iterations().len() - 1;
             assert_eq!(kept.iterations()[..refuted], afresh.iterations()[..refuted], "{board}");
@@ -150,8 +151,13 @@ fn tables_agree_with_linear_conflicts_for_every_home_on_larger_shapes() {
         for goal in (0..goal(shape).tiles().len()).map(|home| goal_with_home(shape, home)) {
             let mut generator = BoardGenerator::new(&goal, 5);
             for board in (0..3).map(|_| generator.walk(34)) {
-                let length = conflicts.search(&board).goal(&goal).solve().unwrap().length().unwrap();
-                assert_optimal(&tables.search(&board).goal(&goal).solve().unwrap(), &board, &goal, length);
+                let length = conflicts.search(&board).towards(&goal.clone().into()).solve().unwrap().length().unwrap();
+                assert_optimal(
+                    &tables.search(&board).towards(&goal.clone().into()).solve().unwrap(),
+                    &board,
+                    &goal,
+                    length,
+                );
             }
         }
     }

@@ -5,9 +5,10 @@ export function element<T extends HTMLElement>(id: string, kind: new () => T): T
   return found;
 }
 
-/** Shows text as text, never as markup. */
+/** Shows text as text, never as markup. Text that stays is left alone, or a screen reader would say it again. */
 export function say(id: string, text: string): void {
-  element(id, HTMLElement).textContent = text;
+  const found = element(id, HTMLElement);
+  if (found.textContent !== text) found.textContent = text;
 }
 
 export function button(id: string, action: () => unknown): HTMLButtonElement {
@@ -19,7 +20,7 @@ export function button(id: string, action: () => unknown): HTMLButtonElement {
 /** An error as a sentence. Cancelling is no error. */
 export function explain(error: unknown): string {
   if (!(error instanceof Error) || error.name === "AbortError") return "";
-  const message = error.message.replace(/^board 0: /, "").replace("allow twins if", "tick “Twin tiles” if");
+  const message = error.message.replace(/^(board 0|goal): /, "").replace("allow twins if", "tick “Twin tiles” if");
   return `${message.charAt(0).toUpperCase()}${message.slice(1)}.`;
 }
 
@@ -27,8 +28,7 @@ export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-export function showProgress(share: number): void {
-  const bar = element("building", HTMLElement);
-  bar.hidden = share >= 1;
-  element("built", HTMLProgressElement).value = share;
+/** The share of the tables that is built, while some are not. */
+export function unlessDone(share: number): number | undefined {
+  return share < 1 ? share : undefined;
 }

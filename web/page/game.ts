@@ -1,43 +1,49 @@
 import type { Description } from "../src/index.js";
 
-/** A start, and the blank's moves since. A tile is known by the cell in which it started. */
+/** What a board is played under. */
+export interface Rules {
+  goal: string;
+  metric: "stm" | "mtm";
+  twins: boolean;
+}
+
+/** A start, and the blank's moves since. It never changes: a move gives a new one. */
 export class Game {
   readonly rows: number;
   readonly cols: number;
+  /** The number on each tile. A tile is known by the cell in which it started. */
   readonly numbers: number[];
-  /** The letters of each turn. A click that slides several tiles is one. */
-  turns: string[] = [];
-  wasHelped = false;
+  readonly path: string;
+  /** The tile in each cell. */
+  readonly tiles: number[];
+  readonly blank: number;
 
-  constructor(readonly start: Description) {
+  /** `turns` has the letters of each turn, which must be legal. A click that slides several tiles is one. */
+  constructor(
+    readonly start: Description,
+    readonly rules: Rules,
+    readonly turns: readonly string[] = [],
+  ) {
     this.numbers = start.board.flat();
     this.rows = start.board.length;
     this.cols = this.numbers.length / this.rows;
+    this.path = turns.join("");
+    this.tiles = [...this.numbers.keys()];
+    this.blank = this.numbers.indexOf(0);
+    for (const letter of this.path) this.blank = this.slide(this.tiles, this.blank, letter);
   }
 
-  get path(): string {
-    return this.turns.join("");
-  }
-
-  /** The tile in each cell. */
-  get tiles(): number[] {
-    const tiles = [...this.numbers.keys()];
-    const blankTile = this.numbers.indexOf(0);
-    let blank = blankTile;
-    for (const letter of this.path) {
-      const next = this.beside(blank, letter) ?? blank;
-      [tiles[blank], tiles[next], blank] = [tiles[next] ?? 0, blankTile, next];
-    }
-    return tiles;
-  }
-
-  get blank(): number {
-    return this.tiles.indexOf(this.numbers.indexOf(0));
+  get size(): string {
+    return `${this.rows}x${this.cols}`;
   }
 
   /** The rows as they are now, as text. */
   get text(): string {
     return this.textOf(this.tiles);
+  }
+
+  get startText(): string {
+    return this.textOf([...this.numbers.keys()]);
   }
 
   get isWon(): boolean {
@@ -53,7 +59,12 @@ export class Game {
     return this.start.wanted[cell] !== null && this.start.wanted[cell] === this.start.classes[tile];
   }
 
-  /** The cell that these letters lead to, unless they leave the board. */
+  /** The moves that the metric counts in these letters. */
+  movesIn(letters: string): string[] {
+    return letters.match(this.rules.metric === "mtm" ? /(.)\1*/g : /./g) ?? [];
+  }
+
+  /** The cell that these letters lead to, unless it is off the board. */
   beside(cell: number, letters: string): number | undefined {
     const steps = (letter: string): number => letters.split(letter).length - 1;
     const row = Math.floor(cell / this.cols) + steps("D") - steps("U");
@@ -61,17 +72,27 @@ export class Game {
     return row >= 0 && row < this.rows && col >= 0 && col < this.cols ? row * this.cols + col : undefined;
   }
 
-  /** The turn that takes the blank straight to a cell, or nothing if they share no line. */
-  turnTo(cell: number): string {
-    const blank = this.blank;
-    const runs = [..."UDLR"].flatMap((letter): string[] => Array.from({ length: 15 }, (_, at): string => letter.repeat(at + 1)));
-    return runs.find((run): boolean => this.beside(blank, run) === cell) ?? "";
+  /** Moves the blank among these tiles, and returns its new cell. */
+  slide(tiles: number[], blank: number, letter: string): number {
+    const next = this.beside(blank, letter) ?? blank;
+    [tiles[blank], tiles[next]] = [tiles[next] ?? 0, tiles[blank] ?? 0];
+    return next;
   }
 
-  /** Returns whether the turn was legal. */
-  play(turn: string): boolean {
-    const isLegal = turn !== "" && !this.isWon && this.beside(this.blank, turn) !== undefined;
-    if (isLegal) this.turns.push(turn);
-    return isLegal;
+  /** The turn that takes the blank straight to a cell, or nothing if they share no line. */
+  turnTo(cell: number): string {
+    const runs = [..."UDLR"].flatMap((letter): string[] => Array.from({ length: 15 }, (_, at): string => letter.repeat(at + 1)));
+    return runs.find((run): boolean => this.beside(this.blank, run) === cell) ?? "";
+  }
+
+  /** Whether the blank stays on the board through all these moves. */
+  allows(letters: string): boolean {
+    let blank: number | undefined = this.blank;
+    for (const letter of letters) blank = blank === undefined ? blank : this.beside(blank, letter);
+    return blank !== undefined;
+  }
+
+  withTurns(turns: readonly string[]): Game {
+    return new Game(this.start, this.rules, turns);
   }
 }

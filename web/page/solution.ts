@@ -1,94 +1,116 @@
 import type { Answer, Taquin } from "../src/index.js";
-import { button, count, element, explain, say, showProgress } from "./dom.js";
+import { button, count, element, explain, say, unlessDone } from "./dom.js";
 import type { Game } from "./game.js";
-import { rules } from "./settings.js";
+import type { Puzzle } from "./puzzle.js";
+import { Route } from "./route.js";
+import { type State, type Store, gameToSolve } from "./state.js";
 
 const SECONDS_FOR_A_PROOF = { small: 30, large: 3 };
 const MILLISECONDS_FOR_A_MOVE = 240;
 
-function headline({ status, cost, lower_bound: bound, seconds }: Answer): string {
-  const time = seconds < 0.001 ? "under 1 ms" : `${seconds.toFixed(seconds < 0.1 ? 3 : 1)} s`;
-  if (status === "optimal") return `Optimal: ${count(cost ?? 0, "move")}, proved in ${time}.`;
-  if (status === "unsolvable") return "This board cannot reach the goal.";
-  return `${count(cost ?? 0, "move")}, found in ${time} and not proved shortest. At least ${bound} are needed.`;
+const slider = element("step", HTMLInputElement);
+const list = element("moves", HTMLElement);
+
+/** Only the solver's own bound can make a route optimal, since a route may come from a link. */
+function headline({ steps }: Route, { lower_bound: bound, seconds }: Answer): string {
+  const [moves, time] = [count(steps.length, "move"), seconds < 0.001 ? "under 1 ms" : `${seconds.toFixed(seconds < 0.1 ? 3 : 1)} s`];
+  if (bound === steps.length) return `Optimal: ${moves}, proved in ${time}.`;
+  return `${moves}, not proved shortest in ${time}. At least ${bound} are needed.`;
+}
+
+/** Searches while the state says so. A route that is there already came from a link, and is judged again. */
+function search(store: Store, solver: Taquin): void {
+  let running: { game: Game; request: AbortController } | undefined;
+
+  const run = async (game: Game, linked: Route | undefined): Promise<void> => {
+    const request = new AbortController();
+    running = { game, request };
+    const answer = await solver
+      .solve(game.text, {
+        ...game.rules,
+        time_limit: SECONDS_FOR_A_PROOF[game.numbers.length <= 16 ? "small" : "large"],
+        known_solution: linked?.letters,
+        signal: request.signal,
+        onProgress: (share): void => store.set({ built: unlessDone(share) }),
+      })
+      .catch(explain);
+    if (request.signal.aborted) return store.set({ built: undefined });
+    running = undefined;
+    if (typeof answer === "string") return store.set({ isSearching: false, result: answer });
+    if (answer.moves === null) return store.set({ isSearching: false, result: "This board cannot reach the goal." });
+    const route = linked ?? new Route(game, answer.moves);
+    store.set({ isSearching: false, route, result: headline(route, answer) });
+  };
+
+  store.watch(({ isSearching, game, route }): void => {
+    if (running && (!isSearching || running.game.start !== game?.start)) {
+      running.request.abort();
+      running = undefined;
+    }
+    if (isSearching && game && !running) void run(route?.from ?? game, route);
+  });
 }
 
 /** Solves the board as it stands, and steps through the solution. */
-export class SolutionView {
-  readonly #slider = element("step", HTMLInputElement);
-  readonly #solve = button("solve", (): unknown => (this.#search ? this.clear() : this.#run()));
-  readonly #play = button("play", (): void => this.#animate(this.#timer === undefined));
-  /** The game's turns before the solution, and the solution's. */
-  #before: string[] = [];
-  #turns: string[] = [];
-  #search: AbortController | undefined;
-  #timer: number | undefined;
+export function offerSolution(store: Store, solver: Taquin, puzzle: Puzzle): void {
+  /** The step that the game is at, or was at when it left the route. */
+  let step = 0;
+  let [listed, timer]: [Route | undefined, number | undefined] = [undefined, undefined];
 
-  constructor(
-    private readonly solver: Taquin,
-    private readonly game: () => Game | undefined,
-    private readonly redraw: () => void,
-  ) {
-    const seek = (step: number): void => {
-      this.#animate(false);
-      this.#show(step);
-    };
-    this.#slider.addEventListener("input", (): void => seek(this.#slider.valueAsNumber));
-    button("back", (): void => seek(this.#slider.valueAsNumber - 1));
-    button("forward", (): void => seek(this.#slider.valueAsNumber + 1));
-  }
+  const seek = (to: number, isPlaying = false): void => {
+    const { route, wasHelped } = store.state;
+    if (route) store.set({ game: route.gameAt(to), wasHelped: wasHelped || to > 0, isPlaying: isPlaying && to < route.steps.length });
+  };
+  /** Off the route, any step leads back to where the game left it. */
+  const stepBy = (steps: number, isPlaying = false): void => {
+    const { route, game } = store.state;
+    seek(game && route?.placeOf(game) ? step + steps : step, isPlaying);
+  };
 
-  /** Forgets the solution, or stops looking for it. */
-  clear(): void {
-    this.#animate(false);
-    if (this.#search) showProgress(1);
-    this.#search?.abort();
-    this.#search = undefined;
-    this.#solve.textContent = "Solve";
-    element("player", HTMLElement).hidden = true;
-    say("result", "");
-  }
+  const solve = button("solve", async (): Promise<void> => {
+    if (store.state.isSearching) return store.set({ isSearching: false });
+    if (await puzzle.settle()) store.set({ isSearching: true, isPlaying: false, route: undefined, result: "", arranging: undefined });
+  });
+  const back = button("back", (): void => stepBy(-1));
+  const forward = button("forward", (): void => stepBy(1));
+  const play = button("play", (): void => {
+    if (store.state.isPlaying) store.set({ isPlaying: false });
+    else seek(step === listed?.steps.length ? 0 : step, true);
+  });
+  slider.addEventListener("input", (): void => seek(slider.valueAsNumber));
+  list.addEventListener("click", ({ target }): void => {
+    if (target !== list) seek([...list.children].indexOf(target as Element));
+  });
 
-  async #run(): Promise<void> {
-    const game = this.game();
-    if (!game) return;
-    this.clear();
-    const { signal } = (this.#search = new AbortController());
-    this.#solve.textContent = "Cancel";
-    say("result", "Searching…");
-    const limit = SECONDS_FOR_A_PROOF[game.numbers.length <= 16 ? "small" : "large"];
-    const options = { ...rules(), time_limit: limit, signal, onProgress: showProgress };
-    const answer = await this.solver.solve(game.text, options).catch(explain);
-    if (signal.aborted) return;
-    this.#search = undefined;
-    this.clear();
-    say("result", typeof answer === "string" ? answer : headline(answer));
-    if (typeof answer === "string" || !answer.moves) return;
-    this.#before = [...game.turns];
-    this.#turns = answer.moves.match(options.metric === "mtm" ? /(.)\1*/g : /./g) ?? [];
-    this.#slider.max = String(this.#turns.length);
-    say("moves", `Slide these tiles: ${answer.tiles?.join(" ")}`);
-    element("player", HTMLElement).hidden = false;
-    this.#show(0);
-  }
+  const drawList = (route: Route | undefined, current: number | undefined): void => {
+    if (route !== listed) {
+      list.replaceChildren();
+      for (const tile of route?.pushed ?? []) list.append(Object.assign(document.createElement("li"), { textContent: tile }));
+      listed = route;
+    }
+    const [was, item] = [list.querySelector("[aria-current]"), list.children[current ?? -1]];
+    if (item === was) return;
+    was?.removeAttribute("aria-current");
+    item?.setAttribute("aria-current", "step");
+    if (item instanceof HTMLElement) list.scrollLeft = item.offsetLeft - list.clientWidth / 3;
+  };
 
-  #show(step: number): void {
-    const game = this.game();
-    if (!game) return;
-    this.#slider.valueAsNumber = step;
-    const shown = this.#slider.valueAsNumber;
-    game.turns = [...this.#before, ...this.#turns.slice(0, shown)];
-    game.wasHelped ||= shown > 0;
-    say("step-count", `${shown} / ${this.#turns.length}`);
-    if (shown === this.#turns.length) this.#animate(false);
-    this.redraw();
-  }
+  store.watch((state: State): void => {
+    const [game, { isSearching, isPlaying, result }] = [gameToSolve(state), state];
+    const route = game && state.route;
+    const [place, steps] = [game && route?.placeOf(game), route?.steps.length ?? 0];
+    step = place?.step ?? (route === listed ? step : 0);
+    solve.textContent = isSearching ? "Cancel" : "Solve";
+    play.textContent = isPlaying ? "Pause" : "Play";
+    play.disabled = slider.disabled = steps === 0;
+    [back.disabled, forward.disabled] = [!route || place?.step === 0, !route || place?.step === steps];
+    [slider.max, slider.valueAsNumber] = [String(steps), step];
+    say("result", isSearching ? "Searching…" : route && !place ? `${result} You have left it, and › leads back.` : result);
+    drawList(route, place?.step);
 
-  #animate(isOn: boolean): void {
-    clearInterval(this.#timer);
-    if (isOn && this.#slider.valueAsNumber === this.#turns.length) this.#show(0);
-    const pause = Math.max(30, Math.min(MILLISECONDS_FOR_A_MOVE, 30_000 / this.#turns.length));
-    this.#timer = isOn ? setInterval((): void => this.#show(this.#slider.valueAsNumber + 1), pause) : undefined;
-    this.#play.textContent = isOn ? "Pause" : "Play";
-  }
+    clearTimeout(timer);
+    const pause = Math.max(30, Math.min(MILLISECONDS_FOR_A_MOVE, 30_000 / steps));
+    if (isPlaying) timer = setTimeout((): void => stepBy(1, true), pause);
+  });
+  search(store, solver);
 }

@@ -18,11 +18,14 @@ export interface Options {
   node_limit?: number;
   within?: number;
   weight?: number;
+  /** Such as `astar`, `greedy` or `beam`. */
+  algorithm?: string;
+  width?: number;
   /** Whose direction the letters give. The default is the blank's. */
   moves?: "blank" | "tile";
   notation?: "letters" | "runs" | "tiles";
   known_solution?: string | readonly number[];
-  /** Aborting it rejects the call. If the call was running, the tables are built again for the next. */
+  /** Aborting it rejects the call. The tables that are built by then are kept. */
   signal?: AbortSignal;
   /** Hears the share of the tables that is built, from 0 to 1. */
   onProgress?: (share: number) => void;
@@ -34,7 +37,25 @@ export interface GenerateOptions extends Options {
   walk?: number;
   /** The optimal length, or the inclusive ends of a range. */
   length?: number | readonly [number, number];
+  /** In place of the count: this many of each length. */
+  per_length?: number;
+  unsolvable?: boolean;
   distinct?: boolean;
+}
+
+export type Format = "csv" | "jsonl" | "text";
+
+export interface FileOptions extends Options {
+  format?: Format;
+  /** Hears each row as it is answered, so that a cancelled call loses nothing. */
+  onRow?: (row: FileRow) => void;
+}
+
+export interface FileRow {
+  /** What the row adds to the output, in each format. */
+  texts: Record<Format, string>;
+  record: Answer | { status: "invalid"; name: string | null; error: string };
+  warnings: string[];
 }
 
 /** The fields that `taquin solve --format jsonl` writes. */
@@ -91,7 +112,5 @@ export interface FileAnswers {
   summary: string;
   /** One for each entry that is no board, with its line. */
   errors: string[];
+  warnings: string[];
 }
-
-/** What the worker says: the share of the tables that is built, or how a call ended. */
-export type Reply = number | { answer: string } | { error: string; isFatal: boolean };

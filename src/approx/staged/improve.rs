@@ -70,7 +70,9 @@ impl<'a> Improver<'a> {
                 bytes,
                 watch,
             };
-            let best = watch.with(|progress| progress.best.clone()).filter(|best| best.len() > SHORTEST_STRETCH);
+            let best = watch
+                .with(|progress| progress.bounds.best().map(<[_]>::to_vec))
+                .filter(|best| best.len() > SHORTEST_STRETCH);
             let moves = match best.filter(|_| number >= self.cores.total() && number % 4 != 3) {
                 Some(best) => self.with_stretch_solved_again(&best, &stages),
                 None if number.is_multiple_of(2) || self.cores.total() == 1 && self.fraction() < 0.5 => {
@@ -79,7 +81,7 @@ impl<'a> Improver<'a> {
                 None => stages.solve(&self.start.reversed()).map(|moves| Move::undoing(&moves)),
             };
             // Only memory for a window's table can fail, and then the solution so far stands.
-            moves.map(|moves| watch.with(|progress| progress.offer(moves))).is_ok()
+            moves.map(|moves| watch.bounds(|bounds| bounds.offer(moves))).is_ok()
         });
     }
 

@@ -20,7 +20,7 @@ use crate::{HeuristicSpec, words};
 pub struct BuildPdbArgs {
     /// A name such as 7-8, 6-6-3 or 5-5-5, a file drawn like the board, or tile lists such as 1,2,3/4,5,6;
     /// classic:PARTITION for classic tables [default: the best for the size]
-    #[arg(long, alias = "heuristic")]
+    #[arg(long)]
     pub partition: Option<HeuristicSpec>,
     /// Print the disk and memory needed, and build nothing
     #[arg(long)]

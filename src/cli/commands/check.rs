@@ -1,28 +1,28 @@
 //! `taquin check`
 
 use std::{
-    io::{self, Cursor, Read},
+    io::{self, Cursor, IsTerminal, Read},
     path::{Path, PathBuf},
     time::Instant,
 };
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use clap::Args;
 
 use crate::cli::{
     context::Context,
-    options::{InputArgs, Jobs, LimitArgs},
+    options::{InputArgs, Jobs},
     terminal::{
-        Exit, Output, Run, TIME_BEFORE_STATUS, bad_input, has_extension, in_flags, moves_of, one_of, open_input,
+        Exit, Output, Run, TIME_BEFORE_STATUS, bad_input, has_extension, in_flags, moves_of, open_input,
         open_or_failing, source_name, unreadable,
     },
 };
 use crate::{
-    MovesOf,
-    batch::{Job, Sink},
-    formats::{ClaimReader, FIRST_JOBS, Handed, VerdictFormat, VerdictWriter, with_claims},
+    LimitOptions, MovesOf,
+    batch::{Job, Sink, Task},
+    formats::{ClaimReader, FIRST_JOBS, Handed, VerdictFormat, VerdictWriter, scramble_of, with_claims},
     judge::{Claim, Finding, Judge, Verdict},
-    words,
+    words::{self, one_of},
 };
 
 /// Judge someone's solutions: legal or not, at the goal or not, and how far above optimal
@@ -38,7 +38,7 @@ use crate::{
 pub struct CheckArgs {
     #[command(flatten)]
     input: InputArgs,
-    /// A solution, in place of a file of them; repeat it for more boards
+    /// A solution, in place of a file of them; repeat it for more boards. With no board, it is taken to end at the goal
     #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
     solution: Vec<String>,
     /// Grade a class: each of these files, or each file of a folder, is one person's solutions
@@ -57,7 +57,7 @@ pub struct CheckArgs {
     #[arg(long, value_parser = one_of(VerdictFormat::ALL, VerdictFormat::name))]
     format: Option<VerdictFormat>,
     #[command(flatten)]
-    limits: LimitArgs,
+    limits: LimitOptions,
 }
 
 impl CheckArgs {
@@ -134,8 +134,19 @@ fn with_own_boards(args: &CheckArgs, path: PathBuf, context: &Context) -> Result
 }
 
 pub fn run(args: &CheckArgs, context: &Context) -> Result<Exit> {
+    let solver = args.limits.apply(context.solver())?.build();
     let Inputs { mut jobs, files } = inputs(args, context)?;
-    let first_jobs: Vec<Job> = jobs.by_ref().take(FIRST_JOBS).collect();
+    let is_alone = args.input.is_empty() && !args.solution.is_empty();
+    let mut first_jobs: Vec<Job> =
+        jobs.by_ref().take(if is_alone && io::stdin().is_terminal() { 0 } else { FIRST_JOBS }).collect();
+    if is_alone && first_jobs.is_empty() {
+        let job = |(index, solution): (u64, &String)| {
+            let board = scramble_of(solution, &context.goal, context.shape(None), args.moves).context("--solution")?;
+            context.console.say(&format!("note: solution {index} starts from {board}"));
+            Ok(Job::new(index, "--solution", Task::new(&board, &context.goal, context.cost())?))
+        };
+        (first_jobs, jobs) = ((1..).zip(&args.solution).map(job).collect::<Result<_>>()?, Box::new(std::iter::empty()));
+    }
     // A file with no board among the boards' files is most likely someone's solutions, which must not go unjudged.
     if let Some(fault) = first_jobs.iter().find(|job| job.line == 0).and_then(Job::fault) {
         return Err(bad_input(format!(
@@ -158,7 +169,6 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<Exit> {
     let mut printer =
         Printer { output, writer, boards: 0, faults: 0, exit: Exit::Success, started: Instant::now(), args, context };
 
-    let solver = args.limits.apply(context.solver()).build();
     let judge = Judge::new(&solver).reviewing(args.review).wording(in_flags);
     context.catch_interrupts();
     let work = |handed, _: &_| match handed {

@@ -7,20 +7,22 @@ use clap::{Args, ValueEnum, builder::PossibleValuesParser};
 
 use crate::cli::{
     context::Context,
-    options::{InputArgs, LimitArgs, TechniqueArgs},
-    terminal::{Exit, Output, Run, bad_input, has_extension, one_of, warn_of_extension},
+    options::{InputArgs, Jobs, TraceArgs},
+    terminal::{Exit, Output, Run, bad_input, has_extension, open_input, source_name, unreadable, warn_of_extension},
 };
 use crate::{
-    MovesOf,
-    batch::{Job, Sink, Task},
-    formats::{ComparisonJournal, ComparisonReport, TableStyle},
+    MovesOf, Options,
+    batch::{Job, Sink, Tasks},
+    formats::{ComparisonJournal, ComparisonReport, TableStyle, Trace},
     study::{BoardGenerator, Comparison, Configuration, Entrant, Row},
-    words,
+    words::{self, one_of},
 };
 
 const MOST_BOARDS: i64 = 1_000_000;
+/// The tables of so many goals are loaded ahead. Those of further goals are loaded as their boards come.
+const MOST_SAMPLES: usize = 1000;
 
-/// Run several heuristics or configurations over the same boards, and tabulate them
+/// Run several heuristics or algorithms over the same boards, and tabulate them
 ///
 /// The summary goes to standard output, and a row for each board and heuristic to --output.
 #[derive(Args)]
@@ -37,9 +39,12 @@ pub struct CompareArgs {
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// A heuristic as for solve; repeat it for each. The first is the baseline. After @ come its own switches, as
-    /// in 7-8@plain,automaton, 7-8@no-reflection, manhattan@astar,weight=1.5 or 7-8@device=cpu
-    #[arg(long, required = true, value_name = "H[@SWITCHES]")]
+    /// in 7-8@plain,automaton, 7-8@no-reflection, manhattan@astar,weight=1.5,label=WA* or manhattan@beam,width=100
+    #[arg(long, required_unless_present = "from_rows", value_name = "H[@SWITCHES]")]
     pub heuristic: Vec<Configuration>,
+    /// Make the summary and the plots from the rows of an earlier comparison, with no search
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["files", "board", "random", "heuristic", "format", "resume", "predict", "no_solve", "Options"])]
+    pub from_rows: Option<PathBuf>,
     /// The form of the rows; with no --output they go to standard output, and the summary to standard error
     /// [default: by the extension of --output, else csv]
     #[arg(long)]
@@ -72,9 +77,9 @@ pub struct CompareArgs {
     #[arg(long)]
     no_solve: bool,
     #[command(flatten)]
-    limits: LimitArgs,
+    trace: TraceArgs,
     #[command(flatten)]
-    techniques: TechniqueArgs,
+    options: Options,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -83,75 +88,131 @@ enum Format {
     Jsonl,
 }
 
-fn read_jobs(args: &CompareArgs, context: &Context) -> Result<Vec<Job>> {
-    let Some(count) = args.random else { return Ok(args.input.jobs(MovesOf::Blank, context)?.collect()) };
+fn read_jobs(args: &CompareArgs, context: &Context) -> Result<Jobs> {
+    let Some(count) = args.random else { return args.input.jobs(MovesOf::Blank, context) };
     let shaped = args.heuristic.iter().map(Configuration::heuristic).find(|it| it.shape().is_some());
-    let goal = context.goal.board(context.shape(shaped))?;
-    let mut generator = BoardGenerator::new(&goal, args.seed);
-    let job = |index: u32| {
-        Ok(Job::new(index.into(), "random", Task::new(&generator.uniform(), &context.goal, context.cost())?))
-    };
-    (1..=count).map(job).collect()
+    let mut generator = BoardGenerator::new(&context.goal.board(context.shape(shaped))?, args.seed);
+    let (goal, cost, mut tasks) = (context.goal.clone(), context.cost().clone(), Tasks::new());
+    let first = tasks.next(generator.clone().uniform(), &goal, &cost)?;
+    Ok(Box::new((1..=count.into()).map(move |index| Job {
+        task: tasks.next(generator.uniform(), &goal, &cost),
+        ..Job::new(index, "random", first.clone())
+    })))
+}
+
+/// What a first pass over the input finds.
+#[derive(Default)]
+struct Survey {
+    jobs: u64,
+    solvable: usize,
+    /// A job for each goal and cost.
+    samples: Vec<Job>,
+    /// All the jobs, if the input cannot be read twice.
+    kept: Option<Vec<Job>>,
+    exit: Exit,
 }
 
 /// Says what the summary leaves out, and refuses input that leaves it nothing.
-fn screen(jobs: &[Job], args: &CompareArgs, context: &Context) -> Result<Exit> {
-    let exit = jobs.iter().map(|job| context.remark_on(job)).max().unwrap_or_default();
-    let solvable = jobs.iter().filter_map(Job::solvable_task).count();
-    match (solvable, jobs.iter().filter(|job| job.task.is_ok()).count() - solvable) {
+fn survey(args: &CompareArgs, context: &Context) -> Result<Survey> {
+    let is_piped = args.random.is_none() && args.input.paths().iter().any(|path| !path.is_file());
+    let (mut survey, mut unsolvable) = (Survey { kept: is_piped.then(Vec::new), ..Survey::default() }, 0);
+    for job in read_jobs(args, context)? {
+        (survey.jobs, survey.exit) = (job.index, survey.exit.max(context.remark_on(&job)));
+        if let Some(task) = job.solvable_task() {
+            let has_these_rules =
+                |it: &Job| it.solvable_task().is_some_and(|it| it.problem.rules() == task.problem.rules());
+            let is_new = survey.samples.len() < MOST_SAMPLES && !survey.samples.iter().any(has_these_rules);
+            survey.samples.extend(is_new.then(|| job.clone()));
+            survey.solvable += 1;
+        } else {
+            unsolvable += usize::from(job.task.is_ok());
+        }
+        survey.kept.iter_mut().for_each(|kept| kept.push(job.clone()));
+    }
+    match (survey.solvable, unsolvable) {
         (0, 0) => return Err(args.input.no_boards()),
         (0, _) => return Err(bad_input("no board can reach the goal; is it another, such as --goal blank-first?")),
         (_, 0) => {}
-        (_, left_out) => {
-            context.console.say(&format!("note: the summary leaves out {}", words::count(left_out, "unsolvable board")))
-        }
+        _ => context
+            .console
+            .say(&format!("note: the summary leaves out {}", words::count(unsolvable, "unsolvable board"))),
     }
-    Ok(exit)
+    Ok(survey)
 }
 
-fn prepare(configuration: &Configuration, jobs: &[Job], args: &CompareArgs, context: &Context) -> Result<Entrant> {
-    let mut entrant =
-        Entrant::prepare(configuration, args.limits.apply(args.techniques.apply(context.solver())), jobs)?;
-    if args.predict {
-        entrant.predict(args.samples as usize, args.seed, !args.no_solve)?;
+fn styled(report: ComparisonReport, args: &CompareArgs) -> Result<ComparisonReport> {
+    let report = report.label(&args.label).context("--label")?;
+    Ok(args.columns.iter().try_fold(report, |report, names| report.columns(names))?)
+}
+
+/// Opens the page and makes the folder of the plots, so that a bad path is found before any search.
+fn open_page(args: &CompareArgs, context: &Context) -> Result<Option<Output>> {
+    let page = args.html.as_deref().map(|path| context.open_beside_output(path)).transpose()?;
+    warn_of_extension(args.html.as_deref(), "html");
+    if let Some(folder) = &args.plots {
+        std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", source_name(folder)))?;
     }
-    Ok(entrant)
+    Ok(page)
+}
+
+fn draw(
+    report: &ComparisonReport,
+    comparison: &Comparison,
+    page: Option<Output>,
+    args: &CompareArgs,
+    context: &Context,
+) -> Result<()> {
+    page.into_iter().try_for_each(|mut page| page.send(&report.html(comparison)?))?;
+    let Some(folder) = &args.plots else { return Ok(()) };
+    let mut plots = report.plot_files(comparison)?.into_iter();
+    plots.try_for_each(|(name, svg)| context.open_beside_output(&folder.join(name))?.send(&svg))
 }
 
 pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
-    let jobs = read_jobs(args, context)?;
-    let exit = screen(&jobs, args, context)?;
+    if let Some(path) = &args.from_rows {
+        let rows = open_input(path).map_err(|cause| unreadable(path, &cause))?;
+        let (comparison, report) = ComparisonReport::from_rows(rows, &source_name(path))?;
+        let (report, page) = (styled(report, args)?, open_page(args, context)?);
+        context.open_output(args.table.name(), Run::Fresh)?.send(&report.tables(&comparison, args.table))?;
+        return draw(&report, &comparison, page, args, context).map(|()| Exit::Success);
+    }
+    let builder = args.options.apply(context.solver())?;
+    styled(ComparisonReport::new(&[], 0, &[]), args)?;
+    let Survey { jobs, solvable, samples, kept, exit } = survey(args, context)?;
 
     let (path, run) = (context.output.as_deref(), if args.resume { Run::Resumed } else { Run::Fresh });
     let is_json = args.format.map_or(has_extension(path, "jsonl"), |format| format == Format::Jsonl);
     let wants_rows = path.is_some() || args.format.is_some();
     let rows = wants_rows.then(|| context.open_output(if is_json { "jsonl" } else { "csv" }, run)).transpose()?;
-    let mut page = args.html.as_deref().map(|path| context.open_beside_output(path)).transpose()?;
-    warn_of_extension(args.html.as_deref(), "html");
-
-    args.plots.iter().try_for_each(|folder| {
-        std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))
-    })?;
     let resumed = args.resume.then(|| {
         path.filter(|path| path.is_file()).ok_or_else(|| bad_input("--resume needs a file, named with --output"))
     });
+    let (resumed, page, trace) =
+        (resumed.transpose()?, open_page(args, context)?, args.trace.open(MovesOf::Blank, context)?);
+
+    context.catch_interrupts();
+    let builder = trace.iter().fold(builder, |builder, trace| trace.attach(builder));
+    let prepare = |configuration| {
+        let mut entrant = Entrant::prepare(configuration, builder.clone(), &samples)?;
+        args.predict.then(|| entrant.predict(args.samples as usize, args.seed, !args.no_solve)).transpose()?;
+        Ok(entrant)
+    };
+    let entrants = args.heuristic.iter().map(prepare).collect::<Result<Vec<_>>>()?;
     let journal =
-        resumed.transpose()?.map(|path| ComparisonJournal::open(path, &context.arguments.join(" "))).transpose()?;
+        resumed.map(|path| ComparisonJournal::open(path, &entrants, &context.arguments.join(" "))).transpose()?;
     let (journal, saved) = journal.map_or_else(Default::default, |(journal, saved)| (Some(journal), saved));
     if !saved.is_empty() {
         context.console.say(&format!("note: resuming with {} done", words::count(saved.len(), "run")));
     }
-    context.catch_interrupts();
-    let entrants = args.heuristic.iter().map(|it| prepare(it, &jobs, args, context)).collect::<Result<Vec<_>>>()?;
-    let report =
-        ComparisonReport::new(&entrants, args.seed, &context.arguments).label(&args.label).context("--label")?;
-    let report = args.columns.iter().try_fold(report, |report, names| report.columns(names))?;
-    let mut printer = Printer { rows, journal, is_json, report, jobs: jobs.len(), context };
+    let report = styled(ComparisonReport::new(&entrants, args.seed, &context.arguments), args)?;
+    let mut printer = Printer { rows, journal, is_json, report, jobs, context };
+    let jobs = kept.map_or_else(|| read_jobs(args, context), |kept| Ok(Box::new(kept.into_iter())))?;
     context.console.begin("comparing");
     let started = Instant::now();
-    let comparison = Comparison::resume(&entrants, &jobs, (!args.no_solve).then_some(&saved), &mut printer);
+    let comparison = Comparison::resume(&entrants, (jobs, solvable), (!args.no_solve).then_some(&saved), &mut printer);
     context.console.end();
     let (comparison, report) = (comparison?, printer.report);
+    trace.iter().try_for_each(Trace::finish)?;
 
     let tables = report.tables(&comparison, args.table);
     if path.is_none() && wants_rows {
@@ -159,19 +220,11 @@ pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
     } else {
         Output::standard().send(&tables)?
     }
-    page.iter_mut().try_for_each(|page| page.send(&report.html(&comparison)?))?;
-    if let Some(folder) = &args.plots {
-        for (name, svg) in report.plot_files(&comparison)? {
-            context.open_beside_output(&folder.join(name))?.send(&svg)?;
-        }
-    }
+    draw(&report, &comparison, page, args, context)?;
     printer.journal.filter(|_| !context.is_cancelled()).map_or(Ok(()), ComparisonJournal::complete)?;
-    context.console.say(&format!(
-        "{} in {}",
-        words::count(comparison.runs().count(), "run"),
-        words::duration(started.elapsed())
-    ));
-    let is_limited = comparison.runs().any(|run| run.outcome.is_some() && run.finished().is_none());
+    let (runs, time) = (words::count(comparison.runs().count(), "run"), words::duration(started.elapsed()));
+    context.console.say(&format!("{runs} in {time}"));
+    let is_limited = comparison.runs().any(|run| run.is_searched && run.cost.is_none());
     context.finish(exit.max(Exit::Limited.when(is_limited)))
 }
 
@@ -180,7 +233,7 @@ struct Printer<'a> {
     journal: Option<ComparisonJournal>,
     is_json: bool,
     report: ComparisonReport,
-    jobs: usize,
+    jobs: u64,
     context: &'a Context,
 }
 

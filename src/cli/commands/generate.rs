@@ -6,45 +6,51 @@ use std::{
 };
 
 use anyhow::Result;
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use crate::cli::{
     context::{Context, random_seed},
     options::seconds,
     progress::Progress,
-    terminal::{Exit, Output, Run, has_extension},
+    terminal::{Exit, Output, Run, TIME_BEFORE_STATUS, has_extension},
 };
 use crate::{
-    Board, Outcome, Solver,
-    batch::{Answer, Batch, Job, Sink, Task, Wanted},
+    Outcome,
+    batch::{Answer, Batch, Job, Sink, Task, Tasks, Wanted},
     formats::{AnswerFormat, AnswerWriter},
-    study::{BoardGenerator, Difficulty, Distinct},
-    words,
+    study::{Difficulty, Recipe},
+    words::{self, one_of},
 };
 
-const LONGEST_WALK: i64 = 10_000_000;
+const FORMATS: &[AnswerFormat] = &[AnswerFormat::Text, AnswerFormat::Jsonl, AnswerFormat::Csv];
 /// So many boards are made, and then labelled on all threads.
 const BOARDS_AT_ONCE: usize = 1000;
 
-/// Make solvable boards, one a line; a seed gives the same ones on every platform
+/// Make boards, one a line; a seed gives the same ones on every platform
 #[derive(Args)]
 #[command(after_help = "Examples:
   taquin generate --count 100 --seed 1
   taquin generate --size 3x3 --length 20
-  taquin generate --size 3x3 --length 10-25 --count 50 --distinct --output labelled.csv")]
+  taquin generate --size 3x3 --length 10-25 --per-length 5 --distinct --output labelled.csv")]
 pub struct GenerateArgs {
-    /// How many boards
-    #[arg(long, short = 'n', default_value_t = 1)]
-    count: u64,
+    /// How many boards [default: 1]
+    #[arg(long, short = 'n')]
+    count: Option<u64>,
     /// The seed [default: a random one, which is printed]
     #[arg(long)]
     seed: Option<u64>,
     /// End a random walk of this many moves, instead of drawing evenly from all solvable boards
-    #[arg(long, value_name = "MOVES", value_parser = clap::value_parser!(u32).range(..=LONGEST_WALK))]
+    #[arg(long, value_name = "MOVES")]
     walk: Option<u32>,
     /// Make boards whose shortest solution has exactly this many moves, or is proved to lie in a range such as 70-90
-    #[arg(long, value_name = "MOVES", conflicts_with = "walk")]
+    #[arg(long, value_name = "MOVES")]
     length: Option<Difficulty>,
+    /// Make this many boards of each length in the range, from the shortest up
+    #[arg(long, value_name = "N")]
+    per_length: Option<u64>,
+    /// Make boards that cannot reach the goal
+    #[arg(long)]
+    unsolvable: bool,
     /// Give no board twice
     #[arg(long)]
     distinct: bool,
@@ -53,20 +59,13 @@ pub struct GenerateArgs {
     time_limit: Option<Duration>,
     /// jsonl and csv label each board with its length, a solution and every optimal first move
     /// [default: text, or by the extension of --output]
-    #[arg(long)]
-    format: Option<Format>,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
-    Text,
-    Jsonl,
-    Csv,
+    #[arg(long, value_parser = one_of(FORMATS, AnswerFormat::name))]
+    format: Option<AnswerFormat>,
 }
 
 struct Labels<'a> {
     writer: AnswerWriter,
-    output: &'a mut Output,
+    output: Output,
     progress: Progress<'a>,
 }
 
@@ -85,51 +84,52 @@ impl Sink<Answer> for Labels<'_> {
 }
 
 pub fn run(args: &GenerateArgs, context: &Context) -> Result<Exit> {
-    let goal = context.goal.board(context.shape(None))?;
-    let format = match (args.format, context.output.as_deref()) {
-        (Some(Format::Jsonl), _) => AnswerFormat::Jsonl,
-        (Some(Format::Csv), _) => AnswerFormat::Csv,
-        (None, path) if has_extension(path, "jsonl") => AnswerFormat::Jsonl,
-        (None, path) if has_extension(path, "csv") => AnswerFormat::Csv,
-        _ => AnswerFormat::Text,
+    let (shape, seed) = (context.shape(None), args.seed.unwrap_or_else(random_seed));
+    let solver = args.time_limit.into_iter().fold(context.solver(), |it, limit| it.time_limit(limit)).build();
+    let (made, started) = (Cell::new(0_u64), Instant::now());
+    let on_try = |outcome: &Outcome| {
+        let upper = outcome.cost().map_or("or more".into(), |cost| format!("to {cost}"));
+        if started.elapsed() >= TIME_BEFORE_STATUS {
+            let made = words::count(made.get(), "board");
+            context
+                .console
+                .status(format!("{made} made; the last one tried has {} {upper} moves", outcome.lower_bound()));
+        }
     };
+    let GenerateArgs { count, walk, per_length, time_limit, .. } = *args;
+    let (length, is_unsolvable, is_distinct) = (args.length.clone(), args.unsolvable, args.distinct);
+    let recipe = Recipe { count, walk, length, per_length, is_unsolvable, is_distinct, time_limit };
+    let mut boards = recipe.boards((shape, seed), &solver, &on_try)?.inspect(|_| made.set(made.get() + 1));
+
+    let by_extension = FORMATS.iter().find(|format| has_extension(context.output.as_deref(), format.name()));
+    let format = args.format.or(by_extension.copied()).unwrap_or(AnswerFormat::Text);
     let mut output = context.open_output(format.name(), Run::Fresh)?;
-    let seed = args.seed.unwrap_or_else(random_seed);
     if args.seed.is_none() {
         context.console.say(&format!("note: --seed {seed} makes these boards again"));
     }
-    let solver = args.time_limit.into_iter().fold(context.solver(), |it, limit| it.time_limit(limit)).build();
     context.catch_interrupts();
-    let mut boards = (1..=args.count).take_while(|_| !context.is_cancelled()).zip(boards(
-        args,
-        BoardGenerator::new(&goal, seed),
-        &solver,
-        context,
-    ));
-
     if format == AnswerFormat::Text {
         // Other programs read a plain line, and only a square's shape goes without saying.
-        let is_plain = goal.shape().rows() == goal.shape().cols() && goal.shape().rows() > 2;
-        for (_, board) in boards {
-            let line = format!("{}\n", board?).replace('/', if is_plain { " " } else { "/" });
-            if args.length.is_some() { output.send(&line)? } else { output.write(&line)? }
-        }
-        return output.send("").and_then(|()| context.finish(Exit::Success));
+        let is_plain = shape.rows() == shape.cols() && shape.rows() > 2;
+        let written = boards.try_for_each(|labelled| {
+            let line = format!("{}\n", labelled?.0).replace('/', if is_plain { " " } else { "/" });
+            if args.length.is_some() { context.console.aside(|| output.send(&line)) } else { output.write(&line) }
+        });
+        context.console.clear_status();
+        return written.and_then(|()| output.send("")).and_then(|()| context.finish(Exit::Success));
     }
-    let batch = Batch::new(&solver, Wanted::FirstMoves);
+    let (batch, mut tasks) = (Batch::new(&solver, Wanted::FirstMoves), Tasks::new());
     let progress = Progress::new(&batch, args.time_limit.is_some(), context);
-    let mut labels = Labels { writer: AnswerWriter::new(format, Wanted::FirstMoves), output: &mut output, progress };
+    let mut labels = Labels { writer: AnswerWriter::new(format, Wanted::FirstMoves), output, progress };
     loop {
-        let (mut jobs, mut failure) = (Vec::new(), Ok(()));
-        for (index, board) in boards.by_ref().take(BOARDS_AT_ONCE) {
-            match board.and_then(|board| Task::new(&board, &context.goal, context.cost())) {
-                Ok(task) => jobs.push(Job::new(index, "generate", task)),
-                Err(error) => {
-                    failure = Err(error);
-                    break;
-                }
-            }
-        }
+        let mut jobs = Vec::new();
+        // The boards that were made before a failure are still labelled.
+        let failure: crate::Result<()> = boards.by_ref().take(BOARDS_AT_ONCE).try_for_each(|labelled| {
+            let (board, known_solution) = labelled?;
+            let task = Task { known_solution, ..tasks.next(board, &context.goal, context.cost())? };
+            jobs.push(Job::new(made.get(), "generate", task));
+            Ok(())
+        });
         let is_last = jobs.len() < BOARDS_AT_ONCE;
         batch.solve(jobs.into_iter(), &mut labels)?;
         context.console.clear_status();
@@ -139,34 +139,4 @@ pub fn run(args: &GenerateArgs, context: &Context) -> Result<Exit> {
             return context.finish(Exit::Limited.when(labels.writer.tally().has_shortfall()));
         }
     }
-}
-
-fn boards(
-    args: &GenerateArgs,
-    mut generator: BoardGenerator,
-    solver: &Solver,
-    context: &Context,
-) -> impl Iterator<Item = crate::Result<Board>> {
-    let difficulty = args.length.clone().map(|length| args.time_limit.into_iter().fold(length, Difficulty::time_limit));
-    let mut distinct = args.distinct.then(Distinct::default);
-    (1_u64..).map(move |number| {
-        let tries = Cell::new(0_u64);
-        let on_try = |outcome: &Outcome| {
-            tries.set(tries.get() + 1);
-            let (lower, upper) =
-                (outcome.lower_bound(), outcome.cost().map_or("or more".into(), |cost| format!("to {cost}")));
-            context.console.status(format!(
-                "board {number}: {} tried, the last with {lower} {upper} moves",
-                words::count(tries.get(), "board")
-            ));
-        };
-        let mut draw = || match (args.walk, &difficulty) {
-            (Some(moves), _) => Ok(generator.walk(moves)),
-            (_, Some(difficulty)) => generator.of_difficulty(difficulty, solver, &on_try),
-            _ => Ok(generator.uniform()),
-        };
-        let board = if let Some(distinct) = &mut distinct { distinct.next(draw) } else { draw() };
-        context.console.clear_status();
-        board
-    })
 }

@@ -6,10 +6,10 @@ use serde_json::json;
 
 use crate::cli::{
     context::Context,
-    options::{HEURISTIC_HELP, TechniqueArgs},
+    options::HEURISTIC_HELP,
     terminal::{Exit, Run},
 };
-use crate::{HeuristicSpec, MovesOf};
+use crate::{HeuristicSpec, MovesOf, TechniqueOptions};
 
 /// Search one share of an iteration's work units, for scripts that spread a board over machines
 ///
@@ -33,7 +33,7 @@ pub struct ShareArgs {
     #[arg(long, default_value = "default", help = HEURISTIC_HELP)]
     pub heuristic: HeuristicSpec,
     #[command(flatten)]
-    techniques: TechniqueArgs,
+    techniques: TechniqueOptions,
 }
 
 pub fn run(args: &ShareArgs, context: &Context) -> Result<Exit> {

@@ -10,12 +10,13 @@ use clap::Args;
 
 use crate::cli::{
     context::Context,
-    terminal::{bad_input, one_of, open_input, open_or_failing, source_name, unreadable},
+    terminal::{bad_input, open_input, open_or_failing, source_name, unreadable},
 };
 use crate::{
     Cost, Error, Goal, MovesOf, Remedy,
     batch::{Job, Task},
     formats::{BoardParser, BoardReader, Encoding, LineLayout},
+    words::one_of,
 };
 
 #[derive(Args, Clone)]

@@ -6,4 +6,4 @@ mod search;
 
 pub use input::{InputArgs, Jobs};
 pub use pictures::{Picture, PictureArgs};
-pub use search::{HEURISTIC_HELP, LimitArgs, TechniqueArgs, seconds};
+pub use search::{HEURISTIC_HELP, TraceArgs, seconds};

@@ -1,6 +1,6 @@
 //! The library's names and remedies, as flags and their values.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 
 use crate::{Error, MovesOf, Remedy, words};
 
@@ -35,15 +35,6 @@ pub fn worded(error: &Error) -> String {
     words::on_one_line(&error.clone().worded(in_flags).to_string())
 }
 
-/// Parses the name of one of the library's choices.
-pub fn one_of<T: Copy + Send + Sync>(
-    all: &'static [T],
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    let names = PossibleValuesParser::new(all.iter().map(|&choice| name(choice)));
-    names.try_map(move |text| all.iter().copied().find(|&choice| name(choice) == text).ok_or("no such choice"))
-}
-
 pub fn moves_of() -> impl TypedValueParser<Value = MovesOf> {
-    one_of(MovesOf::ALL, MovesOf::name)
+    words::one_of(MovesOf::ALL, MovesOf::name)
 }

@@ -128,7 +128,7 @@ impl Journal {
         let mut is_same_input = started.0 == 0;
         let mut compared = jobs.by_ref().inspect(|_| is_same_input |= *self.read.lock() == started);
         let (mut left, settings) = (Vec::new(), &batch.solver.engine.settings);
-        let standard = Standard { limits: settings.limits, is_any_solution_good: false };
+        let standard = Standard { limits: settings.limits, is_any_solution_good: !settings.algorithm.is_optimal() };
         if writer.style.format.has_records() {
             left = kept::keep_records(output.path(), &mut compared, writer, standard)?;
         } else {

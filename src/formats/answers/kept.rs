@@ -142,7 +142,11 @@ impl OldRecord {
             ("invalid", _) => job.task.is_err(),
             ("unsolvable", _) => true,
             ("optimal", "") => has_all_that_is_wanted,
-            (_, stop) if stop == Limit::Cancelled.name() || stop == Limit::Memory.name() => false,
+            (_, stop)
+                if stop == Limit::Cancelled.name() || stop == Limit::Memory.name() || stop == Limit::Width.name() =>
+            {
+                false
+            }
             ("bounded", "") if is_any_solution_good || limits.within.is_some_and(is_within) => true,
             _ => is_out_of_time || is_out_of_nodes,
         }

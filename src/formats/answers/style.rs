@@ -53,7 +53,7 @@ impl Style {
     pub fn shortfall(&self, outcome: &Outcome) -> Option<String> {
         let bound = outcome.lower_bound();
         let verb =
-            if outcome.progress.problem.as_ref().is_some_and(|it| it.cost().is_weighted()) { "is" } else { "are" };
+            if outcome.progress.bounds.problem().is_some_and(|it| it.cost().is_weighted()) { "is" } else { "are" };
         let proved = format!("at least {} {verb} needed", outcome.in_words(outcome.cost_lower_bound()));
         Some(match outcome.limit()? {
             Limit::Time => format!("stopped at the time limit; {proved}"),
@@ -61,6 +61,7 @@ impl Style {
             Limit::Memory => {
                 format!("stopped at the memory limit, at depth {bound}; {}", (self.wording)(&Remedy::UseIda))
             }
+            Limit::Width => format!("the beam is too narrow to find a solution; {proved}"),
             Limit::Cancelled => format!("interrupted; {proved}"),
         })
     }

@@ -13,6 +13,7 @@ mod records;
 mod report;
 mod source;
 
+pub(crate) use moves::scramble_of;
 pub use reader::{ClaimReader, read_claims};
 pub(crate) use reader::{FIRST_JOBS, Handed, with_claims};
 

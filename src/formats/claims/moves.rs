@@ -1,7 +1,7 @@
 //! One solution as text: letters, words, arrows, the numbers of the tiles, or tiles with their directions.
 
 use crate::{
-    Error, Move, MovesOf, Result,
+    Board, Error, Goal, Move, MovesOf, Remedy, Result, Shape,
     judge::{Solution, Steps},
     puzzle::MOST_MOVES,
 };
@@ -63,6 +63,29 @@ pub(super) fn solution(text: &str, moves_of: MovesOf) -> Result<Solution> {
     }
     let likeliest = readings.remove(0);
     Ok(Solution { other_readings: readings, ..likeliest.into() })
+}
+
+/// The one board that a solution takes to the goal.
+pub fn scramble_of(text: &str, goal: &Goal, shape: Shape, moves_of: MovesOf) -> Result<Board> {
+    if !goal.is_whole() {
+        return Err(Error::invalid(format!("many boards meet the goal {goal}, so a solution needs its board")));
+    }
+    let (goal, solution) = (goal.board(shape)?, solution(text, moves_of)?);
+    let misfit = || Error::invalid(format!("these moves cannot end at the goal of a {shape} board"));
+    let undone = |moves: &[Move]| goal.after(&Move::undoing(moves)).ok();
+    let start = |steps: &Steps| match steps {
+        Steps::Letters(moves, _) => undone(moves),
+        Steps::Named(named) => undone(&named.iter().map(|&(_, step)| step).collect::<Vec<_>>()),
+        Steps::Tiles(tiles) => tiles
+            .iter()
+            .rev()
+            .try_fold(goal.clone(), |board, &tile| board.after(&[board.moves_of_tile(tile).next()?]).ok()),
+        _ => None,
+    };
+    [&solution.steps].into_iter().chain(&solution.other_readings).find_map(start).ok_or_else(|| {
+        let fits_reversed = matches!(&solution.steps, Steps::Letters(moves, _) if undone(&moves.iter().map(|it| it.opposite()).collect::<Vec<_>>()).is_some());
+        misfit().with_remedy(if fits_reversed { Remedy::ReadMovesOf { tile: moves_of == MovesOf::Blank } } else { Remedy::GiveSize })
+    })
 }
 
 /// In `RRD 3` and `RRD (3 moves)`, the number is a length, and no count of the last letter.

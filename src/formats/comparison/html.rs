@@ -4,7 +4,7 @@ use super::{plots, provenance::Provenance, table::Table};
 use crate::{
     Result,
     formats::svg,
-    study::{Comparison, Entrant},
+    study::{Comparison, Listing},
 };
 
 const STYLE: &str = "\
@@ -51,7 +51,7 @@ fn css_colour(entrant: usize) -> String {
 pub(super) fn with_legend(comparison: &Comparison, plot: &str) -> String {
     const LINE: u32 = 20;
     let ((width, height), lines) = (plots::SIZE, comparison.entrants.len() as u32);
-    let line = |(at, entrant): (usize, &Entrant)| {
+    let line = |(at, entrant): (usize, &Listing)| {
         let y = height + LINE * at as u32;
         format!(
             r#"<rect x="74" y="{y}" width="12" height="12" fill="{}"/><text x="92" y="{}">{}</text>"#,
@@ -69,23 +69,20 @@ pub(super) fn with_legend(comparison: &Comparison, plot: &str) -> String {
 }
 
 /// Each entrant's partitions, as they lie on the first goal.
-fn partitions(comparison: &Comparison) -> Result<String> {
+fn partitions(comparison: &Comparison) -> String {
     let mut figures = String::new();
-    for entrant in comparison.entrants {
-        let Some(goal) = entrant.problems.first().filter(|it| it.is_standard()).map(|it| it.arrangement()) else {
-            continue;
-        };
-        let pictures: String =
-            entrant.solver.engine.patterns_for(&goal)?.iter().map(|patterns| svg::partition(&goal, patterns)).collect();
+    for entrant in &comparison.entrants {
+        let Some((goal, partitions)) = &entrant.partitions else { continue };
+        let pictures: String = partitions.iter().map(|patterns| svg::partition(goal, patterns)).collect();
         if !pictures.is_empty() {
             figures += &format!("<figure>{pictures}<figcaption>{}</figcaption></figure>\n", escaped(&entrant.label));
         }
     }
-    Ok(if figures.is_empty() {
+    if figures.is_empty() {
         figures
     } else {
         format!("<h2>Partitions</h2>\n<div class=\"plots partitions\">\n{figures}</div>\n")
-    })
+    }
 }
 
 /// The first table is the summary, and the rest are forecasts.
@@ -102,10 +99,10 @@ pub(super) fn page(
         .into_iter()
         .map(|plots::Plot { title, svg, .. }| format!("<figure><figcaption>{title}</figcaption>\n{svg}</figure>\n"));
     let forecasts: String = tables[1..].iter().map(table).collect();
-    let partitions = partitions(comparison)?;
+    let partitions = partitions(comparison);
     Ok(format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n\
-         <title>Heuristics compared</title>\n<style>\n{STYLE}\n</style>\n<h1>Heuristics compared</h1>\n{}\
+         <title>Searches compared</title>\n<style>\n{STYLE}\n</style>\n<h1>Searches compared</h1>\n{}\
          <section>\n<p class=\"legend\">{}</p>\n<div class=\"plots\">\n{}</div>\n</section>\n{partitions}{}{forecasts}<footer>{}</footer>\n</html>\n",
         table(&tables[0]),
         legend.collect::<String>(),

@@ -9,11 +9,12 @@ use std::{
 
 use crate::{
     Error, Limit, Result,
-    study::{Row, SavedRun},
+    formats::beside,
+    study::{Entrant, Row, SavedRun},
 };
 
-const MAGIC: &str = "taquin-comparison 1";
-const LIMITS: [Limit; 3] = [Limit::Time, Limit::Nodes, Limit::Memory];
+const MAGIC: &str = "taquin-comparison";
+const LIMITS: [Limit; 4] = [Limit::Time, Limit::Nodes, Limit::Memory, Limit::Width];
 
 /// Lets a comparison that was killed or interrupted go on.
 #[derive(Debug)]
@@ -25,18 +26,27 @@ pub struct ComparisonJournal {
 }
 
 impl ComparisonJournal {
-    /// Opens or starts the checkpoint beside an output, and gives the searches that it holds. `options` stands for every
-    /// choice that may not change between runs.
+    /// Opens or starts the checkpoint beside an output, and gives the searches that it holds. It is bound to what the
+    /// entrants are. One of format 1 is bound to the command's `arguments` instead.
     ///
     /// # Errors
     /// If the file cannot be read or written, is damaged, or is for other options.
-    pub fn open(output: &Path, options: &str) -> Result<(ComparisonJournal, BTreeMap<usize, SavedRun>)> {
-        let mut path = output.as_os_str().to_owned();
-        path.push(".checkpoint");
-        let (path, head) = (PathBuf::from(path), format!("{MAGIC} {}\n", options.escape_debug()));
+    pub fn open(
+        output: &Path,
+        entrants: &[Entrant],
+        arguments: &str,
+    ) -> Result<(ComparisonJournal, BTreeMap<usize, SavedRun>)> {
+        let path = beside(output, "checkpoint");
         let unusable = |cause: io::Error| Error::io("use", &path, &cause);
         let mut file = File::options().append(true).create(true).open(&path).map_err(unusable)?;
         let text = fs::read_to_string(&path).map_err(unusable)?;
+        let head = match text.starts_with(&format!("{MAGIC} 1 ")) {
+            true => format!("{MAGIC} 1 {}\n", arguments.escape_debug()),
+            false => format!(
+                "{MAGIC} 2 {}\n",
+                entrants.iter().map(Entrant::identity).collect::<Vec<_>>().join("; ").escape_debug()
+            ),
+        };
         let refusal = |cause: &str| {
             Error::invalid(format!("{} {cause}; nothing was changed. Delete it to start afresh", path.display()))
         };
@@ -46,7 +56,7 @@ impl ComparisonJournal {
         let lines = text
             .strip_prefix(&head)
             .or(text.is_empty().then_some(""))
-            .ok_or_else(|| refusal("is a checkpoint for other options"))?;
+            .ok_or_else(|| refusal("is a checkpoint for other entrants, tables or options"))?;
         // A kill may have torn the last line.
         let whole = &lines[..lines.rfind('\n').map_or(0, |end| end + 1)];
         let run = |line: &str| {

@@ -9,6 +9,7 @@ mod plots;
 mod provenance;
 mod report;
 mod rows;
+mod stored;
 mod table;
 
 pub use journal::ComparisonJournal;

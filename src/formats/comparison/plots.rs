@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, io, ops::Range};
 
 use plotters::{coord::ranged1d::ValueFormatter, prelude::*};
 
-use crate::{Error, ErrorKind, Outcome, Result, study::Comparison};
+use crate::{Error, ErrorKind, Result, study::Comparison};
 
 type Drawn = Result<String, DrawingAreaErrorKind<io::Error>>;
 
@@ -25,7 +25,13 @@ const MOST_CLOUDS: usize = 2;
 const MOST_POINTS: usize = 1500;
 
 pub(super) fn colour(entrant: usize) -> RGBColor {
-    COLOURS[entrant % COLOURS.len()]
+    // Further hues are a golden angle apart, and by turns dark and light, so that no two are alike.
+    let further = || {
+        let hue = (0.25 + 0.382 * (entrant - COLOURS.len()) as f64).fract();
+        let (red, green, blue) = HSLColor(hue, 0.7, [0.27, 0.66, 0.45][entrant % 3]).rgb();
+        RGBColor(red, green, blue)
+    };
+    COLOURS.get(entrant).copied().unwrap_or_else(further)
 }
 
 pub(super) struct Plot {
@@ -113,7 +119,11 @@ where
             if *is_line {
                 chart.draw_series(LineSeries::new(points.iter().copied(), colour.stroke_width(2)))?;
             } else {
-                let (radius, opacity) = if points.len() > 200 { (2, 0.45) } else { (3, 0.8) };
+                let (radius, opacity) = match points.len() {
+                    1 => (6, 0.85),
+                    ..=200 => (3, 0.8),
+                    _ => (2, 0.45),
+                };
                 chart.draw_series(
                     points.iter().map(|&point| Circle::new(point, radius, colour.mix(opacity).filled())),
                 )?;
@@ -143,11 +153,9 @@ pub(super) fn all(comparison: &Comparison) -> Result<Vec<Plot>> {
     };
     let entrants = || 0..comparison.entrants.len();
     let runs = |entrant: usize| comparison.runs_of(entrant);
-    let nodes = |outcome: &Outcome| outcome.generated().max(1) as f64;
 
     let solved = entrants().map(|at| {
-        let mut times: Vec<f64> =
-            runs(at).filter_map(|run| Some(run.finished()?.elapsed().as_secs_f64().max(1e-6))).collect();
+        let mut times: Vec<f64> = runs(at).filter(|run| run.cost.is_some()).map(|run| run.seconds.max(1e-6)).collect();
         times.sort_by(f64::total_cmp);
         Series::new(
             colour(at),
@@ -156,13 +164,23 @@ pub(super) fn all(comparison: &Comparison) -> Result<Vec<Plot>> {
         )
     });
     let by_length = entrants().map(|at| {
-        let finished = runs(at).filter_map(|run| run.finished());
-        cloud(at, finished.map(|outcome| (outcome.cost().unwrap_or_default(), nodes(outcome))).collect(), |cost| {
-            cost as i64 / 2
-        })
+        // An entrant that is not optimal is set against the board's optimum too, where that is known.
+        let points = runs(at)
+            .zip(&comparison.optima)
+            .filter_map(|(run, optimum)| Some((optimum.unwrap_or(run.cost?), run.cost.and(Some(run.nodes()))?)));
+        cloud(at, points.collect(), |cost| (12.0 * cost.max(1.0).log2()) as i64)
     });
-    let common = comparison.common();
-    let paired = |at: usize| common[0].iter().zip(&common[at]).map(|(baseline, own)| (nodes(baseline), nodes(own)));
+    let efforts = comparison.summaries().into_iter().map(|summary| summary.effort);
+    let trade_off: Vec<Series> = efforts
+        .enumerate()
+        .map(|(at, effort)| {
+            Series::new(colour(at), false, effort.map(|it| (it.geometric_mean_nodes, it.mean_cost.max(1e-9))))
+        })
+        .collect();
+    let costs = || trade_off.iter().flat_map(|series| &series.points).map(|point| point.1);
+    let are_costs_far_apart = costs().fold(0.0, f64::max) > 10.0 * costs().fold(f64::MAX, f64::min);
+    let cost_axis = if are_costs_far_apart { Axis::Log } else { Axis::Linear };
+    let paired = |at: usize| comparison.common().map(move |(runs, _)| (runs[0].nodes(), runs[at].nodes()));
     let mut scatter: Vec<Series> =
         entrants().skip(1).map(|at| cloud(at, paired(at).collect(), |nodes| nodes.log2() as i64)).collect();
     if !scatter.is_empty() {
@@ -179,7 +197,7 @@ pub(super) fn all(comparison: &Comparison) -> Result<Vec<Plot>> {
         Series::new(colour(at), true, counts.into_iter().scan(0.0, below))
     });
     let forecasts = entrants().flat_map(|at| {
-        let points = comparison.entrants[at].forecast.as_ref().map_or(&[][..], |forecast| &forecast.points);
+        let points = &comparison.entrants[at].forecast;
         let measured = points.iter().filter_map(|point| Some((point.bound.into(), point.measured?.0.max(1.0))));
         [
             Series::new(colour(at), true, points.iter().map(|point| (point.bound.into(), point.predicted.max(1.0)))),
@@ -187,7 +205,12 @@ pub(super) fn all(comparison: &Comparison) -> Result<Vec<Plot>> {
         ]
     });
 
-    let plots: [(_, _, Vec<Series>); 5] = [
+    let plots: [(_, _, Vec<Series>); 6] = [
+        (
+            "Cost against effort",
+            [Axis::Log("nodes generated (geometric mean)"), cost_axis("mean cost of the solution")],
+            trade_off,
+        ),
         (
             "Boards solved against time",
             [Axis::Log("seconds for one board"), Axis::Linear("boards solved within that")],
@@ -195,7 +218,7 @@ pub(super) fn all(comparison: &Comparison) -> Result<Vec<Plot>> {
         ),
         (
             "Nodes against length",
-            [Axis::Linear("cost of the solution"), Axis::Log("nodes generated")],
+            [Axis::Linear("optimal cost, or else that of the solution"), Axis::Log("nodes generated")],
             by_length.collect(),
         ),
         (
@@ -214,7 +237,7 @@ pub(super) fn all(comparison: &Comparison) -> Result<Vec<Plot>> {
             forecasts.collect(),
         ),
     ];
-    let names = ["solved", "nodes-by-length", "board-by-board", "estimates", "forecast"];
+    let names = ["cost-by-effort", "solved", "nodes-by-length", "board-by-board", "estimates", "forecast"];
     let shown =
         names.into_iter().zip(plots).filter(|(_, (.., series))| series.iter().any(|series| !series.points.is_empty()));
     let undrawn = |cause| Error::new(ErrorKind::Io, format!("cannot draw a plot: {cause}"));

@@ -1,10 +1,12 @@
 //! What a reader needs in order to repeat a comparison.
 
-use crate::{study::Entrant, sys::processor_name, words};
+use serde_json::Value;
 
-#[derive(Clone, Debug)]
+use crate::{formats::spreadsheet::csv_field, study::Entrant, sys::processor_name, words};
+
+#[derive(Clone, Debug, Default)]
 pub(super) struct Provenance {
-    pub version: &'static str,
+    pub version: String,
     pub seed: u64,
     pub options: String,
     pub cpu: String,
@@ -28,7 +30,17 @@ impl Provenance {
         let mut tables: Vec<String> = entrants.iter().flat_map(Entrant::checksums).collect();
         tables.sort();
         tables.dedup();
-        Provenance { version: env!("CARGO_PKG_VERSION"), seed, options: options.join(" "), cpu, tables }
+        Provenance { version: env!("CARGO_PKG_VERSION").into(), seed, options: options.join(" "), cpu, tables }
+    }
+
+    /// Takes on what a stored row says of its run.
+    pub fn add_row(&mut self, row: &Value) {
+        let text = |name: &str| words::on_one_line(&csv_field(&row[name]));
+        (self.version, self.options, self.cpu) = (text("version"), text("options"), text("cpu"));
+        self.seed = text("seed").parse().unwrap_or_default();
+        self.tables.extend(text("tables").split_whitespace().map(String::from));
+        self.tables.sort();
+        self.tables.dedup();
     }
 
     pub fn lines(&self) -> [String; 3] {

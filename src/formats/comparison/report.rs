@@ -25,12 +25,11 @@ pub struct ComparisonReport {
 impl ComparisonReport {
     /// A report on these entrants. `options` are the words of the command or call that ran them.
     pub fn new(entrants: &[Entrant], seed: u64, options: &[String]) -> Self {
-        ComparisonReport {
-            provenance: Provenance::new(seed, entrants, options),
-            has_csv_header: false,
-            columns: None,
-            label: "tab:heuristics".into(),
-        }
+        ComparisonReport::with(Provenance::new(seed, entrants, options))
+    }
+
+    pub(super) fn with(provenance: Provenance) -> Self {
+        ComparisonReport { provenance, has_csv_header: false, columns: None, label: "tab:heuristics".into() }
     }
 
     /// The names by which the summary's columns are chosen.

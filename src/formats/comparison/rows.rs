@@ -4,24 +4,24 @@ use serde_json::{Value, json};
 
 use super::provenance::Provenance;
 use crate::{
-    Outcome,
+    Limit, Outcome,
     formats::values::{json_goal, json_number, metric_name},
     study::Row,
 };
 
 /// The nodes of the iterations that ran to their end.
 fn before_last_iteration(outcome: &Outcome) -> u64 {
-    outcome.iterations().iter().filter(|it| it.bound < outcome.progress.lower_bound).map(|it| it.generated).sum()
+    outcome.iterations().iter().filter(|it| it.bound < outcome.progress.bounds.lower()).map(|it| it.generated).sum()
 }
 
 pub(super) fn fields(row: &Row, provenance: &Provenance) -> Value {
-    let (job, entrant, run) = (row.job, row.entrant, row.run.as_ref());
+    let (job, entrant, run) = (&row.job, row.entrant, row.run.as_ref());
     let (task, outcome) = (job.task.as_ref().ok(), run.and_then(|run| run.outcome.as_ref()));
     let iterations = outcome.map_or(&[][..], Outcome::iterations);
     let forecast = entrant.forecast.as_ref().zip(task).map(|(forecast, task)| {
         iterations
             .iter()
-            .map(|it| forecast.predictor.generated(task.board().blank(), it.bound).round())
+            .map(|it| forecast.predictor.generated(task.board().blank(), it.bound as u32).round())
             .collect::<Vec<_>>()
     });
     let without_search = if task.is_none() {
@@ -57,5 +57,8 @@ pub(super) fn fields(row: &Row, provenance: &Provenance) -> Value {
         "tables": entrant.checksums(),
         "cost": outcome.and_then(Outcome::cost).map(json_number),
         "metric": task.and_then(|task| metric_name(task.problem.cost())),
+        "peak_stored": outcome.and_then(Outcome::peak_stored),
+        "stopped_by": outcome.and_then(Outcome::limit).map(Limit::name),
+        "claimed_length": task.and_then(|task| task.claimed_length),
     })
 }

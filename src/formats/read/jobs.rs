@@ -5,17 +5,19 @@ use std::{io::Read, sync::Arc};
 use super::{reader::BoardReader, record::Record};
 use crate::{
     Cost, Error, Goal, MovesOf, Remedy, Result,
-    batch::{Job, Task},
+    batch::{Job, Task, Tasks},
 };
 
 impl<R: Read> BoardReader<R> {
     /// A job for each record or error. `source` names the input in messages, and `goal` serves the boards that have
     /// none of their own. Without a `cost`, an answer that is read again keeps its metric, and other boards count moves.
     pub fn jobs(mut self, source: &str, goal: Goal, cost: Option<Cost>) -> impl Iterator<Item = Job> + use<R> {
-        let source: Arc<str> = source.into();
+        let (source, mut tasks): (Arc<str>, _) = (source.into(), Tasks::new());
         (1..).map_while(move |index| {
             let (line, name, task) = match self.next()? {
-                Ok(mut record) => (record.line, record.name.take(), task(record, &goal, cost.as_ref(), self.moves_of)),
+                Ok(mut record) => {
+                    (record.line, record.name.take(), task(record, (&goal, cost.as_ref()), self.moves_of, &mut tasks))
+                }
                 Err(error) => (error.line, None, Err(error.into_error())),
             };
             let note = self.take_undecoded_line().map(|line| {
@@ -27,9 +29,8 @@ impl<R: Read> BoardReader<R> {
     }
 }
 
-fn task(record: Record, goal: &Goal, cost: Option<&Cost>, moves_of: MovesOf) -> Result<Task> {
-    let own_goal = record.goal.map(Goal::Board).or(record.loose_goal);
-    let extras = *record.extras.unwrap_or_default();
+fn task(record: Record, (goal, cost): (&Goal, Option<&Cost>), moves_of: MovesOf, tasks: &mut Tasks) -> Result<Task> {
+    let extras = record.extras.map(|extras| *extras).unwrap_or_default();
     let own_cost =
         extras.metric.map(|metric| metric.parse::<Cost>().map_err(|error| error.at("metric"))).transpose()?;
     let cost = cost.or(own_cost.as_ref()).unwrap_or(&Cost::SingleTile);
@@ -39,9 +40,12 @@ fn task(record: Record, goal: &Goal, cost: Option<&Cost>, moves_of: MovesOf) -> 
     let parse = |text: String| extras.moves_of.as_deref().map_or(Ok(moves_of), str::parse)?.parse(&text);
     Ok(Task {
         known_solution: extras.known_solution.map(parse).transpose().map_err(|error| error.at("known_solution"))?,
-        has_own_goal: own_goal.is_some(),
+        has_own_goal: record.goal.is_some(),
         claimed_length: record.length.filter(|_| is_comparable),
         layout: record.layout,
-        ..Task::new(&record.board, own_goal.as_ref().unwrap_or(goal), cost)?
+        ..match (&record.goal, &own_cost) {
+            (None, None) => tasks.next(record.board, goal, cost)?,
+            (own_goal, _) => Task::new(&record.board, own_goal.as_ref().unwrap_or(goal), cost)?,
+        }
     })
 }

@@ -7,6 +7,7 @@ use super::{
     reader::BoardReader,
     record::Item,
     records::{board_in_field, goal_in_field},
+    tokens::Value,
 };
 use crate::{Board, Error, Goal, Result, Shape};
 
@@ -47,6 +48,14 @@ impl BoardParser {
         Ok(board_in_field(text, self.rules())?.board)
     }
 
+    /// The board of these bytes, whose blank is 0 or the number of cells.
+    pub(crate) fn board_of_tiles(self, shape: Shape, tiles: &[u8]) -> Result<Board> {
+        if let Some(size) = self.size.filter(|&size| size != shape) {
+            return Err(Error::invalid(format!("this board is {shape}, not {size}")));
+        }
+        Ok(self.rules().board(shape, &tiles.iter().map(|&tile| Value::Number(tile.into())).collect::<Vec<_>>())?.board)
+    }
+
     /// Parses a goal.
     ///
     /// # Errors
@@ -80,31 +89,11 @@ fn only_board(mut items: impl Iterator<Item = Item>) -> Result<Board> {
     }
 }
 
-impl Board {
-    /// Parses a board that has this shape, which a single line of tiles may leave open.
-    ///
-    /// # Errors
-    /// Unless `text` is one board of that shape.
-    pub fn parse_as(text: &str, shape: Shape) -> Result<Board> {
-        BoardParser::new(Some(shape), false).board(text)
-    }
-}
-
 impl FromStr for Board {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Board> {
         BoardParser::default().board(text)
-    }
-}
-
-impl Goal {
-    /// Parses a goal as `FromStr` does, where a board must have this shape.
-    ///
-    /// # Errors
-    /// Unless `text` names a goal or is one board of that shape.
-    pub fn parse_as(text: &str, shape: Shape) -> Result<Goal> {
-        BoardParser::new(Some(shape), false).goal(text)
     }
 }
 

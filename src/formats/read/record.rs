@@ -14,10 +14,8 @@ pub(super) const LATE_GOAL: &str =
 pub struct Record {
     /// The start.
     pub board: Board,
-    /// Its own goal, if it has one.
-    pub goal: Option<Board>,
-    /// Its own goal, if that is a class goal or a partial one, which no one board stands for.
-    pub loose_goal: Option<Goal>,
+    /// Its own goal, if it has one. A named arrangement is spelt out as a board.
+    pub goal: Option<Goal>,
     /// Its name or number.
     pub name: Option<String>,
     /// The optimal length that the file claims.
@@ -42,16 +40,8 @@ pub(super) struct Extras {
 
 impl Record {
     pub(super) fn new(Reading { board, blank }: Reading, line: u64, layout: impl Into<Cow<'static, str>>) -> Record {
-        let (goal, loose_goal, name, length, is_shape_stated, extras) = Default::default();
-        Record { board, goal, loose_goal, name, length, line, layout: layout.into(), blank, is_shape_stated, extras }
-    }
-
-    /// The same record with this goal, which must be [spelt out](Goal::spelt_out_for).
-    pub(super) fn with_goal(self, goal: Option<Goal>) -> Record {
-        match goal {
-            Some(Goal::Board(goal)) => Record { goal: Some(goal), ..self },
-            loose_goal => Record { loose_goal, ..self },
-        }
+        let (goal, name, length, is_shape_stated, extras) = Default::default();
+        Record { board, goal, name, length, line, layout: layout.into(), blank, is_shape_stated, extras }
     }
 }
 

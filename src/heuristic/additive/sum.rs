@@ -111,6 +111,15 @@ impl Additive {
         &self.by_home[position.blank_home()]
     }
 
+    pub fn patterns_for(&self, blank_home: usize) -> usize {
+        self.by_home[blank_home].patterns.len()
+    }
+
+    /// The state of a position whose patterns have these values.
+    pub fn state_of(&self, position: &Position, values: &[u8]) -> AdditiveState {
+        self.gather(position, &mut values.iter().copied())
+    }
+
     /// The states of several positions, whose walks to the goal overlap.
     pub fn start_all(&self, positions: &[&Position]) -> Result<Vec<AdditiveState>> {
         let numbering = self.flat_index.as_deref().map(FlatIndex::numbering);

@@ -4,25 +4,29 @@ use std::{ops::Range, sync::Arc};
 
 use super::layout::{Layout, Layouts};
 use crate::{
-    Error, Result, Shape, Table,
+    Error, Result, Table,
     pdb::{
         ClassTable, Kind, Store,
         index::{MAX_CLASS_CELLS, MAX_CLASS_TILES, Measure},
     },
-    puzzle::Rules,
+    puzzle::{Rules, Units},
 };
 
 /// The most tables of excesses, in all views together. A node carries the value of each.
 pub(crate) const MOST_ADDENDS: usize = 16;
 
+/// How many steps count for a tile that is so many rows and columns from home. It is never more than their sum.
+pub(crate) type Steps = fn(usize, usize) -> usize;
+
 pub(crate) struct VariantHeuristic {
+    cells: usize,
     /// By tile, then by cell: what the tile adds to a board's *distance*. That is its weight times its steps to the
     /// nearest cell where it may end. In the multi-tile metric it is the steps up or down, above 16 bits for those across.
-    distances: Vec<[u32; Shape::MAX_CELLS]>,
+    distances: Vec<Units>,
     /// In the multi-tile metric, the most tiles that a vertical move carries, and a horizontal one.
-    longest_runs: Option<[u32; 2]>,
+    longest_runs: Option<[Units; 2]>,
     /// Every board but a goal costs at least this.
-    lightest: u32,
+    lightest: Units,
     /// The tables that count every move, each of which is a view by itself.
     pub wholes: Vec<Lookup>,
     pub sums: Vec<Sum>,
@@ -60,14 +64,13 @@ impl Lookup {
 
     /// The problem's units in an entry's value.
     #[inline(always)]
-    pub fn units(&self, value: u8) -> u32 {
-        u32::from(value) * self.layout.unit
+    pub fn units(&self, value: u8) -> Units {
+        Units::from(value) * self.layout.unit
     }
 }
 
 impl VariantHeuristic {
-    /// `steps` turns a tile's steps from home into those that count, and must not raise them.
-    pub fn load(rules: &Rules, layouts: Layouts, steps: fn(usize) -> usize, store: &Store) -> Result<VariantHeuristic> {
+    pub fn load(rules: &Rules, layouts: Layouts, steps: Steps, store: &Store) -> Result<VariantHeuristic> {
         let ids: Vec<_> = layouts.iter().flatten().map(|layout| layout.id.clone()).collect();
         let addend_count = ids.iter().filter(|id| id.measure == Measure::Excess).count();
         if addend_count > MOST_ADDENDS {
@@ -89,34 +92,37 @@ impl VariantHeuristic {
             }
             sums.extend((addends.len() > first).then_some(Sum { addends: first..addends.len(), addend_of }));
         }
+        Ok(VariantHeuristic { wholes, sums, addends, ..VariantHeuristic::without_tables(rules, steps) })
+    }
 
-        let shape = rules.shape;
-        Ok(VariantHeuristic {
-            distances: (0..shape.cells()).map(|tile| distances(rules, tile, steps)).collect(),
-            longest_runs: rules.is_multi_tile.then_some([shape.rows() as u32 - 1, shape.cols() as u32 - 1]),
+    pub fn without_tables(rules: &Rules, steps: Steps) -> VariantHeuristic {
+        let (shape, (wholes, sums, addends)) = (rules.shape, Default::default());
+        VariantHeuristic {
+            cells: shape.cells(),
+            distances: (0..shape.cells()).flat_map(|tile| distances(rules, tile, steps)).collect(),
+            longest_runs: rules.is_multi_tile.then_some([shape.rows() as Units - 1, shape.cols() as Units - 1]),
             lightest: rules.weights[1..].iter().copied().min().unwrap_or(1),
             wholes,
             sums,
             addends,
-        })
+        }
     }
 
     #[inline(always)]
-    pub fn distance(&self, tile: u8, cell: u8) -> u32 {
-        self.distances[usize::from(tile)][usize::from(cell)]
+    pub fn distance(&self, tile: u8, cell: u8) -> Units {
+        self.distances[usize::from(tile) * self.cells + usize::from(cell)]
     }
 
     /// The bound that a board's distance gives, for a board that is no goal.
     #[inline(always)]
-    pub fn least_cost(&self, distance: u32) -> u32 {
+    pub fn least_cost(&self, distance: Units) -> Units {
         let Some([vertical, horizontal]) = self.longest_runs else { return distance.max(self.lightest) };
         // With tables, this weak bound is not worth its divisions.
         if !self.wholes.is_empty() {
             return 1;
         }
-        let runs = [(distance >> 16).div_ceil(vertical), (distance & 0xffff).div_ceil(horizontal)];
-        // Runs alternate between the axes.
-        (runs[0] + runs[1]).max((2 * runs[0].max(runs[1])).saturating_sub(1)).max(1)
+        // A run changes just one of the two terms, and by at most 1, so this bound is consistent.
+        ((distance >> 16).div_ceil(vertical) + (distance & 0xffff).div_ceil(horizontal)).max(1)
     }
 
     /// Whether one table sees every tile that the goal asks for in its own class, which makes its values exact or
@@ -142,20 +148,15 @@ impl VariantHeuristic {
     }
 }
 
-fn distances(rules: &Rules, tile: usize, steps: fn(usize) -> usize) -> [u32; Shape::MAX_CELLS] {
+fn distances(rules: &Rules, tile: usize, steps: Steps) -> impl Iterator<Item = Units> {
     let (shape, ends) = (rules.shape, rules.ends(tile).collect::<Vec<_>>());
-    std::array::from_fn(|cell| {
-        let (row, col) = shape.locate(cell % shape.cells());
-        let nearest = |gap: fn(usize, usize) -> usize| {
-            let gaps =
-                ends.iter().map(|&end| shape.locate(end)).map(|end| gap(end.0.abs_diff(row), end.1.abs_diff(col)));
-            steps(gaps.min().unwrap_or(0)) as u32
+    (0..shape.cells()).map(move |cell| {
+        let (row, col) = shape.locate(cell);
+        let nearest = |[with_rows, with_cols]: [usize; 2]| {
+            let gaps = ends.iter().map(|&end| shape.locate(end)).map(|end| (end.0.abs_diff(row), end.1.abs_diff(col)));
+            gaps.map(|(rows, cols)| steps(with_rows * rows, with_cols * cols)).min().unwrap_or(0) as Units
         };
-        let steps = if rules.is_multi_tile {
-            nearest(|rows, _| rows) << 16 | nearest(|_, cols| cols)
-        } else {
-            nearest(|rows, cols| rows + cols)
-        };
-        rules.weights[tile] * steps
+        rules.weights[tile]
+            * if rules.is_multi_tile { nearest([1, 0]) << 16 | nearest([0, 1]) } else { nearest([1, 1]) }
     })
 }

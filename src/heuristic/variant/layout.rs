@@ -2,11 +2,11 @@
 
 use crate::{
     pdb::index::{ClassId, MAX_CLASS_CELLS, Measure, TileClass},
-    puzzle::Rules,
+    puzzle::{Rules, Units},
 };
 
 /// A table of excesses counts a move as at most this much, so that a byte holds several detours of its heaviest tile.
-const HEAVIEST: u32 = 24;
+const HEAVIEST: Units = 24;
 
 /// One table, as it is laid over a problem.
 #[derive(Clone, PartialEq)]
@@ -19,7 +19,7 @@ pub(crate) struct Layout {
     /// Whether the table lies across the board, so that its rows are the board's columns.
     pub is_across: bool,
     /// The problem's units in 1 of an entry.
-    pub unit: u32,
+    pub unit: Units,
 }
 
 /// A heuristic's tables, view by view. A view is one table, or several of excesses that add up.
@@ -57,7 +57,7 @@ impl Layout {
         let drawn =
             ClassId { shape: rules.shape, measure, blank_ends: ends(0), classes: groups.iter().map(class).collect() };
         let (mut id, symmetry, mut order) = drawn.serving();
-        // Where the other classes are, the last one is too.
+        // The last class needs no index: its tiles fill the cells that the other classes leave.
         if measure != Measure::Excess && id.tiles() + 1 == rules.shape.cells() {
             let largest = (0..order.len()).max_by_key(|&at| id.classes[at].size).expect("a board has tiles");
             id.classes.remove(largest);

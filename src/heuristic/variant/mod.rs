@@ -4,6 +4,6 @@ mod bounds;
 mod layout;
 mod plan;
 
-pub(crate) use bounds::{Lookup, MOST_ADDENDS, Sum, VariantHeuristic};
+pub(crate) use bounds::{Lookup, MOST_ADDENDS, Steps, Sum, VariantHeuristic};
 pub(super) use layout::{Layout, Layouts};
 pub(super) use plan::default_layouts;

@@ -173,7 +173,7 @@ impl<'a> Planner<'a> {
     fn addends(&self, order: Order) -> Vec<Layout> {
         let mut classes = self.in_order(order);
         let weight = |classes: &[Vec<u8>]| {
-            classes.concat().iter().map(|&tile| u64::from(self.rules.weights[usize::from(tile)])).sum::<u64>()
+            classes.concat().iter().map(|&tile| self.rules.weights[usize::from(tile)]).sum::<u64>()
         };
         let (front, back) = (&classes[..classes.len() / 2], &classes[classes.len().div_ceil(2)..]);
         if weight(back) > weight(front) {

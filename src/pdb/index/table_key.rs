@@ -16,6 +16,11 @@ impl TableKey {
         }
     }
 
+    /// How many entries it has, if it is a class table.
+    pub fn class_entries(&self) -> f64 {
+        if let TableKey::Class(id) = self { id.entries() } else { 0.0 }
+    }
+
     pub fn pattern(&self) -> Option<TableId> {
         if let TableKey::Pattern(id) = self { Some(*id) } else { None }
     }

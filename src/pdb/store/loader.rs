@@ -12,7 +12,7 @@ use std::{
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::{TableEvent, budget::every_goals_tables, lock::lock_folder};
+use super::{TableEvent, TableShelf, budget::every_goals_tables, lock::lock_folder};
 use crate::{
     Error, ErrorKind, Remedy, Result, Shape, Table, TablePlan,
     pdb::{
@@ -41,9 +41,32 @@ pub(crate) struct Store {
 pub(crate) struct LoadedTables {
     tables: HashMap<TableKey, Kind>,
     cohorts: HashMap<(Shape, usize), Arc<Cohorts>>,
+    shelf: Option<Arc<dyn TableShelf>>,
 }
 
 impl LoadedTables {
+    pub fn with_shelf(shelf: Arc<dyn TableShelf>) -> LoadedTables {
+        LoadedTables { shelf: Some(shelf), ..LoadedTables::default() }
+    }
+
+    /// Its index must be there already.
+    fn insert(&mut self, key: &TableKey, file: TableFile) -> Result<()> {
+        let table = match key {
+            TableKey::Pattern(id) => Kind::Pattern(Arc::new(PatternTable::checked(file, *id, self.cohorts(*id))?)),
+            TableKey::Class(id) => Kind::Class(Arc::new(ClassTable::checked(file, id.clone())?)),
+        };
+        self.tables.insert(key.clone(), table);
+        Ok(())
+    }
+
+    /// There is nothing unless the shelf has the table, whole.
+    fn take_from_shelf(&mut self, key: &TableKey) -> Option<()> {
+        let name = key.file_name();
+        let (found, file) = file::from_bytes(name.as_ref(), &self.shelf.as_ref()?.read(&name)?).ok()?;
+        self.index(std::slice::from_ref(key));
+        (found == *key).then(|| self.insert(key, file).ok())?
+    }
+
     fn index(&mut self, keys: &[TableKey]) {
         let mut sizes: Vec<(Shape, usize)> =
             keys.iter().filter_map(TableKey::pattern).map(|id| (id.shape, id.tiles())).collect();
@@ -73,8 +96,9 @@ impl Store {
     fn load(&self, keys: &[TableKey]) -> Result<Vec<Kind>> {
         let mut guard = self.loaded.lock();
         let (loaded, mut seen) = (&mut *guard, HashSet::new());
-        let new: Vec<TableKey> =
+        let mut new: Vec<TableKey> =
             keys.iter().filter(|key| !loaded.tables.contains_key(key) && seen.insert(*key)).cloned().collect();
+        new.retain(|key| loaded.take_from_shelf(key).is_none());
         if !new.is_empty() {
             in_pool(self.threads, || {
                 let missing = || Ok(new.iter().map(|key| !self.path(key).is_some_and(|it| it.exists())).collect());
@@ -83,6 +107,12 @@ impl Store {
             })?;
         }
         Ok(keys.iter().map(|key| loaded.tables[key].clone()).collect())
+    }
+
+    /// Whether a table can be had without building it.
+    pub fn has(&self, key: &TableKey) -> bool {
+        let loaded = self.loaded.lock();
+        loaded.tables.contains_key(key) || loaded.shelf.as_ref().is_some_and(|shelf| shelf.has(&key.file_name())) || self.path(key).is_some_and(|path| path.exists())
     }
 
     /// Lets go of every other table. Those that are in use stay until their users are done.
@@ -129,16 +159,7 @@ impl Store {
         let Some(folder) = &self.folder else { return Ok(()) };
         let read = |key: &TableKey| read_expected(&folder.join(key.file_name()), key);
         let (files, ()) = rayon::join(|| keys.par_iter().map(read).collect::<Vec<_>>(), || loaded.index(keys));
-        for (key, file) in keys.iter().zip(files) {
-            let table = match key {
-                TableKey::Pattern(id) => {
-                    Kind::Pattern(Arc::new(PatternTable::checked(file?, *id, loaded.cohorts(*id))?))
-                }
-                TableKey::Class(id) => Kind::Class(Arc::new(ClassTable::checked(file?, id.clone())?)),
-            };
-            loaded.tables.insert(key.clone(), table);
-        }
-        Ok(())
+        keys.iter().zip(files).try_for_each(|(key, file)| loaded.insert(key, file?))
     }
 
     fn checked_plan(&self, keys: &[TableKey], wanted: &[bool]) -> Result<TablePlan> {
@@ -212,7 +233,11 @@ impl Store {
             written?;
             match self.folder {
                 Some(_) => unwritten = Some(Table(built?)),
-                None => drop(loaded.tables.insert(key.clone(), built?)),
+                None => {
+                    let table = Table(built?);
+                    loaded.shelf.iter().for_each(|shelf| shelf.write(&key.file_name(), table.file().image()));
+                    loaded.tables.insert(key.clone(), table.0);
+                }
             }
             done += bytes;
         }

@@ -4,6 +4,9 @@ mod budget;
 mod event;
 mod loader;
 mod lock;
+mod shelf;
+
 
 pub use event::TableEvent;
+pub use shelf::TableShelf;
 pub(crate) use loader::{LoadedTables, Store};

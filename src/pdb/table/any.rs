@@ -73,14 +73,6 @@ impl Table {
         }
     }
 
-    /// The homes of the pattern's tiles.
-    pub fn pattern(&self) -> Vec<usize> {
-        let mut homes = self.classes().concat();
-        homes.sort_unstable();
-        homes.dedup();
-        homes
-    }
-
     /// The homes of each class of tiles that it cannot tell apart. For the standard puzzle each tile is a class.
     pub fn classes(&self) -> Vec<Vec<usize>> {
         match &self.0 {

@@ -186,10 +186,23 @@ pub(crate) fn damaged(path: &Path, cause: &str) -> Error {
 pub(crate) fn read(path: &Path) -> Result<(TableKey, TableFile)> {
     let io_error = |cause| Error::io("read", path, &cause);
     let file = File::open(path).map_err(io_error)?;
-    if file.metadata().map_err(io_error)?.len() <= PAYLOAD_START as u64 {
-        return Err(damaged(path, "it is too short"));
-    }
-    let map = map_file(&file).map_err(io_error)?;
+    check_length(path, file.metadata().map_err(io_error)?.len())?;
+    checked(path, map_file(&file).map_err(io_error)?)
+}
+
+/// Copies a file's bytes, and checks them in the same way.
+pub(crate) fn from_bytes(name: &Path, bytes: &[u8]) -> Result<(TableKey, TableFile)> {
+    check_length(name, bytes.len() as u64)?;
+    let mut copy = Zeroed::new(bytes.len())?;
+    copy.copy_from_slice(bytes);
+    checked(name, copy.freeze()?)
+}
+
+fn check_length(path: &Path, bytes: u64) -> Result<()> {
+    if bytes <= PAYLOAD_START as u64 { Err(damaged(path, "it is too short")) } else { Ok(()) }
+}
+
+fn checked(path: &Path, map: FrozenPages) -> Result<(TableKey, TableFile)> {
     let (version, stored_checksum) = (number(&map[VERSION_BYTES]), number(&map[CHECKSUM_BYTES]));
     if !map.starts_with(MAGIC) || version == 0 {
         return Err(damaged(path, "it does not start like a table"));

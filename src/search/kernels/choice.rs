@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Position, Result, Technique,
     heuristic::{
-        Estimator, Loaded, Weighted,
+        Estimator, Loaded,
         additive::{Additive, Compact},
         with_estimator,
     },
@@ -46,15 +46,6 @@ pub(crate) fn grow_trees<'a>(
         })
     };
     positions.iter().map(tree).collect()
-}
-
-pub(crate) fn weighted_tree<'a>(
-    estimator: &'a Weighted,
-    position: &Position,
-    options: TreeOptions<'a>,
-) -> Result<impl Tree + 'a> {
-    let automaton = Automaton::new(position.shape(), options.techniques.has(Technique::Automaton));
-    Ok(GeneralTree { estimator, root: Node::root(position, estimator.start(position)?), automaton, options })
 }
 
 /// The quickest search that holds these tables.

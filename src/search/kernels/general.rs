@@ -49,16 +49,16 @@ impl<E: Estimator> GeneralTree<'_, E> {
 }
 
 impl<E: Estimator> Tree for GeneralTree<'_, E> {
-    fn estimate(&self) -> u32 {
-        self.estimator.value(&self.root.state)
+    fn estimate(&self) -> u64 {
+        self.estimator.value(&self.root.state).into()
     }
 
     fn guess(&self) -> u32 {
         self.estimator.guess(&self.root.state)
     }
 
-    fn search(&self, prefix: &[Move], bound: u32, meter: &mut Meter) -> Conclusion {
-        let ordered = self.options.techniques.has(Technique::Ordering);
+    fn search(&self, prefix: &[Move], bound: u64, meter: &mut Meter) -> Conclusion {
+        let (bound, ordered) = (bound as u32, self.options.techniques.has(Technique::Ordering));
         let is_small = self.root.position.shape().cells() <= small::CELLS && bound <= small::DEEPEST;
         if let Some(costs) = self.estimator.tile_costs().filter(|_| is_small && !ordered) {
             let node = self.follow(prefix);
@@ -68,14 +68,14 @@ impl<E: Estimator> Tree for GeneralTree<'_, E> {
         self.explore((&self.automaton, ordered), prefix, bound, meter, &mut |_| false)
     }
 
-    fn each_solution(&self, length: u32, meter: &mut Meter, visit: &mut dyn FnMut(&[Move]) -> bool) -> Conclusion {
+    fn each_solution(&self, length: u64, meter: &mut Meter, visit: &mut dyn FnMut(&[Move]) -> bool) -> Conclusion {
         let every_path = Automaton::new(self.root.position.shape(), false);
-        self.explore((&every_path, false), &[], length, meter, visit)
+        self.explore((&every_path, false), &[], length as u32, meter, visit)
     }
 
-    fn split(&self, bound: u32, wanted: usize, meter: &mut Meter) -> Option<Units> {
+    fn split(&self, bound: u64, wanted: usize, meter: &mut Meter) -> Option<Units> {
         let best_first = self.options.techniques.has(Technique::Ordering);
-        Units::split((self.estimator, &self.automaton, &self.root), bound, wanted, best_first, meter)
+        Units::split((self.estimator, &self.automaton, &self.root), bound as u32, wanted, best_first, meter)
     }
 
     fn first_layer(&self, _: u32) -> Option<Box<dyn Layer + '_>> {

@@ -9,7 +9,7 @@ mod options;
 mod small;
 
 pub(crate) use batched::Workspaces;
-pub(crate) use choice::{grow_trees, weighted_tree};
+pub(crate) use choice::grow_trees;
 pub use gpu::Device;
 #[cfg(all(test, feature = "gpu"))]
 pub(crate) use gpu::Injected;

@@ -38,7 +38,7 @@ impl<'de> Deserialize<'de> for Checkpoint {
         #[serde(untagged)]
         enum Stored {
             Line(String),
-            /// The first release's form.
+            /// A map with no checksum, as some stored checkpoints are.
             Unchecked(#[serde(with = "Body")] Checkpoint),
         }
         let stored = if deserializer.is_human_readable() {
@@ -49,13 +49,9 @@ impl<'de> Deserialize<'de> for Checkpoint {
         match stored {
             Stored::Line(line) => line.parse().map_err(de::Error::custom),
             // With no checksum, a bound cannot be trusted and is proved again. A solution is checked by its replay.
-            Stored::Unchecked(Checkpoint {
-                subject,
-                progress: Progress { best, generated, expanded, elapsed, .. },
-            }) => Ok(Checkpoint {
-                subject,
-                progress: Progress { best, generated, expanded, elapsed, ..Progress::default() },
-            }),
+            Stored::Unchecked(Checkpoint { subject, progress }) => {
+                Ok(Checkpoint { subject, progress: progress.unproved() })
+            }
         }
     }
 }

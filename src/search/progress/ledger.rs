@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct TreeId {
     pub side: usize,
-    pub bound: u32,
+    pub bound: u64,
 }
 
 /// The refuted units are all those before `next`, except the `unfinished`.
@@ -17,7 +17,7 @@ pub(crate) struct UnitLedger {
     pub wanted: usize,
     /// Stands for the paths that the units' numbers mean.
     pub fingerprint: u32,
-    /// The tree in which the units were refuted. Ledgers of the first release do not say.
+    /// The tree in which the units were refuted. Some stored ledgers do not say.
     #[serde(default)]
     pub tree: Option<TreeId>,
     next: usize,

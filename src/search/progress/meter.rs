@@ -2,14 +2,17 @@
 //! every few thousand nodes.
 
 use std::{
-    sync::atomic::{AtomicBool, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU64, Ordering},
+    },
     time::Duration,
 };
 
 use parking_lot::Mutex;
 
-use super::{Limit, Outcome, Progress};
-use crate::{Move, sys::Instant};
+use super::{Bounds, Limit, Outcome, Progress, Rent, Traced, Tracer};
+use crate::sys::Instant;
 
 const NODES_BETWEEN_POLLS: u64 = 1 << 12;
 const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(100);
@@ -29,6 +32,9 @@ pub(crate) type Observer<'a> = &'a (dyn Fn(&Outcome) + Sync);
 pub(crate) struct Watch<'a> {
     pub limits: Limits,
     started: Instant,
+    /// The nanoseconds since then that went to loading tables and waiting, which no limit counts.
+    off_the_clock: AtomicU64,
+    tracer: Option<Mutex<Tracer>>,
     /// The time and the nodes that a checkpoint brought. Limits count from there.
     resumed: (Duration, u64),
     cancel: [Option<&'a AtomicBool>; 2],
@@ -39,6 +45,9 @@ pub(crate) struct Watch<'a> {
 struct Shared {
     outcome: Outcome,
     next_report: Duration,
+    /// While the search goes without its tables: their rent, and the time up to which it is paid.
+    rent: Option<(Arc<Rent>, Duration)>,
+    is_waiting_for_tables: bool,
 }
 
 impl<'a> Watch<'a> {
@@ -49,8 +58,18 @@ impl<'a> Watch<'a> {
         observer: Option<Observer<'a>>,
     ) -> Watch<'a> {
         let resumed = (outcome.elapsed(), outcome.generated());
-        let shared = Mutex::new(Shared { outcome, next_report: TIME_BETWEEN_REPORTS });
-        Watch { limits, started: Instant::now(), resumed, cancel, observer, shared }
+        let shared =
+            Mutex::new(Shared { outcome, next_report: TIME_BETWEEN_REPORTS, rent: None, is_waiting_for_tables: false });
+        Watch {
+            limits,
+            started: Instant::now(),
+            off_the_clock: AtomicU64::new(0),
+            tracer: None,
+            resumed,
+            cancel,
+            observer,
+            shared,
+        }
     }
 
     /// A watch with a record of its own, which stops when this one's time is up or it is cancelled.
@@ -64,14 +83,52 @@ impl<'a> Watch<'a> {
         work(&mut self.shared.lock().outcome.progress)
     }
 
-    /// The time since this run began.
+    /// Reads or changes the bounds, under the record's lock.
+    pub fn bounds<R>(&self, work: impl FnOnce(&mut Bounds) -> R) -> R {
+        self.with(|progress| work(&mut progress.bounds))
+    }
+
+    pub fn traced_by(self, tracer: Option<Tracer>) -> Self {
+        Watch { tracer: tracer.map(Mutex::new), ..self }
+    }
+
+    /// Adds an expansion to the trace, if there is one.
+    #[inline(always)]
+    pub fn trace(&self, node: impl FnOnce() -> Traced) {
+        if let Some(tracer) = &self.tracer {
+            tracer.lock().add(node());
+        }
+    }
+
+    /// The time that this run has spent searching.
     pub fn elapsed(&self) -> Duration {
-        self.started.elapsed()
+        self.started.elapsed().saturating_sub(Duration::from_nanos(self.off_the_clock.load(Ordering::Relaxed)))
+    }
+
+    /// Does work that is no part of the search, such as loading tables.
+    pub fn off_the_clock<R>(&self, work: impl FnOnce() -> R) -> R {
+        let (started, result) = (Instant::now(), work());
+        self.off_the_clock.fetch_add(started.elapsed().as_nanos() as u64, Ordering::Relaxed);
+        result
+    }
+
+    /// Runs a search that pays any `rent` with its time. If that runs out first, the search is stopped, and this gives
+    /// `None`. Its bounds stand then, and its forecasts, which were for a weaker heuristic, are forgotten.
+    pub fn renting<R>(&self, rent: Option<Arc<Rent>>, search: impl FnOnce() -> R) -> Option<R> {
+        self.shared.lock().rent = rent.map(|rent| (rent, self.elapsed()));
+        let (result, mut shared) = (search(), self.shared.lock());
+        shared.rent.take().into_iter().for_each(|(rent, paid)| rent.pay(self.elapsed().saturating_sub(paid)));
+        if !std::mem::take(&mut shared.is_waiting_for_tables) {
+            return Some(result);
+        }
+        let Outcome { progress, limit, .. } = &mut shared.outcome;
+        (*limit, progress.iterations, progress.units, progress.predicted, progress.beam_width) = Default::default();
+        None
     }
 
     /// Whether the solution is as good as it was asked to be, and that is proved.
     pub fn is_settled(&self) -> bool {
-        self.with(|progress| progress.is_within(self.limits.within))
+        self.with(|progress| progress.bounds.is_within(self.limits.within))
     }
 
     /// What has stopped the search, if anything has.
@@ -90,6 +147,7 @@ impl<'a> Watch<'a> {
             watch: self,
             generated,
             expanded,
+            stored: 0,
             budget: u64::MAX,
             pause_at,
             abandon,
@@ -107,9 +165,9 @@ impl<'a> Watch<'a> {
     }
 
     pub fn finish(self) -> Outcome {
-        let mut outcome = self.shared.into_inner().outcome;
-        outcome.progress.elapsed = self.resumed.0 + self.started.elapsed();
-        if outcome.progress.is_within(self.limits.within) {
+        let (elapsed, mut outcome) = (self.elapsed(), self.shared.into_inner().outcome);
+        outcome.progress.elapsed = self.resumed.0 + elapsed;
+        if outcome.progress.bounds.is_within(self.limits.within) {
             outcome.limit = None;
         }
         outcome
@@ -121,6 +179,8 @@ pub(crate) struct Meter<'a> {
     watch: &'a Watch<'a>,
     pub generated: u64,
     pub expanded: u64,
+    /// The most nodes that it has held at once.
+    pub stored: u64,
     /// These three end the piece of work without ending the search.
     pub budget: u64,
     pub pause_at: Option<Duration>,
@@ -140,14 +200,9 @@ impl Meter<'_> {
         allowed
     }
 
-    /// The cost of the record's best solution.
-    pub fn upper_bound(&self) -> Option<u32> {
-        self.watch.with(|progress| progress.upper_bound())
-    }
-
-    /// Gives the record a solution from the start.
-    pub fn offer(&self, moves: Vec<Move>) {
-        self.watch.with(|progress| progress.offer(moves));
+    /// Reads or changes the bounds of its search.
+    pub fn bounds<R>(&self, work: impl FnOnce(&mut Bounds) -> R) -> R {
+        self.watch.bounds(work)
     }
 
     /// Asks the limits now.
@@ -166,6 +221,7 @@ impl Meter<'_> {
     fn report(&mut self, progress: &mut Progress) {
         let generated = self.generated - self.reported.0;
         progress.generated += generated;
+        progress.peak_stored = progress.peak_stored.max(self.stored);
         progress.expanded += self.expanded - self.reported.1;
         if let Some(iteration) = progress.iterations.last_mut().filter(|_| self.in_iteration) {
             iteration.generated += generated;
@@ -187,13 +243,24 @@ impl Meter<'_> {
         ];
         let reached = limits.into_iter().find_map(|(limit, reached)| reached.then_some(limit));
         shared.outcome.limit = shared.outcome.limit.or(reached);
+        if let Shared {
+            rent: Some((rent, paid)),
+            outcome: Outcome { limit: limit @ None, .. },
+            is_waiting_for_tables,
+            ..
+        } = &mut *shared
+        {
+            rent.pay(now.saturating_sub(std::mem::replace(paid, now)));
+            *is_waiting_for_tables = rent.has_run_out();
+            *limit = is_waiting_for_tables.then_some(Limit::Cancelled);
+        }
         if let Some(observer) = watch.observer.filter(|_| now >= shared.next_report) {
             shared.next_report = now + TIME_BETWEEN_REPORTS;
             shared.outcome.progress.elapsed = watch.resumed.0 + now;
             observer(&shared.outcome);
         }
         // A beam that runs beside an iteration may have met its bound.
-        let is_needless = self.in_iteration && shared.outcome.progress.is_within(watch.limits.within);
+        let is_needless = self.in_iteration && shared.outcome.progress.bounds.is_within(watch.limits.within);
         let go_on = shared.outcome.limit.is_none()
             && !is_needless
             && self.generated + children <= self.budget

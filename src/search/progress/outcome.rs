@@ -3,13 +3,17 @@
 use std::time::Duration;
 
 use super::{Checkpoint, Iteration, Progress};
-use crate::{Move, words};
+use crate::{
+    Move, Problem,
+    puzzle::{Unit, Units},
+    words,
+};
 
 /// How far a board is settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {
-    /// It has a solution, proved shortest.
+    /// It has a solution, proved cheapest.
     Optimal,
     /// No moves reach the goal.
     Unsolvable,
@@ -34,16 +38,18 @@ pub enum Limit {
     Time,
     /// The node limit.
     Nodes,
-    /// The memory limit of A* and breadth-first search.
+    /// The memory limit of a search that keeps the boards that it has seen.
     Memory,
     /// The cancel flag.
     Cancelled,
+    /// The width of a beam, which has lost every path to the goal.
+    Width,
 }
 
 impl Limit {
-    /// `time`, `nodes`, `memory` or `interrupt`.
+    /// `time`, `nodes`, `memory`, `interrupt` or `width`.
     pub fn name(self) -> &'static str {
-        ["time", "nodes", "memory", "interrupt"][self as usize]
+        ["time", "nodes", "memory", "interrupt", "width"][self as usize]
     }
 }
 
@@ -60,17 +66,17 @@ pub struct Outcome {
 impl Outcome {
     /// How far the board is settled.
     pub fn status(&self) -> Status {
-        match &self.progress.best {
+        match self.moves() {
             _ if self.unsolvable => Status::Unsolvable,
             None => Status::Limit,
-            Some(_) if self.progress.is_proved() => Status::Optimal,
+            Some(_) if self.progress.bounds.is_optimal() => Status::Optimal,
             Some(_) => Status::Bounded,
         }
     }
 
     /// The blank's moves in the best solution found.
     pub fn moves(&self) -> Option<&[Move]> {
-        self.progress.best.as_deref()
+        self.progress.bounds.best()
     }
 
     /// The single-tile moves in that solution, whatever its cost.
@@ -81,17 +87,19 @@ impl Outcome {
     /// What that solution costs in the metric or cost in use.
     pub fn cost(&self) -> Option<f64> {
         self.moves()
-            .map(|moves| self.progress.problem.as_ref().map_or(moves.len() as f64, |problem| problem.cost_of(moves)))
+            .map(|moves| self.progress.bounds.problem().map_or(moves.len() as f64, |problem| problem.cost_of(moves)))
     }
 
     /// No solution costs less than this.
     pub fn cost_lower_bound(&self) -> f64 {
-        self.cost().filter(|_| self.progress.is_proved()).unwrap_or_else(|| self.in_cost(self.progress.lower_bound))
+        self.cost()
+            .filter(|_| self.progress.bounds.is_optimal())
+            .unwrap_or_else(|| self.in_cost(self.progress.bounds.lower()))
     }
 
     /// No solution is shorter than this. For another cost, it is [`cost_lower_bound`](Self::cost_lower_bound) rounded down.
     pub fn lower_bound(&self) -> u32 {
-        self.in_cost(self.progress.lower_bound) as u32
+        self.in_cost(self.progress.bounds.lower()) as u32
     }
 
     /// The heuristic's value for the board, rounded down.
@@ -102,13 +110,13 @@ impl Outcome {
     /// A cost in words, as [`Problem::in_words`](crate::Problem::in_words) puts it.
     pub(crate) fn in_words(&self, cost: f64) -> String {
         self.progress
-            .problem
-            .as_ref()
+            .bounds
+            .problem()
             .map_or_else(|| words::count(cost as u64, "move"), |problem| problem.in_words(cost))
     }
 
-    fn in_cost(&self, units: u32) -> f64 {
-        f64::from(units) / self.progress.problem.as_ref().map_or(1.0, |problem| problem.scale)
+    fn in_cost(&self, units: Units) -> f64 {
+        self.progress.bounds.problem().map_or(Unit::ONE, Problem::unit).cost(units as f64)
     }
 
     /// Every child made, in all iterations, probes and beams. The root is not counted.
@@ -124,6 +132,11 @@ impl Outcome {
     /// The nodes whose children were made.
     pub fn expanded(&self) -> u64 {
         self.progress.expanded
+    }
+
+    /// The most nodes that were held at once. There is no count for the kernels of IDA*, which hold a few thousand.
+    pub fn peak_stored(&self) -> Option<u64> {
+        Some(self.progress.peak_stored).filter(|&nodes| nodes > 0)
     }
 
     /// The iterations of IDA*. The last is cut short by the solution or a limit, unless the beam's solution
@@ -144,10 +157,11 @@ impl Outcome {
 
     /// A forecast of the time that the iteration under way still needs, from the growth of earlier ones.
     pub fn time_left_in_iteration(&self) -> Option<Duration> {
-        let Progress { predicted, generated, elapsed, lower_bound, .. } = self.progress;
+        let (Progress { predicted, generated, elapsed, .. }, lower_bound) =
+            (&self.progress, self.progress.bounds.lower());
         let done = self.iterations().last().filter(|it| it.bound >= lower_bound).map_or(0, |it| it.generated);
-        let left = predicted.checked_sub(done).filter(|_| predicted > 0)?;
-        Duration::try_from_secs_f64(elapsed.as_secs_f64() * left as f64 / generated as f64).ok()
+        let left = predicted.checked_sub(done).filter(|_| *predicted > 0)?;
+        Duration::try_from_secs_f64(elapsed.as_secs_f64() * left as f64 / *generated as f64).ok()
     }
 
     /// What [`Search::resume`](crate::Search::resume) needs to go on from here.

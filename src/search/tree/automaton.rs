@@ -54,6 +54,11 @@ impl Automaton {
         states & blanks.pick(&self.legal_words)
     }
 
+    /// The moves that a state does not allow, as a set for [`Move::each_in`].
+    pub fn banned(state: State) -> u32 {
+        !state & START
+    }
+
     /// The moves to try, as a set for [`Move::each_in`].
     #[inline(always)]
     pub fn moves(&self, state: State, blank: usize) -> u32 {

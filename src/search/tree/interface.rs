@@ -25,31 +25,31 @@ impl Conclusion {
     }
 }
 
-/// The paths that lead out of one end of a problem.
+/// The paths that lead out of one end of a problem, as a kernel searches them. Bounds are in the problem's units.
 pub(crate) trait Tree: Sync {
-    fn estimate(&self) -> u32;
+    fn estimate(&self) -> u64;
 
     /// A guess at twice the moves left, for choosing what to try first. It need not be a bound.
     fn guess(&self) -> u32;
 
     /// If costs are so fine that bounds should leap over many of them: the size of a first leap.
-    fn stride(&self) -> Option<u32> {
+    fn stride(&self) -> Option<u64> {
         None
     }
 
     /// Looks for a solution that costs up to `bound` and starts with `prefix`.
-    fn search(&self, prefix: &[Move], bound: u32, meter: &mut Meter) -> Conclusion;
+    fn search(&self, prefix: &[Move], bound: u64, meter: &mut Meter) -> Conclusion;
 
     /// Shows `visit` every solution of up to `length` moves, in the order of their moves, until it returns false.
-    fn each_solution(&self, length: u32, meter: &mut Meter, visit: &mut dyn FnMut(&[Move]) -> bool) -> Conclusion;
+    fn each_solution(&self, length: u64, meter: &mut Meter, visit: &mut dyn FnMut(&[Move]) -> bool) -> Conclusion;
 
     /// Whether any solution costs up to `bound`. It is false too if the meter stops the search.
-    fn has_solution(&self, bound: u32, meter: &mut Meter) -> bool {
+    fn has_solution(&self, bound: u64, meter: &mut Meter) -> bool {
         matches!(self.search(&[], bound, meter), Conclusion::Solved(_))
     }
 
     /// Cuts an iteration into about `wanted` units, unless the meter stops it.
-    fn split(&self, bound: u32, wanted: usize, meter: &mut Meter) -> Option<Units>;
+    fn split(&self, bound: u64, wanted: usize, meter: &mut Meter) -> Option<Units>;
 
     /// The root, as the first layer of a search for solutions of up to `longest` moves. There is none if the heuristic
     /// rules those out, or the board is too large.
@@ -85,10 +85,10 @@ pub(crate) enum Purpose {
 /// A tree that a GPU searches, many work units at a time.
 pub(crate) trait WideTree: Sync {
     /// Whether the GPU should get an iteration of about this many nodes. Asking may open the device.
-    fn takes(&self, bound: u32, nodes: u64) -> bool;
+    fn takes(&self, bound: u64, nodes: u64) -> bool;
 
     /// Looks for a solution of up to `bound` moves that starts with any of the prefixes.
-    fn search(&self, prefixes: &[Vec<Move>], bound: u32, purpose: Purpose, meter: &mut Meter) -> Finding;
+    fn search(&self, prefixes: &[Vec<Move>], bound: u64, purpose: Purpose, meter: &mut Meter) -> Finding;
 
     /// Retires a device that has given a wrong result.
     fn distrust(&self, cause: &str);

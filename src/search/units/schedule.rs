@@ -21,7 +21,7 @@ use crate::{
 pub(crate) struct Schedule<'a> {
     pub(super) tree: &'a dyn Tree,
     pub(super) units: &'a Units,
-    pub(super) bound: u32,
+    pub(super) bound: u64,
     /// Its record holds the ledger, so that a checkpoint can be taken at any time.
     pub(super) watch: &'a Watch<'a>,
     pause_at: Option<Duration>,
@@ -36,7 +36,7 @@ impl<'a> Schedule<'a> {
     pub fn new(
         tree: &'a dyn Tree,
         units: &'a Units,
-        bound: u32,
+        bound: u64,
         watch: &'a Watch<'a>,
         pause_at: Option<Duration>,
     ) -> Self {

@@ -35,7 +35,7 @@ pub struct Share {
 }
 
 /// Searches every unit whose number is `share` modulo `shares`.
-pub(crate) fn search_share(sides: &Sides, bound: u32, share: usize, shares: usize, watch: &Watch) -> Share {
+pub(crate) fn search_share(sides: &Sides, bound: u64, share: usize, shares: usize, watch: &Watch) -> Share {
     let side = cheaper_side(sides, bound, watch);
     // Every share repeats the probes, so they are not counted.
     watch.with(|progress| (progress.generated, progress.expanded) = (0, 0));
@@ -63,7 +63,7 @@ pub(crate) fn search_share(sides: &Sides, bound: u32, share: usize, shares: usiz
 }
 
 /// Runs the small iterations below `bound`, and gives the side that was cheaper on the last of them.
-fn cheaper_side(sides: &Sides, bound: u32, watch: &Watch) -> usize {
+fn cheaper_side(sides: &Sides, bound: u64, watch: &Watch) -> usize {
     let mut side = 0;
     for probe in (sides.tree(0).estimate()..bound).step_by(2).take_while(|_| sides.count() == 2) {
         let mut meter = watch.meter();

@@ -25,7 +25,7 @@ fn scratch_watch() -> Watch<'static> {
 
 impl Trial {
     /// Runs the iterations up to `bound` until one is large enough. Gives `None` if one finds a solution or is huge.
-    pub fn up_to(tree: &dyn Tree, bound: u32) -> Option<Trial> {
+    pub fn up_to(tree: &dyn Tree, bound: u64) -> Option<Trial> {
         let (watch, mut before) = (scratch_watch(), 1);
         for bound in (tree.estimate()..=bound).step_by(2) {
             let mut meter = watch.meter();
@@ -44,7 +44,7 @@ impl Trial {
     }
 
     /// Roughly how many nodes the iteration for a higher bound has.
-    pub fn forecast(&self, bound: u32) -> u64 {
+    pub fn forecast(&self, bound: u64) -> u64 {
         let steps = bound.saturating_sub(self.iteration.bound) / 2;
         (self.iteration.generated as f64 * self.growth.clamp(2.0, 10.0).powi(steps as i32)) as u64
     }

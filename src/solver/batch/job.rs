@@ -76,6 +76,26 @@ impl Job {
     }
 }
 
+/// Makes the tasks of boards that share a goal and a cost. Those with the same tiles share all that follows from them.
+pub(crate) struct Tasks {
+    last: Option<Problem>,
+}
+
+impl Tasks {
+    pub fn new() -> Tasks {
+        Tasks { last: None }
+    }
+
+    /// The goal and the cost must be the same at each call.
+    pub fn next(&mut self, board: Board, goal: &Goal, cost: &Cost) -> Result<Task> {
+        let problem = match self.last.as_ref().filter(|last| last.has_tiles_of(&board)) {
+            Some(last) => last.with_start(board),
+            None => self.last.insert(Task::new(&board, goal, cost)?.problem).clone(),
+        };
+        Ok(Task { problem, known_solution: None, has_own_goal: false, claimed_length: None, layout: "".into() })
+    }
+}
+
 impl Task {
     /// A board, with a goal of its own.
     ///

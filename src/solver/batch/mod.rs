@@ -19,7 +19,7 @@ mod tally;
 
 pub use answer::{Answer, Solutions, Wanted};
 pub use in_order::Sink;
-pub(crate) use job::KeptAnswer;
 pub use job::{Job, Task};
+pub(crate) use job::{KeptAnswer, Tasks};
 pub use run::Batch;
 pub use tally::Tally;

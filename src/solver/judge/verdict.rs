@@ -255,7 +255,7 @@ fn against_optimum(task: &Task, moves: &[Move], outcome: &Outcome, verdict: &mut
     let (cost, lower) = (task.problem.cost_of(moves), outcome.cost_lower_bound());
     let (above_lower, above_upper) =
         (words::decimal(cost - lower), words::decimal(cost - outcome.cost().unwrap_or(cost)));
-    let is_beaten = outcome.progress.upper_bound() < Some(task.problem.units_of(moves));
+    let is_beaten = outcome.progress.bounds.upper() < Some(task.problem.units_of(moves));
     let is_proved = outcome.status() == Status::Optimal;
     (verdict.optimal_length, verdict.optimal_cost) = outcome.length().zip(outcome.cost()).filter(|_| is_proved).unzip();
     match (is_proved, is_beaten) {

@@ -39,6 +39,8 @@ struct Plan {
     advice: Advice,
     moves: Arc<[Move]>,
     done: usize,
+    /// Whether a search has started from this very board.
+    is_searched: bool,
 }
 
 /// Remembers solutions for one goal and cost, so that a player who follows the hints keeps the same plan.
@@ -47,10 +49,51 @@ pub struct Coach {
     known: HashMap<Board, Plan>,
 }
 
+/// A board, and those that the slide which led to it can still reach. In the multi-tile metric they cost nothing more.
+fn reached_for_free(problem: &Problem, board: &Board, last: Option<Move>) -> Vec<Board> {
+    let further = |board: &Board| board.after(&[last.filter(|_| problem.rules().is_multi_tile)?]).ok();
+    std::iter::successors(Some(board.clone()), further).collect()
+}
+
 impl Coach {
+    /// No game wants more searches than this: its start, and two rows of boards.
+    pub const MOST_WANTED: usize = 33;
+
+    /// The next board that should be searched for this game, with any solution of it that is known already.
+    pub fn wanted(&self, game: &Game) -> Option<(Board, Option<Vec<Move>>)> {
+        let Some(start) = self.advice(game.start()) else { return Some((game.start().clone(), None)) };
+        if self.advice(game.board()).is_none() {
+            return Some((game.board().clone(), self.fallback(game)));
+        }
+        // Where proofs are out of reach, more searches would only keep the player waiting.
+        let mut boards = reached_for_free(game.problem(), game.board(), game.path().last().copied());
+        boards.extend(game.previous().iter().flat_map(|it| reached_for_free(game.problem(), it, game.move_before_last_turn())));
+        let is_open = |board: &Board| self.known.get(board).is_none_or(|plan| !plan.is_searched && !plan.advice.is_proved());
+        boards.into_iter().find(is_open).filter(|_| start.is_proved()).map(|board| (board, None))
+    }
+
+    /// Its advice for the game as it stands, in which finishing a slide of several tiles may be free.
+    pub fn advice_in(&self, game: &Game) -> Option<Advice> {
+        self.advice_after(game.problem(), game.board(), game.path().last().copied())
+    }
+
+    fn advice_after(&self, problem: &Problem, board: &Board, last: Option<Move>) -> Option<Advice> {
+        let (mut best, here) = (self.advice(board)?, self.advice(board)?);
+        for (run, further) in reached_for_free(problem, board, last).iter().enumerate().skip(1) {
+            let further = self.advice(further);
+            // One slide joins the two boards, so their distances differ by 1 at most.
+            let lower_bound = further.map_or(0.0, |it| it.lower_bound).max(here.lower_bound - 1.0).min(best.lower_bound);
+            best = match further {
+                Some(Advice { cost, .. }) if cost < best.cost - ROUNDING => Advice { next: last, run, cost, lower_bound },
+                _ => Advice { lower_bound, ..best },
+            };
+        }
+        Some(best)
+    }
+
     /// The time limit that a search for the coach should have on this problem, if it needs one.
     pub fn time_limit(problem: &Problem) -> Option<Duration> {
-        (problem.tiles.len() > PROVED_CELLS || !problem.is_standard()).then_some(TIME_FOR_A_HINT)
+        (problem.tiles().len() > PROVED_CELLS || !problem.is_standard()).then_some(TIME_FOR_A_HINT)
     }
 
     /// What it knows of a board, if that has been searched or lies on a solution.
@@ -84,18 +127,18 @@ impl Coach {
         for done in 0..=moves.len() {
             let (next, run) = (moves.get(done).copied(), problem.turns(&moves[done..]).next().map_or(0, <[Move]>::len));
             // In the middle of a run, that run has been paid for, and what is left of it must be paid for again.
-            let is_mid_run = problem.rules.is_multi_tile && done > 0 && next == Some(moves[done - 1]);
+            let is_mid_run = problem.rules().is_multi_tile && done > 0 && next == Some(moves[done - 1]);
             let cost = if next.is_none() { 0.0 } else { total - spent + f64::from(u8::from(is_mid_run)) };
             let is_proved = outcome.status() == Status::Optimal && !is_mid_run || moves.len() - done <= 1;
             let lower_bound = if is_proved { cost } else { (outcome.cost_lower_bound() - spent).max(0.0) };
-            let plan = Plan { advice: Advice { next, run, cost, lower_bound }, moves: moves.clone(), done };
+            let plan = Plan { advice: Advice { next, run, cost, lower_bound }, moves: moves.clone(), done, is_searched: false };
             let kept = self.known.entry(board.clone()).or_insert(plan.clone());
             // Only a cheaper plan replaces one, so hints always count down.
-            let lower_bound = lower_bound.max(kept.advice.lower_bound);
+            let (lower_bound, is_searched) = (lower_bound.max(kept.advice.lower_bound), kept.is_searched || done == 0);
             if cost < kept.advice.cost - ROUNDING {
                 *kept = plan;
             }
-            kept.advice.lower_bound = lower_bound;
+            (kept.advice.lower_bound, kept.is_searched) = (lower_bound, is_searched);
             let tile = next.and_then(|step| board.slide(step)).filter(|_| !is_mid_run);
             spent += tile.map_or(0.0, |tile| problem.cost().weight(tile));
         }
@@ -103,8 +146,8 @@ impl Coach {
 
     /// What the player's last turn added to the cost of the best game, once that is proved.
     pub fn lost_by_last_turn(&self, game: &Game) -> Option<f64> {
-        let proved = |board: &Board| self.advice(board).filter(|advice| advice.is_proved());
-        let (before, now) = (proved(&game.previous()?)?, proved(game.board())?);
+        let before = self.advice_after(game.problem(), &game.previous()?, game.move_before_last_turn());
+        let (before, now) = (before.filter(|it| it.is_proved())?, self.advice_in(game).filter(|it| it.is_proved())?);
         Some(now.cost + game.cost_of_last_turn() - before.cost).map(|lost| if lost > ROUNDING { lost } else { 0.0 })
     }
 }

@@ -80,6 +80,11 @@ impl Game {
         self.board.after(&Move::undoing(self.turns.last()?)).ok()
     }
 
+    /// The last move before the last turn.
+    pub(super) fn move_before_last_turn(&self) -> Option<Move> {
+        self.turns.iter().rev().nth(1)?.last().copied()
+    }
+
     /// Returns whether the turn was legal.
     fn play(&mut self, turn: Vec<Move>) -> bool {
         let Some(board) = self.board.after(&turn).ok().filter(|_| !turn.is_empty() && !self.is_won()) else {
@@ -92,7 +97,8 @@ impl Game {
         true
     }
 
-    fn take_turn(&mut self, turn: Vec<Move>) {
+    /// Makes these moves of the blank as one turn, if they are legal.
+    pub fn take_turn(&mut self, turn: Vec<Move>) {
         if self.play(turn) {
             self.undone.clear();
         }

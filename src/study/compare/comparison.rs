@@ -1,11 +1,15 @@
 //! Runs every entrant on every board, and checks that they agree.
 
-use std::{collections::BTreeMap, sync::atomic::AtomicBool};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, atomic::AtomicBool},
+};
 
-use super::Entrant;
+use super::{Entrant, Figures, Listing};
 use crate::{
     Checkpoint, Error, ErrorKind, Limit, Outcome, Result,
-    batch::{Job, Sink},
+    batch::{Job, Sink, Task},
+    study::guided_search,
 };
 
 /// One entrant on one board.
@@ -18,12 +22,8 @@ pub struct Run {
     pub outcome: Option<Outcome>,
 }
 
-impl Run {
-    /// The outcome, if it is optimal, or as good as a weighted search or a factor promises.
-    pub fn finished(&self) -> Option<&Outcome> {
-        self.outcome.as_ref().filter(|outcome| outcome.moves().is_some() && outcome.limit().is_none())
-    }
-}
+/// How many nodes a search that a user's heuristic guides expands at once.
+const GUIDED_BATCH: usize = 100;
 
 /// A search that an earlier comparison ran to its end or its limit.
 #[derive(Clone, Debug)]
@@ -37,7 +37,7 @@ pub struct SavedRun {
 #[non_exhaustive]
 pub struct Row<'a> {
     /// The job.
-    pub job: &'a Job,
+    pub job: Arc<Job>,
     /// The entrant.
     pub entrant: &'a Entrant,
     /// There is none for a job that is invalid or unsolvable.
@@ -58,81 +58,105 @@ pub struct Row<'a> {
 /// assert!(comparison.summaries()[1].effort.as_ref().is_some_and(|effort| effort.node_ratio.mean < 0.1));
 /// # Ok::<(), taquin::Error>(())
 /// ```
-#[derive(Debug)]
-pub struct Comparison<'a> {
-    pub(crate) entrants: &'a [Entrant],
-    /// For each solvable board, a run of every entrant.
-    pub(crate) boards: Vec<Vec<Run>>,
+#[derive(Debug, Default)]
+pub struct Comparison {
+    pub(crate) entrants: Vec<Listing>,
+    /// A run of every entrant for each solvable board that they have all been through.
+    pub(crate) runs: Vec<Figures>,
+    /// For each of those boards: its optimal cost, if an entrant has proved it or the input states it.
+    pub(crate) optima: Vec<Option<f64>>,
+    /// How many solvable boards there are. It is more than those if the comparison was interrupted.
+    pub(crate) boards_in_all: usize,
 }
 
-impl<'a> Comparison<'a> {
+impl Comparison {
     /// Estimates every job with every entrant and, if it `solves`, searches it too. The sink hears each row, job by job.
     ///
     /// # Errors
     /// As [`Batch::solve`](crate::batch::Batch::solve), or if there is no entrant. It is a
     /// [`WrongResult`](ErrorKind::WrongResult) if one entrant proves a bound above another's solution.
-    pub fn run<S: Sink<Row<'a>>>(
+    pub fn run<'a, S: Sink<Row<'a>>>(
         entrants: &'a [Entrant],
-        jobs: &'a [Job],
+        jobs: &[Job],
         solves: bool,
         sink: &mut S,
     ) -> Result<Self, S::Error> {
-        Self::resume(entrants, jobs, solves.then_some(&BTreeMap::new()), sink)
+        let (solvable, jobs) = (jobs.iter().filter_map(Job::solvable_task).count(), jobs.to_vec());
+        Self::resume(entrants, (jobs.into_iter(), solvable), solves.then_some(&BTreeMap::new()), sink)
     }
 
-    /// As [`run`](Self::run), but takes the searches that are `saved`, by their rows' numbers, as they are. With `None`, it
-    /// only estimates.
-    ///
-    /// # Errors
-    /// As [`run`](Self::run), or if a saved search is of another board or heuristic.
-    pub(crate) fn resume<S: Sink<Row<'a>>>(
+    /// As [`run`](Self::run), for a stream of jobs of which so many are solvable. It takes the searches that are
+    /// `saved`, by their rows' numbers, as they are. With `None`, it only estimates.
+    pub(crate) fn resume<'a, S: Sink<Row<'a>>>(
         entrants: &'a [Entrant],
-        jobs: &'a [Job],
+        (jobs, boards_in_all): (impl Iterator<Item = Job> + Send + 'static, usize),
         saved: Option<&BTreeMap<usize, SavedRun>>,
         sink: &mut S,
     ) -> Result<Self, S::Error> {
         let (first, count) = (entrants.first().ok_or(Error::invalid("there is nothing to compare"))?, entrants.len());
-        let measure = |number: usize, unwanted: &AtomicBool| {
-            let (job, entrant) = (&jobs[number / count], &entrants[number % count]);
-            let run = job.solvable_task().map(|task| {
-                let search = task.search(&entrant.solver).cancel(unwanted);
-                let outcome = saved.map(|saved| match saved.get(&number) {
-                    Some(SavedRun { checkpoint, limit }) => {
-                        Ok(Outcome { limit: *limit, ..search.resume(checkpoint).restored()? })
-                    }
-                    None => search.solve(),
-                });
-                Ok(Run { estimate: search.cost_estimate()?, outcome: outcome.transpose()? })
-            });
-            Ok(Row { job, entrant, run: run.transpose()?, number })
+        let measure = |(number, job): (usize, Arc<Job>), unwanted: &AtomicBool| {
+            let entrant = &entrants[number % count];
+            let run =
+                job.solvable_task().map(|task| entrant.run(task, saved.map(|saved| saved.get(&number)), unwanted));
+            Ok(Row { run: run.transpose()?, job, entrant, number })
         };
-        let mut collector =
-            Collector { sink, comparison: Comparison { entrants, boards: Vec::new() }, runs: Vec::new() };
-        first.solver.in_order(0..jobs.len() * count, measure, &mut collector)?;
+        let comparison =
+            Comparison { entrants: entrants.iter().map(Listing::of).collect(), boards_in_all, ..Self::default() };
+        let mut collector = Collector { sink, entrants, comparison, runs: Vec::new() };
+        let rows = jobs.flat_map(move |job| std::iter::repeat_n(Arc::new(job), count)).enumerate();
+        first.solver.in_order(rows, measure, &mut collector)?;
         Ok(collector.comparison)
     }
 
+    pub(crate) fn add_board(&mut self, runs: impl Iterator<Item = Figures>, stated_optimum: Option<f64>) {
+        let first = self.runs.len();
+        self.runs.extend(runs);
+        self.optima
+            .push(self.runs[first..].iter().find(|run| run.is_optimal).and_then(|run| run.cost).or(stated_optimum));
+    }
+
     /// Every run of the boards that all entrants have been through.
-    pub fn runs(&self) -> impl Iterator<Item = &Run> {
-        self.boards.iter().flatten()
+    pub fn runs(&self) -> impl Iterator<Item = &Figures> {
+        self.runs.iter()
     }
 
-    pub(crate) fn runs_of(&self, entrant: usize) -> impl Iterator<Item = &Run> {
-        self.boards.iter().map(move |runs| &runs[entrant])
+    pub(crate) fn runs_of(&self, entrant: usize) -> impl Iterator<Item = &Figures> {
+        self.runs.iter().skip(entrant).step_by(self.entrants.len())
     }
 
-    /// By entrant, the outcomes of the boards that every entrant finished.
-    pub(crate) fn common(&self) -> Vec<Vec<&Outcome>> {
-        let finished = self.boards.iter().filter_map(|runs| runs.iter().map(Run::finished).collect());
-        let by_board: Vec<Vec<&Outcome>> = finished.collect();
-        (0..self.entrants.len()).map(|entrant| by_board.iter().map(|outcomes| outcomes[entrant]).collect()).collect()
+    /// The runs and any optimum of each board that every entrant finished.
+    pub(crate) fn common(&self) -> impl Iterator<Item = (&[Figures], Option<f64>)> + Clone {
+        let boards = self.runs.chunks(self.entrants.len()).zip(self.optima.iter().copied());
+        boards.filter(|(runs, _)| runs.iter().all(|run| run.cost.is_some()))
+    }
+}
+
+impl Entrant {
+    /// With no `saved`, it only estimates. Otherwise it searches, unless an earlier comparison has.
+    fn run(&self, task: &Task, saved: Option<Option<&SavedRun>>, unwanted: &AtomicBool) -> Result<Run> {
+        let (search, settings) = (task.search(&self.solver).cancel(unwanted), &self.solver.engine.settings);
+        if let Some(guide) = &self.guide {
+            let pace = (settings.weight.unwrap_or(1.0), GUIDED_BATCH);
+            let outcome = saved.map(|_| guided_search(&self.solver, &task.problem, pace, &mut |boards| guide(boards)));
+            let estimate = guide(std::slice::from_ref(task.board()))?.first().copied().unwrap_or(f64::NAN);
+            return Ok(Run { estimate, outcome: outcome.transpose()? });
+        }
+        let outcome = saved.map(|saved| {
+            let Some(SavedRun { checkpoint, limit }) = saved else { return search.solve() };
+            let restored = Outcome { limit: *limit, ..search.resume(checkpoint).restored()? };
+            // A bound that was stored in other units is gone, and must be proved again.
+            let is_whole = restored.progress.bounds.lower() == checkpoint.progress.bounds.lower();
+            if is_whole { Ok(restored) } else { search.solve() }
+        });
+        Ok(Run { estimate: search.cost_estimate()?, outcome: outcome.transpose()? })
     }
 }
 
 /// Passes rows on, and gathers them into whole boards.
 struct Collector<'a, 's, S> {
     sink: &'s mut S,
-    comparison: Comparison<'a>,
+    entrants: &'a [Entrant],
+    comparison: Comparison,
     /// Those of the board under way.
     runs: Vec<Run>,
 }
@@ -141,14 +165,16 @@ impl<'a, S: Sink<Row<'a>>> Sink<Row<'a>> for Collector<'a, '_, S> {
     type Error = S::Error;
 
     fn take(&mut self, row: Row<'a>) -> Result<(), S::Error> {
-        let (job, entrants) = (row.job, self.comparison.entrants);
+        let job = row.job.clone();
         self.runs.extend(row.run.clone());
         self.sink.take(row)?;
-        if self.runs.len() == entrants.len() {
+        if self.runs.len() == self.entrants.len() {
             let runs = std::mem::take(&mut self.runs);
-            refuse_disagreement(job, entrants, &runs)?;
+            refuse_disagreement(&job, self.entrants, &runs)?;
             if !runs.iter().flat_map(|run| &run.outcome).any(|outcome| outcome.limit() == Some(Limit::Cancelled)) {
-                self.comparison.boards.push(runs);
+                let stated = job.solvable_task().and_then(|task| task.claimed_length).map(f64::from);
+                self.comparison
+                    .add_board(runs.iter().map(|run| Figures::new(run.estimate, run.outcome.as_ref())), stated);
             }
         }
         Ok(())
@@ -163,12 +189,13 @@ impl<'a, S: Sink<Row<'a>>> Sink<Row<'a>> for Collector<'a, '_, S> {
 fn refuse_disagreement(job: &Job, entrants: &[Entrant], runs: &[Run]) -> Result<()> {
     let outcomes =
         || entrants.iter().zip(runs).filter_map(|(entrant, run)| Some((&entrant.label, run.outcome.as_ref()?)));
-    let highest = outcomes().map(|(label, outcome)| (outcome.progress.lower_bound, label)).max();
-    let shortest = outcomes().filter_map(|(label, outcome)| Some((outcome.progress.upper_bound()?, label))).min();
+    let highest = outcomes().map(|(label, outcome)| (outcome.progress.bounds.lower(), label)).max();
+    let shortest = outcomes().filter_map(|(label, outcome)| Some((outcome.progress.bounds.upper()?, label))).min();
     if let (Some((bound, prover)), Some((length, finder)), Ok(task)) = (highest, shortest, &job.task)
         && bound > length
     {
-        let [bound, length] = [bound, length].map(|units| task.problem.in_words(f64::from(units) / task.problem.scale));
+        let [bound, length] =
+            [bound, length].map(|units| task.problem.in_words(task.problem.unit().cost(units as f64)));
         let fault =
             format!("the heuristics disagree on {}: {prover} needs {bound}, and {finder} {length}", task.board());
         return Err(Error::new(ErrorKind::WrongResult, fault).at(job.place()));

@@ -1,61 +1,30 @@
 //! One heuristic or configuration in a comparison.
 
-use std::{path::Path, str::FromStr, sync::Arc, time::Duration};
+use std::{fmt, path::Path, str::FromStr, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
+use serde_json::{Map, Value, json};
 
 use super::forecast::Forecast;
 use crate::{
-    Algorithm, Device, Error, HeuristicSpec, Problem, Result, Solver, SolverBuilder, Table, TableEvent, Technique,
-    batch::Job, sys::Instant, words,
+    Algorithm, Board, Device, Error, HeuristicSpec, Options, Problem, Result, Solver, SolverBuilder, Table, TableEvent,
+    Technique, batch::Job, solver::take_options, sys::Instant, words,
 };
 
-/// A heuristic, with switches of its own after an `@`: `7-8`, `7-8@no-reflection` or `7-8@plain,automaton`.
+/// A heuristic that may overestimate, as a function from a batch of boards to a value for each.
+pub type SharedGuide = Arc<dyn Fn(&[Board]) -> Result<Vec<f64>> + Send + Sync>;
+
+/// A heuristic, with switches of its own after an `@`: `7-8`, `7-8@plain,automaton` or `manhattan@beam,width=100`.
 ///
-/// A switch may also be an algorithm, as in `manhattan@astar`, or `weight=W`, `within=F` or `device=D`.
-#[derive(Clone, Debug)]
+/// A switch is an algorithm, a technique with or without `no-`, any other of the [`Options`] as `name=value`,
+/// `device=D` or `label=TEXT`. An algorithm may also stand by itself, as `bfs` does.
+#[derive(Clone)]
 pub struct Configuration {
     label: String,
     heuristic: HeuristicSpec,
-    is_plain: bool,
-    switches: Vec<Switch>,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Switch {
-    Technique(Technique, bool),
-    Algorithm(Algorithm),
-    Device(Device),
-    Weight(f64),
-    Within(f64),
-}
-
-impl Switch {
-    fn parse(text: &str) -> Option<Switch> {
-        let factor = |value: &str| value.parse().ok().filter(|factor| (1.0..=100.0).contains(factor));
-        let algorithm = |name: &str| Algorithm::ALL.iter().copied().find(|it| it.name() == name).map(Switch::Algorithm);
-        match text.split_once('=') {
-            Some(("weight", value)) => factor(value).map(Switch::Weight),
-            Some(("within", value)) => factor(value).map(Switch::Within),
-            Some(("algorithm", name)) => algorithm(name),
-            Some(("device", name)) => Device::ALL.iter().copied().find(|it| it.name() == name).map(Switch::Device),
-            _ => {
-                let technique =
-                    Technique::ALL.iter().find(|technique| technique.name() == text.trim_start_matches("no-"));
-                technique.map(|&technique| Switch::Technique(technique, !text.starts_with("no-"))).or(algorithm(text))
-            }
-        }
-    }
-
-    fn apply(self, builder: SolverBuilder) -> SolverBuilder {
-        match self {
-            Switch::Technique(technique, on) => builder.technique(technique, on),
-            Switch::Algorithm(algorithm) => builder.algorithm(algorithm),
-            Switch::Device(device) => builder.device(device),
-            Switch::Weight(weight) => builder.weight(weight),
-            Switch::Within(factor) => builder.within(factor),
-        }
-    }
+    options: Options,
+    device: Option<Device>,
+    guide: Option<SharedGuide>,
 }
 
 impl Configuration {
@@ -64,17 +33,36 @@ impl Configuration {
         &self.heuristic
     }
 
-    fn apply(&self, builder: SolverBuilder) -> SolverBuilder {
-        let builder = if self.is_plain { builder.plain() } else { builder };
+    /// The same configuration, run as a [`guided_search`](crate::study::guided_search) with its weight.
+    #[must_use]
+    pub fn guided_by(self, guide: SharedGuide) -> Self {
+        Configuration { guide: Some(guide), ..self }
+    }
+
+    /// The same configuration under another name.
+    #[must_use]
+    pub fn labelled(self, label: &str) -> Self {
+        Configuration { label: words::on_one_line(label), ..self }
+    }
+
+    fn apply(&self, builder: SolverBuilder) -> Result<SolverBuilder> {
+        let builder = self.device.into_iter().fold(builder, SolverBuilder::device).heuristic(self.heuristic.clone());
         // Runs are timed, so each has one thread.
-        let builder = builder.heuristic(self.heuristic.clone()).technique(Technique::WorkStealing, false);
-        self.switches.iter().fold(builder, |builder, switch| switch.apply(builder))
+        let builder = self.options.apply(builder)?;
+        let steals = self.options.techniques.with.contains(&Technique::WorkStealing);
+        if steals { builder } else { builder.technique(Technique::WorkStealing, false) }.checked()
     }
 }
 
 impl From<HeuristicSpec> for Configuration {
     fn from(heuristic: HeuristicSpec) -> Self {
-        Configuration { label: heuristic.to_string(), heuristic, is_plain: false, switches: Vec::new() }
+        Configuration {
+            label: heuristic.to_string(),
+            heuristic,
+            options: Options::default(),
+            device: None,
+            guide: None,
+        }
     }
 }
 
@@ -82,36 +70,59 @@ impl FromStr for Configuration {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        let algorithm = |name: &str| Algorithm::ALL.iter().copied().find(|it| it.name() == name);
         let (heuristic, switches) = text.rsplit_once('@').filter(|_| !Path::new(text).is_file()).unwrap_or((text, ""));
+        let (heuristic, first_switch) = match algorithm(heuristic) {
+            Some(alone) => (if alone.is_informed() { "default" } else { "zero" }, heuristic),
+            None => (heuristic, ""),
+        };
         let mut configuration =
             Configuration { label: words::on_one_line(text), ..heuristic.parse::<HeuristicSpec>()?.into() };
-        for name in switches.split(',').map(str::trim).filter(|name| !name.is_empty()) {
-            match Switch::parse(name) {
-                Some(switch) => configuration.switches.push(switch),
-                None if name == "plain" => configuration.is_plain = true,
-                None => {
-                    let known = Technique::ALL.iter().map(|technique| technique.name()).collect::<Vec<_>>().join(", ");
-                    return Err(Error::invalid(format!(
-                        "`{name}` is not plain, ida, astar, bfs, weight=W, within=F, device=D or, with or without no-, one of {known}"
-                    )));
+        let (mut fields, mut with) = (Map::new(), Vec::new());
+        for switch in [first_switch].into_iter().chain(switches.split(',')).map(str::trim).filter(|it| !it.is_empty()) {
+            match switch.split_once('=') {
+                Some(("label", label)) => configuration.label = words::on_one_line(label),
+                Some(("device", name)) => configuration.device = Some(words::named(name, Device::ALL, Device::name)?),
+                Some((name, value)) => _ = fields.insert(name.replace('-', "_"), value.parse().unwrap_or(json!(value))),
+                // `beam` is both. Where a width is given or the technique is on anyway, it can only be the algorithm.
+                None if switch == "beam" && switches.contains("plain") && !switches.contains("width") => {
+                    with.push(switch)
                 }
+                None if algorithm(switch).is_some() => _ = fields.insert("algorithm".into(), json!(switch)),
+                None if Technique::ALL.iter().any(|it| it.name() == switch) => with.push(switch),
+                None => _ = fields.insert(switch.replace('-', "_"), Value::Bool(true)),
             }
         }
-        Ok(configuration)
+        fields.insert("with".into(), json!(with));
+        configuration.options = take_options(&mut fields)?;
+        match fields.keys().next() {
+            Some(name) => Err(Error::invalid(format!(
+                "`{}` is not plain, an algorithm, a technique with or without no-, or an option such as weight=W, \
+                 width=N, device=D or label=TEXT",
+                name.replace('_', "-")
+            ))),
+            None => Ok(configuration),
+        }
+    }
+}
+
+impl fmt::Debug for Configuration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Configuration").field(&self.label).finish()
     }
 }
 
 /// A configuration that is ready to run.
-#[derive(Debug)]
 pub struct Entrant {
     pub(crate) label: String,
     pub(crate) solver: Solver,
+    pub(super) guide: Option<SharedGuide>,
     pub(crate) tables: Vec<Arc<Table>>,
-    pub(crate) build_time: Duration,
-    pub(crate) load_time: Duration,
+    pub(super) build_time: Duration,
+    pub(super) load_time: Duration,
     pub(crate) forecast: Option<Forecast>,
     /// One for each goal and cost that the jobs have.
-    pub(crate) problems: Vec<Problem>,
+    pub(super) problems: Vec<Problem>,
 }
 
 impl Entrant {
@@ -119,7 +130,7 @@ impl Entrant {
     /// no run pays for it.
     ///
     /// # Errors
-    /// As [`Solver::prepare`].
+    /// As [`Solver::prepare`], or if the options do not go together.
     pub fn prepare(configuration: &Configuration, builder: SolverBuilder, jobs: &[Job]) -> Result<Entrant> {
         let (started, label) = (Instant::now(), configuration.label.clone());
         let building = Arc::new(Mutex::new((started, Duration::ZERO)));
@@ -132,27 +143,20 @@ impl Entrant {
             }
             listener(event);
         };
-        let solver = configuration.apply(builder).on_table_event(on_event).build();
-        let mut problems: Vec<&Problem> =
-            jobs.iter().filter_map(Job::solvable_task).map(|task| &task.problem).collect();
-        problems.dedup_by(|a, b| a.rules == b.rules);
+        let solver = configuration.apply(builder).map_err(|error| error.at(&label))?.on_table_event(on_event).build();
+        let mut problems: Vec<Problem> =
+            jobs.iter().filter_map(Job::solvable_task).map(|it| it.problem.clone()).collect();
+        problems.dedup_by(|a, b| a.rules() == b.rules());
         let mut tables = Vec::new();
         for problem in &problems {
-            tables.extend(solver.search_problem(problem).tables().map_err(|error| error.at(&label))?);
+            let search = solver.search_problem(problem);
+            tables.extend(search.check().and_then(|()| search.tables()).map_err(|error| error.at(&label))?);
             tables.sort_by_key(|table| table.name());
             tables.dedup_by_key(|table| table.name());
         }
         let build_time = building.lock().1;
-        let load_time = started.elapsed().saturating_sub(build_time);
-        Ok(Entrant {
-            label,
-            solver,
-            tables,
-            build_time,
-            load_time,
-            forecast: None,
-            problems: problems.into_iter().cloned().collect(),
-        })
+        let (load_time, guide) = (started.elapsed().saturating_sub(build_time), configuration.guide.clone());
+        Ok(Entrant { label, solver, guide, tables, build_time, load_time, forecast: None, problems })
     }
 
     /// Adds a forecast of the textbook search's iterations, by a [`Predictor`](crate::study::Predictor) of this many
@@ -169,7 +173,7 @@ impl Entrant {
         Ok(())
     }
 
-    /// Its configuration, as that was written.
+    /// Its label, or else its configuration as that was written.
     pub fn label(&self) -> &str {
         &self.label
     }
@@ -177,5 +181,16 @@ impl Entrant {
     /// `name:checksum` for each table.
     pub(crate) fn checksums(&self) -> Vec<String> {
         self.tables.iter().map(|table| format!("{}:{:08x}", table.name(), table.checksum())).collect()
+    }
+
+    /// Stands for everything that its runs depend on: the contents of its heuristic and tables, and its options.
+    pub(crate) fn identity(&self) -> String {
+        format!("{} {}", self.solver.engine.settings.identity(), self.checksums().join(" "))
+    }
+}
+
+impl fmt::Debug for Entrant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Entrant").field(&self.label).finish()
     }
 }

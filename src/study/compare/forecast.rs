@@ -16,7 +16,7 @@ pub(crate) struct Forecast {
     pub points: Vec<Point>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Point {
     pub bound: u32,
     pub predicted: f64,

@@ -2,11 +2,14 @@
 
 mod comparison;
 mod entrant;
+mod figures;
 mod forecast;
 mod statistics;
 mod summary;
 
 pub use comparison::{Comparison, Row, Run, SavedRun};
-pub use entrant::{Configuration, Entrant};
+pub use entrant::{Configuration, Entrant, SharedGuide};
+pub use figures::Figures;
+pub(crate) use figures::Listing;
 pub(crate) use forecast::Point;
 pub use summary::{Effort, Ratio, Summary};

@@ -2,23 +2,22 @@
 
 use std::time::Duration;
 
-use super::Comparison;
 use super::statistics::{mean, median, ratio_with_interval};
-use crate::Outcome;
+use super::{Comparison, Figures};
 
 /// How one entrant did.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Summary {
-    /// The boards that it proved.
+    /// The boards that it finished.
     pub solved: usize,
     /// Its heuristic's mean value, over all the solvable boards.
     pub mean_estimate: f64,
-    /// What it spent on the boards that every entrant proved, if there are any.
+    /// What it spent on the boards that every entrant finished, if there are any.
     pub effort: Option<Effort>,
 }
 
-/// What one entrant spent on the boards that every entrant proved.
+/// What one entrant spent on the boards that every entrant finished.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Effort {
@@ -28,6 +27,14 @@ pub struct Effort {
     pub median_nodes: f64,
     /// Their geometric mean.
     pub geometric_mean_nodes: f64,
+    /// The mean of the nodes expanded.
+    pub mean_expanded: f64,
+    /// The most nodes that it held at once on any board, if it counts them.
+    pub peak_stored: Option<u64>,
+    /// The mean cost of its solutions.
+    pub mean_cost: f64,
+    /// The mean of each solution's cost over the optimum, on the boards where that is known.
+    pub cost_over_optimum: Option<f64>,
     /// Its nodes over the first entrant's.
     pub node_ratio: Ratio,
     /// Its time over the first entrant's.
@@ -55,41 +62,44 @@ impl Ratio {
     }
 }
 
-/// A solved board takes no nodes, and counts as one so that it has a logarithm.
-fn nodes(outcome: &Outcome) -> f64 {
-    outcome.generated().max(1) as f64
-}
-
-fn seconds(outcome: &Outcome) -> f64 {
-    outcome.elapsed().as_secs_f64().max(1e-9)
-}
-
-impl Effort {
-    fn new(own: &[&Outcome], baseline: &[&Outcome]) -> Effort {
-        let generated: Vec<f64> = own.iter().map(|outcome| outcome.generated() as f64).collect();
-        let ratio = |of: fn(&Outcome) -> f64| {
-            Ratio::of_pairs(own.iter().zip(baseline).map(|(own, first)| (of(own), of(first))))
-        };
-        Effort {
-            mean_nodes: mean(&generated),
-            median_nodes: median(&generated),
-            geometric_mean_nodes: Ratio::of_pairs(own.iter().map(|outcome| (nodes(outcome), 1.0))).mean,
-            node_ratio: ratio(nodes),
-            time_ratio: ratio(seconds),
-            time: own.iter().map(|outcome| outcome.elapsed()).sum(),
-        }
+impl Figures {
+    /// A solved board takes no nodes, and counts as one so that it has a logarithm.
+    pub(crate) fn nodes(&self) -> f64 {
+        self.generated.max(1) as f64
     }
 }
 
-impl Comparison<'_> {
+impl Comparison {
     /// The statistics of each entrant, in order.
     pub fn summaries(&self) -> Vec<Summary> {
-        let common = self.common();
         let summary = |at: usize| Summary {
-            solved: self.runs_of(at).filter_map(|run| run.finished()).count(),
+            solved: self.runs_of(at).filter(|run| run.cost.is_some()).count(),
             mean_estimate: mean(&self.runs_of(at).map(|run| run.estimate).collect::<Vec<_>>()),
-            effort: (!common[at].is_empty()).then(|| Effort::new(&common[at], &common[0])),
+            effort: self.common().next().map(|_| self.effort(at)),
         };
         (0..self.entrants.len()).map(summary).collect()
+    }
+
+    fn effort(&self, at: usize) -> Effort {
+        let each = |figure: fn(&Figures) -> f64| self.common().map(|(runs, _)| figure(&runs[at])).collect::<Vec<_>>();
+        let ratio = |figure: fn(&Figures) -> f64| {
+            Ratio::of_pairs(self.common().map(|(runs, _)| (figure(&runs[at]), figure(&runs[0]))))
+        };
+        let over_optimum =
+            |(runs, optimum): (&[Figures], Option<f64>)| Some(runs[at].cost? / optimum.filter(|&it| it > 0.0)?);
+        let (generated, excesses) =
+            (each(|run| run.generated as f64), self.common().filter_map(over_optimum).collect::<Vec<_>>());
+        Effort {
+            mean_nodes: mean(&generated),
+            median_nodes: median(&generated),
+            geometric_mean_nodes: Ratio::of_pairs(each(Figures::nodes).into_iter().map(|nodes| (nodes, 1.0))).mean,
+            mean_expanded: mean(&each(|run| run.expanded as f64)),
+            peak_stored: self.common().map(|(runs, _)| runs[at].peak_stored).max().filter(|&nodes| nodes > 0),
+            mean_cost: mean(&each(|run| run.cost.unwrap_or_default())),
+            cost_over_optimum: (!excesses.is_empty()).then(|| mean(&excesses)),
+            node_ratio: ratio(Figures::nodes),
+            time_ratio: ratio(|run| run.seconds.max(1e-9)),
+            time: Duration::try_from_secs_f64(each(|run| run.seconds).iter().sum()).unwrap_or_default(),
+        }
     }
 }

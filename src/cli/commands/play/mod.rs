@@ -49,7 +49,7 @@ pub struct PlayArgs {
     scramble: Option<String>,
     /// The true difficulty: start from a board whose shortest solution has exactly this many moves, or is proved to lie in a
     /// range such as 70-90
-    #[arg(long, alias = "difficulty", value_name = "MOVES", conflicts_with = "board")]
+    #[arg(long, value_name = "MOVES", conflicts_with = "board")]
     length: Option<Difficulty>,
     /// How long to look for a board of that length [default: 60]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "length")]

@@ -85,6 +85,7 @@ impl Session {
             needs_advice.then(|| game.board().clone()),
             game.previous().filter(|_| self.is_coached),
             Some(game.start().clone()),
+            self.thinker.coach.wanted(game).filter(|_| self.is_coached).map(|(board, _)| board),
         ];
         self.thinker.consider(game, wanted.into_iter().flatten())?;
         if self.playing.is_some_and(|due| Instant::now() >= due)

@@ -6,10 +6,10 @@ mod prompt;
 use std::io::{self, IsTerminal};
 
 use crate::{
-    Algorithm, Cost, HeuristicSpec, MovesOf, Notation, Solver,
+    Cost, HeuristicSpec, MovesOf, Notation, Options,
     batch::{Batch, Wanted},
-    formats::{AnswerFormat, AnswerWriter, Journal},
-    words,
+    formats::{AnswerFormat, AnswerWriter, Journal, Trace},
+    words::{self, one_of},
 };
 use anyhow::{Context as _, Result};
 use clap::Args;
@@ -17,9 +17,9 @@ use clap::Args;
 use self::printer::Printer;
 use crate::cli::{
     context::Context,
-    options::{HEURISTIC_HELP, InputArgs, Jobs, LimitArgs, PictureArgs, TechniqueArgs},
+    options::{HEURISTIC_HELP, InputArgs, Jobs, PictureArgs, TraceArgs},
     progress::Progress,
-    terminal::{Exit, Run, bad_input, has_extension, in_flags, moves_of, one_of},
+    terminal::{Exit, Run, bad_input, has_extension, in_flags, moves_of},
 };
 
 /// Find a shortest solution for every board; missing tables are built first
@@ -43,10 +43,7 @@ pub struct SolveArgs {
     /// How to write solutions: RRD, R2D, or the numbers of the tiles [default: runs with --metric mtm, else letters]
     #[arg(long, value_parser = one_of(Notation::ALL, Notation::name))]
     notation: Option<Notation>,
-    /// The search; astar and bfs keep every board in memory
-    #[arg(long, default_value = "ida", value_parser = one_of(Algorithm::ALL, Algorithm::name))]
-    algorithm: Algorithm,
-    #[arg(long, default_value = "default", alias = "partition", help = HEURISTIC_HELP)]
+    #[arg(long, default_value = "default", help = HEURISTIC_HELP)]
     pub heuristic: HeuristicSpec,
     /// List every optimal solution
     #[arg(long)]
@@ -69,24 +66,12 @@ pub struct SolveArgs {
     #[command(flatten)]
     pictures: PictureArgs,
     #[command(flatten)]
-    limits: LimitArgs,
-    /// The memory that A* and bfs may take, or the beams of a large board [default: 2000, and 500 for beams]
-    #[arg(long, value_name = "MB", help_heading = "Limits")]
-    memory_limit: Option<u32>,
+    trace: TraceArgs,
     #[command(flatten)]
-    techniques: TechniqueArgs,
+    options: Options,
 }
 
 impl SolveArgs {
-    fn solver(&self, context: &Context) -> Solver {
-        let builder = context.solver().heuristic(self.heuristic.clone()).algorithm(self.algorithm);
-        let builder = self.limits.apply(self.techniques.apply(builder));
-        self.memory_limit
-            .into_iter()
-            .fold(builder, |it, megabytes| it.memory_limit(u64::from(megabytes) * 1_000_000))
-            .build()
-    }
-
     fn wanted(&self) -> Wanted {
         match (self.count, self.all) {
             (true, _) => Wanted::Count,
@@ -108,19 +93,29 @@ impl SolveArgs {
         ];
         let values = [
             ("cost", (*context.cost() != Cost::SingleTile).then(|| context.cost().to_string())),
-            ("within", self.limits.within.map(|factor| factor.to_string())),
-            ("weight", self.limits.weight.map(|weight| weight.to_string())),
+            ("within", self.options.limits.within.map(|factor| factor.to_string())),
+            ("weight", self.options.limits.weight.map(|weight| weight.to_string())),
+            ("width", self.options.width.map(|width| width.to_string())),
             ("notation", self.notation.map(|notation| notation.name().into())),
         ];
+        let technique = |(technique, on): (crate::Technique, bool)| {
+            format!("{}{}", if on { " --with " } else { " --no-" }, technique.name())
+        };
         format!(
             "--goal {} --format {} --moves {} --algorithm {} --heuristic {}{}{}{}",
             context.goal,
             format.name(),
             self.moves.name(),
-            self.algorithm.name(),
+            self.options.algorithm.unwrap_or_default().as_stored().name(),
             self.heuristic,
             switches.iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| *flag).collect::<String>(),
-            self.techniques.as_flags(),
+            self.options
+                .techniques
+                .plain
+                .then(|| " --plain".into())
+                .into_iter()
+                .chain(self.options.techniques.switches().map(technique))
+                .collect::<String>(),
             values
                 .iter()
                 .filter_map(|(name, value)| Some(format!(" --{name} {}", value.as_ref()?)))
@@ -137,7 +132,8 @@ pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
         _ if asks => AnswerFormat::Steps,
         _ => AnswerFormat::Text,
     });
-    let (solver, inputs) = (args.solver(context), args.input.paths());
+    let (builder, inputs) =
+        (args.options.apply(context.solver().heuristic(args.heuristic.clone()))?.checked()?, args.input.paths());
     let mut jobs: Jobs =
         if asks { Box::new(std::iter::once(prompt::ask(context)?)) } else { args.input.jobs(args.moves, context)? };
     if let Some(text) = &args.known_solution {
@@ -150,6 +146,8 @@ pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
     context.catch_interrupts();
 
     let mut output = context.open_output(format.name(), if args.resume { Run::Resumed } else { Run::Fresh })?;
+    let trace = args.trace.open(args.moves, context)?;
+    let solver = trace.iter().fold(builder, |builder, trace| trace.attach(builder)).build();
     let writer = AnswerWriter::new(format, args.wanted()).moves_of(args.moves).wording(in_flags);
     let mut writer = args.notation.into_iter().fold(writer, AnswerWriter::notation);
     let (mut batch, mut journal) = (Batch::new(&solver, args.wanted()), None);
@@ -164,9 +162,10 @@ pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
         }
     }
 
-    let progress = Progress::new(&batch, args.limits.time_limit.is_some(), context);
+    let progress = Progress::new(&batch, args.options.limits.time_limit.is_some(), context);
     let mut printer = Printer::new(output, writer.clone(), journal, progress, &args.pictures);
     let with_draft = |answer| (writer.draft(&answer), answer);
     let result = printer.start().and_then(|()| batch.solve_and(jobs, with_draft, &mut printer));
+    let result = result.and_then(|()| Ok(trace.iter().try_for_each(Trace::finish)?));
     printer.finish(result)?.ok_or_else(|| args.input.no_boards())
 }

@@ -44,7 +44,8 @@ fn flat(values: &[Value], rules: Rules) -> Result<Reading> {
     if let Some(shape) = rules.shape_of(count) {
         return rules.board(shape, values);
     }
-    let is_rectangle = (2..=Shape::MAX_SIDE).any(|rows| count.is_multiple_of(rows) && Shape::new(rows, count / rows).is_ok());
+    let is_rectangle =
+        (2..=Shape::MAX_SIDE).any(|rows| count.is_multiple_of(rows) && Shape::new(rows, count / rows).is_ok());
     let nearest_square = [count + 1, count.saturating_sub(1)].into_iter().find_map(Shape::square);
     let miscount = |shape: Shape| {
         let culprit = rules.lost_or_doubled(values, shape.cells());

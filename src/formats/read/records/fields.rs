@@ -141,7 +141,7 @@ impl Scope {
             is_shape_stated: self.shape.rows.is_some(),
             ..Record::new(reading, line, layout)
         };
-        Ok(record.with_goal(goals.pop()))
+        Ok(Record { goal: goals.pop(), ..record })
     }
 }
 

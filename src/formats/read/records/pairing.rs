@@ -64,7 +64,7 @@ impl Pairing {
 
     fn with_goal(&mut self, next: Labelled, boards: &mut Conforming<impl Read>) -> Item {
         let (Labelled { item: start, label, named_goal }, in_pairs) = (next, boards.source.rules.in_pairs);
-        if start.as_ref().is_ok_and(|record| record.goal.is_some() || record.loose_goal.is_some()) {
+        if start.as_ref().is_ok_and(|record| record.goal.is_some()) {
             return start;
         }
         if let Order::GoalBefore { goal, is_used } = &mut self.order {
@@ -105,7 +105,7 @@ impl Pairing {
         }
         start.map(|start| {
             let goal = named_goal.and_then(|goal| goal.spelt_out_for(&start.board).ok());
-            start.with_goal(goal)
+            Record { goal, ..start }
         })
     }
 }
@@ -125,5 +125,5 @@ fn join(start: Record, goal: Record) -> Item {
         return Err(ReadError::new(goal.line, format!("this goal is {goal_shape}, and its start is {shape}")));
     }
     let layout = format!("{}, with the goal on line {}", start.layout, goal.line).into();
-    Ok(Record { goal: Some(goal.board), length: start.length.or(goal.length), layout, ..start })
+    Ok(Record { goal: Some(goal.board.into()), length: start.length.or(goal.length), layout, ..start })
 }

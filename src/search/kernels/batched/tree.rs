@@ -51,7 +51,7 @@ impl<'a, const LINES: usize> Batched<'a, LINES> {
 }
 
 impl<const LINES: usize> Tree for Batched<'_, LINES> {
-    fn estimate(&self) -> u32 {
+    fn estimate(&self) -> u64 {
         self.general.estimate()
     }
 
@@ -59,14 +59,14 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
         self.general.guess()
     }
 
-    fn search(&self, prefix: &[Move], bound: u32, meter: &mut Meter) -> Conclusion {
+    fn search(&self, prefix: &[Move], bound: u64, meter: &mut Meter) -> Conclusion {
         let (general, mut path) = (&self.general, prefix.to_vec());
         // Work units are ordered among themselves. Within one, depth-first is quicker, since it stays in the cache.
         let ordered = general.options.techniques.has(Technique::Ordering) && prefix.is_empty();
         let keeps = general.options.techniques.has(Technique::Fringe);
         // A node remembers only its first moves, so unless its whole tree is kept, the rest are found again below those.
         loop {
-            let left = bound.saturating_sub(path.len() as u32);
+            let left = (bound as u32).saturating_sub(path.len() as u32);
             let Some(root) = self.lookups.pack(&general.follow(&path), left, &general.automaton) else {
                 return general.search(&path, bound, meter);
             };
@@ -94,11 +94,11 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
         }
     }
 
-    fn each_solution(&self, length: u32, meter: &mut Meter, visit: &mut dyn FnMut(&[Move]) -> bool) -> Conclusion {
+    fn each_solution(&self, length: u64, meter: &mut Meter, visit: &mut dyn FnMut(&[Move]) -> bool) -> Conclusion {
         self.general.each_solution(length, meter, visit)
     }
 
-    fn split(&self, bound: u32, wanted: usize, meter: &mut Meter) -> Option<Units> {
+    fn split(&self, bound: u64, wanted: usize, meter: &mut Meter) -> Option<Units> {
         self.general.split(bound, wanted, meter)
     }
 
@@ -109,7 +109,7 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
     fn first_layer(&self, longest: u32) -> Option<Box<dyn Layer + '_>> {
         let automaton = Automaton::new(self.general.root.position.shape(), false);
         // Slack is held in a byte.
-        let root = self.lookups.pack(&self.general.root, longest.min(self.estimate() + 400), &automaton)?;
+        let root = self.lookups.pack(&self.general.root, longest.min(self.estimate() as u32 + 400), &automaton)?;
         Some(layer(BatchedExpander { lookups: &self.lookups, level: self.general.options.level, automaton }, root))
     }
 }

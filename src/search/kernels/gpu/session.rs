@@ -121,7 +121,7 @@ impl Session {
             if (now.waiting, now.stacked) == (0, 0) {
                 // Every move changes the sum of depth and estimate by 0 or 2, so a pruned node went to the next sum
                 // that has the parity of the root's.
-                return Ok(Finding::Exhausted(2 - (bound - tree.estimate()) % 2));
+                return Ok(Finding::Exhausted(2 - (bound - tree.estimate() as u32) % 2));
             }
             if !meter.may_go_on() {
                 return Ok(Finding::Stopped);

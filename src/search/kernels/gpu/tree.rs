@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// A node holds the moves that it has left in a byte.
-const HIGHEST_BOUND: u32 = 255;
+const HIGHEST_BOUND: u64 = 255;
 
 pub(crate) struct GpuTree<'a> {
     general: GeneralTree<'a, Additive>,
@@ -34,13 +34,13 @@ impl<'a> GpuTree<'a> {
 }
 
 impl WideTree for GpuTree<'_> {
-    fn takes(&self, bound: u32, nodes: u64) -> bool {
+    fn takes(&self, bound: u64, nodes: u64) -> bool {
         bound <= HIGHEST_BOUND && self.fits.load(Ordering::Relaxed) && self.gpu.takes(nodes)
     }
 
-    fn search(&self, prefixes: &[Vec<Move>], bound: u32, purpose: Purpose, meter: &mut Meter) -> Finding {
+    fn search(&self, prefixes: &[Vec<Move>], bound: u64, purpose: Purpose, meter: &mut Meter) -> Finding {
         let Some(mut session) = self.gpu.borrow(meter) else { return Finding::Stopped };
-        match session.search(&self.general, prefixes, (bound, purpose), meter) {
+        match session.search(&self.general, prefixes, (bound as u32, purpose), meter) {
             Ok(finding) => return finding,
             Err(Fault::FullStack) => {
                 self.gpu.note("the GPU's stack filled up, so the CPU searches those work units".into());

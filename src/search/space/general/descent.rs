@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Node, Space};
-use crate::{Move, search::progress::Meter};
+use super::graph::{Graph, Node};
+use crate::{Move, puzzle::Units, search::progress::Meter};
 
-/// Enough to keep the memory busy.
-pub(super) const PARENTS_AT_ONCE: usize = 32;
 /// Past this many bytes of nodes, the search takes one at a time. Only very light tiles lead so deep.
 const CROWDED_BYTES: usize = 32 << 20;
 
@@ -16,17 +14,17 @@ struct Depth {
     unexpanded: Range<usize>,
 }
 
-impl<const CELLS: usize> Space<'_, CELLS> {
+impl<const CELLS: usize> Graph<'_, CELLS> {
     /// Shows `visit` each solution that starts with `prefix` and is within the bound. It gives the bound to go on with,
     /// or `None` to end the search. Returns whether the search ran to its end.
     ///
     /// With a `batch` of 1 and no ordering, solutions come in the order of their moves.
     pub(super) fn descend(
         &self,
-        (prefix, mut bound): (&[Move], u32),
+        (prefix, mut bound): (&[Move], Units),
         batch: usize,
         meter: &mut Meter,
-        visit: &mut dyn FnMut(&[Move], &Meter) -> Option<u32>,
+        visit: &mut dyn FnMut(&[Move], &Meter) -> Option<Units>,
     ) -> bool {
         let (mut nodes, mut reads) = (vec![self.follow(prefix)], Vec::new());
         let mut depths = vec![Depth { start: 0, unexpanded: 0..1 }];
@@ -43,7 +41,7 @@ impl<const CELLS: usize> Space<'_, CELLS> {
                 if nodes[at].estimate == 0 && nodes[at].spent <= bound {
                     let Some(next) = visit(&[prefix, &path_to(&nodes, at)].concat(), meter) else { return false };
                     // Going on from a goal only adds to the cost.
-                    (bound, nodes[at].estimate) = (next, u32::MAX);
+                    (bound, nodes[at].estimate) = (next, Units::MAX);
                 }
             }
             let start = nodes.len();
@@ -66,7 +64,7 @@ impl<const CELLS: usize> Space<'_, CELLS> {
 /// The moves from the first node to this one.
 pub(super) fn path_to<const CELLS: usize>(nodes: &[Node<CELLS>], at: usize) -> Vec<Move> {
     let places = std::iter::successors(Some(at), |&at| Some(nodes[at].parent as usize)).take_while(|&at| at != 0);
-    let mut moves: Vec<Move> = places.flat_map(|at| nodes[at].turn()).collect();
+    let mut moves: Vec<Move> = places.flat_map(|at| nodes[at].turn.moves()).collect();
     moves.reverse();
     moves
 }

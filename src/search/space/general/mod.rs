@@ -1,14 +1,16 @@
-//! The searches for the other puzzles: multi-tile moves, weights, and goals that several arrangements meet.
+//! The graph of any problem: multi-tile moves, weights, and goals that several arrangements meet.
 //!
-//! They count in the problem's units, and make children a *turn* at a time: one move, or one run in the multi-tile metric.
+//! It counts in the problem's units, and makes children a turn at a time. `space.rs` offers it to the algorithms, and
+//! `tree.rs` to the default search, as a kernel.
 
-mod a_star;
 mod descent;
 mod estimate;
+mod graph;
 mod space;
 mod tree;
 
-pub(crate) use space::{Node, Space};
+pub(crate) use graph::Graph;
+pub(crate) use space::GeneralSpace;
 
 /// Evaluates an expression with the constant `$cells` bound to the smallest size of node that holds this many cells.
 macro_rules! with_node_size {

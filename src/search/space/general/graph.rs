@@ -3,13 +3,17 @@
 use crate::{
     Move, Problem, Technique,
     heuristic::variant::{MOST_ADDENDS, VariantHeuristic},
+    puzzle::{Rules, Units},
     search::{
         Techniques,
+        space::Turn,
         tree::{Automaton, automaton},
     },
     sys::{Level, with_cpu},
 };
 
+/// Enough to keep the memory busy.
+const PARENTS_AT_ONCE: usize = 32;
 /// The moves along each axis, as sets for [`Move::each_in`].
 const AXES: [u32; 2] = [0b0110, 0b1001];
 
@@ -20,38 +24,37 @@ pub(crate) struct Node<const CELLS: usize> {
     pub tiles: [u8; CELLS],
     pub(super) cells: [u8; CELLS],
     /// The heuristic's distance, and the value of each of its addends.
-    pub(super) distance: u32,
+    pub(super) distance: Units,
     pub(super) excesses: [u8; MOST_ADDENDS],
 
-    pub spent: u32,
+    pub spent: Units,
     /// A lower bound on what is left to spend, which is 0 only at a goal.
-    pub estimate: u32,
+    pub estimate: Units,
     /// The mean of the heuristic's views, for choosing what to try first.
     pub guess: f32,
     pruning: automaton::State,
     /// Its place in whatever list holds its parent.
     pub parent: u32,
-    /// The last turn: its direction and its length, which is 0 at a root.
-    pub step: Move,
-    pub run: u8,
+    pub turn: Turn,
     /// The last tile that slid.
     pub(super) moved: u8,
 }
 
 impl<const CELLS: usize> Node<CELLS> {
-    pub fn turn(&self) -> impl DoubleEndedIterator<Item = Move> + use<CELLS> {
-        std::iter::repeat_n(self.step, self.run.into())
+    /// The same node, none of whose children starts with one of these single moves.
+    pub(super) fn without_moves(self, banned: u32) -> Self {
+        Node { pruning: self.pruning & !banned, ..self }
     }
 
     #[inline(always)]
-    pub(super) fn is_within(&self, bound: u32) -> bool {
+    pub(super) fn is_within(&self, bound: Units) -> bool {
         self.spent.saturating_add(self.estimate) <= bound
     }
 
     /// 0 if the last turn was vertical, so that a run after it is horizontal.
     #[inline(always)]
     pub(super) fn next_axis(&self) -> usize {
-        usize::from(AXES[0] >> self.step as u32 & 1 == 1)
+        usize::from(AXES[0] >> self.turn.step as u32 & 1 == 1)
     }
 }
 
@@ -60,45 +63,40 @@ impl<const CELLS: usize> Node<CELLS> {
 pub(crate) type Reads<'a> = Vec<(usize, &'a u8)>;
 
 /// The graph that a problem's searches move in.
-pub(crate) struct Space<'a, const CELLS: usize> {
+pub(crate) struct Graph<'a, const CELLS: usize> {
     pub problem: &'a Problem,
+    pub(super) rules: &'a Rules,
     pub(super) heuristic: &'a VariantHeuristic,
     pub(super) automaton: Automaton,
     pub(super) is_ordered: bool,
-
+    /// How many parents are expanded together.
+    pub(super) batch: usize,
     level: Level,
 }
 
-impl<'a, const CELLS: usize> Space<'a, CELLS> {
+impl<'a, const CELLS: usize> Graph<'a, CELLS> {
     /// The techniques must be sound for the problem.
     pub fn new(problem: &'a Problem, heuristic: &'a VariantHeuristic, techniques: Techniques, level: Level) -> Self {
-        let automaton = Automaton::new(problem.rules.shape, techniques.has(Technique::Automaton));
-        Space { problem, heuristic, automaton, is_ordered: techniques.has(Technique::Ordering), level }
+        let automaton = Automaton::new(problem.rules().shape, techniques.has(Technique::Automaton));
+        let (is_ordered, batch) = (
+            techniques.has(Technique::Ordering),
+            if techniques.has(Technique::Batching) { PARENTS_AT_ONCE } else { 1 },
+        );
+        Graph { problem, rules: problem.rules(), heuristic, automaton, is_ordered, batch, level }
     }
 
     /// The same graph with every path in it, as searches need that drop duplicates themselves or list all solutions.
     pub fn with_every_path(&self) -> Self {
-        Space { automaton: Automaton::new(self.problem.rules.shape, false), ..*self }
+        Graph { automaton: Automaton::new(self.rules.shape, false), ..*self }
     }
 
-    /// Stands for a node's board, and is the same for boards that differ only in tiles of one class.
-    pub fn fingerprint(&self, node: &Node<CELLS>) -> u64 {
-        let rules = &self.problem.rules;
-        let mix = |hash: u64, &tile: &u8| {
-            let class = rules.classes[usize::from(tile)].map_or(0, |class| 1 + u64::from(class));
-            (hash.rotate_left(23) ^ class ^ u64::from(tile == 0) << 9).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        };
-        node.tiles[..rules.shape.cells()].iter().fold(1, mix)
-    }
-
-    /// The node with these tiles by cell, which a turn of this direction and length has reached. It is not estimated.
-    pub(super) fn node(&self, tiles: &[u8], spent: u32, (step, run): (Move, u8)) -> Node<CELLS> {
-        let pruning = if run == 0 { automaton::START } else { self.automaton.after(automaton::START, step) };
-
-        let (distance, excesses, estimate, guess, parent, moved) = Default::default();
+    /// The node with these tiles by cell, as a root that is not estimated.
+    fn node(&self, tiles: &[u8]) -> Node<CELLS> {
+        let (distance, excesses, spent, estimate, guess, parent, moved) = Default::default();
+        let (zeros, pruning, turn) = ([0; CELLS], automaton::START, Turn::NONE);
         let mut node = Node {
-            tiles: [0; CELLS],
-            cells: [0; CELLS],
+            tiles: zeros,
+            cells: zeros,
             distance,
             excesses,
             spent,
@@ -106,8 +104,7 @@ impl<'a, const CELLS: usize> Space<'a, CELLS> {
             guess,
             pruning,
             parent,
-            step,
-            run,
+            turn,
             moved,
         };
         for (cell, &tile) in (0..=u8::MAX).zip(tiles) {
@@ -120,29 +117,39 @@ impl<'a, const CELLS: usize> Space<'a, CELLS> {
         node
     }
 
+    fn estimated(&self, node: Node<CELLS>) -> Node<CELLS> {
+        let mut nodes = vec![node];
+        self.estimate(&mut nodes, 0, Units::MAX, &mut Vec::new());
+        nodes[0]
+    }
+
+    pub(super) fn root_at(&self, tiles: &[u8]) -> Node<CELLS> {
+        // The first run may go along either axis.
+        let after = |step: Move| self.estimated(Node { turn: Turn { step, run: 0 }, ..self.node(tiles) });
+        std::cmp::min_by_key(after(Move::Up), after(Move::Left), |node| node.estimate)
+    }
+
     /// The node at the end of a path of whole turns from the start.
-    pub fn follow(&self, path: &[Move]) -> Node<CELLS> {
-        let mut walker = self.node(&self.problem.tiles, 0, (Move::Up, 0));
+    pub(super) fn follow(&self, path: &[Move]) -> Node<CELLS> {
+        let Some(&step) = path.last() else { return self.root_at(self.problem.tiles()) };
+        let mut walker = self.node(self.problem.tiles());
         for &step in path {
             walker.pruning = self.automaton.after(walker.pruning, step);
             self.slide(&mut walker, step);
         }
-        let tiles = &walker.tiles[..self.problem.tiles.len()];
-        let estimated = |step: Move| {
-            let node = self.node(tiles, self.problem.units_of(path), (step, u8::from(!path.is_empty())));
-            let mut nodes = vec![Node { pruning: walker.pruning, ..node }];
-            self.estimate(&mut nodes, 0, u32::MAX, &mut Vec::new());
-            nodes[0]
-        };
-        // The first run may go along either axis.
-        let last_steps = path.last().map_or(vec![Move::Up, Move::Left], |&last| vec![last]);
-        last_steps.into_iter().map(estimated).min_by_key(|node| node.estimate).expect("there is a step")
+        let (spent, turn) = (self.problem.units_of(path), Turn { step, run: 1 });
+        self.estimated(Node {
+            spent,
+            turn,
+            pruning: walker.pruning,
+            ..self.node(&walker.tiles[..self.rules.shape.cells()])
+        })
     }
 
     #[inline(always)]
     fn slide(&self, node: &mut Node<CELLS>, step: Move) {
         let to = node.cells[0];
-        let from = to.wrapping_add_signed(self.problem.rules.shape.offset(step) as i8);
+        let from = to.wrapping_add_signed(self.rules.shape.offset(step) as i8);
         let tile = node.tiles[usize::from(from) % CELLS];
         (node.tiles[usize::from(to) % CELLS], node.tiles[usize::from(from) % CELLS]) = (tile, 0);
         (node.cells[usize::from(tile) % CELLS], node.cells[0], node.moved) = (to, from, tile);
@@ -155,7 +162,7 @@ impl<'a, const CELLS: usize> Space<'a, CELLS> {
         &self,
         nodes: &mut Vec<Node<CELLS>>,
         parents: std::ops::Range<usize>,
-        bound: u32,
+        bound: Units,
         reads: &mut Reads<'a>,
     ) -> u64 {
         with_cpu!(self.level, _cpu => {
@@ -175,26 +182,26 @@ impl<'a, const CELLS: usize> Space<'a, CELLS> {
 
     #[inline(always)]
     fn add_children(&self, parent: Node<CELLS>, children: &mut Vec<Node<CELLS>>) {
-        let rules = &self.problem.rules;
+        let rules = self.rules;
         if !rules.is_multi_tile {
             for step in Move::each_in(self.automaton.moves(parent.pruning, parent.cells[0].into())) {
                 children.push(parent);
                 let child = children.last_mut().expect("it has just been added");
-                (child.step, child.run, child.pruning) = (step, 1, self.automaton.after(parent.pruning, step));
+                (child.turn, child.pruning) = (Turn { step, run: 1 }, self.automaton.after(parent.pruning, step));
                 self.slide(child, step);
                 child.spent = child.spent.saturating_add(rules.weights[usize::from(child.moved)]);
             }
             return;
         }
         // Two runs along one axis do no more than one can.
-        for step in Move::each_in(if parent.run == 0 { AXES[0] | AXES[1] } else { AXES[parent.next_axis()] }) {
+        for step in Move::each_in(if parent.turn.run == 0 { AXES[0] | AXES[1] } else { AXES[parent.next_axis()] }) {
             let (mut blank, mut run) = (parent.cells[0], 0);
             while self.automaton.moves(automaton::START, blank.into()) >> step as u32 & 1 == 1 {
                 // Each run starts again from the parent. Copying the last child would wait for the bytes just written to it.
                 run += 1;
                 children.push(parent);
                 let child = children.last_mut().expect("it has just been added");
-                (child.step, child.run, child.spent) = (step, run, parent.spent + 1);
+                (child.turn, child.spent) = (Turn { step, run }, parent.spent + 1);
                 (0..run).for_each(|_| self.slide(child, step));
                 blank = child.cells[0];
             }

@@ -1,17 +1,18 @@
 //! Estimates a batch of children, with all their table reads in flight at once.
 
-use super::space::{Node, Reads, Space};
+use super::graph::{Graph, Node, Reads};
 use crate::{
     heuristic::variant::{Lookup, MOST_ADDENDS, Sum},
+    puzzle::Units,
     sys::prefetch,
 };
 
-impl<'a, const CELLS: usize> Space<'a, CELLS> {
+impl<'a, const CELLS: usize> Graph<'a, CELLS> {
     /// Estimates the nodes from `first` on, and drops those that cannot be solved within `bound`. It reads one table of
     /// each node at a time, so that a node which one table prunes costs no read in the others.
     #[inline(always)]
-    pub(super) fn estimate(&self, nodes: &mut Vec<Node<CELLS>>, first: usize, bound: u32, reads: &mut Reads<'a>) {
-        let (heuristic, rules, fresh) = (self.heuristic, &self.problem.rules, &mut nodes[first..]);
+    pub(super) fn estimate(&self, nodes: &mut Vec<Node<CELLS>>, first: usize, bound: Units, reads: &mut Reads<'a>) {
+        let (heuristic, rules, fresh) = (self.heuristic, self.rules, &mut nodes[first..]);
         let views = heuristic.wholes.len() + heuristic.sums.len();
         for node in &mut *fresh {
             let is_goal = node.distance == 0 && rules.is_goal(&node.tiles[..rules.shape.cells()]);
@@ -36,7 +37,7 @@ impl<'a, const CELLS: usize> Space<'a, CELLS> {
     }
 
     #[inline(always)]
-    fn add_up(&self, Sum { addends, addend_of }: &Sum, nodes: &mut [Node<CELLS>], bound: u32, reads: &mut Reads<'a>) {
+    fn add_up(&self, Sum { addends, addend_of }: &Sum, nodes: &mut [Node<CELLS>], bound: Units, reads: &mut Reads<'a>) {
         let lookups = &self.heuristic.addends;
         // An addend changes only when a tile that it sees moves.
         let changed = |node: &Node<CELLS>| addend_of[usize::from(node.moved)].map(usize::from);
@@ -56,21 +57,21 @@ impl<'a, const CELLS: usize> Space<'a, CELLS> {
                     node.excesses[addend % MOST_ADDENDS] = entry;
                 }
                 let excess = |addend: usize| lookups[addend].units(node.excesses[addend % MOST_ADDENDS]);
-                addends.clone().map(excess).fold(node.distance, u32::saturating_add)
+                addends.clone().map(excess).fold(node.distance, Units::saturating_add)
             },
         );
     }
 
     #[inline(always)]
-    fn read_whole(&self, lookup: &'a Lookup, nodes: &mut [Node<CELLS>], bound: u32, reads: &mut Reads<'a>) {
-        let is_multi_tile = self.problem.rules.is_multi_tile;
+    fn read_whole(&self, lookup: &'a Lookup, nodes: &mut [Node<CELLS>], bound: Units, reads: &mut Reads<'a>) {
+        let is_multi_tile = self.rules.is_multi_tile;
         for (at, entry) in reads.iter_mut() {
             *entry = lookup.entry(&nodes[*at].cells, if is_multi_tile { nodes[*at].next_axis() } else { 0 });
         }
         prefetch_all(reads);
         // A table of runs leaves the next run out, and every board but a goal needs that.
         keep_within(nodes, reads, bound, |node, entry| {
-            lookup.units(entry) + u32::from(is_multi_tile && node.estimate > 0)
+            lookup.units(entry) + Units::from(is_multi_tile && node.estimate > 0)
         });
     }
 }
@@ -80,8 +81,8 @@ impl<'a, const CELLS: usize> Space<'a, CELLS> {
 fn keep_within<const CELLS: usize>(
     nodes: &mut [Node<CELLS>],
     reads: &mut Reads,
-    bound: u32,
-    value_of: impl Fn(&mut Node<CELLS>, u8) -> u32,
+    bound: Units,
+    value_of: impl Fn(&mut Node<CELLS>, u8) -> Units,
 ) {
     let mut kept = 0;
     for nth in 0..reads.len() {

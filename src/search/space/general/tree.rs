@@ -1,9 +1,6 @@
-//! A problem's space as a [`Tree`], so that the one proof loop searches it.
+//! A problem's graph as a [`Tree`], so that the one proof loop searches it.
 
-use super::{
-    Space,
-    descent::{PARENTS_AT_ONCE, path_to},
-};
+use super::{descent::path_to, graph::Graph};
 use crate::{
     Move,
     search::{
@@ -16,59 +13,57 @@ const MOST_UNITS: usize = 1 << 14;
 /// Where the tree is thin, splitting could go on to its end without finding enough units.
 const DEEPEST_SPLIT: usize = 200;
 
-impl<const CELLS: usize> Tree for Space<'_, CELLS> {
-    fn estimate(&self) -> u32 {
+impl<const CELLS: usize> Tree for Graph<'_, CELLS> {
+    fn estimate(&self) -> u64 {
         self.follow(&[]).estimate
     }
 
     fn guess(&self) -> u32 {
-        Tree::estimate(self).saturating_mul(2)
+        Tree::estimate(self).saturating_mul(2).try_into().unwrap_or(u32::MAX)
     }
 
-    fn stride(&self) -> Option<u32> {
-        let weights = &self.problem.rules.weights[1..];
-        self.problem
-            .cost()
-            .is_weighted()
-            .then(|| weights.iter().map(|&weight| u64::from(weight)).sum::<u64>().div_ceil(weights.len() as u64) as u32)
+    fn stride(&self) -> Option<u64> {
+        let weights = &self.rules.weights[1..];
+        (!self.rules.has_even_weights()).then(|| weights.iter().sum::<u64>().div_ceil(weights.len() as u64))
     }
 
-    fn search(&self, prefix: &[Move], bound: u32, meter: &mut Meter) -> Conclusion {
+    fn search(&self, prefix: &[Move], bound: u64, meter: &mut Meter) -> Conclusion {
         let mut solution = None;
         // With weights the bound is above the lower bound, so a solution within it need not be the cheapest. It goes
         // into the record at once, and the search goes on for a cheaper one.
-        let below_best =
-            |meter: &Meter| meter.upper_bound().map_or(Some(bound), |best| Some(best.checked_sub(1)?.min(bound)));
-        let is_weighted = self.problem.cost().is_weighted();
+        let below_best = |meter: &Meter| {
+            meter.bounds(|bounds| bounds.upper()).map_or(Some(bound), |best| Some(best.checked_sub(1)?.min(bound)))
+        };
+        let is_weighted = !self.rules.has_even_weights();
         let mut visit = |moves: &[Move], meter: &Meter| {
             if !is_weighted {
                 solution = Some(moves.to_vec());
                 return None;
             }
-            meter.offer(moves.to_vec());
+            meter.bounds(|bounds| bounds.offer(moves.to_vec()));
             below_best(meter)
         };
         let first_bound = if is_weighted { below_best(meter).unwrap_or(0) } else { bound };
-        let is_finished = self.descend((prefix, first_bound), PARENTS_AT_ONCE, meter, &mut visit);
+        let is_finished = self.descend((prefix, first_bound), self.batch, meter, &mut visit);
         Conclusion::of(solution, is_finished, 1)
     }
 
-    fn each_solution(&self, cost: u32, meter: &mut Meter, visit: &mut dyn FnMut(&[Move]) -> bool) -> Conclusion {
+    fn each_solution(&self, cost: u64, meter: &mut Meter, visit: &mut dyn FnMut(&[Move]) -> bool) -> Conclusion {
         let mut space = self.with_every_path();
         space.is_ordered = false;
         Conclusion::of(None, space.descend((&[], cost), 1, meter, &mut |moves, _| visit(moves).then_some(cost)), 1)
     }
 
-    fn has_solution(&self, bound: u32, meter: &mut Meter) -> bool {
+    fn has_solution(&self, bound: u64, meter: &mut Meter) -> bool {
         let mut is_found = false;
-        self.descend((&[], bound), PARENTS_AT_ONCE, meter, &mut |_, _| {
+        self.descend((&[], bound), self.batch, meter, &mut |_, _| {
             is_found = true;
             None
         });
         is_found
     }
 
-    fn split(&self, bound: u32, wanted: usize, meter: &mut Meter) -> Option<Units> {
+    fn split(&self, bound: u64, wanted: usize, meter: &mut Meter) -> Option<Units> {
         let (mut nodes, mut reads, mut layer) = (vec![self.follow(&[])], Vec::new(), 0..1);
         for _ in 0..DEEPEST_SPLIT {
             // A goal must stay a unit, so that its search finds it.

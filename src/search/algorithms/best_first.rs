@@ -1,0 +1,130 @@
+//! Best-first search: A* (Hart, Nilsson and Raphael, 1968), and the searches that differ from it only in their order.
+//!
+//! A* and uniform-cost search open a board again when a cheaper way to it turns up. So some node of a cheapest solution
+//! is always open at its true g, whether or not the heuristic is consistent, and the lowest f is a lower bound.
+
+use super::{
+    open::Open,
+    seen::{Recorded, Seen},
+    shared::{Weight, expand, traced},
+};
+use crate::{
+    Limit, Result,
+    puzzle::Units,
+    search::{
+        UpperBounds,
+        progress::Watch,
+        space::{Reached, Space},
+    },
+};
+
+const EXPANSIONS_BETWEEN_TURNS: u64 = 1 << 12;
+
+/// Gives a rank to each board of a batch, from its tiles and its g.
+pub(crate) type Guidance<'a> = &'a mut dyn FnMut(&[(Vec<u8>, Units)]) -> Result<Vec<Units>>;
+
+/// Which open node is expanded next.
+pub(crate) enum Order<'a> {
+    /// The least g + W h: A*, or uniform-cost search if the heuristic is zero.
+    Sum(Weight),
+    /// The least h: greedy search.
+    Estimate,
+    /// The largest g: depth-first search, which never returns to a board that it has seen.
+    Deepest,
+    /// So many nodes at a time, as the caller ranks them. A goal comes before all others.
+    Guided(usize, Guidance<'a>),
+}
+
+impl Order<'_> {
+    #[inline(always)]
+    fn rank<S: Space>(&self, space: &S, reached: &Reached<S::Node>) -> Units {
+        match self {
+            Order::Sum(weight) => weight.f(space, reached),
+            Order::Estimate => space.estimate(&reached.node),
+            Order::Deepest | Order::Guided(..) => 0,
+        }
+    }
+}
+
+/// Searches until it has a solution or a limit is reached. Returns the limit if that is `memory`, which the caller may
+/// get round. Any `helper` gets its turns.
+pub(crate) fn best_first<S: Space>(
+    space: &mut S,
+    root: S::Node,
+    (mut order, memory): (Order, u64),
+    mut helper: Option<&mut dyn UpperBounds>,
+    watch: &Watch,
+) -> Result<Option<Limit>> {
+    let (root, mut meter) = (Reached::root(root), watch.meter());
+    let (mut seen, mut open) = (Seen::new(space, &root), Open::new(root.node, order.rank(space, &root)));
+    let (reopens, batch) = match order {
+        Order::Sum(_) => (true, 1),
+        Order::Guided(batch, _) => (true, batch),
+        _ => (false, 1),
+    };
+    watch.bounds(|bounds| bounds.raise(space.estimate(&root.node)));
+    let (mut children, mut highest_rank, mut ceiling) = (Vec::new(), None, Units::MAX);
+    while open.len() > 0 {
+        let mut expanded = 0;
+        while expanded < batch
+            && let Some((node, rank, spent)) = open.pop()
+        {
+            let key = space.key(&node);
+            let (cheapest, turn) = seen.way(&key).expect("an open node has been seen");
+            if reopens && cheapest < spent {
+                continue;
+            }
+            if Some(rank) > highest_rank || meter.expanded % EXPANSIONS_BETWEEN_TURNS == 0 {
+                highest_rank = highest_rank.max(Some(rank));
+                if let Order::Sum(weight) = order {
+                    watch.bounds(|bounds| bounds.raise_up_to_best(weight.lower_bound(rank)));
+                    helper.iter_mut().for_each(|helper| _ = helper.take_turn(rank));
+                    ceiling = watch.bounds(|bounds| bounds.ceiling());
+                }
+                if watch.is_settled() {
+                    return Ok(None);
+                }
+            }
+            if space.is_goal(&node) {
+                watch.bounds(|bounds| bounds.offer(seen.path_to(space, key)));
+                return Ok(None);
+            }
+            let parent = Reached { node, spent, turn };
+            let shown = |rank: Units, spent: Units| if matches!(order, Order::Deepest) { spent } else { rank } as f64;
+            let frontier = || {
+                open.iter().map(|(node, rank)| (node, shown(rank, seen.way(&space.key(&node)).map_or(0, |way| way.0))))
+            };
+            watch.trace(|| traced(space, (&parent, shown(rank, spent)), frontier(), open.len()));
+            if !expand(space, &parent, (0, ceiling), &mut children, &mut meter)? {
+                return Ok(None);
+            }
+            expanded += 1;
+        }
+
+        children.iter().for_each(|child| seen.prefetch(&space.key(&child.node)));
+        let mut is_full = false;
+        children.retain(|child| {
+            let recorded =
+                if is_full { Recorded::OutOfMemory } else { seen.record(space.key(&child.node), child, reopens) };
+            is_full = recorded == Recorded::OutOfMemory;
+            recorded == Recorded::Kept
+        });
+        meter.stored = seen.len() as u64;
+        if is_full || seen.bytes() + open.bytes() > memory {
+            return Ok(Some(Limit::Memory));
+        }
+        if let (Order::Guided(_, guidance), false) = (&mut order, children.is_empty()) {
+            let ranks = guidance(&children.iter().map(|it| (space.tiles(&it.node), it.spent)).collect::<Vec<_>>())?;
+            for (child, rank) in children.drain(..).zip(ranks) {
+                open.push(child.node, if space.is_goal(&child.node) { 0 } else { rank.saturating_add(1) }, child.spent);
+            }
+            if !meter.may_go_on() {
+                return Ok(None);
+            }
+        }
+        children.drain(..).for_each(|child| open.push(child.node, order.rank(space, &child), child.spent));
+    }
+    // Every board that could beat the best solution has been expanded.
+    watch.bounds(|bounds| bounds.upper().into_iter().for_each(|upper| bounds.raise(upper)));
+    Ok(None)
+}

@@ -1,0 +1,88 @@
+//! A search's expansions, as a lecture or a plot shows them.
+
+use std::{collections::HashMap, sync::Arc};
+
+use crate::{Board, Move, Problem, puzzle::Units};
+
+/// How many boards of the frontier an expansion shows.
+pub(crate) const FRONTIER_SHOWN: usize = 6;
+
+/// Hears every expansion of every search.
+pub(crate) type TraceListener = Arc<dyn Fn(&Expansion) + Send + Sync>;
+
+/// One node, at the moment when its children are made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Expansion {
+    /// Its place among its search's expansions, from 0.
+    pub number: u64,
+    /// The place of its parent, unless it is a root.
+    pub parent: Option<u64>,
+    /// Its board.
+    pub board: Board,
+    /// The blank's moves from its parent: one, or a whole run in the multi-tile metric.
+    pub moves: Vec<Move>,
+    /// What the way to it costs.
+    pub g: f64,
+    /// The heuristic's value for it.
+    pub h: f64,
+    /// What the algorithm ranks it by: g + h in A*, h in greedy search, and so on.
+    pub f: f64,
+    /// Whether it belongs to a search from the goal.
+    pub is_backward: bool,
+    /// The first few of the other nodes that wait, each with its f, in the order in which they would be taken.
+    pub frontier: Vec<(Board, f64)>,
+    /// How many wait in all.
+    pub frontier_size: usize,
+}
+
+/// A node as an algorithm reports it, with its tiles as the rules know them and its costs in units.
+pub(crate) struct Traced {
+    pub tiles: Vec<u8>,
+    pub moves: Vec<Move>,
+    pub spent: Units,
+    pub estimate: Units,
+    pub rank: f64,
+    pub is_backward: bool,
+    pub frontier: Vec<(Vec<u8>, f64)>,
+    pub frontier_size: usize,
+}
+
+/// Numbers one search's expansions, and finds the parent of each.
+pub(crate) struct Tracer {
+    problem: Problem,
+    listener: TraceListener,
+    /// The latest expansion of each board at each cost, in each direction.
+    numbers: HashMap<(Board, Units, bool), u64>,
+    count: u64,
+}
+
+impl Tracer {
+    pub fn new(problem: &Problem, listener: TraceListener) -> Tracer {
+        Tracer { problem: problem.clone(), listener, numbers: HashMap::new(), count: 0 }
+    }
+
+    pub fn add(&mut self, node: Traced) {
+        let (problem, number) = (&self.problem, self.count);
+        let (board, back) = (problem.board_of(&node.tiles), Move::undoing(&node.moves));
+        let parent = || {
+            let spent = node.spent.checked_sub(problem.restarted_at(&board).ok()?.units_of(&back))?;
+            self.numbers.get(&(board.after(&back).ok()?, spent, node.is_backward)).copied()
+        };
+        let in_cost = |rank: f64| problem.unit().cost(rank);
+        (self.listener)(&Expansion {
+            number,
+            parent: (!back.is_empty()).then(parent).flatten(),
+            board: board.clone(),
+            moves: node.moves,
+            g: in_cost(node.spent as f64),
+            h: in_cost(node.estimate as f64),
+            f: in_cost(node.rank),
+            is_backward: node.is_backward,
+            frontier: node.frontier.iter().map(|(tiles, rank)| (problem.board_of(tiles), in_cost(*rank))).collect(),
+            frontier_size: node.frontier_size,
+        });
+        self.numbers.insert((board, node.spent, node.is_backward), number);
+        self.count += 1;
+    }
+}

@@ -1,0 +1,103 @@
+//! The graphs that algorithms move in. Each algorithm is written once, against [`Space`].
+
+pub(crate) mod general;
+mod packing;
+mod standard;
+
+use bytemuck::Pod;
+
+pub(crate) use packing::Nibbles;
+pub(crate) use standard::{Afresh, ByTile, StandardSpace, TableValues};
+
+use crate::{Move, Result, puzzle::Units};
+
+/// What is played as one: a single move, or a whole run in the multi-tile metric.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Turn {
+    pub step: Move,
+    /// How many cells the blank goes. It is 0 at a root.
+    pub run: u8,
+}
+
+impl Turn {
+    pub const NONE: Turn = Turn { step: Move::Up, run: 0 };
+
+    pub fn moves(self) -> std::iter::RepeatN<Move> {
+        std::iter::repeat_n(self.step, self.run.into())
+    }
+}
+
+/// A node, and the end of the way that reached it.
+#[derive(Clone, Copy)]
+pub(crate) struct Reached<N> {
+    pub node: N,
+    /// What the whole way costs: g.
+    pub spent: Units,
+    pub turn: Turn,
+}
+
+impl<N> Reached<N> {
+    pub fn root(node: N) -> Self {
+        Reached { node, spent: 0, turn: Turn::NONE }
+    }
+}
+
+/// A cost as a table of boards stores it. A cost that does not fit is stored as the largest that does.
+pub(crate) trait Spent: Pod + Into<Units> {
+    fn saturating(units: Units) -> Self;
+}
+
+impl Spent for u16 {
+    fn saturating(units: Units) -> u16 {
+        units.try_into().unwrap_or(u16::MAX)
+    }
+}
+
+impl Spent for u64 {
+    fn saturating(units: Units) -> u64 {
+        units
+    }
+}
+
+/// The boards of one problem, the turns between them, and a heuristic that leads to one end.
+///
+/// Boards go in and out as the tile in each cell, numbered as the problem's rules number them.
+pub(crate) trait Space {
+    /// A board, with whatever the heuristic carries from a parent to its children.
+    type Node: Copy;
+    /// Equal for two nodes just if the problem cannot tell their boards apart.
+    type Key: Pod + Eq;
+    type Spent: Spent;
+
+    fn node(&mut self, tiles: &[u8]) -> Result<Self::Node>;
+
+    fn tiles(&self, node: &Self::Node) -> Vec<u8>;
+
+    /// A lower bound on what is left to spend: h.
+    fn estimate(&self, node: &Self::Node) -> Units;
+
+    /// A guess at what is left to spend, which need not be a bound.
+    fn guess(&self, node: &Self::Node) -> f32 {
+        self.estimate(node) as f32
+    }
+
+    fn is_goal(&self, node: &Self::Node) -> bool;
+
+    fn key(&self, node: &Self::Node) -> Self::Key;
+
+    /// The key of the board from which `turn` leads to this one.
+    fn key_before(&self, key: Self::Key, turn: Turn) -> Self::Key;
+
+    /// Appends the children of a batch of parents whose g + h is up to `ceiling`, and returns how many children it
+    /// made, kept or not. A batch lets the reads of tables overlap.
+    ///
+    /// Children come in the order up, left, right, down, and shorter runs first. None undoes its parent's turn, or
+    /// starts with one of the `banned` moves, which are a set for [`Move::each_in`].
+    fn expand(
+        &mut self,
+        parents: &[Reached<Self::Node>],
+        banned: u32,
+        ceiling: Units,
+        children: &mut Vec<Reached<Self::Node>>,
+    ) -> Result<u64>;
+}

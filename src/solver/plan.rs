@@ -1,0 +1,147 @@
+//! Makes every choice about one search, and every refusal. An option either takes effect or is refused here by name.
+
+use super::settings::Settings;
+use crate::{Algorithm, Error, Problem, Result, Technique, search::Techniques};
+
+/// The width of the beam that is asked for by name, unless the user gives one.
+const USUAL_WIDTH: usize = 1000;
+
+/// How one problem will be searched.
+pub(super) struct Plan {
+    pub method: Method,
+    /// Those that are on, and apply to this problem and method.
+    pub techniques: Techniques,
+    pub guide: Guide,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Method {
+    /// IDA* on the kernels, with beams, work units and the GPU. Where boards are few, A* may be tried first.
+    Deepening { may_try_a_star: bool },
+    /// One of the algorithms as its paper has it, on one thread. It is never `Auto`.
+    Textbook { algorithm: Algorithm, weight: f64, width: usize },
+}
+
+/// Which heuristic the search runs on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Guide {
+    /// The solver's.
+    Named,
+    /// The solver's default, with its tables if they are there, and otherwise without until building them pays.
+    TablesWhenTheyPay,
+    /// The tiles' distances from home.
+    Distances,
+    /// None.
+    Zero,
+}
+
+impl Plan {
+    pub fn resolve(problem: &Problem, settings: &Settings) -> Result<Plan> {
+        let Settings { algorithm, weight, width, ref heuristic, .. } = *settings;
+        let (name, is_standard) = (algorithm.name(), problem.is_standard());
+        let refuse = |cause: String| Err(Error::invalid(cause));
+        settings.check()?;
+        if algorithm == Algorithm::BreadthFirst && !problem.rules().has_even_weights() {
+            return refuse(
+                "the algorithm bfs is unsound with weights: it finds the fewest moves, which may cost more".into(),
+            );
+        }
+        if algorithm.is_bidirectional() && !is_standard && !problem.goal().is_whole() {
+            return refuse(format!("the algorithm {name} searches back from the goal, so that must be one board"));
+        }
+        let is_consistent = if is_standard { heuristic.is_consistent() } else { !heuristic.names_tables() };
+        if algorithm == Algorithm::Bae && !is_consistent {
+            return refuse(format!(
+                "the algorithm bae needs a consistent heuristic, and {heuristic} is not known to be one here"
+            ));
+        }
+
+        let is_textbook = weight.is_some() || settings.trace.is_some();
+        let textbook = |algorithm| Method::Textbook {
+            algorithm,
+            weight: weight.unwrap_or(1.0),
+            width: width.unwrap_or(USUAL_WIDTH),
+        };
+        let method = match algorithm {
+            // The fine costs of weights would give a weighted IDA* countless iterations.
+            Algorithm::Auto if weight.is_some() && !is_standard => textbook(Algorithm::AStar),
+            Algorithm::Auto | Algorithm::Ida if is_textbook => textbook(Algorithm::Ida),
+            Algorithm::Auto | Algorithm::Ida => Method::Deepening {
+                may_try_a_star: algorithm == Algorithm::Auto && settings.techniques.has(Technique::Ordering),
+            },
+            other => textbook(other),
+        };
+        let mut techniques = settings.techniques;
+        for &technique in Technique::ALL {
+            if let Some(why) = objection(technique, problem, method) {
+                if settings.named_techniques.has(technique) {
+                    return refuse(format!("the technique {} {why}", technique.name()));
+                }
+                techniques = techniques.with(technique, false);
+            }
+        }
+
+        // Results that are to be repeated must not depend on which tables happen to be there.
+        let is_repeatable = !settings.techniques.has(Technique::Ordering) || is_textbook || !algorithm.is_optimal();
+        let guide = match algorithm {
+            _ if !algorithm.is_informed() => Guide::Zero,
+            _ if is_standard || !heuristic.is_default() => Guide::Named,
+            _ if algorithm.is_bidirectional() => Guide::Distances,
+            _ if is_repeatable => Guide::Named,
+            _ => Guide::TablesWhenTheyPay,
+        };
+        Ok(Plan { method, techniques, guide })
+    }
+
+    /// The plan for single iterations whose trees must be the same on every machine.
+    pub fn for_iterations(problem: &Problem, settings: &Settings) -> Result<Plan> {
+        Ok(Plan { guide: Guide::Named, ..Plan::resolve(problem, settings)? })
+    }
+}
+
+/// Why a technique cannot be used for this problem and method, if it cannot.
+fn objection(technique: Technique, problem: &Problem, method: Method) -> Option<&'static str> {
+    let rules = problem.rules();
+    let counts_moves = rules.has_even_weights() && !rules.is_multi_tile;
+    match (technique, method) {
+        (Technique::Reflection, _) => None,
+        (Technique::Automaton, _) if !counts_moves => {
+            Some("is unsound for this cost: it drops a path for one that is no longer, which may cost more")
+        }
+        (Technique::Parity, _) if !counts_moves => {
+            Some("is unsound for this cost: only the number of single moves has a fixed parity")
+        }
+        (Technique::Parity, _) if !problem.is_standard() && rules.ends(0).count() > 1 => {
+            Some("is unsound for this goal: the blank may end in several cells")
+        }
+        (Technique::Automaton | Technique::Ordering, Method::Textbook { algorithm: Algorithm::Ida, .. }) => None,
+        (_, Method::Textbook { .. }) => Some("belongs to IDA* with no weight and no trace"),
+        (Technique::SideChoice, _) if !problem.is_standard() && !rules.has_one_goal() => {
+            Some("is unsound for this goal: there is no one arrangement to search back from")
+        }
+        (Technique::SideChoice | Technique::Fringe, _) if !problem.is_standard() => {
+            Some("serves only the standard puzzle")
+        }
+        _ => None,
+    }
+}
+
+impl Settings {
+    /// Refuses the options that go together for no problem.
+    pub fn check(&self) -> Result<()> {
+        let name = self.algorithm.name();
+        let takes_weight =
+            matches!(self.algorithm, Algorithm::Auto | Algorithm::Ida | Algorithm::AStar | Algorithm::Rbfs);
+        let cause = match (self.weight, self.width) {
+            (Some(_), _) if !takes_weight => {
+                format!("a weight goes with the algorithms ida, astar and rbfs, and not with {name}")
+            }
+            (_, Some(_)) if self.algorithm != Algorithm::Beam => {
+                format!("a width goes with the algorithm beam, and not with {name}")
+            }
+            (_, Some(0)) => "a width must be at least 1".into(),
+            _ => return Ok(()),
+        };
+        Err(Error::invalid(cause))
+    }
+}
