@@ -144,6 +144,11 @@ impl<'a> Iterations<'a> {
         let Some(units) = self.units.take().or_else(|| self.split(side, bound, pause_at)) else {
             return Conclusion::Stopped;
         };
+        // A real GPU is far quicker with the usual views than the cores are with any.
+        if gpu.is_none() {
+            let partitions = self.sides.tree(side).prepare_for(self.watch.with(|progress| progress.predicted));
+            self.watch.with(|progress| progress.partitions = progress.partitions.max(partitions));
+        }
         let schedule = Schedule::new(self.sides.tree(side), &units, bound, self.watch, pause_at);
         if let Some(gpu) = gpu {
             let is_over = AtomicBool::new(false);
@@ -218,6 +223,7 @@ impl<'a> Iterations<'a> {
             progress.units = None;
             progress.iterations.last().copied()
         }));
+        if crate::heuristic::additive::knob("SAY", 0.0) > 0.0 && self.history.last().unwrap().generated > 3000000 { eprintln!("{:?} at {:.1?} best {:?}", self.history.last().unwrap(), self.watch.elapsed(), self.watch.bounds(|b| b.upper())); }
         self.reconsider_side();
         let (last, growth) = match self.history[..] {
             [.., last] if self.leaps() => (last.generated, LEAPING_GROWTH),

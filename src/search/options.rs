@@ -88,6 +88,8 @@ pub enum Technique {
     Parity,
     /// Keeps a small iteration's tree, and starts the next from its fringe. It needs ordering and batching.
     Fringe,
+    /// Chooses the views anew for each part of a hard 24-puzzle's tree, from a catalogue of partitions. It needs batching.
+    Catalogue,
 }
 
 impl Technique {
@@ -102,11 +104,12 @@ impl Technique {
         Technique::WorkStealing,
         Technique::Parity,
         Technique::Fringe,
+        Technique::Catalogue,
     ];
 
     /// Its name on the command line, such as `side-choice`.
     pub fn name(self) -> &'static str {
-        ["reflection", "automaton", "ordering", "side-choice", "batching", "beam", "work-stealing", "parity", "fringe"]
+        ["reflection", "automaton", "ordering", "side-choice", "batching", "beam", "work-stealing", "parity", "fringe", "catalogue"]
             [self as usize]
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, atomic::Ordering};
 use hashbrown::HashMap;
 use parking_lot::Mutex;
 
-use super::{plan::Guide, settings::Settings};
+use super::{catalogues::Catalogues, plan::Guide, settings::Settings};
 use crate::{
     Algorithm, Board, HeuristicSpec, Problem, Result, Shape, Table, Technique,
     approx::WindowTables,
@@ -50,6 +50,7 @@ pub(crate) struct Engine {
     pub workspaces: Arc<Workspaces>,
     /// Held by a search that keeps the boards that it has seen, so that one memory limit holds for all threads.
     pub memory_turn: Arc<Mutex<()>>,
+    pub(super) catalogues: Arc<Catalogues>,
     heuristics: Arc<Mutex<HashMap<(Key, Guide), Kept>>>,
 }
 
@@ -63,7 +64,7 @@ impl Engine {
             cancel: settings.cancel.clone(),
             loaded: settings.loaded_tables.clone().unwrap_or_default(),
         };
-        let (workspaces, memory_turn, heuristics) = Default::default();
+        let (workspaces, memory_turn, catalogues, heuristics) = Default::default();
         let gpu = Gpu::new(settings.device, settings.on_device_note.clone());
         Engine {
             cores: Cores::new(settings.threads).into(),
@@ -73,12 +74,14 @@ impl Engine {
             store,
             workspaces,
             memory_turn,
+            catalogues,
             heuristics,
         }
     }
 
     pub(super) fn share_caches_of(&mut self, other: &Engine) {
         let Engine { cores, gpu, windows, workspaces, memory_turn, heuristics, .. } = other;
+        self.catalogues = other.catalogues.clone();
         (self.cores, self.gpu, self.windows) = (cores.clone(), gpu.clone(), windows.clone());
         (self.workspaces, self.memory_turn, self.heuristics) =
             (workspaces.clone(), memory_turn.clone(), heuristics.clone());
@@ -98,7 +101,9 @@ impl Engine {
         if !problem.is_standard() {
             return spec.variant_tables(&problem, self.table_choices());
         }
-        Ok(spec.table_ids(&self.needs(&problem.arrangement(), None))?.into_iter().map(TableKey::Pattern).collect())
+        let usual = spec.table_ids(&self.needs(&problem.arrangement(), None))?;
+        let further = self.catalogue_tables(shape).into_iter().filter(|id| !usual.contains(id));
+        Ok(usual.iter().copied().chain(further).map(TableKey::Pattern).collect())
     }
 
     pub(super) fn tables_for(&self, problem: &Problem) -> Result<Vec<Arc<Table>>> {

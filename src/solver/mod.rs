@@ -1,6 +1,7 @@
 //! The front door: boards and goals in, outcomes out.
 
 mod builder;
+mod catalogues;
 mod engine;
 mod front;
 #[cfg(all(test, feature = "gpu"))]

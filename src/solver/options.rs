@@ -104,6 +104,9 @@ pub struct TechniqueOptions {
     /// Start every iteration from the root, not from the fringe of the last
     #[cfg_attr(feature = "cli", arg(long))]
     pub no_fringe: bool,
+    /// Keep to one pair of views on hard 24-puzzles, and use no further tables
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub no_catalogue: bool,
 }
 
 /// The value of an option, if it lies in its range.
@@ -160,7 +163,7 @@ impl TechniqueOptions {
     pub(crate) fn switches(&self) -> impl Iterator<Item = (Technique, bool)> {
         let Self { no_reflection, no_automaton, no_ordering, no_side_choice, no_batching, no_beam, .. } = *self;
         let first_six = [no_reflection, no_automaton, no_ordering, no_side_choice, no_batching, no_beam];
-        let are_off = first_six.into_iter().chain([self.no_work_stealing, self.no_parity, self.no_fringe]);
+        let are_off = first_six.into_iter().chain([self.no_work_stealing, self.no_parity, self.no_fringe, self.no_catalogue]);
         let off =
             Technique::ALL.iter().zip(are_off).filter_map(|(&technique, is_off)| is_off.then_some((technique, false)));
         self.with.iter().map(|&technique| (technique, true)).chain(off)

@@ -119,7 +119,7 @@ fn objection(technique: Technique, problem: &Problem, method: Method) -> Option<
         (Technique::SideChoice, _) if !problem.is_standard() && !rules.has_one_goal() => {
             Some("is unsound for this goal: there is no one arrangement to search back from")
         }
-        (Technique::SideChoice | Technique::Fringe, _) if !problem.is_standard() => {
+        (Technique::SideChoice | Technique::Fringe | Technique::Catalogue, _) if !problem.is_standard() => {
             Some("serves only the standard puzzle")
         }
         _ => None,

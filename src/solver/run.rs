@@ -80,8 +80,9 @@ impl Run<'_> {
         }
         let (heuristic, start) =
             (watch.off_the_clock(|| engine.standard_heuristic(problem, guide))?, problem.position());
-        let options =
-            TreeOptions { techniques: plan.techniques, level: engine.store.level, workspaces: &engine.workspaces };
+        let catalogues = |position: &_, nodes| engine.catalogue(position, nodes, &watch.limits);
+        let (techniques, level, workspaces) = (plan.techniques, engine.store.level, &*engine.workspaces);
+        let options = TreeOptions { techniques, level, workspaces, catalogues: Some(&catalogues) };
         let trees =
             grow_trees(&heuristic, &[start, &start.reversed()][..1 + usize::from(both)], options, Some(&*engine.gpu))?;
         let sides = Sides(trees.iter().map(|tree| &**tree).collect());

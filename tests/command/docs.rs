@@ -9,6 +9,7 @@ fn desk_with_examples() -> Desk {
     for name in ["examples/boards.txt", "boards.txt", "15_puzzles.txt"] {
         desk.copy("examples/boards.txt", name);
     }
+    desk.write("handed-in/first.txt", "1. RD\n");
     desk
 }
 

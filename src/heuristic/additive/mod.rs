@@ -1,5 +1,6 @@
 //! The sum of a partition's tables, and the ways to read it quickly.
 
+mod catalogue;
 mod compact;
 mod flat_index;
 mod huge_pages;
@@ -14,6 +15,5 @@ pub(crate) use flat_index::{FlatIndex, Numbering};
 pub(crate) use lookup_batch::LookupBatch;
 pub(crate) use packed::{PACKED_TILES, PackedPattern};
 pub(crate) use slide_maps::SlideMaps;
-#[cfg(feature = "gpu")]
-pub(crate) use sum::Pattern;
-pub(crate) use sum::{Additive, AdditiveState, Views};
+pub(crate) use catalogue::{Catalogue, Values, knob};
+pub(crate) use sum::{Additive, AdditiveState, Pattern, Views};

@@ -51,7 +51,7 @@ pub(crate) struct AdditiveState {
 }
 
 impl Pattern {
-    fn new(view: usize, table: Arc<PatternTable>, placement: Placement) -> Pattern {
+    pub(super) fn new(view: usize, table: Arc<PatternTable>, placement: Placement) -> Pattern {
         let padding = MAX_TILES - placement.homes.len();
         let padded_homes = std::array::from_fn(|at| placement.homes[at.saturating_sub(padding)]);
         Pattern { view, table, placement, padded_homes }
@@ -79,7 +79,7 @@ impl Pattern {
 
     /// Starts to fetch this pattern's entry.
     #[inline(always)]
-    fn request(&self, position: &Position) -> Entry<'_> {
+    pub(super) fn request(&self, position: &Position) -> Entry<'_> {
         let (set, rank) = locate(&self.padded_cells(position));
         self.table.request(set, self.table_cell(position.blank()).into(), rank)
     }
@@ -122,19 +122,9 @@ impl Additive {
 
     /// The states of several positions, whose walks to the goal overlap.
     pub fn start_all(&self, positions: &[&Position]) -> Result<Vec<AdditiveState>> {
-        let numbering = self.flat_index.as_deref().map(FlatIndex::numbering);
-        with_cpu!(self.level, _cpu => {
-            let mut walks = Vec::with_capacity(positions.len() * self.views(positions[0]).patterns.len());
-            for position in positions {
-                for pattern in self.views(position).patterns.iter().filter(|pattern| pattern.table.is_zero_aware()) {
-                    let blank = pattern.table_cell(position.blank()).into();
-                    walks.push(Walk::new(&pattern.table, numbering.as_ref(), pattern.cells(position, &mut [0; MAX_TILES]), blank));
-                }
-            }
-            walk_together(&mut walks)?;
-            let mut walked = walks.iter().map(Walk::steps);
-            Ok(positions.iter().map(|position| self.gather(position, &mut walked)).collect())
-        })
+        let patterns = positions.iter().flat_map(|&position| self.views(position).patterns.iter().map(move |it| (it, position)));
+        let mut walked = walked_values(patterns, self.flat_index.as_deref(), self.level)?.into_iter();
+        Ok(positions.iter().map(|position| self.gather(position, &mut walked)).collect())
     }
 
     fn gather(&self, position: &Position, walked: &mut impl Iterator<Item = u8>) -> AdditiveState {
@@ -146,6 +136,24 @@ impl Additive {
         state.sums[1] = state.sums[views.count - 1];
         state
     }
+}
+
+/// The values of those patterns whose tables are zero-aware. Each is found by a walk to the goal, and the walks overlap.
+pub(super) fn walked_values<'a>(
+    patterns: impl Iterator<Item = (&'a Pattern, &'a Position)>,
+    flat_index: Option<&FlatIndex>,
+    level: Level,
+) -> Result<Vec<u8>> {
+    let numbering = flat_index.map(FlatIndex::numbering);
+    with_cpu!(level, _cpu => {
+        let mut walks = Vec::with_capacity(2 * MAX_VIEWS * 2);
+        for (pattern, position) in patterns.filter(|(pattern, _)| pattern.table.is_zero_aware()) {
+            let blank = pattern.table_cell(position.blank()).into();
+            walks.push(Walk::new(&pattern.table, numbering.as_ref(), pattern.cells(position, &mut [0; MAX_TILES]), blank));
+        }
+        walk_together(&mut walks)?;
+        Ok(walks.iter().map(Walk::steps).collect())
+    })
 }
 
 impl Estimator for Additive {

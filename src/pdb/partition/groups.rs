@@ -102,7 +102,7 @@ impl Partition {
         patterns
     }
 
-    fn place(&self, cells: u32, home: usize) -> Placement {
+    pub fn place(&self, cells: u32, home: usize) -> Placement {
         let (table, symmetry) = TableId::serving(self.shape, cells, home, self.encoding);
         let mut table_cell = [0; MAX_CELLS];
         for (cell, image) in table_cell.iter_mut().enumerate().take(self.shape.cells()) {

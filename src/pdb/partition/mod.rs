@@ -1,8 +1,10 @@
 //! Partitions of the tiles into patterns: as users write them, and as they adapt to each goal.
 
+mod catalogue;
 mod drawing;
 mod groups;
 mod spec;
 
 pub(crate) use groups::{MAX_VIEWS, Partition, Placement};
 pub(crate) use spec::PartitionSpec;
+pub(crate) use catalogue::{Tier, joints_in, patterns_in};

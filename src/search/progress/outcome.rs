@@ -129,6 +129,11 @@ impl Outcome {
         self.progress.generated_on_gpu
     }
 
+    /// How many partitions its views were chosen from, if it used a [catalogue](crate::Technique::Catalogue).
+    pub fn partitions(&self) -> Option<usize> {
+        Some(self.progress.partitions).filter(|&count| count > 0)
+    }
+
     /// The nodes whose children were made.
     pub fn expanded(&self) -> u64 {
         self.progress.expanded

@@ -55,6 +55,12 @@ pub(crate) trait Tree: Sync {
     /// rules those out, or the board is too large.
     fn first_layer(&self, longest: u32) -> Option<Box<dyn Layer + '_>>;
 
+    /// Hears that work units of about this many nodes in all are coming. Gives the number of partitions from which
+    /// their views will be chosen, or 0.
+    fn prepare_for(&self, _nodes: u64) -> usize {
+        0
+    }
+
     /// The same tree for a GPU, if it is of a kind that one can search.
     fn on_gpu(&self) -> Option<&dyn WideTree> {
         None

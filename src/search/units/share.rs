@@ -51,6 +51,8 @@ pub(crate) fn search_share(sides: &Sides, bound: u64, share: usize, shares: usiz
         let nodes = || Trial::up_to(tree, bound).map_or(0, |trial| trial.forecast(bound) / shares as u64);
         if let Some(gpu) = tree.on_gpu().filter(|gpu| gpu.takes(bound, nodes())) {
             schedule.search_on_gpu(gpu);
+        } else {
+            tree.prepare_for(nodes());
         }
         while schedule.search_next() {}
         schedule.conclusion()

@@ -2,10 +2,10 @@
 
 use super::node::{Budget, Child, PackedNode, Parents, Trail};
 use crate::{
-    Move, Position,
-    heuristic::additive::{Additive, AdditiveState, LookupBatch, Numbering, PackedPattern, SlideMaps, Views},
+    Move, Position, Shape,
+    heuristic::additive::{Additive, AdditiveState, LookupBatch, Numbering, PackedPattern, Pattern, SlideMaps},
     pdb::MAX_TILES,
-    search::tree::{Automaton, Node},
+    search::tree::{Automaton, Node, automaton},
     sys::{Cpu, Lanes, One, PICKABLE, Vector},
 };
 
@@ -15,13 +15,14 @@ const MAX_PATTERNS: usize = 16;
 pub(super) type Tables<'a> = [&'a [u32]; MAX_PATTERNS];
 
 pub(crate) struct Lookups<'a, const LINES: usize> {
-    views: &'a Views,
+    /// The first view's, then the second's. The rest is filler.
+    patterns: [&'a Pattern; MAX_PATTERNS],
+    /// How many the first view has, and both.
+    counts: (usize, usize),
     numbering: Numbering<'a>,
     /// By move: what it adds to the blank's cell.
     offsets: [u32; PICKABLE],
     slides: SlideMaps,
-    /// Those of both views.
-    patterns: usize,
 }
 
 /// The pattern that a view uses, from a cell's owners.
@@ -44,16 +45,23 @@ impl<'a, const LINES: usize> Lookups<'a, LINES> {
         {
             return None;
         }
+        let laid_out: [_; MAX_PATTERNS] = std::array::from_fn(|at| &views.patterns[at % views.patterns.len()]);
+        let in_first_view = views.patterns.iter().filter(|pattern| pattern.view == 0).count();
+        Some(Lookups::of_patterns(shape, numbering, &laid_out[..patterns], in_first_view))
+    }
+
+    /// The patterns of two views, which must suit nodes of this size.
+    pub(super) fn of_patterns(shape: Shape, numbering: Numbering<'a>, patterns: &[&'a Pattern], in_first_view: usize) -> Self {
         let mut offsets = [0; PICKABLE];
         offsets[..4].copy_from_slice(&Move::ALL.map(|step| shape.offset(step) as u32));
-        let slides = SlideMaps::new(shape, views.patterns.iter().cycle().take(patterns));
-        Some(Lookups { views, numbering, offsets, slides, patterns })
+        let (slides, counts) = (SlideMaps::new(shape, patterns.iter().copied()), (in_first_view, patterns.len()));
+        Lookups { patterns: std::array::from_fn(|at| patterns[at.min(counts.1 - 1)]), counts, numbering, offsets, slides }
     }
 
     /// They are fetched afresh for each piece of work, since a long search may move them to huge pages.
     pub(super) fn tables(&self) -> Tables<'a> {
         let mut tables = [&[][..]; MAX_PATTERNS];
-        for (words, pattern) in tables[..self.patterns].iter_mut().zip(self.views.patterns.iter().cycle()) {
+        for (words, pattern) in tables[..self.counts.1].iter_mut().zip(self.patterns) {
             *words = pattern.table.words();
         }
         tables
@@ -66,23 +74,34 @@ impl<'a, const LINES: usize> Lookups<'a, LINES> {
         left: u32,
         automaton: &Automaton,
     ) -> Option<PackedNode<LINES>> {
-        let (views, position, mut node) = (self.views, &start.position, PackedNode::EMPTY);
-        let slack =
-            |view: usize| u8::try_from(left.checked_sub(start.state.sums[view].into())? / 2).ok().map(u32::from);
-        let budget = (u32::from(start.state.sums[0]) + 2 * slack(0)?) | slack(0)? << 16 | slack(1)? << 24;
-        let (blank, moves) = (position.blank() as u32, automaton.moves(start.pruning, position.blank()));
-        let seed = Child::seed(One(blank), Budget(One(budget)), One(moves), One(start.pruning >> 4));
+        let (first, all) = self.counts;
+        // A single view is laid out twice, and has its values once.
+        let known = if self.patterns[first].view == 0 { first } else { all };
+        let values: [u8; MAX_PATTERNS] = std::array::from_fn(|at| start.state.values[if at < known { at } else { at - known }]);
+        self.pack_values(&start.position, &values[..all], (start.pruning, left), automaton)
+    }
+
+    /// The same, given the value of each pattern.
+    pub(super) fn pack_values(
+        &self,
+        position: &Position,
+        values: &[u8],
+        (pruning, left): (automaton::State, u32),
+        automaton: &Automaton,
+    ) -> Option<PackedNode<LINES>> {
+        let (mut node, mut sums, mut owners) = (PackedNode::EMPTY, [0; 2], [0; 32]);
+        for (at, (pattern, &value)) in self.patterns.iter().zip(values).enumerate() {
+            let view = usize::from(at >= self.counts.0);
+            sums[view] += u32::from(value);
+            node.set_pattern(at as u32, PackedPattern::new(pattern.cells(position, &mut [0; MAX_TILES]), value));
+            pattern.placement.homes.iter().for_each(|&home| owners[usize::from(home) % 32] |= (at as u8) << (4 * view));
+        }
+        position.tiles().for_each(|(cell, home)| node.set_owners(cell as u32, owners[home]));
+        let slack = |view: usize| u8::try_from(left.checked_sub(sums[view])? / 2).ok().map(u32::from);
+        let budget = (sums[0] + 2 * slack(0)?) | slack(0)? << 16 | slack(1)? << 24;
+        let (blank, moves) = (position.blank() as u32, automaton.moves(pruning, position.blank()));
+        let seed = Child::seed(One(blank), Budget(One(budget)), One(moves), One(pruning >> 4));
         node.set_head(seed.0.0, budget, Trail::EMPTY);
-        let patterns =
-            views.patterns.iter().zip(start.state.values).cycle().take(views.patterns.len() * 2 / views.count);
-        for (at, (pattern, value)) in (0..).zip(patterns) {
-            node.set_pattern(at, PackedPattern::new(pattern.cells(position, &mut [0; MAX_TILES]), value));
-        }
-        for (cell, home) in position.tiles() {
-            let first = views.pattern_of[0][home];
-            let second = if views.count == 2 { views.pattern_of[1][home] } else { first + views.patterns.len() as u8 };
-            node.set_owners(cell as u32, first | second << 4);
-        }
         Some(node)
     }
 

@@ -1,5 +1,6 @@
 //! The kernel for zero-aware tables, which keeps dozens of table reads in flight.
 
+mod chosen_views;
 mod fringe;
 mod frontier;
 mod lookups;

@@ -1,9 +1,12 @@
 //! The batched kernel as a [`Tree`]. What it cannot hold, it leaves to the general kernel.
 
-use parking_lot::Mutex;
+use std::sync::Arc;
+
+use parking_lot::{Mutex, RwLock};
 
 use super::{
     Lookups,
+    chosen_views::ChosenViews,
     frontier::Policy,
     node::{PackedNode, Trail},
     pipeline::{MAX_PARENTS, Pipeline},
@@ -12,7 +15,7 @@ use super::{
 };
 use crate::{
     Move, Technique,
-    heuristic::additive::Additive,
+    heuristic::additive::{Additive, Catalogue, Values},
     search::{
         kernels::{general::GeneralTree, gpu::GpuTree},
         progress::Meter,
@@ -27,11 +30,24 @@ pub(crate) struct Batched<'a, const LINES: usize> {
     on_gpu: Option<GpuTree<'a>>,
     /// The workspace that holds the last iteration's tree.
     kept: Mutex<Option<Loan<'a>>>,
+    /// Once the work units are worth one: a catalogue, and the root's values in it.
+    catalogue: RwLock<Option<(Arc<Catalogue>, Box<Values>)>>,
 }
 
 impl<'a, const LINES: usize> Batched<'a, LINES> {
     pub fn new(general: GeneralTree<'a, Additive>, lookups: Lookups<'a, LINES>, on_gpu: Option<GpuTree<'a>>) -> Self {
-        Batched { general, lookups, on_gpu, kept: Mutex::default() }
+        Batched { general, lookups, on_gpu, kept: Mutex::default(), catalogue: RwLock::default() }
+    }
+
+    /// There is no end if there is no catalogue.
+    fn search_with_catalogue(&self, prefix: &[Move], bound: u32, meter: &mut Meter) -> Option<End> {
+        let (GeneralTree { root, automaton, options, .. }, before) = (&self.general, meter.generated);
+        let known = self.catalogue.read();
+        let (catalogue, values) = known.as_ref()?;
+        let search = ChosenViews::new(catalogue, &root.position, automaton, (options.level, options.workspaces))?;
+        let end = search.search(**values, prefix, bound, meter);
+        catalogue.huge_pages.count(meter.generated - before);
+        Some(end)
     }
 
     /// Searches below a packed node. [`Policy::Keeping`] is only for the tree's own root.
@@ -64,6 +80,13 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
         // Work units are ordered among themselves. Within one, depth-first is quicker, since it stays in the cache.
         let ordered = general.options.techniques.has(Technique::Ordering) && prefix.is_empty();
         let keeps = general.options.techniques.has(Technique::Fringe);
+        match (!prefix.is_empty()).then(|| self.search_with_catalogue(prefix, bound as u32, meter)).flatten() {
+            // Every partition's sum has the parity of the root's, so each pruned node went to the next such sum.
+            Some(End::Exhausted) => return Conclusion::Exhausted(2 - (bound.abs_diff(self.estimate()) % 2) as u32),
+            Some(End::Stopped) => return Conclusion::Stopped,
+            Some(End::Solved(first_moves, _)) => path = first_moves,
+            Some(End::TooLarge) | None => {}
+        }
         // A node remembers only its first moves, so unless its whole tree is kept, the rest are found again below those.
         loop {
             let left = (bound as u32).saturating_sub(path.len() as u32);
@@ -100,6 +123,16 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
 
     fn split(&self, bound: u64, wanted: usize, meter: &mut Meter) -> Option<Units> {
         self.general.split(bound, wanted, meter)
+    }
+
+    fn prepare_for(&self, nodes: u64) -> usize {
+        let (GeneralTree { root, options, .. }, mut known) = (&self.general, self.catalogue.write());
+        if let Some(catalogue) = options.catalogues.and_then(|supply| supply(&root.position, nodes))
+            && let Ok(values) = catalogue.values(&root.position, options.level)
+        {
+            *known = Some((catalogue, values));
+        }
+        known.as_ref().map_or(0, |(catalogue, _)| catalogue.partitions())
     }
 
     fn on_gpu(&self) -> Option<&dyn WideTree> {

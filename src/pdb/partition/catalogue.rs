@@ -1,0 +1,86 @@
+//! Every way to cut a board's tiles into four connected patterns of one size.
+
+use super::Partition;
+use crate::{
+    Move, Shape,
+    pdb::index::{Encoding, Grid, TableId},
+};
+
+/// The patterns of a partition, as sets of cells.
+pub(crate) type Cover = [u32; 4];
+
+/// Which patterns a catalogue may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Tier {
+    /// Those that hold a 2x2 block.
+    Compact,
+    Connected,
+}
+
+impl Tier {
+    /// The strongest first.
+    pub const ALL: [Tier; 2] = [Tier::Connected, Tier::Compact];
+
+    fn admits(self, grid: Grid, cells: u32) -> bool {
+        let (across, down) = joints(grid, cells);
+        let is_connected = grid.region(grid.all ^ cells, cells.trailing_zeros() as usize) == cells;
+        is_connected && (self == Tier::Connected || across & grid.shifted(across, Move::Up) & down != 0)
+    }
+
+    /// The partitions for each of these homes of the blank. Those of `usual` come first, so that a catalogue is never
+    /// weaker than it is. It must have four patterns of one size.
+    pub fn covers(self, usual: &Partition, homes: impl Iterator<Item = usize>) -> impl Iterator<Item = (usize, Vec<Cover>)> {
+        let grid = Grid::new(usual.shape);
+        let patterns: Vec<u32> = grid.sets(usual.shape.cells() / 4).filter(|&cells| self.admits(grid, cells)).collect();
+        homes.map(move |home| {
+            let views = usual.views(home, true).into_iter();
+            let mut covers: Vec<Cover> = views.map(|view| std::array::from_fn(|at| view[at].homes.iter().map(|home| 1 << home).sum())).collect();
+            extend(&mut Vec::new(), grid.all ^ 1 << home, &patterns, &mut covers);
+            (home, covers)
+        })
+    }
+
+    /// The tables that those partitions need.
+    pub fn tables(self, usual: &Partition, homes: impl Iterator<Item = usize>) -> Vec<TableId> {
+        let serving = |(home, covers): (usize, Vec<Cover>)| {
+            patterns_in(&covers).into_iter().map(move |cells| TableId::serving(usual.shape, cells, home, Encoding::ZeroAware).0)
+        };
+        let mut tables: Vec<TableId> = self.covers(usual, homes).flat_map(serving).collect();
+        tables.sort_unstable();
+        tables.dedup();
+        tables
+    }
+}
+
+/// Each pattern once, in numerical order.
+pub(crate) fn patterns_in(covers: &[Cover]) -> Vec<u32> {
+    let mut patterns = covers.concat();
+    patterns.sort_unstable();
+    patterns.dedup();
+    patterns
+}
+
+/// A bit for each pair of neighbouring cells that lie in one pattern.
+pub(crate) fn joints_in(shape: Shape, cover: &Cover) -> u64 {
+    let each = cover.iter().map(|&cells| joints(Grid::new(shape), cells));
+    each.map(|(across, down)| u64::from(across) << 32 | u64::from(down)).sum()
+}
+
+/// The cells whose right neighbour is among them too, and those whose lower neighbour is.
+fn joints(grid: Grid, cells: u32) -> (u32, u32) {
+    (cells & grid.shifted(cells, Move::Left), cells & grid.shifted(cells, Move::Up))
+}
+
+/// Adds every way to cover the `free` cells. The lowest of them is covered first, so that each way comes once.
+fn extend(chosen: &mut Vec<u32>, free: u32, patterns: &[u32], covers: &mut Vec<Cover>) {
+    if let Ok(mut cover) = Cover::try_from(&chosen[..]) {
+        cover.sort_unstable();
+        return covers.extend((!covers.iter().take(2).any(|usual| *usual == cover)).then_some(cover));
+    }
+    let fitting: Vec<u32> = patterns.iter().copied().filter(|cells| cells & !free == 0).collect();
+    for &cells in fitting.iter().filter(|cells| cells.trailing_zeros() == free.trailing_zeros()) {
+        chosen.push(cells);
+        extend(chosen, free ^ cells, &fitting, covers);
+        chosen.pop();
+    }
+}

@@ -1,0 +1,74 @@
+//! Decides when a search is long enough to pay for a catalogue of partitions, and for which.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use parking_lot::Mutex;
+
+use super::engine::Engine;
+use crate::{
+    Goal, Position, Shape, Technique,
+    heuristic::additive::{Catalogue, knob},
+    pdb::{Partition, PartitionSpec, TableId, TableKey, Tier},
+    search::progress::Limits,
+    sys::available_memory,
+};
+
+/// The one shape whose searches are long and whose usual tables are small.
+const SIDE: usize = 5;
+const BYTES_IN_A_TABLE: u64 = 22_000_000;
+/// Checking a stored table takes about as long as this many nodes, and building one as long as this many.
+const NODES_TO_LOAD_A_TABLE: u64 = 1_000_000;
+const NODES_TO_BUILD_A_TABLE: u64 = 100_000_000;
+/// Under a time limit, building may take about a quarter of it.
+const SECONDS_ALLOWED_FOR_A_BUILD: f64 = 4.0;
+
+/// By tier and home of the blank. One that could not be loaded is `None`, and is not tried again.
+#[derive(Default)]
+pub(super) struct Catalogues(Mutex<HashMap<(Tier, usize), Option<Arc<Catalogue>>>>);
+
+impl Engine {
+    /// The partition that a catalogue would be built around, if this solver uses one on this shape.
+    fn usual_partition(&self, shape: Shape) -> Option<Partition> {
+        let is_wanted = self.settings.heuristic.is_default() && self.settings.techniques.has(Technique::Catalogue);
+        let goal = (is_wanted && (shape.rows(), shape.cols()) == (SIDE, SIDE)).then(|| Goal::BlankLast.board(shape))?;
+        PartitionSpec::DEFAULT.for_goal(&goal.ok()?).ok()
+    }
+
+    /// The tiers whose tables for every goal are within the budget, the strongest first.
+    fn affordable_tiers(&self, usual: &Partition) -> impl Iterator<Item = (Tier, Vec<TableId>)> {
+        let budget = self.settings.table_budget.unwrap_or(u64::MAX);
+        let tiers = Tier::ALL.into_iter().map(|tier| (tier, tier.tables(usual, 0..usual.shape.cells())));
+        tiers.filter(move |(_, tables)| tables.len() as u64 * BYTES_IN_A_TABLE <= budget)
+    }
+
+    /// Those to build ahead. Only a user who gives a budget is taken to want them.
+    pub(super) fn catalogue_tables(&self, shape: Shape) -> Vec<TableId> {
+        let usual = self.usual_partition(shape).filter(|_| self.settings.table_budget.is_some());
+        usual.and_then(|usual| self.affordable_tiers(&usual).next()).map(|(_, tables)| tables).unwrap_or_default()
+    }
+
+    /// The strongest catalogue whose tables take less time to get than this many nodes do.
+    pub(super) fn catalogue(&self, position: &Position, nodes: u64, limits: &Limits) -> Option<Arc<Catalogue>> {
+        let (usual, home) = (self.usual_partition(position.shape())?, position.blank_home());
+        let (nodes, mut loaded) = (nodes.min(limits.nodes.unwrap_or(u64::MAX)), self.catalogues.0.lock());
+        let most_built = limits.time.map_or(u64::MAX, |limit| (limit.as_secs_f64() / SECONDS_ALLOWED_FOR_A_BUILD) as u64);
+        let pays = |tier: Tier| {
+            let tables = tier.tables(&usual, [home].into_iter());
+            let (count, missing) = (tables.len() as u64, tables.iter().filter(|&&id| !self.store.has(&TableKey::Pattern(id))).count() as u64);
+            count * knob("LOAD", NODES_TO_LOAD_A_TABLE as f64) as u64 + missing * NODES_TO_BUILD_A_TABLE <= nodes
+                && missing <= most_built
+                && available_memory().is_some_and(|free| 2 * count * BYTES_IN_A_TABLE <= free)
+                && self.affordable_tiers(&usual).any(|(affordable, _)| affordable == tier)
+        };
+        let load = |tier: Tier| {
+            let catalogue = Catalogue::load(tier, &usual, home, &self.store).map(Arc::new);
+            let tell = |error: &_| (self.settings.on_device_note)(&format!("the search goes on without a catalogue: {error}"));
+            catalogue.inspect_err(|error| if !self.is_cancelled() { tell(error) }).ok()
+        };
+        Tier::ALL.into_iter().find_map(|tier| match loaded.get(&(tier, home)) {
+            Some(known) => known.clone(),
+            None => (nodes >= 10 * NODES_TO_LOAD_A_TABLE && pays(tier)).then(|| loaded.entry((tier, home)).or_insert(load(tier)).clone())?,
+        })
+    }
+}
