@@ -20,6 +20,7 @@ from concurrent.futures import CancelledError
 from contextlib import ExitStack
 from pathlib import Path
 
+import locket
 from dask.system import CPU_COUNT
 from distributed import Client, KilledWorker, LocalCluster, get_worker
 
@@ -47,7 +48,13 @@ def run_on_worker(command: list[str], stdin: str) -> tuple[str, str]:
     """One task, which gives the binary's output and messages. It is sent by value, so it may use no module of ours."""
     worker = get_worker()
     task = worker.state.tasks[worker.get_current_task()]
-    with tempfile.TemporaryFile("w+", encoding="utf-8") as out, tempfile.TemporaryFile("w+", encoding="utf-8") as err:
+    with ExitStack() as stack:
+        # Each search that opens a GPU takes about 2 GB of it, so one task of a machine at a time may.
+        try:
+            stack.enter_context(locket.lock_file(str(Path(worker.local_directory).parent / "taquin-gpu.lock"), 0))
+        except locket.LockError:
+            command = ["--device=cpu" if word.startswith("--device=") else word for word in command]
+        out, err = (stack.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8")) for _ in range(2))
         words = [sys.executable, "-I", "-S", "-c", GUARDIAN]
         with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=out, stderr=err, start_new_session=True) as guardian:
             assert guardian.stdin

@@ -48,6 +48,7 @@ struct Service(taquin::Service);
 impl Service {
     #[new]
     fn new() -> Self {
+        taquin::quieten_gpu_panics();
         Service(taquin::Service::new(|_| {}))
     }
 

@@ -24,7 +24,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._agents import children, legal_moves, step
 from ._bridge import Guide, call, request, service
-from ._results import Accuracy, Answer, Answers, Board, Comparison, Hint, Verdict
+from ._results import Accuracy, Answer, Answers, Board, Comparison, Devices, Hint, Verdict
 
 __all__ = [
     "Accuracy",
@@ -32,11 +32,13 @@ __all__ = [
     "Answers",
     "Board",
     "Comparison",
+    "Devices",
     "Hint",
     "Verdict",
     "check",
     "children",
     "compare",
+    "devices",
     "distances",
     "estimates",
     "generate",
@@ -131,6 +133,11 @@ def generate(
     kind = {"length": length, "per_length": per_length, "walk": walk, "unsolvable": unsolvable, "distinct": distinct}
     boards = call("generate", number=count, seed=seed, **kind, **options)
     return numpy.array(boards, dtype=numpy.uint8)
+
+
+def devices(**options: Any) -> Devices:
+    """The graphics adapters, and the one that a long search would use with these `device` and `adapter` options."""
+    return Devices(**call("devices", **options))
 
 
 def read(path: str | os.PathLike[str], **options: Any) -> list[Board]:

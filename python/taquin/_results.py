@@ -96,6 +96,7 @@ class Answer:
     solutions_complete: bool | None = field(default=None, repr=False)
     stopped_by: str | None = field(default=None, repr=False)
     claimed_length: int | None = field(default=None, repr=False)
+    partitions: int | None = field(default=None, repr=False)
 
     def svg(self, picture: str = "animation") -> str:
         """A picture of the solution: an `animation`, a `strip` of every step, or just the `board`."""
@@ -141,6 +142,15 @@ class Hint:
     """Whether that solution is known to be optimal."""
     lost: float | None
     """The last move's regret: what it added to the best game, once that is proved."""
+
+
+@dataclass(frozen=True)
+class Devices:
+    """What `taquin devices` prints."""
+
+    adapters: list[str]
+    in_use: str | None
+    why_none: str | None
 
 
 @dataclass(frozen=True, repr=False)

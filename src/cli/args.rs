@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use crate::cli::{
-    commands::{build_pdb, check, compare, generate, inspect, manual, play, share, show, solve, tune, verify},
+    commands::{build_pdb, check, compare, devices, generate, inspect, manual, play, share, show, solve, tune, verify},
     context::CommonArgs,
 };
 
@@ -42,6 +42,7 @@ pub enum Command {
     Inspect(inspect::InspectArgs),
     Verify(verify::VerifyArgs),
     Share(share::ShareArgs),
+    Devices(devices::DevicesArgs),
     Completions(manual::CompletionsArgs),
     Man(manual::ManArgs),
 }

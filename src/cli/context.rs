@@ -63,9 +63,12 @@ pub struct CommonArgs {
     /// Which optional CPU features to use
     #[arg(long, global = true, default_value = "auto", value_parser = one_of(Kernel::ALL, Kernel::name))]
     pub kernel: Kernel,
-    /// Where large iterations run: `auto` uses a GPU when there is one and it would pay
+    /// Where large iterations run: `auto` lets a GPU join the cores, and `gpu` leaves them to it
     #[arg(long, global = true, default_value = "auto", value_parser = one_of(Device::ALL, Device::name))]
     pub device: Device,
+    /// Which GPU to use: its number in `taquin devices`, or a part of its name [default: the strongest]
+    #[arg(long, global = true, value_name = "NUMBER|NAME")]
+    pub adapter: Option<String>,
 }
 
 pub struct Context {
@@ -82,6 +85,7 @@ pub struct Context {
     pub output: Option<PathBuf>,
     kernel: Kernel,
     device: Device,
+    adapter: Option<String>,
     pub console: Arc<Console>,
     /// Raised by Ctrl-C and SIGTERM.
     pub cancel: Arc<AtomicBool>,
@@ -114,13 +118,14 @@ impl Context {
         let goal = args.goal.as_deref().map_or(Ok(Goal::default()), parse).context("--goal")?;
         let size = args.size.or(goal.shape());
 
-        let CommonArgs { output, pdb_dir, threads, kernel, device, .. } = args;
+        let CommonArgs { output, pdb_dir, threads, kernel, device, adapter, .. } = args;
         Ok(Context {
             size,
             goal,
             output,
             kernel,
             device,
+            adapter,
             is_goal_chosen: args.goal.is_some(),
             cost: Cost::either(args.metric, args.cost)?,
             has_twins: args.twins,
@@ -162,6 +167,9 @@ impl Context {
         }
         if let Some(threads) = self.threads {
             builder = builder.threads(threads.into());
+        }
+        if let Some(adapter) = &self.adapter {
+            builder = builder.adapter(adapter);
         }
         let notes = console.clone();
         builder

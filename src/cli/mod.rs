@@ -16,7 +16,7 @@ use std::ffi::OsString;
 
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
-use commands::{build_pdb, check, compare, generate, inspect, manual, play, share, show, solve, tune, verify};
+use commands::{build_pdb, check, compare, devices, generate, inspect, manual, play, share, show, solve, tune, verify};
 use context::Context;
 use terminal::Exit;
 
@@ -27,6 +27,7 @@ use terminal::Exit;
 /// handles signals and may end the process.
 pub fn run_command(words: impl IntoIterator<Item = OsString>) -> u8 {
     let words: Vec<OsString> = words.into_iter().collect();
+    crate::quieten_gpu_panics();
     let Cli { common, command } = Cli::parse_from(&words);
     let result = Context::new(common, &words, command.inputs()).and_then(|context| match command {
         Command::BuildPdb(args) => build_pdb::run(&args, &context),
@@ -40,6 +41,7 @@ pub fn run_command(words: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Inspect(args) => inspect::run(&args, &context),
         Command::Verify(args) => verify::run(&args, &context),
         Command::Share(args) => share::run(&args, &context),
+        Command::Devices(_) => devices::run(&context),
         Command::Completions(args) => manual::completions(&args, Cli::command(), &context),
         Command::Man(args) => manual::man(&args, Cli::command(), &context),
     });

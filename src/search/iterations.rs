@@ -2,12 +2,7 @@
 //!
 //! These choices change only the cost of an iteration, never its conclusion.
 
-use std::{
-    ops::Range,
-    sync::atomic::{AtomicBool, Ordering},
-    thread,
-    time::Duration,
-};
+use std::{ops::Range, sync::atomic::AtomicBool, time::Duration};
 
 use super::{
     Sides, Technique, Techniques,
@@ -97,10 +92,16 @@ impl<'a> Iterations<'a> {
         })
     }
 
-    /// The GPU, if it is to run the iteration for `bound`.
-    pub fn gpu_for(&self, bound: u64) -> Option<&'a dyn WideTree> {
+    /// The GPU, if it is to work on the iteration for `bound`.
+    fn gpu_for(&self, bound: u64) -> Option<&'a dyn WideTree> {
         let gpu = self.sides.tree(self.sides.in_use(self.watch)).on_gpu()?;
         gpu.takes(bound, self.watch.with(|progress| progress.predicted)).then_some(gpu)
+    }
+
+    /// Whether a GPU will do most of that iteration: it has made most of the nodes so far, or the user says so.
+    pub fn gpu_leads(&self, bound: u64) -> bool {
+        let has_led = || self.watch.with(|progress| progress.generated_on_gpu > progress.generated / 2);
+        self.gpu_for(bound).is_some_and(|gpu| gpu.works_alone() || has_led())
     }
 
     /// Runs the iteration for `bound`, or goes on with it. A solution leads from the start.
@@ -139,36 +140,24 @@ impl<'a> Iterations<'a> {
     }
 
     fn run_in_units(&mut self, side: usize, bound: u64, upper_bounds: &mut dyn UpperBounds) -> Conclusion {
-        let gpu = self.gpu_for(bound);
-        let pause_at = upper_bounds.next_turn().filter(|_| gpu.is_none());
+        let (gpu, gpu_leads) = (self.gpu_for(bound), self.gpu_leads(bound));
+        let pause_at = upper_bounds.next_turn().filter(|_| !gpu_leads);
         let Some(units) = self.units.take().or_else(|| self.split(side, bound, pause_at)) else {
             return Conclusion::Stopped;
         };
-        // A real GPU is far quicker with the usual views than the cores are with any.
-        if gpu.is_none() {
-            let partitions = self.sides.tree(side).prepare_for(self.watch.with(|progress| progress.predicted));
+        // Where a GPU leads, the cores' part is too small to pay for further tables.
+        if !gpu_leads {
+            let nodes = self.watch.with(|progress| progress.predicted);
+            let partitions = self.sides.tree(side).prepare_for(nodes);
             self.watch.with(|progress| progress.partitions = progress.partitions.max(partitions));
         }
+        let cores = Some(self.cores).filter(|_| self.techniques.has(Technique::WorkStealing));
         let schedule = Schedule::new(self.sides.tree(side), &units, bound, self.watch, pause_at);
-        if let Some(gpu) = gpu {
-            let is_over = AtomicBool::new(false);
-            thread::scope(|scope| {
-                let feed = || {
-                    schedule.search_on_gpu(gpu);
-                    is_over.store(true, Ordering::Relaxed);
-                };
-                if thread::Builder::new().spawn_scoped(scope, feed).is_ok() {
-                    upper_bounds.meanwhile(&is_over);
-                }
-            });
-        }
-        // The cores take whatever a GPU has left.
-        if self.techniques.has(Technique::WorkStealing) {
-            self.cores.drain(|| schedule.search_next());
-        } else {
-            while schedule.search_next() {}
-        }
-        let conclusion = schedule.conclusion();
+        let conclusion = schedule.run(gpu, cores, |has_gpu_ended| {
+            if gpu_leads {
+                upper_bounds.meanwhile(has_gpu_ended);
+            }
+        });
         if let Conclusion::Solved(moves) = &conclusion {
             self.discount(&units, moves);
         }
@@ -179,7 +168,7 @@ impl<'a> Iterations<'a> {
     /// Cuts the iteration into units. A checkpoint's ledger is kept only if it is for these very units.
     fn split(&self, side: usize, bound: u64, pause_at: Option<Duration>) -> Option<Units> {
         let (ledger, predicted) = self.watch.with(|progress| (progress.units.clone(), progress.predicted));
-        let nodes_in_a_unit = if self.gpu_for(bound).is_some() { NODES_IN_A_GPU_UNIT } else { NODES_IN_A_UNIT };
+        let nodes_in_a_unit = if self.gpu_leads(bound) { NODES_IN_A_GPU_UNIT } else { NODES_IN_A_UNIT };
         let usual = (predicted / nodes_in_a_unit).clamp(FEWEST_UNITS, MOST_UNITS) as usize;
         let wanted = ledger.as_ref().map_or(usual, |ledger| ledger.wanted);
         let units = self.sides.tree(side).split(bound, wanted, &mut self.watch.iteration_meter(pause_at))?;

@@ -9,7 +9,7 @@ use super::{
     request::{Call, Entrants, Formats, Generation, Score, Writing, chosen},
 };
 use crate::{
-    Board, Error, Goal, Move, Problem, Result, Shape, Solver, Status,
+    Adapters, Board, Error, Goal, Move, Problem, Result, Shape, Solver, Status,
     batch::{Answer, Batch, Job, Sink, Task, Wanted},
     formats::{
         AnswerFormat, AnswerWriter, ComparisonReport, ReadingHint, TableStyle, json_number, read_claims, svg,
@@ -84,6 +84,10 @@ impl Caller<'_> {
             Call::Generate(generation) => self.generate(generation),
             Call::Compare(boards, entrants) => self.compare(boards, &entrants),
             Call::Score(score) => score.figures(),
+            Call::Devices => {
+                let Adapters { names, chosen } = self.solver.adapters();
+                Ok(json!({ "in_use": chosen.as_ref().ok().map(|&at| &names[at]), "why_none": chosen.err(), "adapters": names }))
+            }
             Call::GuidedSearch(..) => Err(Error::invalid("search_with needs a heuristic of the caller's")),
         }
     }

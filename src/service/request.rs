@@ -29,6 +29,7 @@ pub(super) enum Call {
     Generate(Generation),
     Compare(Boards, Entrants),
     Score(Score),
+    Devices,
     /// The one call that [`Service::search_with`](super::Service::search_with) makes.
     GuidedSearch(Boards, Guiding),
 }
@@ -51,6 +52,7 @@ pub(super) struct SolverOptions {
     threads: Option<usize>,
     kernel: Option<String>,
     device: Option<String>,
+    adapter: Option<String>,
     #[serde(flatten)]
     pub search: Options,
 }
@@ -128,6 +130,7 @@ impl Request {
             "generate" => Call::Generate(take_options(fields)?),
             "compare" => Call::Compare(boards(fields, false)?, take_options(fields)?),
             "score" => Call::Score(take_options(fields)?),
+            "devices" => Call::Devices,
             "search_with" => Call::GuidedSearch(boards(fields, false)?, take_options(fields)?),
             _ => return Err(Error::invalid(format!("there is no call `{name}`"))),
         };
@@ -146,7 +149,7 @@ impl Request {
     }
 
     pub fn builder(&self) -> Result<SolverBuilder> {
-        let SolverOptions { heuristic, table_budget, pdb_dir, threads, kernel, device, search } = &self.solver;
+        let SolverOptions { heuristic, table_budget, pdb_dir, threads, kernel, device, adapter, search } = &self.solver;
         let builder = Solver::builder()
             .goal(self.puzzle.goal()?)
             .cost(self.puzzle.cost()?.unwrap_or_default())
@@ -155,6 +158,7 @@ impl Request {
             .device(chosen("device", device, Device::ALL, Device::name)?.unwrap_or_default());
         let budget = in_range("table_budget", *table_budget, 0.0, 1e9)?.map(|megabytes| (megabytes * 1e6) as u64);
         let builder = budget.into_iter().fold(search.apply(builder)?, SolverBuilder::table_budget);
+        let builder = adapter.iter().fold(builder, SolverBuilder::adapter);
         let builder = pdb_dir.iter().fold(builder, SolverBuilder::pdb_dir);
         let builder = threads.iter().fold(builder, |builder, &threads| builder.threads(threads.min(MOST_THREADS)));
         // An entrant of a comparison may bring the algorithm that the other options go with.

@@ -158,10 +158,11 @@ impl SolverBuilder {
         Self(Settings { table_budget: Some(bytes), ..self.0 })
     }
 
-    /// Uses the tables that another solver has loaded, if it keeps them in the same place.
+    /// Uses the GPU that another solver has opened, and the tables that it has loaded if it keeps them in the same place.
     pub(crate) fn sharing_tables_of(self, other: &Solver) -> Self {
         let store = Some(&other.engine.store).filter(|store| store.folder == self.0.folder);
-        Self(Settings { loaded_tables: store.map(|store| store.loaded.clone()), ..self.0 })
+        let gpu_slots = other.engine.settings.gpu_slots.clone();
+        Self(Settings { loaded_tables: store.map(|store| store.loaded.clone()), gpu_slots, ..self.0 })
     }
 
     /// Keeps tables on a shelf, in place of a folder.
@@ -185,12 +186,26 @@ impl SolverBuilder {
         Self(Settings { kernel, ..self.0 })
     }
 
-    /// Where large iterations run. By default a GPU takes them, if there is one.
+    /// Where large iterations run. By default a GPU joins the cores in them, if there is one. Solvers that are built
+    /// from clones of one builder share it.
     pub fn device(self, device: Device) -> Self {
         Self(Settings { device, ..self.0 })
     }
 
-    /// Hears, once for each cause, why work that was meant for the GPU runs on the CPU.
+    /// Which GPU to use: its number from 1 among the [adapters](Solver::adapters), or a part of its name. The default is
+    /// the strongest. A search fails if there is no such adapter.
+    pub fn adapter(mut self, adapter: impl Into<String>) -> Self {
+        self.0.gpu_wish.adapter = Some(adapter.into());
+        self
+    }
+
+    #[cfg(all(test, feature = "gpu"))]
+    pub(super) fn injecting(mut self, injected: Option<crate::search::Injected>) -> Self {
+        self.0.gpu_wish.injected = injected;
+        self
+    }
+
+    /// Hears, once each, which GPU is in use, and why a search goes without a GPU or without a catalogue of partitions.
     pub fn on_device_note(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Self(Settings { on_device_note: Arc::new(listener), ..self.0 })
     }

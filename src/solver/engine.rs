@@ -45,7 +45,7 @@ pub(crate) struct Engine {
     pub settings: Settings,
     pub store: Store,
     pub cores: Arc<Cores>,
-    pub gpu: Arc<Gpu>,
+    pub gpu: Gpu,
     pub windows: Arc<WindowTables>,
     pub workspaces: Arc<Workspaces>,
     /// Held by a search that keeps the boards that it has seen, so that one memory limit holds for all threads.
@@ -65,10 +65,10 @@ impl Engine {
             loaded: settings.loaded_tables.clone().unwrap_or_default(),
         };
         let (workspaces, memory_turn, catalogues, heuristics) = Default::default();
-        let gpu = Gpu::new(settings.device, settings.on_device_note.clone());
+        let gpu = Gpu::new(settings.device, &settings.gpu_wish, &settings.gpu_slots, settings.threads, settings.on_device_note.clone());
         Engine {
             cores: Cores::new(settings.threads).into(),
-            gpu: gpu.into(),
+            gpu,
             windows: WindowTables::new(store.level).into(),
             settings,
             store,
@@ -80,9 +80,9 @@ impl Engine {
     }
 
     pub(super) fn share_caches_of(&mut self, other: &Engine) {
-        let Engine { cores, gpu, windows, workspaces, memory_turn, heuristics, .. } = other;
+        let Engine { cores, windows, workspaces, memory_turn, heuristics, .. } = other;
         self.catalogues = other.catalogues.clone();
-        (self.cores, self.gpu, self.windows) = (cores.clone(), gpu.clone(), windows.clone());
+        (self.cores, self.windows) = (cores.clone(), windows.clone());
         (self.workspaces, self.memory_turn, self.heuristics) =
             (workspaces.clone(), memory_turn.clone(), heuristics.clone());
     }

@@ -3,7 +3,7 @@
 use std::{fmt, path::Path, sync::Arc};
 
 use super::{Search, engine::Engine};
-use crate::{Board, Cost, Goal, Outcome, Problem, Result, Shape, Table, TablePlan};
+use crate::{Adapters, Board, Cost, Goal, Outcome, Problem, Result, Shape, Table, TablePlan};
 
 /// Finds shortest solutions, for boards of any shape.
 ///
@@ -44,6 +44,11 @@ impl Solver {
     /// How many threads it may keep busy.
     pub fn threads(&self) -> usize {
         self.engine.settings.threads
+    }
+
+    /// The machine's graphics adapters, and which of them this solver would use or why it would use none.
+    pub fn adapters(&self) -> Adapters {
+        self.engine.gpu.adapters()
     }
 
     /// Loads what boards of this shape need, building any table that is missing, and returns the tables.

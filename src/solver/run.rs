@@ -84,7 +84,7 @@ impl Run<'_> {
         let (techniques, level, workspaces) = (plan.techniques, engine.store.level, &*engine.workspaces);
         let options = TreeOptions { techniques, level, workspaces, catalogues: Some(&catalogues) };
         let trees =
-            grow_trees(&heuristic, &[start, &start.reversed()][..1 + usize::from(both)], options, Some(&*engine.gpu))?;
+            grow_trees(&heuristic, &[start, &start.reversed()][..1 + usize::from(both)], options, Some(&engine.gpu))?;
         let sides = Sides(trees.iter().map(|tree| &**tree).collect());
         Ok(work(&sides, &|beam, side| beam.run_from(&sides, side, start)))
     }

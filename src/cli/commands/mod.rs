@@ -3,6 +3,7 @@
 pub mod build_pdb;
 pub mod check;
 pub mod compare;
+pub mod devices;
 pub mod generate;
 pub mod inspect;
 pub mod manual;

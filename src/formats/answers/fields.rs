@@ -40,6 +40,7 @@ const NAMES: &[&str] = &[
     "metric",
     "notation",
     "optimal_moves",
+    "partitions",
 ];
 
 #[derive(Serialize)]
@@ -78,6 +79,8 @@ struct Fields<'a> {
     notation: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     optimal_moves: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    partitions: Option<usize>,
 }
 
 fn fields<'a>(answer: &'a Answer, style: &Style) -> Fields<'a> {
@@ -112,6 +115,7 @@ fn fields<'a>(answer: &'a Answer, style: &Style) -> Fields<'a> {
         metric: task.and_then(|task| metric_name(task.problem.cost())),
         notation: style.notation.and(task).zip(outcome.moves()).map(|(task, moves)| style.written(task, moves)),
         optimal_moves: answer.first_moves.as_deref().map(letters),
+        partitions: outcome.partitions(),
     }
 }
 

@@ -28,7 +28,7 @@ pub(crate) fn deepen(
 
     while !watch.is_settled() && watch.limit().is_none() {
         let bound = iterations.next_bound();
-        if iterations.gpu_for(bound).is_none() && upper_bounds.take_turn(bound) {
+        if !iterations.gpu_leads(bound) && upper_bounds.take_turn(bound) {
             continue;
         }
         match iterations.run(bound, upper_bounds) {

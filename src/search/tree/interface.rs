@@ -84,14 +84,21 @@ pub(crate) enum Finding {
 /// Why a GPU is given a search.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
-    Trial,
+    NarrowTrial,
+    WideTrial,
     Proof,
 }
 
 /// A tree that a GPU searches, many work units at a time.
 pub(crate) trait WideTree: Sync {
-    /// Whether the GPU should get an iteration of about this many nodes. Asking may open the device.
+    /// Whether the GPU should work on an iteration of about this many nodes.
     fn takes(&self, bound: u64, nodes: u64) -> bool;
+
+    /// Whether the user wants the cores to keep out of its iterations.
+    fn works_alone(&self) -> bool;
+
+    /// Opens the device, which may take seconds. Gives the most nodes that it expands in a round.
+    fn open(&self) -> Option<u32>;
 
     /// Looks for a solution of up to `bound` moves that starts with any of the prefixes.
     fn search(&self, prefixes: &[Vec<Move>], bound: u64, purpose: Purpose, meter: &mut Meter) -> Finding;

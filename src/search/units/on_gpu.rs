@@ -1,4 +1,4 @@
-//! The GPU as a runner of work units. Whatever it does not refute goes back to the schedule, for the CPU.
+//! The GPU as a runner of work units. Its batches are sized by its measured speed.
 
 use std::time::Duration;
 
@@ -13,36 +13,43 @@ const LARGEST_BATCH: usize = 1 << 12;
 
 impl Schedule<'_> {
     /// Searches batches of units until none is left, the search is over, or the GPU fails.
-    pub fn search_on_gpu(&self, gpu: &dyn WideTree) {
-        if !Trial::up_to(self.tree, self.bound).is_some_and(|trial| trial.is_passed_by(gpu, self.watch)) {
+    pub(super) fn search_on_gpu(&self, gpu: &dyn WideTree) {
+        let is_passed = |trial: Trial| trial.is_passed_by(gpu, self.watch, &self.is_over);
+        if !Trial::up_to(self.tree, self.bound).is_some_and(is_passed) {
             return;
         }
-        let (mut size, mut unrefuted) = (FIRST_BATCH, Vec::new());
+        let mut size = FIRST_BATCH;
         loop {
             let (started, mut meter) = (self.watch.elapsed(), self.meter());
-            // The beams run meanwhile, so there is nothing to pause for.
+            // It stops when the cores do, so it needs no pause of its own.
             meter.pause_at = None;
-            let batch: Vec<usize> = std::iter::from_fn(|| self.take()).take(size).collect();
-            if batch.is_empty() {
-                break;
+            let mut batch = self.take_for_gpu(size);
+            let is_last = batch.is_empty();
+            if is_last {
+                // A quick GPU would otherwise wait for the cores' last units.
+                batch = self.ledger(|ledger| ledger.unfinished().to_vec());
+                if batch.is_empty() || batch.len() > LARGEST_BATCH {
+                    return;
+                }
             }
             let prefixes: Vec<_> = batch.iter().map(|&unit| self.units.prefix(unit)).collect();
             match gpu.search(&prefixes, self.bound, Purpose::Proof, &mut meter) {
-                Finding::Exhausted(excess) => self.ledger(|ledger| ledger.refute(&batch, excess)),
-                Finding::Overflowed => unrefuted.extend(batch),
+                Finding::Exhausted(excess) => self.refute(&batch, excess),
+                Finding::Overflowed => {}
                 Finding::Lead(first_moves) => {
-                    match self.tree.search(&first_moves, self.bound, &mut meter) {
+                    return match self.tree.search(&first_moves, self.bound, &mut meter) {
                         Conclusion::Solved(moves) => self.solve(moves),
                         Conclusion::Exhausted(_) => gpu.distrust("it saw a solution that is not there"),
                         Conclusion::Stopped => {}
-                    }
-                    break unrefuted.extend(batch);
+                    };
                 }
-                Finding::Stopped => break unrefuted.extend(batch),
+                Finding::Stopped => return,
+            }
+            if is_last {
+                return;
             }
             let fitting = size as f64 * TIME_FOR_A_BATCH.div_duration_f64(self.watch.elapsed() - started);
             size = (fitting as usize).clamp(1, LARGEST_BATCH.min(2 * size));
         }
-        self.give_back(unrefuted);
     }
 }

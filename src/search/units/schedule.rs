@@ -2,9 +2,13 @@
 //!
 //! A unit counts as refuted only once a runner says so. One that is stopped, for any reason, stays unfinished in the
 //! ledger, and the iteration is then not exhausted.
+//!
+//! The cores and a GPU take units from the same queue. When it is empty, each also searches those that the other still
+//! has, and whichever is first ends the iteration. So a slow, busy or failed GPU holds nothing up.
 
 use std::{
     sync::atomic::{AtomicBool, Ordering},
+    thread,
     time::Duration,
 };
 
@@ -14,8 +18,9 @@ use crate::{
     Move,
     search::{
         progress::{Meter, UnitLedger, Watch},
-        tree::{Conclusion, Tree, Units},
+        tree::{Conclusion, Tree, Units, WideTree},
     },
+    sys::Cores,
 };
 
 pub(crate) struct Schedule<'a> {
@@ -25,10 +30,19 @@ pub(crate) struct Schedule<'a> {
     /// Its record holds the ledger, so that a checkpoint can be taken at any time.
     pub(super) watch: &'a Watch<'a>,
     pause_at: Option<Duration>,
-    /// Units that were started before, and that no runner has now.
-    orphans: Mutex<Vec<usize>>,
+    queue: Mutex<Queue>,
     solution: Mutex<Option<Vec<Move>>>,
-    is_solved: AtomicBool,
+    /// Raised when nothing is left to learn, or the cores have stopped.
+    pub(super) is_over: AtomicBool,
+}
+
+/// The units to take beside those that the ledger has never started.
+#[derive(Default)]
+struct Queue {
+    /// Started before, and with no runner now.
+    orphans: Vec<usize>,
+    /// Given to the GPU, and not refuted by it.
+    with_gpu: Vec<usize>,
 }
 
 impl<'a> Schedule<'a> {
@@ -40,9 +54,9 @@ impl<'a> Schedule<'a> {
         watch: &'a Watch<'a>,
         pause_at: Option<Duration>,
     ) -> Self {
-        let (orphans, solution, is_solved) = Default::default();
-        let schedule = Schedule { tree, units, bound, watch, pause_at, orphans, solution, is_solved };
-        *schedule.orphans.lock() = schedule.ledger(|ledger| ledger.unfinished().to_vec());
+        let (queue, solution, is_over) = Default::default();
+        let schedule = Schedule { tree, units, bound, watch, pause_at, queue, solution, is_over };
+        schedule.queue.lock().orphans = schedule.ledger(|ledger| ledger.unfinished().to_vec());
         schedule
     }
 
@@ -50,51 +64,81 @@ impl<'a> Schedule<'a> {
         self.watch.with(|progress| work(progress.units.as_mut().expect("the ledger outlives its schedule")))
     }
 
-    /// Lets other runners take units that this one has not refuted.
-    pub(super) fn give_back(&self, units: Vec<usize>) {
-        self.orphans.lock().extend(units.into_iter().rev());
+    pub(super) fn refute(&self, units: &[usize], excess: u32) {
+        self.queue.lock().with_gpu.retain(|unit| !units.contains(unit));
+        let is_complete = self.ledger(|ledger| {
+            ledger.refute(units, excess);
+            ledger.refutation(self.units.len()).is_some()
+        });
+        self.is_over.fetch_or(is_complete, Ordering::Relaxed);
     }
 
     pub(super) fn solve(&self, moves: Vec<Move>) {
         *self.solution.lock() = Some(moves);
-        self.is_solved.store(true, Ordering::Relaxed);
+        self.is_over.store(true, Ordering::Relaxed);
     }
 
-    pub(super) fn take(&self) -> Option<usize> {
-        let orphan = self.orphans.lock().pop();
-        orphan.or_else(|| self.ledger(|ledger| ledger.start_next(self.units.len())))
+    fn take_unclaimed(&self, queue: &mut Queue) -> Option<usize> {
+        queue.orphans.pop().or_else(|| self.ledger(|ledger| ledger.start_next(self.units.len())))
     }
 
-    /// A meter that also stops when another runner has found a solution.
+    pub(super) fn take_for_gpu(&self, most: usize) -> Vec<usize> {
+        let mut queue = self.queue.lock();
+        let batch: Vec<usize> = std::iter::from_fn(|| self.take_unclaimed(&mut queue)).take(most).collect();
+        queue.with_gpu.extend(&batch);
+        batch
+    }
+
+    /// A meter that also stops when the iteration is over.
     pub(super) fn meter(&self) -> Meter<'_> {
         let mut meter = self.watch.iteration_meter(self.pause_at);
-        meter.abandon = Some(&self.is_solved);
+        meter.abandon = Some(&self.is_over);
         meter
     }
 
     /// Searches one more unit on this thread. Returns whether there is reason to search another.
-    pub fn search_next(&self) -> bool {
-        self.take().is_some_and(|unit| {
-            let conclusion = self.tree.search(&self.units.prefix(unit), self.bound, &mut self.meter());
-            self.record(unit, conclusion)
-        })
+    fn search_next(&self) -> bool {
+        let mut queue = self.queue.lock();
+        let Some(unit) = self.take_unclaimed(&mut queue).or_else(|| queue.with_gpu.pop()) else { return false };
+        drop(queue);
+        let conclusion = self.tree.search(&self.units.prefix(unit), self.bound, &mut self.meter());
+        match conclusion {
+            Conclusion::Exhausted(excess) => self.refute(&[unit], excess),
+            Conclusion::Solved(moves) => self.solve(moves),
+            Conclusion::Stopped => return false,
+        }
+        !self.is_over.load(Ordering::Relaxed)
     }
 
-    /// Returns whether the unit was refuted.
-    fn record(&self, unit: usize, conclusion: Conclusion) -> bool {
-        match conclusion {
-            Conclusion::Exhausted(excess) => {
-                self.ledger(|ledger| ledger.refute(&[unit], excess));
-                return true;
+    /// Searches the units on this thread, any idle `cores` and any GPU. `first` runs before the cores start, and gets a
+    /// flag that is raised when the GPU has done what it can.
+    pub fn run(self, gpu: Option<&dyn WideTree>, cores: Option<&Cores>, first: impl FnOnce(&AtomicBool)) -> Conclusion {
+        let has_gpu_ended = AtomicBool::new(false);
+        thread::scope(|scope| {
+            let feed = |gpu| {
+                self.search_on_gpu(gpu);
+                has_gpu_ended.store(true, Ordering::Relaxed);
+            };
+            if let Some(gpu) = gpu
+                && let Ok(feeder) = thread::Builder::new().spawn_scoped(scope, move || feed(gpu))
+            {
+                first(&has_gpu_ended);
+                if gpu.works_alone() {
+                    feeder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                }
             }
-            Conclusion::Solved(moves) => self.solve(moves),
-            Conclusion::Stopped => {}
-        }
-        false
+            match cores {
+                _ if self.is_over.load(Ordering::Relaxed) => {}
+                Some(cores) => cores.drain(|| self.search_next()),
+                None => while self.search_next() {},
+            }
+            self.is_over.store(true, Ordering::Relaxed);
+        });
+        self.conclusion()
     }
 
     /// What the whole iteration has come to.
-    pub fn conclusion(self) -> Conclusion {
+    fn conclusion(self) -> Conclusion {
         let refutation = self.ledger(|ledger| ledger.refutation(self.units.len()));
         match self.solution.into_inner() {
             Some(moves) => Conclusion::Solved(moves),

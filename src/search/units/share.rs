@@ -48,14 +48,12 @@ pub(crate) fn search_share(sides: &Sides, bound: u64, share: usize, shares: usiz
             progress.units = Some(UnitLedger::new(TreeId { side, bound }, wanted, fingerprint, units.least_excess))
         });
         let schedule = Schedule::new(tree, &units, bound, watch, None);
-        let nodes = || Trial::up_to(tree, bound).map_or(0, |trial| trial.forecast(bound) / shares as u64);
-        if let Some(gpu) = tree.on_gpu().filter(|gpu| gpu.takes(bound, nodes())) {
-            schedule.search_on_gpu(gpu);
-        } else {
-            tree.prepare_for(nodes());
+        let nodes = Trial::up_to(tree, bound).map_or(0, |trial| trial.forecast(bound) / shares as u64);
+        let gpu = tree.on_gpu().filter(|gpu| gpu.takes(bound, nodes));
+        if !gpu.is_some_and(|gpu| gpu.works_alone()) {
+            watch.off_the_clock(|| tree.prepare_for(nodes));
         }
-        while schedule.search_next() {}
-        schedule.conclusion()
+        schedule.run(gpu, None, |_| {})
     });
     let (generated, expanded, generated_on_gpu) =
         watch.with(|progress| (progress.generated, progress.expanded, progress.generated_on_gpu));

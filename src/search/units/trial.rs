@@ -1,9 +1,11 @@
 //! A small iteration that the CPU has run. A GPU must make the very same nodes in it before its results count.
 
+use std::sync::atomic::AtomicBool;
+
 use crate::{
     Outcome,
     search::{
-        progress::{Iteration, Limits, Watch},
+        progress::{Iteration, Limits, Meter, Watch},
         tree::{Conclusion, Finding, Purpose, Tree, WideTree},
     },
 };
@@ -11,6 +13,8 @@ use crate::{
 /// Enough to read every table thousands of times, and little beside an iteration that is worth a GPU.
 const FEWEST_NODES: u64 = 5_000;
 const MOST_NODES: u64 = 1_000_000;
+/// With this many times its width in nodes, the frontier fills and spills onto the stack.
+const WIDTHS_IN_A_WIDE_TRIAL: u64 = 128;
 
 pub(super) struct Trial {
     iteration: Iteration,
@@ -49,14 +53,24 @@ impl Trial {
         (self.iteration.generated as f64 * self.growth.clamp(2.0, 10.0).powi(steps as i32)) as u64
     }
 
-    /// Has the GPU run it. A GPU that gets another count is never used again.
-    pub fn is_passed_by(&self, gpu: &dyn WideTree, watch: &Watch) -> bool {
-        let Iteration { bound, generated } = self.iteration;
-        let scratch = watch.unrecorded();
-        let mut meter = scratch.meter();
+    /// Has the GPU run it once in a narrow frontier, and then many copies of it at the width of a proof. A GPU that gets
+    /// another count is never used again.
+    pub fn is_passed_by(&self, gpu: &dyn WideTree, watch: &Watch, abandon: &AtomicBool) -> bool {
+        let Some(width) = gpu.open() else { return false };
+        let copies = (WIDTHS_IN_A_WIDE_TRIAL * u64::from(width)).div_ceil(self.iteration.generated);
+        [(Purpose::NarrowTrial, 1), (Purpose::WideTrial, copies)].into_iter().all(|(purpose, copies)| {
+            let scratch = watch.unrecorded();
+            let mut meter = scratch.meter();
+            meter.abandon = Some(abandon);
+            self.has_the_same_nodes(gpu, purpose, copies, meter)
+        })
+    }
+
+    fn has_the_same_nodes(&self, gpu: &dyn WideTree, purpose: Purpose, copies: u64, mut meter: Meter) -> bool {
+        let (bound, generated) = (self.iteration.bound, copies * self.iteration.generated);
         // With wrong tables its tree could be endless.
         meter.budget = 2 * generated;
-        let finding = gpu.search(&[Vec::new()], bound, Purpose::Trial, &mut meter);
+        let finding = gpu.search(&vec![Vec::new(); copies as usize], bound, purpose, &mut meter);
         let is_wrong = match finding {
             Finding::Exhausted(_) => meter.generated != generated,
             Finding::Lead(_) => true,

@@ -5,11 +5,16 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use wgpu::{Buffer, BufferUsages, DeviceType};
+use wgpu::{Buffer, BufferUsages, DeviceType, ErrorFilter};
 
-use super::fault::Fault;
+use super::{
+    fault::Fault,
+    wish::{Adapters, Wish},
+};
+use crate::words;
 
 pub(super) struct Adapter {
+    pub name: String,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     /// The most bytes that a shader can see of one buffer.
@@ -21,35 +26,61 @@ pub(super) struct Adapter {
     trouble: Arc<OnceLock<String>>,
 }
 
+const SOFTWARE_WIDTH: u32 = 1 << 13;
+
+/// The width for an adapter, and the word for its kind.
+fn kind(adapter: &wgpu::Adapter) -> (u32, &'static str) {
+    match adapter.get_info().device_type {
+        DeviceType::DiscreteGpu => (1 << 20, "discrete"),
+        DeviceType::IntegratedGpu => (1 << 17, "integrated"),
+        DeviceType::VirtualGpu => (1 << 17, "virtual"),
+        DeviceType::Cpu | DeviceType::Other => (SOFTWARE_WIDTH, "software"),
+    }
+}
+
+/// The machine's adapters, strongest first, and the one that is wished for.
+pub(super) fn find(wish: &Wish) -> (Vec<wgpu::Adapter>, Adapters) {
+    // Validation layers and debug labels are for those who develop wgpu programs, and they print.
+    let flags = wgpu::InstanceFlags::empty();
+    let instance =
+        wgpu::Instance::new(wgpu::InstanceDescriptor { flags, ..wgpu::InstanceDescriptor::new_without_display_handle() });
+    let mut found = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
+    found.sort_by_key(|adapter| std::cmp::Reverse(kind(adapter).0));
+    let name = |adapter: &wgpu::Adapter| {
+        format!("{} ({}, {:?})", adapter.get_info().name, kind(adapter).1, adapter.get_info().backend)
+    };
+    let names: Vec<String> = found.iter().map(name).collect();
+    let hardware = found.iter().filter(|adapter| kind(adapter).0 > SOFTWARE_WIDTH).count();
+    let chosen = wish.choose(&names, hardware).map_err(|cause| match hardware {
+        0 if has_device_file() => format!(
+            "{cause}; a GPU needs the Vulkan loader (libvulkan1) and its maker's Vulkan driver, and in an NVIDIA \
+             container the `graphics` capability"
+        ),
+        _ => cause,
+    });
+    (found, Adapters { names, chosen })
+}
+
+/// On Linux a real GPU has one of these.
+fn has_device_file() -> bool {
+    ["/dev/dri", "/dev/nvidiactl", "/dev/dxg", "/dev/mali0"].iter().any(|it| Path::new(it).exists())
+}
+
 impl Adapter {
-    /// Opens the strongest adapter, or says why there is none.
-    pub fn open(accepts_software: bool) -> Result<Adapter, String> {
-        // On Linux a real GPU has one of these. Without one, merely loading Mesa's drivers would print complaints.
-        let has_hardware =
-            ["/dev/dri", "/dev/nvidiactl", "/dev/dxg", "/dev/mali0"].iter().any(|it| Path::new(it).exists());
-        if cfg!(target_os = "linux") && !accepts_software && !has_hardware {
+    /// Opens the adapter that is wished for, or says why there is none.
+    pub fn open(wish: &Wish) -> Result<Adapter, String> {
+        // Without a GPU, merely loading Mesa's drivers would print complaints.
+        if cfg!(target_os = "linux") && !wish.accepts_software && wish.adapter.is_none() && !has_device_file() {
             return Err("this machine has no GPU".into());
         }
-        // Validation layers and debug labels are for those who develop wgpu programs, and they print.
-        let flags = wgpu::InstanceFlags::empty();
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
-            flags,
-            ..wgpu::InstanceDescriptor::new_without_display_handle()
-        });
-        let width = |adapter: &wgpu::Adapter| match adapter.get_info().device_type {
-            DeviceType::DiscreteGpu => Some(1 << 20),
-            DeviceType::IntegratedGpu | DeviceType::VirtualGpu => Some(1 << 17),
-            DeviceType::Cpu | DeviceType::Other => accepts_software.then_some(1 << 13),
-        };
-        let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
-        let usable = adapters.into_iter().rev().filter_map(|adapter| Some((width(&adapter)?, adapter)));
-        let (width, adapter) =
-            usable.max_by_key(|(width, _)| *width).ok_or("no GPU with a Vulkan, Metal or DX12 driver was found")?;
+        let (found, Adapters { mut names, chosen }) = find(wish);
+        let (adapter, name) = chosen.map(|place| (&found[place], names.swap_remove(place)))?;
+        let (width, _) = kind(adapter);
 
         let limits = adapter.limits();
         let wanted = wgpu::DeviceDescriptor { required_limits: limits.clone(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted))
-            .map_err(|cause| format!("cannot open {}: {cause}", adapter.get_info().name))?;
+            .map_err(|cause| format!("cannot open {name}: {cause}"))?;
 
         let trouble = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (trouble.clone(), trouble.clone());
@@ -58,6 +89,7 @@ impl Adapter {
         }));
         device.set_device_lost_callback(move |_, _| _ = on_loss.set("the device was lost".into()));
         Ok(Adapter {
+            name,
             device,
             queue,
             binding_bytes: limits.max_storage_buffer_binding_size.min(limits.max_buffer_size),
@@ -72,10 +104,17 @@ impl Adapter {
         self.trouble.get().map_or(Ok(()), |cause| Err(Fault::Broken(cause.clone())))
     }
 
+    /// A refusal is caught here, so that it does not count as trouble with the device.
     pub fn buffer(&self, size: u64, usage: BufferUsages) -> Result<Buffer, Fault> {
+        let scopes = [ErrorFilter::Validation, ErrorFilter::OutOfMemory].map(|it| self.device.push_error_scope(it));
         let buffer =
             self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
-        self.check().map(|()| buffer)
+        let refusals = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).count();
+        self.check()?;
+        if refusals > 0 {
+            return Err(Fault::DoesNotFit(format!("the GPU has no room for {} more", words::bytes(size))));
+        }
+        Ok(buffer)
     }
 
     /// A buffer that shaders use, and that the host can fill and copy from.

@@ -1,19 +1,17 @@
-//! Decides whether an iteration goes to the GPU, opens that when it first does, and lends it to one search at a time.
+//! Decides whether the GPU joins an iteration, and lends it to one search at a time.
 
-use std::{
-    sync::{
-        Arc, OnceLock,
-        atomic::{AtomicBool, Ordering},
-    },
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use parking_lot::{Mutex, MutexGuard};
 
-use super::{fault::Injected, session::Session};
+use super::{
+    session::Session,
+    slot::{Slot, Slots},
+    wish::{Adapters, Wish},
+};
 use crate::{Error, ErrorKind, Remedy, Result, search::progress::Meter};
 
-/// Opening a device and sending it the tables takes about as long as a core takes over this many nodes.
+/// Opening a device and sending it the tables takes about as long as each core takes over this many nodes.
 const NODES_WORTH_OPENING: u64 = 100_000_000;
 /// Once it is open, only the trial and a few round trips are to be paid for.
 const NODES_WORTH_SENDING: u64 = 2_000_000;
@@ -24,12 +22,13 @@ const TIME_BETWEEN_POLLS: Duration = Duration::from_millis(20);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Device {
-    /// A real GPU, if there is one, takes the iterations that are large enough to pay.
+    /// A real GPU, if there is one, joins the cores in the iterations that are large enough to pay.
     #[default]
     Auto,
     /// No GPU is ever opened.
     Cpu,
-    /// Any adapter, a software one too, takes every iteration from about 100,000 nodes. It is an error if there is none.
+    /// Any adapter, a software one too, takes every iteration from about 100,000 nodes, and the cores keep out of
+    /// those. It is an error if there is none.
     Gpu,
 }
 
@@ -48,49 +47,67 @@ pub(crate) type NoteListener = Arc<dyn Fn(&str) + Send + Sync>;
 /// One solver's GPU, which it may never open.
 pub(crate) struct Gpu {
     choice: Device,
-    /// Set by the first attempt to open it. An error says why there is none.
-    session: OnceLock<Result<Mutex<Session>, String>>,
-    is_retired: AtomicBool,
+    wish: Wish,
+    slot: Arc<Slot>,
+    threads: u64,
     on_note: NoteListener,
     notes_given: Mutex<Vec<String>>,
-    pub injected: Option<Injected>,
 }
 
 impl Gpu {
-    pub fn new(choice: Device, on_note: NoteListener) -> Gpu {
-        let (session, is_retired, notes_given) = Default::default();
-        Gpu { choice, session, is_retired, on_note, notes_given, injected: None }
+    pub fn new(choice: Device, wish: &Wish, slots: &Slots, threads: usize, on_note: NoteListener) -> Gpu {
+        let wish = Wish { accepts_software: choice == Device::Gpu, ..wish.clone() };
+        let slot = slots.granting(&wish);
+        Gpu { choice, wish, slot, threads: threads as u64, on_note, notes_given: Mutex::default() }
     }
 
-    fn session(&self) -> &Result<Mutex<Session>, String> {
-        self.session.get_or_init(|| Session::open(self.choice == Device::Gpu, self.injected).map(Mutex::new))
+    pub fn adapters(&self) -> Adapters {
+        let mut adapters = Session::adapters(&self.wish);
+        if self.choice == Device::Cpu {
+            adapters.chosen = Err("the CPU was chosen".into());
+        }
+        adapters
     }
 
-    /// Fails if the user chose a GPU and there is none.
+    /// Fails if the user chose a GPU, or named one, and there is none.
     pub fn require(&self) -> Result<()> {
-        match (self.choice == Device::Gpu).then(|| self.session()) {
+        if self.choice == Device::Cpu && self.wish.adapter.is_some() {
+            return Err(Error::invalid("an adapter cannot go with the device cpu"));
+        }
+        match (self.works_alone() || self.wish.adapter.is_some()).then(|| self.slot.open()) {
             Some(Err(cause)) => Err(Error::new(ErrorKind::NoDevice, cause).with_remedy(Remedy::UseCpu)),
             _ => Ok(()),
         }
     }
 
-    /// Whether an iteration of this many nodes should go to the GPU.
+    pub(super) fn works_alone(&self) -> bool {
+        self.choice == Device::Gpu
+    }
+
+    /// Whether the GPU should work on an iteration of this many nodes.
     pub(super) fn takes(&self, nodes: u64) -> bool {
         let fewest = match self.choice {
             Device::Cpu => return false,
             Device::Gpu => NODES_WHEN_CHOSEN,
-            Device::Auto if self.session.get().is_some() => NODES_WORTH_SENDING,
-            Device::Auto => NODES_WORTH_OPENING,
+            Device::Auto if self.slot.is_open() => NODES_WORTH_SENDING * self.threads,
+            Device::Auto => NODES_WORTH_OPENING * self.threads,
         };
-        nodes >= fewest && !self.is_retired.load(Ordering::Relaxed) && self.session().is_ok()
+        nodes >= fewest && self.slot.may_work()
+    }
+
+    /// Opens the device if need be, and gives the most nodes that it expands in a round.
+    pub(super) fn open(&self) -> Option<u32> {
+        let opened = self.slot.open().ok()?;
+        self.note(format!("the GPU in use is {}", opened.name));
+        Some(opened.width)
     }
 
     /// Waits for the device to be free. Gives `None` if the search must stop first, or the device has been retired.
     pub(super) fn borrow(&self, meter: &mut Meter) -> Option<MutexGuard<'_, Session>> {
-        let session = self.session().as_ref().ok()?;
+        let session = &self.slot.open().ok()?.session;
         while meter.may_go_on() {
             if let Some(session) = session.try_lock_for(TIME_BETWEEN_POLLS) {
-                return (!self.is_retired.load(Ordering::Relaxed)).then_some(session);
+                return self.slot.may_work().then_some(session);
             }
         }
         None
@@ -98,13 +115,13 @@ impl Gpu {
 
     /// Gives the device no more work.
     pub(super) fn retire(&self, cause: &str) {
-        self.is_retired.store(true, Ordering::Relaxed);
+        self.slot.retire();
         self.note(format!("the CPU takes over from the GPU: {cause}"));
     }
 
     /// Tells a user who chose the GPU that this search is not of a kind that it runs.
     pub fn pass_over(&self) {
-        if self.choice == Device::Gpu {
+        if self.works_alone() {
             self.note(
                 "this search runs on the CPU: the GPU needs batched IDA*, zero-aware tables and the standard puzzle"
                     .into(),

@@ -19,7 +19,22 @@ pub(crate) enum Injected {
     SmallBindings,
     SmallStack,
     FailedAllocation,
+    /// Only a narrow frontier can be allocated.
+    LittleMemory,
+    /// A batch is not run, and the report of the one before it stays in place.
+    StaleReport,
     /// In the middle of the first batch after the trial.
     LostDevice,
     WrongTables,
+}
+
+/// Keeps the panics by which wgpu reports a lost device off the terminal. Taquin catches those, gives a note and goes on
+/// with the CPU. It sets the panic hook of the whole process, so it is for a program to call once, and no library.
+pub fn quieten_gpu_panics() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.location().is_some_and(|place| place.file().contains("wgpu")) {
+            usual(panic);
+        }
+    }));
 }

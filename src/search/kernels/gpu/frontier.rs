@@ -1,6 +1,9 @@
 //! The device's memory for waiting nodes, and the counts by which the host follows a search.
 
-use std::{sync::mpsc, time::Duration};
+use std::{
+    sync::mpsc,
+    time::{Duration, Instant},
+};
 
 use bytemuck::{Pod, Zeroable};
 use wgpu::{Buffer, BufferUsages};
@@ -16,11 +19,14 @@ pub(super) const WORKGROUP: u32 = 256;
 const STACK_WIDTHS: u32 = 32;
 /// A device that is silent for this long has hung.
 const PATIENCE: Duration = Duration::from_secs(60);
+/// The same once the search is over, when somebody is waiting for its end.
+const LAST_PATIENCE: Duration = Duration::from_secs(3);
 
 /// The same fields as `Control` in the shader, which explains them.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Control {
+    pub batch: u32,
     pub width: u32,
     pub most_stacked: u32,
     pub waiting: u32,
@@ -51,13 +57,24 @@ pub(super) struct Frontier {
 }
 
 impl Frontier {
+    /// The widest that the device has room for.
     pub fn new(adapter: &Adapter, form: NodeForm, injected: Option<Injected>) -> Result<Frontier, Fault> {
         let node_bytes = 16 * form.planes() as u64;
         let fitting = adapter.binding_bytes / node_bytes / u64::from(STACK_WIDTHS);
-        let width = 1 << fitting.clamp(WORKGROUP.into(), adapter.width.into()).ilog2();
+        let mut width = 1 << fitting.clamp(WORKGROUP.into(), adapter.width.into()).ilog2();
+        loop {
+            match Frontier::of_width(adapter, width, node_bytes, injected) {
+                Err(Fault::DoesNotFit(_)) if width > WORKGROUP => width /= 2,
+                result => return result,
+            }
+        }
+    }
+
+    fn of_width(adapter: &Adapter, width: u32, node_bytes: u64, injected: Option<Injected>) -> Result<Frontier, Fault> {
         let stack_capacity = STACK_WIDTHS * width;
         let stack_bytes = match injected {
             Some(Injected::FailedAllocation) => 1 << 60,
+            Some(Injected::LittleMemory) if width > 8 * WORKGROUP => 1 << 60,
             _ => u64::from(stack_capacity) * node_bytes,
         };
         let capacity = 4 * width;
@@ -82,7 +99,7 @@ impl Frontier {
         &self,
         adapter: &Adapter,
         roots: &[Vec<u32>],
-        width: u32,
+        (batch, width): (u32, u32),
         most_stacked: u32,
     ) -> Result<Control, Fault> {
         if roots.len() > self.stack_capacity as usize {
@@ -93,6 +110,7 @@ impl Frontier {
             adapter.write(&self.stack, 4 * plane * self.stack_capacity as usize, &words);
         }
         let control = Control {
+            batch,
             width,
             most_stacked: most_stacked.min(self.stack_capacity),
             stacked: roots.len() as u32,
@@ -102,20 +120,26 @@ impl Frontier {
         Ok(control)
     }
 
-    /// Runs the commands, waits for them, and reads the counts.
-    pub fn run(&self, adapter: &Adapter, mut commands: wgpu::CommandEncoder) -> Result<Control, Fault> {
-        let broken = |cause: &dyn std::fmt::Display| Fault::Broken(cause.to_string());
+    /// Sends the commands, and after them a copy of the counts into the report.
+    pub fn submit(&self, adapter: &Adapter, mut commands: wgpu::CommandEncoder) -> Result<(), Fault> {
         commands.copy_buffer_to_buffer(&self.control, 0, &self.report, 0, CONTROL_BYTES);
-        let submission_index = adapter.queue.submit([commands.finish()]);
-        adapter.check()?;
-        let (sender, mapped) = mpsc::channel();
+        adapter.queue.submit([commands.finish()]);
+        adapter.check()
+    }
+
+    /// Waits for what was sent, and reads the report.
+    pub fn read(&self, adapter: &Adapter, mut is_wanted: impl FnMut() -> bool) -> Result<Control, Fault> {
+        let broken = |cause: &dyn std::fmt::Display| Fault::Broken(cause.to_string());
+        let ((sender, mapped), started) = (mpsc::channel(), Instant::now());
         self.report.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
-        adapter
-            .device
-            .poll(wgpu::PollType::Wait { submission_index, timeout: Some(PATIENCE) })
-            .map_err(|it| broken(&it))?;
+        loop {
+            match adapter.device.poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(LAST_PATIENCE) }) {
+                Err(wgpu::PollError::Timeout) if started.elapsed() < PATIENCE && is_wanted() => {}
+                result => break result.map(drop).map_err(|it| broken(&it))?,
+            }
+        }
         adapter.check()?;
-        mapped.recv_timeout(PATIENCE).map_err(|it| broken(&it))?.map_err(|it| broken(&it))?;
+        mapped.recv_timeout(LAST_PATIENCE).map_err(|it| broken(&it))?.map_err(|it| broken(&it))?;
         let control = bytemuck::pod_read_unaligned(&self.report.get_mapped_range(..).map_err(|it| broken(&it))?);
         self.report.unmap();
         Ok(control)

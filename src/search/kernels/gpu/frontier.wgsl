@@ -8,6 +8,8 @@
 // value of that name, because a driver keeps a node in registers only if no loop indexes it.
 
 struct Control {
+    // The host gives each batch a fresh number, and believes only a report that has it.
+    batch: u32,
     width: u32,
     // At most STACK_CAPACITY.
     most_stacked: u32,

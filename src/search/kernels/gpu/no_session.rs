@@ -1,6 +1,9 @@
 //! Stands in for `session.rs` in a build without the `gpu` feature, where no device ever opens.
 
-use super::fault::{Fault, Injected};
+use super::{
+    fault::Fault,
+    wish::{Adapters, Wish},
+};
 use crate::{
     Move,
     heuristic::additive::Additive,
@@ -11,11 +14,17 @@ use crate::{
     },
 };
 
+const CAUSE: &str = "this build of taquin lacks the `gpu` feature";
+
 pub(super) enum Session {}
 
 impl Session {
-    pub fn open(_accepts_software: bool, _: Option<Injected>) -> Result<Session, String> {
-        Err("this build of taquin lacks the `gpu` feature".into())
+    pub fn adapters(_: &Wish) -> Adapters {
+        Adapters { names: Vec::new(), chosen: Err(CAUSE.into()) }
+    }
+
+    pub fn open(_: &Wish) -> Result<(Session, String, u32), String> {
+        Err(CAUSE.into())
     }
 
     pub fn search(

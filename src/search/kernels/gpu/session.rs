@@ -6,11 +6,12 @@ use std::{
 };
 
 use super::{
-    adapter::Adapter,
+    adapter::{self, Adapter},
     encoding::trail_moves,
     fault::{Fault, Injected},
     frontier::WORKGROUP,
     program::{Program, Subject},
+    wish::{Adapters, Wish},
 };
 use crate::{
     Move,
@@ -35,12 +36,21 @@ pub(super) struct Session {
     program: Option<Program>,
     /// How often the frontier's width has been halved, after full stacks.
     narrowings: u32,
+    /// How many batches have been sent.
+    batches: u32,
     injected: Option<Injected>,
 }
 
 impl Session {
-    pub fn open(accepts_software: bool, injected: Option<Injected>) -> Result<Session, String> {
-        Ok(Session { adapter: Adapter::open(accepts_software)?, program: None, narrowings: 0, injected })
+    pub fn adapters(wish: &Wish) -> Adapters {
+        adapter::find(wish).1
+    }
+
+    /// With its adapter's name, and the widest frontier that it may use.
+    pub fn open(wish: &Wish) -> Result<(Session, String, u32), String> {
+        let adapter = catch_unwind(|| Adapter::open(wish)).unwrap_or_else(|_| Err("the GPU's driver failed".into()))?;
+        let (name, width) = (adapter.name.clone(), adapter.width);
+        Ok((Session { adapter, program: None, narrowings: 0, batches: 0, injected: wish.injected }, name, width))
     }
 
     /// Searches below all the prefixes at once. Each must be within the bound.
@@ -54,6 +64,7 @@ impl Session {
         // wgpu panics on the failures of a driver that it has no error for.
         let result = catch_unwind(AssertUnwindSafe(|| {
             self.load(tree)?;
+            self.batches = self.batches.wrapping_add(1);
             self.search_loaded(tree, prefixes, (bound, purpose), meter)
         }));
         let result = result.unwrap_or_else(|_| Err(Fault::Broken("its driver failed".into())));
@@ -89,21 +100,27 @@ impl Session {
         }
         let width = match purpose {
             // So narrow that even a small tree spills onto the stack and comes back from it.
-            Purpose::Trial => 2 * WORKGROUP,
-            Purpose::Proof => program.frontier.width >> self.narrowings.min(20),
+            Purpose::NarrowTrial => 2 * WORKGROUP,
+            Purpose::WideTrial | Purpose::Proof => program.frontier.width >> self.narrowings.min(20),
         };
         let is_cramped = self.injected == Some(Injected::SmallStack) && purpose == Purpose::Proof;
         let (width, most_stacked) =
             if is_cramped { (WORKGROUP, 0) } else { (width.clamp(WORKGROUP, program.frontier.width), u32::MAX) };
         program.aim_at(adapter, tree);
-        let (mut before, mut rounds) = (program.frontier.start(adapter, &roots, width, most_stacked)?, FEWEST_ROUNDS);
+        let (mut before, mut rounds) = (program.frontier.start(adapter, &roots, (self.batches, width), most_stacked)?, FEWEST_ROUNDS);
         loop {
             let started = Instant::now();
             if self.injected == Some(Injected::LostDevice) && purpose == Purpose::Proof && before.rounds > 0 {
                 adapter.device.destroy();
             }
-            let now = program.frontier.run(adapter, program.rounds(adapter, rounds, width))?;
-            // A buffer of zeros from a device that did nothing would otherwise read as an empty frontier.
+            if self.injected != Some(Injected::StaleReport) || purpose != Purpose::Proof {
+                program.frontier.submit(adapter, program.rounds(adapter, rounds, width))?;
+            }
+            let now = program.frontier.read(adapter, || meter.may_go_on())?;
+            // A device that did nothing leaves zeros or the last batch's report, and both read as an empty frontier.
+            if now.batch != self.batches {
+                return Err(Fault::Broken("it gave no report of the batch that it was sent".into()));
+            }
             if (now.width, now.rounds) != (width, before.rounds.wrapping_add(rounds)) {
                 return Err(Fault::Broken("it did not run the rounds that it was sent".into()));
             }

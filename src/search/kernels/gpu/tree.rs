@@ -38,6 +38,14 @@ impl WideTree for GpuTree<'_> {
         bound <= HIGHEST_BOUND && self.fits.load(Ordering::Relaxed) && self.gpu.takes(nodes)
     }
 
+    fn works_alone(&self) -> bool {
+        self.gpu.works_alone()
+    }
+
+    fn open(&self) -> Option<u32> {
+        self.gpu.open()
+    }
+
     fn search(&self, prefixes: &[Vec<Move>], bound: u64, purpose: Purpose, meter: &mut Meter) -> Finding {
         let Some(mut session) = self.gpu.borrow(meter) else { return Finding::Stopped };
         match session.search(&self.general, prefixes, (bound as u32, purpose), meter) {

@@ -1,0 +1,74 @@
+//! An open device takes about 2 GB, so solvers share it, and take turns.
+
+use std::{
+    mem, process,
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+
+use parking_lot::Mutex;
+
+use super::{session::Session, wish::Wish};
+
+/// The devices of a family of solvers.
+#[derive(Default)]
+pub(crate) struct Slots(Mutex<Vec<Arc<Slot>>>);
+
+impl Slots {
+    pub(super) fn granting(&self, wish: &Wish) -> Arc<Slot> {
+        let mut slots = self.0.lock();
+        slots.iter().find(|slot| slot.wish == *wish).cloned().unwrap_or_else(|| {
+            slots.push(Arc::new(Slot { wish: wish.clone(), opened: OnceLock::new(), is_retired: false.into() }));
+            slots[slots.len() - 1].clone()
+        })
+    }
+}
+
+/// A device that is opened when it is first needed.
+pub(super) struct Slot {
+    wish: Wish,
+    /// Set by the first attempt to open it. An error says why there is none.
+    opened: OnceLock<Result<Opened, String>>,
+    is_retired: AtomicBool,
+}
+
+pub(super) struct Opened {
+    pub session: Mutex<Session>,
+    pub name: String,
+    /// The most nodes that a round expands.
+    pub width: u32,
+    process: u32,
+}
+
+impl Slot {
+    pub fn open(&self) -> Result<&Opened, &str> {
+        let open = |(session, name, width)| Opened { session: Mutex::new(session), name, width, process: process::id() };
+        let opened = self.opened.get_or_init(|| Session::open(&self.wish).map(open)).as_ref().map_err(String::as_str)?;
+        // A fork copies the handles, but not the driver's threads, so any call could wait for ever.
+        if opened.process == process::id() { Ok(opened) } else { Err("the GPU was opened before this process was forked") }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.opened.get().is_some_and(Result::is_ok)
+    }
+
+    /// False once it is known that the device cannot be used.
+    pub fn may_work(&self) -> bool {
+        !self.is_retired.load(Ordering::Relaxed) && (self.opened.get().is_none() || self.open().is_ok())
+    }
+
+    pub fn retire(&self) {
+        self.is_retired.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Drop for Slot {
+    /// Closing a device waits for its work, which a lost or hung one never ends. The system frees it at the exit.
+    fn drop(&mut self) {
+        if !self.may_work() {
+            mem::forget(self.opened.take());
+        }
+    }
+}
