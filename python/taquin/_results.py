@@ -96,7 +96,7 @@ class Answer:
     solutions_complete: bool | None = field(default=None, repr=False)
     stopped_by: str | None = field(default=None, repr=False)
     claimed_length: int | None = field(default=None, repr=False)
-    partitions: int | None = field(default=None, repr=False)
+    partitions: list[str] | None = field(default=None, repr=False)
 
     def svg(self, picture: str = "animation") -> str:
         """A picture of the solution: an `animation`, a `strip` of every step, or just the `board`."""

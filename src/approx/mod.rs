@@ -1,6 +1,7 @@
 //! Upper bounds: good solutions, found quickly, with no claim to be shortest.
 
 mod beam;
+mod ceiling;
 mod large_turns;
 mod reduction;
 mod staged;

@@ -28,4 +28,4 @@ pub use store::{TableEvent, TableShelf};
 pub(crate) use store::{LoadedTables, Store};
 pub use table::Table;
 pub(crate) use table::{ClassTable, Entry, Kind, PatternTable, UNREACHED, damaged, decode};
-pub(crate) use partition::{Tier, joints_in, patterns_in};
+pub(crate) use partition::{Tier, patterns_in};

@@ -4,10 +4,12 @@
 
 use std::{ops::Range, sync::atomic::AtomicBool, time::Duration};
 
+use parking_lot::Mutex;
+
 use super::{
     Sides, Technique, Techniques,
     progress::{Iteration, TreeId, UnitLedger, Watch},
-    tree::{Conclusion, Units, WideTree},
+    tree::{Choice, Conclusion, Units, WideTree},
     units::Schedule,
 };
 use crate::{Move, sys::Cores};
@@ -21,6 +23,10 @@ pub(crate) const LARGE_ITERATION: u64 = 2_000_000;
 const NODES_IN_A_UNIT: u64 = 100_000;
 /// Larger, so that cutting an iteration up and sending the units costs little beside the GPU's search of them.
 const NODES_IN_A_GPU_UNIT: u64 = 10_000_000;
+/// About how many nodes a discrete GPU makes while all the cores make one.
+const NODES_OF_A_GPU_FOR_ONE: u64 = 30;
+/// Better views seldom make up for a side whose usual tree is this many times as large.
+const HOPELESS_RATIO: u64 = 4;
 const FEWEST_UNITS: u64 = 128;
 const MOST_UNITS: u64 = 1 << 19;
 /// How much an iteration is taken to grow, until two have shown their own growth.
@@ -50,6 +56,8 @@ pub(crate) struct Iterations<'a> {
     history: Vec<Iteration>,
     /// The units of the iteration under way.
     units: Option<Units>,
+    /// The views for the iteration under way, or for the last one, if they were chosen from a catalogue.
+    choice: Option<Choice>,
 }
 
 impl<'a> Iterations<'a> {
@@ -60,7 +68,7 @@ impl<'a> Iterations<'a> {
                 progress.side = sides.likelier();
             }
         });
-        Iterations { sides, techniques, watch, cores, history: Vec::new(), units: None }
+        Iterations { sides, techniques, watch, cores, history: Vec::new(), units: None, choice: None }
     }
 
     /// The heuristic's value, at whichever end it is higher.
@@ -113,6 +121,9 @@ impl<'a> Iterations<'a> {
             }
             progress.predicted
         });
+        if predicted >= LARGE_ITERATION && self.units.is_none() {
+            self.choose_views(bound, predicted);
+        }
         let side = self.sides.in_use(self.watch);
         let conclusion = if predicted < LARGE_ITERATION && self.gpu_for(bound).is_none() {
             self.run_whole(side, bound, upper_bounds.next_turn())
@@ -123,6 +134,43 @@ impl<'a> Iterations<'a> {
             Conclusion::Solved(moves) => Conclusion::Solved(Sides::forwards(side, moves)),
             unsolved => unsolved,
         }
+    }
+
+    /// Takes the side whose best views make the fewest nodes. An iteration that has been started keeps its side.
+    fn choose_views(&mut self, bound: u64, predicted: u64) {
+        let (sides, watch) = (self.sides, self.watch);
+        let (in_use, is_started) = (sides.in_use(watch), watch.with(|progress| progress.units.is_some()));
+        // A GPU that leads would have made the nodes long before the cores had built any table.
+        let pace = if self.gpu_leads(bound) { NODES_OF_A_GPU_FOR_ONE } else { 1 };
+        self.choice = None;
+        if !sides.tree(in_use).has_catalogue(predicted / pace) {
+            return;
+        }
+        let sizes = (0..sides.count()).filter(|&side| side == in_use || !is_started);
+        let sizes: Vec<_> = sizes.filter_map(|side| Some((side, sides.tree(side).sampled_nodes(bound)?))).collect();
+        let Some(nodes) = sizes.iter().map(|&(_, nodes)| nodes).min() else { return };
+        let hopeful = sizes.iter().filter(|&&(_, size)| size / HOPELESS_RATIO <= nodes).map(|&(side, _)| side);
+        let (waiting, choices) = (Mutex::new(hopeful), Mutex::new(Vec::new()));
+        self.cores.drain(|| {
+            let Some(side) = waiting.lock().next() else { return false };
+            let choice = sides.tree(side).choose_views(bound, nodes / pace, &mut watch.meter());
+            choices.lock().extend(choice.map(|choice| (side, choice)));
+            true
+        });
+        self.choice = choices.into_inner().into_iter().min_by_key(|(side, choice)| (choice.nodes, *side)).map(|(side, choice)| {
+            self.rescale_history(choice.nodes, predicted);
+            watch.with(|progress| {
+                (progress.side, progress.predicted) = (side, choice.nodes.max(LARGE_ITERATION));
+                progress.partitions.clone_from(&choice.drawings);
+            });
+            choice
+        });
+    }
+
+    /// The search goes on in a tree that has `now` nodes where the last had `before`.
+    fn rescale_history(&mut self, now: u64, before: u64) {
+        let ratio = now as f64 / before.max(1) as f64;
+        self.history.iter_mut().for_each(|it| it.generated = (it.generated as f64 * ratio) as u64);
     }
 
     fn run_whole(&self, side: usize, bound: u64, pause_at: Option<Duration>) -> Conclusion {
@@ -140,24 +188,23 @@ impl<'a> Iterations<'a> {
     }
 
     fn run_in_units(&mut self, side: usize, bound: u64, upper_bounds: &mut dyn UpperBounds) -> Conclusion {
-        let (gpu, gpu_leads) = (self.gpu_for(bound), self.gpu_leads(bound));
+        let gpu_leads = self.gpu_leads(bound);
         let pause_at = upper_bounds.next_turn().filter(|_| !gpu_leads);
         let Some(units) = self.units.take().or_else(|| self.split(side, bound, pause_at)) else {
             return Conclusion::Stopped;
         };
-        // Where a GPU leads, the cores' part is too small to pay for further tables.
-        if !gpu_leads {
-            let nodes = self.watch.with(|progress| progress.predicted);
-            let partitions = self.sides.tree(side).prepare_for(nodes);
-            self.watch.with(|progress| progress.partitions = progress.partitions.max(partitions));
-        }
+        // The units are those of the usual views, so a ledger holds whichever views are chosen, now or after a resume.
+        let chosen = self.choice.as_ref().and_then(|choice| self.sides.tree(side).under(choice));
+        let tree = chosen.as_deref().unwrap_or(self.sides.tree(side));
+        let gpu = tree.on_gpu().filter(|_| self.gpu_for(bound).is_some());
         let cores = Some(self.cores).filter(|_| self.techniques.has(Technique::WorkStealing));
-        let schedule = Schedule::new(self.sides.tree(side), &units, bound, self.watch, pause_at);
+        let schedule = Schedule::new(tree, &units, bound, self.watch, pause_at);
         let conclusion = schedule.run(gpu, cores, |has_gpu_ended| {
             if gpu_leads {
                 upper_bounds.meanwhile(has_gpu_ended);
             }
         });
+        drop(chosen);
         if let Conclusion::Solved(moves) = &conclusion {
             self.discount(&units, moves);
         }
@@ -168,7 +215,11 @@ impl<'a> Iterations<'a> {
     /// Cuts the iteration into units. A checkpoint's ledger is kept only if it is for these very units.
     fn split(&self, side: usize, bound: u64, pause_at: Option<Duration>) -> Option<Units> {
         let (ledger, predicted) = self.watch.with(|progress| (progress.units.clone(), progress.predicted));
-        let nodes_in_a_unit = if self.gpu_leads(bound) { NODES_IN_A_GPU_UNIT } else { NODES_IN_A_UNIT };
+        let nodes_in_a_unit = match &self.choice {
+            _ if self.gpu_leads(bound) => NODES_IN_A_GPU_UNIT,
+            Some(_) => crate::heuristic::additive::knob("UNIT", 4e6) as u64,
+            None => NODES_IN_A_UNIT,
+        };
         let usual = (predicted / nodes_in_a_unit).clamp(FEWEST_UNITS, MOST_UNITS) as usize;
         let wanted = ledger.as_ref().map_or(usual, |ledger| ledger.wanted);
         let units = self.sides.tree(side).split(bound, wanted, &mut self.watch.iteration_meter(pause_at))?;
@@ -225,15 +276,14 @@ impl<'a> Iterations<'a> {
 
     fn reconsider_side(&mut self) {
         let known = match self.history[..] {
-            _ if self.watch.bounds(|bounds| bounds.is_optimal()) => return,
+            _ if self.choice.is_some() || self.watch.bounds(|bounds| bounds.is_optimal()) => return,
             [.., last] if last.generated < SMALL_ITERATION => last,
             [.., earlier, _, last] if PROBED_ITERATIONS.contains(&last.generated) => earlier,
             _ => return,
         };
         let side = self.sides.in_use(self.watch);
         if let Some(generated) = self.sides.challenge(side, known, self.watch) {
-            let ratio = generated as f64 / known.generated.max(1) as f64;
-            self.history.iter_mut().for_each(|it| it.generated = (it.generated as f64 * ratio) as u64);
+            self.rescale_history(generated, known.generated);
             self.watch.with(|progress| progress.side = 1 - side);
         }
     }

@@ -7,6 +7,8 @@ pub(crate) mod progress;
 
 pub(crate) mod tree;
 
+mod views;
+
 mod kernels;
 pub(crate) mod space;
 

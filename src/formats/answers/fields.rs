@@ -80,7 +80,7 @@ struct Fields<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     optimal_moves: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    partitions: Option<usize>,
+    partitions: Option<&'a [String]>,
 }
 
 fn fields<'a>(answer: &'a Answer, style: &Style) -> Fields<'a> {
@@ -115,7 +115,7 @@ fn fields<'a>(answer: &'a Answer, style: &Style) -> Fields<'a> {
         metric: task.and_then(|task| metric_name(task.problem.cost())),
         notation: style.notation.and(task).zip(outcome.moves()).map(|(task, moves)| style.written(task, moves)),
         optimal_moves: answer.first_moves.as_deref().map(letters),
-        partitions: outcome.partitions(),
+        partitions: Some(outcome.partitions()).filter(|drawings| !drawings.is_empty()),
     }
 }
 

@@ -60,5 +60,8 @@ pub(super) fn block(answer: &Answer, style: &Style) -> String {
             .filter(|moves| !moves.is_empty())
             .map(|moves| format!("optimal first moves: {}", style.moves_of.letters(moves))),
     );
+    if !outcome.partitions().is_empty() {
+        lines.push(format!("partitions: {}", outcome.partitions().join(" and ")));
+    }
     lines.join("\n  ") + "\n"
 }

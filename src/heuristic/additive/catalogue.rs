@@ -1,126 +1,98 @@
 //! Many partitions at once. Which tiles get in each other's way depends on the board, and so does the best partition.
 
-use std::{cmp::Reverse, sync::Arc};
+use std::sync::Arc;
 
-use super::{FlatIndex, Pattern, huge_pages::HugePages, sum::walked_values};
+use super::{Additive, Pattern, Views, huge_pages::HugePages, sum::{tables_of, walked_values}};
 use crate::{
-    Error, Position, Result,
-    pdb::{Entry, MAX_CELLS, Partition, PatternTable, Store, Tier, joints_in, patterns_in},
+    Position, Result,
+    pdb::{Entry, MAX_CELLS, Partition, Store, Tier, patterns_in},
+    sys::Level,
 };
 
-/// More than 5x5 has, and a power of two so that a pattern's number needs no check.
-const MOST_PATTERNS: usize = 2048;
-/// Scores are in these parts of a move.
-const PARTS_IN_A_MOVE: i32 = 64;
 pub(crate) fn knob(name: &str, usual: f64) -> f64 { std::env::var(name).map_or(usual, |it| it.parse().unwrap()) }
 
-/// The value of each pattern, for one board.
-pub(crate) type Values = [u8; MOST_PATTERNS];
+/// Two of a catalogue's partitions, by number.
+pub(crate) type Pair = [usize; 2];
 
-/// The partitions for one home of the blank. Each gives a lower bound of its own.
+/// Partitions for one home of the blank. Each gives a lower bound of its own.
 pub(crate) struct Catalogue {
+    /// Their tables are zero-aware.
     pub patterns: Vec<Pattern>,
+    /// The patterns of each partition, by number.
+    pub partitions: Vec<Vec<usize>>,
+    /// The views that a search has without a catalogue.
+    pub usual: Pair,
     /// By a tile's home: the patterns that hold it.
-    holders: [Vec<u16>; MAX_CELLS],
-    /// These three are by partition: its patterns, its pairs of neighbours in one pattern, and what its score starts at.
-    covers: Vec<[u16; 4]>,
-    joints: Vec<u64>,
-    merits: Vec<i32>,
-    pub flat_index: FlatIndex,
+    holders: [Vec<usize>; MAX_CELLS],
+    home: usize,
+    pub level: Level,
     pub huge_pages: HugePages,
-    overlap: i32,
-    pub knobs: [f64; 3],
 }
 
 impl Catalogue {
     pub fn load(tier: Tier, usual: &Partition, home: usize, store: &Store) -> Result<Catalogue> {
-        let tables = store.load_patterns(&tier.tables(usual, [home].into_iter()))?;
-        let mut covers: Vec<_> = tier.covers(usual, [home].into_iter()).flat_map(|(_, covers)| covers).collect();
+        let (tables, covers) = (store.load_patterns(&tier.tables(usual, [home].into_iter()))?, tier.covers(usual, home));
         let pattern = |cells: &u32| {
             let placement = usual.place(*cells, home);
             let table = tables.iter().find(|table| table.id() == placement.table).expect("it was loaded above");
             Pattern::new(0, Arc::clone(table), placement)
         };
-        covers.sort_by_cached_key(|cover| Reverse((cover.iter().map(|it| mean(&pattern(it).table)).sum::<f64>() * 1000.0) as i64));
-        covers.truncate(knob("COVERS", 1e9) as usize);
         let cells = patterns_in(&covers);
-        assert!(cells.len() <= MOST_PATTERNS);
-        let patterns: Vec<Pattern> = cells.iter().map(pattern).collect();
-        let mut tables: Vec<_> = patterns.iter().map(|it| it.table.clone()).collect();
-        tables.sort_by_key(|it| it.id()); tables.dedup_by_key(|it| it.id());
-        if knob("SAY", 0.0) > 0.0 { eprintln!("{} covers {} patterns {} tables", covers.len(), patterns.len(), tables.len()); }
-        let numbered: Vec<[u16; 4]> = covers.iter().map(|cover| cover.map(|it| cells.partition_point(|&other| other < it) as u16)).collect();
-        let weight = knob("MERIT", 1.0);
-        let merit = |cover: &[u16; 4]| {
-            let mean: f64 = cover.iter().map(|&number| mean(&patterns[usize::from(number)].table)).sum();
-            (mean * weight * f64::from(PARTS_IN_A_MOVE)) as i32
-        };
-        Ok(Catalogue {
-            holders: std::array::from_fn(|home| (0..).zip(&cells).filter(|&(_, cells)| cells >> home & 1 == 1).map(|it| it.0).collect()),
-            joints: covers.iter().map(|cover| joints_in(usual.shape, cover)).collect(),
-            merits: numbered.iter().map(merit).collect(),
-            covers: numbered,
-            patterns,
-            flat_index: FlatIndex::new(&tables).ok_or_else(|| Error::invalid("there is no memory for its index"))?,
-            huge_pages: HugePages::new(&tables),
-            overlap: knob("OVERLAP", 12.0) as i32,
-            knobs: [knob("SLACK", 2.0), knob("PER", 0.0), 0.0],
-        })
+        let numbered = covers.iter().map(|cover| cover.map(|it| cells.partition_point(|&other| other < it)).to_vec());
+        Ok(Catalogue::new(cells.iter().map(pattern).collect(), numbered.collect(), home, store.level))
     }
 
-    pub fn partitions(&self) -> usize {
-        self.covers.len()
+    /// Just the views that a heuristic has.
+    pub fn of_views(additive: &Additive, position: &Position) -> Catalogue {
+        let Views { count, patterns, .. } = additive.views(position);
+        let in_view = |view| (0..patterns.len()).filter(|&number| patterns[number].view == view).collect();
+        Catalogue::new(patterns.clone(), (0..*count).map(in_view).collect(), position.blank_home(), additive.level)
     }
 
-    pub fn values(&self, position: &Position, store_level: crate::sys::Level) -> Result<Box<Values>> {
-        let (mut values, pairs) = (Box::new([0; MOST_PATTERNS]), self.patterns.iter().map(|pattern| (pattern, position)));
-        let walked = walked_values(pairs, Some(&self.flat_index), store_level)?;
-        values[..walked.len()].copy_from_slice(&walked);
-        Ok(values)
+    /// Some of the partitions. The first two become the usual views.
+    pub fn narrowed(&self, partitions: &[usize]) -> Catalogue {
+        let mut numbers: Vec<usize> = partitions.iter().flat_map(|&it| &self.partitions[it]).copied().collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        let renumbered = |&it: &usize| self.partitions[it].iter().map(|old| numbers.partition_point(|other| other < old)).collect();
+        let patterns = numbers.iter().map(|&number| self.patterns[number].clone()).collect();
+        Catalogue::new(patterns, partitions.iter().map(renumbered).collect(), self.home, self.level)
+    }
+
+    fn new(patterns: Vec<Pattern>, partitions: Vec<Vec<usize>>, home: usize, level: Level) -> Catalogue {
+        let holds = |number: usize, tile: usize| patterns[number].placement.homes.contains(&(tile as u8));
+        let holders = std::array::from_fn(|tile| (0..patterns.len()).filter(|&number| holds(number, tile)).collect());
+        let huge_pages = HugePages::new(&tables_of(patterns.iter()));
+        Catalogue { usual: [0, 1.min(partitions.len() - 1)], patterns, partitions, holders, home, level, huge_pages }
+    }
+
+    /// The value of each pattern.
+    pub fn values(&self, position: &Position) -> Result<Vec<u8>> {
+        walked_values(self.patterns.iter().map(|pattern| (pattern, position)), None, self.level)
     }
 
     /// Brings the values up to date after the tile of this home has moved. `entries` is only room to work in.
     #[inline(always)]
-    pub fn slide<'a>(&'a self, values: &mut Values, after: &Position, home: usize, entries: &mut Vec<Entry<'a>>) {
+    pub fn slide<'a>(&'a self, values: &mut [u8], after: &Position, home: usize, entries: &mut Vec<Entry<'a>>) {
         // Every read is under way before the first is used.
         entries.clear();
         for &number in &self.holders[home] {
-            entries.push(self.patterns[usize::from(number)].request(after));
+            entries.push(self.patterns[number].request(after));
         }
         for (&number, entry) in self.holders[home].iter().zip(entries) {
-            let value = &mut values[usize::from(number) % MOST_PATTERNS];
-            *value = entry.value(*value);
+            values[number] = entry.value(values[number]);
         }
     }
 
-    /// Fills in each partition's sum, and gives the largest.
-    #[inline(always)]
-    pub fn sums(&self, values: &Values, sums: &mut Vec<u8>) -> u32 {
-        let sum = |cover: &[u16; 4]| cover.iter().fold(0_u8, |sum, &number| sum.wrapping_add(values[usize::from(number) % MOST_PATTERNS]));
-        sums.clear();
-        sums.extend(self.covers.iter().map(sum));
-        sums.iter().copied().max().unwrap_or(0).into()
+    /// By a tile's home: the pattern of a partition that holds it.
+    pub fn holders_in(&self, partition: usize) -> [usize; MAX_CELLS] {
+        let patterns = &self.partitions[partition];
+        self.holders.each_ref().map(|holders| holders.iter().copied().find(|it| patterns.contains(it)).unwrap_or(0))
     }
 
-    /// The patterns of the two views under which the tree below a board is likely to be smallest.
-    ///
-    /// A partition scores its sum here, and its mean over all boards, towards which the sum drifts further down. The
-    /// second view loses for each pair of neighbours that it shares with the first, since alike views prune alike.
-    #[inline(always)]
-    pub fn best_views(&self, sums: &[u8]) -> [u16; 8] {
-        let best = |rival: u64| {
-            let each = (0..).zip(sums).zip(&self.merits).zip(&self.joints).map(|(((number, &sum), merit), joints): (((i32, _), _), _)| {
-                let score = i32::from(sum) * PARTS_IN_A_MOVE + merit - self.overlap * (joints & rival).count_ones() as i32;
-                score << 12 | number
-            });
-            each.max().unwrap_or(0) as usize % (1 << 12)
-        };
-        let first = best(0);
-        bytemuck::cast([self.covers[first], self.covers[best(self.joints[first])]])
+    /// The heuristic that has these two partitions for its views.
+    pub fn heuristic(&self, pair: Pair) -> Additive {
+        let views = pair.map(|partition| self.partitions[partition].iter().map(|&it| &self.patterns[it]).collect());
+        Additive::of_views(views, self.home, self.level)
     }
-}
-
-fn mean(table: &PatternTable) -> f64 {
-    let histogram = &table.file.histogram;
-    (0..).zip(histogram).map(|(value, &count)| value * count).sum::<u64>() as f64 / histogram.iter().sum::<u64>() as f64
 }

@@ -15,5 +15,5 @@ pub(crate) use flat_index::{FlatIndex, Numbering};
 pub(crate) use lookup_batch::LookupBatch;
 pub(crate) use packed::{PACKED_TILES, PackedPattern};
 pub(crate) use slide_maps::SlideMaps;
-pub(crate) use catalogue::{Catalogue, Values, knob};
+pub(crate) use catalogue::{Catalogue, Pair, knob};
 pub(crate) use sum::{Additive, AdditiveState, Pattern, Views};

@@ -8,7 +8,7 @@ use super::{
     walk::{Walk, walk_together},
 };
 use crate::{
-    Position, Result, Slide,
+    Position, Result, Shape, Slide,
     heuristic::Estimator,
     pdb::{Entry, MAX_CELLS, MAX_TILES, MAX_VIEWS, Partition, PatternTable, Placement, Store, index::order::locate},
     sys::{Level, with_cpu},
@@ -21,7 +21,7 @@ pub(crate) struct Additive {
     /// The index that the batched search reads, or `None` if it cannot use these tables.
     pub flat_index: Option<Box<FlatIndex>>,
     pub huge_pages: HugePages,
-    level: Level,
+    pub level: Level,
 }
 
 /// The patterns for one home of the blank.
@@ -34,6 +34,7 @@ pub(crate) struct Views {
 }
 
 /// One pattern of one view.
+#[derive(Clone)]
 pub(crate) struct Pattern {
     pub view: usize,
     pub table: Arc<PatternTable>,
@@ -79,31 +80,61 @@ impl Pattern {
 
     /// Starts to fetch this pattern's entry.
     #[inline(always)]
-    pub(super) fn request(&self, position: &Position) -> Entry<'_> {
+    pub fn request(&self, position: &Position) -> Entry<'_> {
         let (set, rank) = locate(&self.padded_cells(position));
         self.table.request(set, self.table_cell(position.blank()).into(), rank)
+    }
+}
+
+impl Views {
+    fn add(&mut self, view: impl Iterator<Item = Pattern>) {
+        for pattern in view {
+            for &home in &pattern.placement.homes {
+                self.pattern_of[self.count][usize::from(home)] = self.patterns.len() as u8;
+            }
+            self.patterns.push(Pattern { view: self.count, ..pattern });
+        }
+        self.count += 1;
+    }
+
+    /// Each view on one line, with a letter for the pattern of each home, as in `.aab/aabb/...`.
+    pub fn drawings(&self, shape: Shape, blank_home: usize) -> Vec<String> {
+        let drawing = |view: usize| {
+            let first = self.patterns.iter().take_while(|pattern| pattern.view < view).count() as u8;
+            let letter = |home: usize| if home == blank_home { '.' } else { char::from(b'a' + self.pattern_of[view][home] - first) };
+            let row = |row: usize| (0..shape.cols()).map(|col| letter(row * shape.cols() + col)).collect::<String>();
+            (0..shape.rows()).map(row).collect::<Vec<_>>().join("/")
+        };
+        (0..self.count).map(drawing).collect()
     }
 }
 
 impl Additive {
     pub fn load(partition: &Partition, homes: &[usize], reflection: bool, store: &Store) -> Result<Additive> {
         let tables = store.load_patterns(&partition.tables(homes.iter().copied(), reflection))?;
-        let mut by_home: Vec<Views> = (0..partition.shape.cells()).map(|_| Views::default()).collect();
+        let mut by_home: Vec<Views> = (0..MAX_CELLS).map(|_| Views::default()).collect();
         for &home in homes {
-            let views = &mut by_home[home];
-            for (view, placements) in partition.views(home, reflection).into_iter().enumerate() {
-                views.count += 1;
-                for placement in placements {
-                    for &tile_home in &placement.homes {
-                        views.pattern_of[view][usize::from(tile_home)] = views.patterns.len() as u8;
-                    }
+            for placements in partition.views(home, reflection) {
+                by_home[home].add(placements.into_iter().map(|placement| {
                     let table = tables.iter().find(|table| table.id() == placement.table);
-                    views.patterns.push(Pattern::new(view, table.expect("loaded above").clone(), placement));
-                }
+                    Pattern::new(0, table.expect("loaded above").clone(), placement)
+                }));
             }
         }
+        Ok(Additive::new(by_home, tables, store.level))
+    }
+
+    /// A heuristic for one home of the blank, whose views are any two partitions.
+    pub(super) fn of_views(views: [Vec<&Pattern>; 2], home: usize, level: Level) -> Additive {
+        let tables = tables_of(views.iter().flatten().copied());
+        let mut by_home: Vec<Views> = (0..MAX_CELLS).map(|_| Views::default()).collect();
+        views.into_iter().for_each(|view| by_home[home].add(view.into_iter().cloned()));
+        Additive::new(by_home, tables, level)
+    }
+
+    fn new(by_home: Vec<Views>, tables: Vec<Arc<PatternTable>>, level: Level) -> Additive {
         let (flat_index, huge_pages) = (FlatIndex::new(&tables).map(Box::new), HugePages::new(&tables));
-        Ok(Additive { by_home, tables, flat_index, huge_pages, level: store.level })
+        Additive { by_home, tables, flat_index, huge_pages, level }
     }
 
     #[inline(always)]
@@ -136,6 +167,14 @@ impl Additive {
         state.sums[1] = state.sums[views.count - 1];
         state
     }
+}
+
+/// Each table once.
+pub(super) fn tables_of<'a>(patterns: impl Iterator<Item = &'a Pattern>) -> Vec<Arc<PatternTable>> {
+    let mut tables: Vec<_> = patterns.map(|pattern| pattern.table.clone()).collect();
+    tables.sort_by_key(|table| table.id());
+    tables.dedup_by_key(|table| table.id());
+    tables
 }
 
 /// The values of those patterns whose tables are zero-aware. Each is found by a walk to the goal, and the walks overlap.

@@ -1,6 +1,6 @@
 //! Every way to cut a board's tiles into four connected patterns of one size.
 
-use super::Partition;
+use super::{Partition, Placement};
 use crate::{
     Move, Shape,
     pdb::index::{Encoding, Grid, TableId},
@@ -27,25 +27,33 @@ impl Tier {
         is_connected && (self == Tier::Connected || across & grid.shifted(across, Move::Up) & down != 0)
     }
 
-    /// The partitions for each of these homes of the blank. Those of `usual` come first, so that a catalogue is never
-    /// weaker than it is. It must have four patterns of one size.
-    pub fn covers(self, usual: &Partition, homes: impl Iterator<Item = usize>) -> impl Iterator<Item = (usize, Vec<Cover>)> {
-        let grid = Grid::new(usual.shape);
-        let patterns: Vec<u32> = grid.sets(usual.shape.cells() / 4).filter(|&cells| self.admits(grid, cells)).collect();
-        homes.map(move |home| {
-            let views = usual.views(home, true).into_iter();
-            let mut covers: Vec<Cover> = views.map(|view| std::array::from_fn(|at| view[at].homes.iter().map(|home| 1 << home).sum())).collect();
-            extend(&mut Vec::new(), grid.all ^ 1 << home, &patterns, &mut covers);
-            (home, covers)
-        })
+    /// The partitions for one home of the blank. The two views of `usual` come first, so that a catalogue is never weaker
+    /// than it is. It must have four patterns of one size.
+    pub fn covers(self, usual: &Partition, home: usize) -> Vec<Cover> {
+        self.covers_from(&self.patterns(usual.shape), usual, home)
+    }
+
+    fn patterns(self, shape: Shape) -> Vec<u32> {
+        let grid = Grid::new(shape);
+        grid.sets(shape.cells() / 4).filter(|&cells| self.admits(grid, cells)).collect()
+    }
+
+    fn covers_from(self, patterns: &[u32], usual: &Partition, home: usize) -> Vec<Cover> {
+        let cells = |pattern: &Placement| pattern.homes.iter().map(|home| 1 << home).sum();
+        let views = usual.views(home, true).into_iter();
+        let mut covers: Vec<Cover> = views.map(|view| std::array::from_fn(|at| cells(&view[at]))).collect();
+        covers.iter_mut().for_each(|cover| cover.sort_unstable());
+        extend(&mut Vec::new(), Grid::new(usual.shape).all ^ 1 << home, patterns, &mut covers);
+        covers
     }
 
     /// The tables that those partitions need.
     pub fn tables(self, usual: &Partition, homes: impl Iterator<Item = usize>) -> Vec<TableId> {
-        let serving = |(home, covers): (usize, Vec<Cover>)| {
-            patterns_in(&covers).into_iter().map(move |cells| TableId::serving(usual.shape, cells, home, Encoding::ZeroAware).0)
+        let patterns = self.patterns(usual.shape);
+        let serving = |home: usize| {
+            patterns_in(&self.covers_from(&patterns, usual, home)).into_iter().map(move |cells| TableId::serving(usual.shape, cells, home, Encoding::ZeroAware).0)
         };
-        let mut tables: Vec<TableId> = self.covers(usual, homes).flat_map(serving).collect();
+        let mut tables: Vec<TableId> = homes.flat_map(serving).collect();
         tables.sort_unstable();
         tables.dedup();
         tables
@@ -58,12 +66,6 @@ pub(crate) fn patterns_in(covers: &[Cover]) -> Vec<u32> {
     patterns.sort_unstable();
     patterns.dedup();
     patterns
-}
-
-/// A bit for each pair of neighbouring cells that lie in one pattern.
-pub(crate) fn joints_in(shape: Shape, cover: &Cover) -> u64 {
-    let each = cover.iter().map(|&cells| joints(Grid::new(shape), cells));
-    each.map(|(across, down)| u64::from(across) << 32 | u64::from(down)).sum()
 }
 
 /// The cells whose right neighbour is among them too, and those whose lower neighbour is.

@@ -7,4 +7,4 @@ mod spec;
 
 pub(crate) use groups::{MAX_VIEWS, Partition, Placement};
 pub(crate) use spec::PartitionSpec;
-pub(crate) use catalogue::{Tier, joints_in, patterns_in};
+pub(crate) use catalogue::{Tier, patterns_in};

@@ -129,9 +129,10 @@ impl Outcome {
         self.progress.generated_on_gpu
     }
 
-    /// How many partitions its views were chosen from, if it used a [catalogue](crate::Technique::Catalogue).
-    pub fn partitions(&self) -> Option<usize> {
-        Some(self.progress.partitions).filter(|&count| count > 0)
+    /// The partitions that it last chose from a [catalogue](crate::Technique::Catalogue), if it used one. Each is drawn on
+    /// one line, as in `.aabb/aabbb/...`, over the board at which that search ended: the goal, or else the start.
+    pub fn partitions(&self) -> &[String] {
+        &self.progress.partitions
     }
 
     /// The nodes whose children were made.

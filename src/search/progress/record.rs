@@ -40,9 +40,9 @@ pub(crate) struct Progress {
     /// The most nodes that were held at once, where the algorithm counts them.
     #[serde(default)]
     pub peak_stored: u64,
-    /// How many partitions the views were chosen from, once a catalogue is in use.
+    /// Drawings of the views that were last chosen from a catalogue.
     #[serde(default)]
-    pub partitions: usize,
+    pub partitions: Vec<String>,
     /// What a unit costs. With weights, bounds that were stored under another unit or none are proved again.
     #[serde(default)]
     pub unit: Option<f64>,

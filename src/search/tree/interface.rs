@@ -1,7 +1,7 @@
 //! The seam between the one proof loop and the code compiled for each heuristic and processor.
 
 use super::{Layer, Units};
-use crate::{Move, search::progress::Meter};
+use crate::{Move, heuristic::additive::{Additive, Catalogue}, search::progress::Meter};
 
 /// What a search within a bound comes to.
 #[derive(Debug, PartialEq, Eq)]
@@ -23,6 +23,16 @@ impl Conclusion {
             None => Conclusion::Stopped,
         }
     }
+}
+
+/// Views that were chosen for one iteration of one board.
+pub(crate) struct Choice {
+    pub heuristic: Additive,
+    /// Those two and some dozens more, from which the cores choose again for each part of the tree.
+    pub shortlist: Catalogue,
+    /// About how many nodes the iteration makes under them.
+    pub nodes: u64,
+    pub drawings: Vec<String>,
 }
 
 /// The paths that lead out of one end of a problem, as a kernel searches them. Bounds are in the problem's units.
@@ -55,10 +65,35 @@ pub(crate) trait Tree: Sync {
     /// rules those out, or the board is too large.
     fn first_layer(&self, longest: u32) -> Option<Box<dyn Layer + '_>>;
 
-    /// Hears that work units of about this many nodes in all are coming. Gives the number of partitions from which
-    /// their views will be chosen, or 0.
-    fn prepare_for(&self, _nodes: u64) -> usize {
-        0
+    /// Whether it has a [search under a ceiling](Tree::search_under_ceiling).
+    fn has_ceiling(&self) -> bool {
+        false
+    }
+
+    /// As [`search`](Tree::search), but only along paths whose views fall at an even pace, give or take `headroom` moves.
+    /// That it is exhausted proves nothing.
+    fn search_under_ceiling(&self, _prefix: &[Move], _bound: u64, _headroom: i32, _meter: &mut Meter) -> Conclusion {
+        Conclusion::Stopped
+    }
+
+    /// Whether an iteration of this many nodes is worth a catalogue. Asking may load or build its tables.
+    fn has_catalogue(&self, _nodes: u64) -> bool {
+        false
+    }
+
+    /// Better views for an iteration of about this many nodes, if it is worth a catalogue to choose them from.
+    fn choose_views(&self, _bound: u64, _nodes: u64, _meter: &mut Meter) -> Option<Choice> {
+        None
+    }
+
+    /// The same paths under the views that it chose. A work unit holds a solution under both, or under neither.
+    fn under<'a>(&'a self, _choice: &'a Choice) -> Option<Box<dyn Tree + 'a>> {
+        None
+    }
+
+    /// About how many nodes an iteration makes, from a sample of them, if its heuristic allows that.
+    fn sampled_nodes(&self, _bound: u64) -> Option<u64> {
+        None
     }
 
     /// The same tree for a GPU, if it is of a kind that one can search.

@@ -47,13 +47,12 @@ pub(crate) fn search_share(sides: &Sides, bound: u64, share: usize, shares: usiz
         watch.with(|progress| {
             progress.units = Some(UnitLedger::new(TreeId { side, bound }, wanted, fingerprint, units.least_excess))
         });
-        let schedule = Schedule::new(tree, &units, bound, watch, None);
         let nodes = Trial::up_to(tree, bound).map_or(0, |trial| trial.forecast(bound) / shares as u64);
-        let gpu = tree.on_gpu().filter(|gpu| gpu.takes(bound, nodes));
-        if !gpu.is_some_and(|gpu| gpu.works_alone()) {
-            watch.off_the_clock(|| tree.prepare_for(nodes));
-        }
-        schedule.run(gpu, None, |_| {})
+        // The units are those of the usual views, so machines that have different tables still agree on them.
+        let choice = tree.choose_views(bound, nodes, &mut watch.meter());
+        let chosen = choice.as_ref().and_then(|choice| tree.under(choice));
+        let tree = chosen.as_deref().unwrap_or(tree);
+        Schedule::new(tree, &units, bound, watch, None).run(tree.on_gpu().filter(|gpu| gpu.takes(bound, nodes)), None, |_| {})
     });
     let (generated, expanded, generated_on_gpu) =
         watch.with(|progress| (progress.generated, progress.expanded, progress.generated_on_gpu));

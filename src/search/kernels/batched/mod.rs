@@ -1,8 +1,9 @@
 //! The kernel for zero-aware tables, which keeps dozens of table reads in flight.
 
-mod chosen_views;
+mod ceiling;
 mod fringe;
 mod frontier;
+mod local_views;
 mod lookups;
 mod node;
 mod pipeline;

@@ -5,6 +5,7 @@
 
 use super::{
     Lookups,
+    ceiling::Ceiling,
     frontier::{CAPACITY, Frontier, Policy, Popped},
     node::{Budget, PackedNode},
     pipeline::Pipeline,
@@ -22,6 +23,8 @@ const SLOT_LEAD: usize = 12;
 pub(super) struct Rounds<'a, const LINES: usize> {
     pub lookups: &'a Lookups<'a, LINES>,
     pub automaton: &'a Automaton,
+    /// Nodes above it are dropped, so that the search proves nothing.
+    pub ceiling: Option<Ceiling>,
 }
 
 pub(super) enum End {
@@ -66,7 +69,11 @@ impl<const LINES: usize> Rounds<'_, LINES> {
                 buckets.store(vector.start, frontier.bucket(Budget(pipeline.budgets.load(vector))));
             }
             for nth in 0..survivors.min(BATCH) {
-                let (slot, (lane, child)) = (frontier.take_slot(), pipeline.survivor(nth));
+                let (lane, child) = pipeline.survivor(nth);
+                if self.ceiling.is_some_and(|ceiling| !ceiling.admits(Budget(One(pipeline.budgets.get(lane))))) {
+                    continue;
+                }
+                let slot = frontier.take_slot();
                 prefetch(nodes.as_ptr().wrapping_add(usize::from(slot) + SLOT_LEAD));
                 let trail = nodes[child.parent().0 as usize].trail();
                 nodes[usize::from(slot)] = nodes[child.parent().0 as usize];

@@ -1,13 +1,12 @@
 //! The batched kernel as a [`Tree`]. What it cannot hold, it leaves to the general kernel.
 
-use std::sync::Arc;
-
-use parking_lot::{Mutex, RwLock};
+use parking_lot::Mutex;
 
 use super::{
     Lookups,
-    chosen_views::ChosenViews,
+    ceiling::Ceiling,
     frontier::Policy,
+    local_views::LocalViews,
     node::{PackedNode, Trail},
     pipeline::{MAX_PARENTS, Pipeline},
     rounds::{End, Rounds},
@@ -15,11 +14,12 @@ use super::{
 };
 use crate::{
     Move, Technique,
-    heuristic::additive::{Additive, Catalogue, Values},
+    heuristic::{Estimator, additive::{Additive, Catalogue}},
     search::{
         kernels::{general::GeneralTree, gpu::GpuTree},
         progress::Meter,
-        tree::{Automaton, Candidate, Children, Conclusion, Expander, Layer, Tree, Units, WideTree, layer},
+        tree::{Automaton, Candidate, Children, Choice, Conclusion, Expander, Layer, Node, Tree, Units, WideTree, layer},
+        views::Subtree,
     },
     sys::{Level, with_cpu},
 };
@@ -30,32 +30,62 @@ pub(crate) struct Batched<'a, const LINES: usize> {
     on_gpu: Option<GpuTree<'a>>,
     /// The workspace that holds the last iteration's tree.
     kept: Mutex<Option<Loan<'a>>>,
-    /// Once the work units are worth one: a catalogue, and the root's values in it.
-    catalogue: RwLock<Option<(Arc<Catalogue>, Box<Values>)>>,
+    /// The partitions from which the views for each part of a work unit are chosen.
+    shortlist: Option<&'a Catalogue>,
 }
 
 impl<'a, const LINES: usize> Batched<'a, LINES> {
     pub fn new(general: GeneralTree<'a, Additive>, lookups: Lookups<'a, LINES>, on_gpu: Option<GpuTree<'a>>) -> Self {
-        Batched { general, lookups, on_gpu, kept: Mutex::default(), catalogue: RwLock::default() }
+        Batched { general, lookups, on_gpu, kept: Mutex::default(), shortlist: None }
     }
 
-    /// There is no end if there is no catalogue.
-    fn search_with_catalogue(&self, prefix: &[Move], bound: u32, meter: &mut Meter) -> Option<End> {
-        let (GeneralTree { root, automaton, options, .. }, before) = (&self.general, meter.generated);
-        let known = self.catalogue.read();
-        let (catalogue, values) = known.as_ref()?;
-        let search = ChosenViews::new(catalogue, &root.position, automaton, (options.level, options.workspaces))?;
-        let end = search.search(**values, prefix, bound, meter);
-        catalogue.huge_pages.count(meter.generated - before);
+    /// There is no end if there is no shortlist.
+    fn search_under_local_views(&self, prefix: &[Move], bound: u64, meter: &mut Meter) -> Option<End> {
+        let (GeneralTree { estimator, root, automaton, options }, before) = (&self.general, meter.generated);
+        let shortlist = self.shortlist.filter(|_| prefix.len() as u64 <= bound)?;
+        let whole = Subtree::whole(shortlist, &root.position, automaton, bound)?;
+        let unit = prefix.iter().fold(whole, |tree, &step| tree.after(step));
+        let (numbering, loan) = (estimator.flat_index.as_ref()?.numbering(), options.workspaces.lend::<LINES>()?);
+        let mut search = LocalViews::<LINES> { numbering, loan, capacity: options.workspaces.capacity };
+        let end = search.search(&unit, shortlist.usual, meter);
+        shortlist.huge_pages.count(meter.generated - before);
         Some(end)
     }
 
+    fn search_below(&self, mut path: Vec<Move>, bound: u64, (policy, ceiling): (Policy, Option<Ceiling>), meter: &mut Meter) -> Conclusion {
+        let general = &self.general;
+        // A node remembers only its first moves, so unless its whole tree is kept, the rest are found again below those.
+        loop {
+            let left = (bound as u32).saturating_sub(path.len() as u32);
+            let Some(root) = self.lookups.pack(&general.follow(&path), left, &general.automaton) else {
+                return general.search(&path, bound, meter);
+            };
+            if root.budget().estimate().0 == 0 {
+                return Conclusion::Solved(path);
+            }
+            let policy = if policy == Policy::Keeping && !path.is_empty() { Policy::BestFirst } else { policy };
+            match self.run(root, (policy, ceiling), meter) {
+                End::Solved(moves, length) => {
+                    path.extend(&moves);
+                    if moves.len() == length as usize {
+                        return Conclusion::Solved(path);
+                    }
+                }
+                // A packed node's budget is rounded down to the parity of its estimate. Every move changes the sum
+                // of depth and estimate by 0 or 2, so each pruned node went just 2 past that budget.
+                End::Exhausted => return Conclusion::Exhausted(2 - (left - root.budget().left().0)),
+                End::Stopped => return Conclusion::Stopped,
+                End::TooLarge => return general.search(&path, bound, meter),
+            }
+        }
+    }
+
     /// Searches below a packed node. [`Policy::Keeping`] is only for the tree's own root.
-    fn run(&self, root: PackedNode<LINES>, policy: Policy, meter: &mut Meter) -> End {
+    fn run(&self, root: PackedNode<LINES>, (policy, ceiling): (Policy, Option<Ceiling>), meter: &mut Meter) -> End {
         let (options, keeps) = (self.general.options, policy == Policy::Keeping);
         let kept = keeps.then(|| self.kept.lock().take()).flatten();
         let Some(mut loan) = kept.or_else(|| options.workspaces.lend::<LINES>()) else { return End::TooLarge };
-        let rounds = Rounds { lookups: &self.lookups, automaton: &self.general.automaton };
+        let rounds = Rounds { lookups: &self.lookups, automaton: &self.general.automaton, ceiling };
         let (frontier, before) = ((policy, options.workspaces.capacity), meter.generated);
         let end = with_cpu!(options.level, cpu => rounds.run(cpu, root, frontier, loan.workspace(), meter));
         self.general.estimator.huge_pages.count(meter.generated - before);
@@ -79,42 +109,28 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
         let (general, mut path) = (&self.general, prefix.to_vec());
         // Work units are ordered among themselves. Within one, depth-first is quicker, since it stays in the cache.
         let ordered = general.options.techniques.has(Technique::Ordering) && prefix.is_empty();
-        let keeps = general.options.techniques.has(Technique::Fringe);
-        match (!prefix.is_empty()).then(|| self.search_with_catalogue(prefix, bound as u32, meter)).flatten() {
-            // Every partition's sum has the parity of the root's, so each pruned node went to the next such sum.
+        let policy = match (ordered, general.options.techniques.has(Technique::Fringe)) {
+            (true, true) => Policy::Keeping,
+            (true, false) => Policy::BestFirst,
+            (false, _) => Policy::DepthFirst,
+        };
+        match (!prefix.is_empty()).then(|| self.search_under_local_views(prefix, bound, meter)).flatten() {
+            // Every partition's sum has the parity of the root's, so each pruned node went at least to the next such sum.
             Some(End::Exhausted) => return Conclusion::Exhausted(2 - (bound.abs_diff(self.estimate()) % 2) as u32),
             Some(End::Stopped) => return Conclusion::Stopped,
-            Some(End::Solved(first_moves, _)) => path = first_moves,
+            Some(End::Solved(first_moves, _)) => path.extend(first_moves),
             Some(End::TooLarge) | None => {}
         }
-        // A node remembers only its first moves, so unless its whole tree is kept, the rest are found again below those.
-        loop {
-            let left = (bound as u32).saturating_sub(path.len() as u32);
-            let Some(root) = self.lookups.pack(&general.follow(&path), left, &general.automaton) else {
-                return general.search(&path, bound, meter);
-            };
-            if root.budget().estimate().0 == 0 {
-                return Conclusion::Solved(path);
-            }
-            let policy = match (ordered, keeps && path.is_empty()) {
-                (true, true) => Policy::Keeping,
-                (true, false) => Policy::BestFirst,
-                (false, _) => Policy::DepthFirst,
-            };
-            match self.run(root, policy, meter) {
-                End::Solved(moves, length) => {
-                    path.extend(&moves);
-                    if moves.len() == length as usize {
-                        return Conclusion::Solved(path);
-                    }
-                }
-                // A packed node's budget is rounded down to the parity of its estimate. Every move changes the sum
-                // of depth and estimate by 0 or 2, so each pruned node went just 2 past that budget.
-                End::Exhausted => return Conclusion::Exhausted(2 - (left - root.budget().left().0)),
-                End::Stopped => return Conclusion::Stopped,
-                End::TooLarge => return general.search(&path, bound, meter),
-            }
-        }
+        self.search_below(path, bound, (policy, None), meter)
+    }
+
+    fn has_ceiling(&self) -> bool {
+        true
+    }
+
+    fn search_under_ceiling(&self, prefix: &[Move], bound: u64, headroom: i32, meter: &mut Meter) -> Conclusion {
+        let ceiling = Ceiling::new(bound as u32, self.guess(), headroom);
+        self.search_below(prefix.to_vec(), bound, (Policy::DepthFirst, Some(ceiling)), meter)
     }
 
     fn each_solution(&self, length: u64, meter: &mut Meter, visit: &mut dyn FnMut(&[Move]) -> bool) -> Conclusion {
@@ -125,14 +141,29 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
         self.general.split(bound, wanted, meter)
     }
 
-    fn prepare_for(&self, nodes: u64) -> usize {
-        let (GeneralTree { root, options, .. }, mut known) = (&self.general, self.catalogue.write());
-        if let Some(catalogue) = options.catalogues.and_then(|supply| supply(&root.position, nodes))
-            && let Ok(values) = catalogue.values(&root.position, options.level)
-        {
-            *known = Some((catalogue, values));
-        }
-        known.as_ref().map_or(0, |(catalogue, _)| catalogue.partitions())
+    fn has_catalogue(&self, nodes: u64) -> bool {
+        self.general.options.catalogues.is_some_and(|supply| supply(&self.general.root.position, nodes).is_some())
+    }
+
+    fn choose_views(&self, bound: u64, nodes: u64, meter: &mut Meter) -> Option<Choice> {
+        let GeneralTree { root, automaton, options, .. } = &self.general;
+        let catalogue = options.catalogues?(&root.position, nodes)?;
+        Subtree::whole(&catalogue, &root.position, automaton, bound)?.choose(nodes, meter)
+    }
+
+    fn under<'a>(&'a self, Choice { heuristic, shortlist, .. }: &'a Choice) -> Option<Box<dyn Tree + 'a>> {
+        let GeneralTree { root: Node { position, .. }, automaton, options, .. } = &self.general;
+        let root = Node::root(position, heuristic.start(position).ok()?);
+        let general = GeneralTree { estimator: heuristic, root, automaton: automaton.clone(), options: *options };
+        let on_gpu = self.on_gpu.as_ref().map(|tree| GpuTree::new(&general, tree.gpu));
+        let tree = Batched::<LINES>::new(general, Lookups::new(heuristic, position)?, on_gpu);
+        Some(Box::new(Batched { shortlist: Some(shortlist).filter(|it| it.partitions.len() > 2), ..tree }))
+    }
+
+    fn sampled_nodes(&self, bound: u64) -> Option<u64> {
+        let GeneralTree { estimator, root, automaton, .. } = &self.general;
+        let catalogue = Catalogue::of_views(estimator, &root.position);
+        Some(Subtree::whole(&catalogue, &root.position, automaton, bound)?.usual_nodes())
     }
 
     fn on_gpu(&self) -> Option<&dyn WideTree> {

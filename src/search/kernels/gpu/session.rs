@@ -53,7 +53,7 @@ impl Session {
         Ok((Session { adapter, program: None, narrowings: 0, batches: 0, injected: wish.injected }, name, width))
     }
 
-    /// Searches below all the prefixes at once. Each must be within the bound.
+    /// Searches below all the prefixes at once.
     pub fn search(
         &mut self,
         tree: &GeneralTree<Additive>,
@@ -92,6 +92,10 @@ impl Session {
         let (views, mut roots) = (tree.estimator.views(&tree.root.position), Vec::new());
         for (number, prefix) in (0..).zip(prefixes) {
             let node = tree.follow(prefix);
+            // The units may have been cut under other views, which prune other nodes.
+            if prefix.len() as u32 + tree.estimator.value(&node.state) > bound {
+                continue;
+            }
             // The shader tests only children for the goal.
             if tree.estimator.value(&node.state) == 0 {
                 return Ok(Finding::Lead(prefix.clone()));
@@ -138,7 +142,7 @@ impl Session {
             if (now.waiting, now.stacked) == (0, 0) {
                 // Every move changes the sum of depth and estimate by 0 or 2, so a pruned node went to the next sum
                 // that has the parity of the root's.
-                return Ok(Finding::Exhausted(2 - (bound - tree.estimate() as u32) % 2));
+                return Ok(Finding::Exhausted(2 - bound.abs_diff(tree.estimate() as u32) % 2));
             }
             if !meter.may_go_on() {
                 return Ok(Finding::Stopped);

@@ -18,7 +18,7 @@ const HIGHEST_BOUND: u64 = 255;
 
 pub(crate) struct GpuTree<'a> {
     general: GeneralTree<'a, Additive>,
-    gpu: &'a Gpu,
+    pub gpu: &'a Gpu,
     /// Lowered once the device has refused these tables.
     fits: AtomicBool,
 }

@@ -1,0 +1,11 @@
+//! Chooses the two views for a hard board from a catalogue of partitions, by sampling its tree.
+//!
+//! Every partition gives a lower bound, so the choice changes only how many nodes an iteration makes.
+
+mod choice;
+mod sample;
+mod subtree;
+mod survivors;
+
+pub(crate) use choice::Advice;
+pub(crate) use subtree::Subtree;
