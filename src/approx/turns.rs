@@ -1,14 +1,13 @@
 //! When beams and the ceiling search run between the iterations of a small board's proof, and for how long.
 
 use std::{
-    mem::replace,
     sync::atomic::{AtomicBool, Ordering},
     time::Duration,
 };
 
 use super::{
     beam::Beam,
-    ceiling::{Allowance, CeilingSearch},
+    ceiling::CeilingSearch,
     reduce,
 };
 use crate::{
@@ -23,7 +22,7 @@ const NODES_FOR_A_BEAM_NODE: u64 = 200;
 const NODES_WHEN_GOOD_ENOUGH: u64 = 2;
 /// From this many nodes, an iteration also earns the ceiling search one node for this many of its own.
 const CEILING_ITERATION: u64 = 50_000_000;
-const NODES_FOR_A_CEILING_NODE: u64 = 20;
+const NODES_FOR_A_CEILING_NODE: u64 = 14;
 const NARROWEST: usize = 200;
 const WIDEST: usize = 1 << 18;
 const REDUCED_FIRST_ABOVE_CELLS: usize = 16;
@@ -45,9 +44,6 @@ pub(crate) struct BeamTurns<'a> {
     last_beams_at: Option<Duration>,
     /// The last beam's time for each node of width.
     pace: Option<Duration>,
-    ceiling: CeilingSearch,
-    /// The bound of the last iteration that earned the ceiling search a turn.
-    ceiling_paid_by: u64,
 }
 
 impl<'a> BeamTurns<'a> {
@@ -60,8 +56,7 @@ impl<'a> BeamTurns<'a> {
     ) -> Self {
         let (is_on, cells, limit) = (techniques.has(Technique::Beam), start.shape().cells(), watch.limits.time);
         let last_beams_at = limit.filter(|_| is_on).map(|limit| limit.mul_f64(LAST_BEAMS_START));
-        let (pace, ceiling, ceiling_paid_by) = Default::default();
-        let turns = BeamTurns { sides, run_beam, start, watch, cores, is_on, last_beams_at, pace, ceiling, ceiling_paid_by };
+        let turns = BeamTurns { sides, run_beam, start, watch, cores, is_on, last_beams_at, pace: None };
         // On a large board the reduction takes milliseconds, which must come out of the time limit.
         if limit.is_some() && cells > REDUCED_FIRST_ABOVE_CELLS {
             turns.offer(reduce(start));
@@ -102,11 +97,12 @@ impl<'a> BeamTurns<'a> {
         }
         // If the widest beams leave time, the ceiling search and the proof share it.
         let now = self.watch.elapsed();
-        self.search_under_ceiling(&Allowance { nodes: u64::MAX, until: Some(now + end.saturating_sub(now) / 2), abandon: None });
+        CeilingSearch { give_up_at: Some(now + end.saturating_sub(now) / 2), ..self.ceiling_search() }.run();
     }
 
-    fn search_under_ceiling(&mut self, allowance: &Allowance) {
-        self.ceiling.take_turn(self.sides, self.watch, self.cores, allowance);
+    fn ceiling_search(&self) -> CeilingSearch<'a> {
+        let BeamTurns { sides, watch, cores, .. } = *self;
+        CeilingSearch { sides, watch, cores, most_nodes: u64::MAX, give_up_at: None, abandon: None }
     }
 
     fn beam(&mut self, side: usize, width: usize, give_up_at: Option<Duration>, abandon: Option<&AtomicBool>) {
@@ -141,12 +137,15 @@ impl UpperBounds for BeamTurns<'_> {
         let is_earned = self.is_on && predicted >= least && width >= 2 * last_width;
         if is_earned {
             self.beam(self.sides.in_use(self.watch), width, self.last_beams_at, None);
-        } else if self.is_on && predicted >= CEILING_ITERATION && replace(&mut self.ceiling_paid_by, bound) != bound {
-            let nodes = predicted / crate::heuristic::additive::knob("ALPHA", NODES_FOR_A_CEILING_NODE as f64) as u64;
-            self.search_under_ceiling(&Allowance { nodes, until: self.last_beams_at, abandon: None });
-            return true;
         }
         is_earned
+    }
+
+    fn precede(&mut self, sides: &Sides, nodes: u64) {
+        if self.is_on && nodes >= CEILING_ITERATION {
+            let most_nodes = nodes / crate::heuristic::additive::knob("ALPHA", NODES_FOR_A_CEILING_NODE as f64) as u64;
+            CeilingSearch { sides, most_nodes, give_up_at: self.last_beams_at, ..self.ceiling_search() }.run();
+        }
     }
 
     fn meanwhile(&mut self, is_over: &AtomicBool) {
@@ -162,7 +161,7 @@ impl UpperBounds for BeamTurns<'_> {
             }
         }
         if self.is_on {
-            self.search_under_ceiling(&Allowance { nodes: u64::MAX, until: None, abandon: Some(is_over) });
+            CeilingSearch { abandon: Some(is_over), ..self.ceiling_search() }.run();
         }
     }
 

@@ -27,6 +27,8 @@ const NODES_IN_A_GPU_UNIT: u64 = 10_000_000;
 const NODES_OF_A_GPU_FOR_ONE: u64 = 30;
 /// Better views seldom make up for a side whose usual tree is this many times as large.
 const HOPELESS_RATIO: u64 = 4;
+/// Large enough to pay for choosing views of its own.
+const NODES_IN_A_UNIT_WITH_VIEWS: u64 = 4_000_000;
 const FEWEST_UNITS: u64 = 128;
 const MOST_UNITS: u64 = 1 << 19;
 /// How much an iteration is taken to grow, until two have shown their own growth.
@@ -39,6 +41,9 @@ const LEAPING_GROWTH: f64 = 5.0;
 pub(crate) trait UpperBounds {
     /// Looks for a better solution, if one is due before the iteration for `bound`. Returns whether it looked.
     fn take_turn(&mut self, bound: u64) -> bool;
+
+    /// Looks once more just before an iteration of about this many nodes, in the trees that it will use.
+    fn precede(&mut self, _sides: &Sides, _nodes: u64) {}
 
     /// The time at which an iteration should pause, to give it a turn.
     fn next_turn(&self) -> Option<Duration>;
@@ -56,8 +61,8 @@ pub(crate) struct Iterations<'a> {
     history: Vec<Iteration>,
     /// The units of the iteration under way.
     units: Option<Units>,
-    /// The views for the iteration under way, or for the last one, if they were chosen from a catalogue.
-    choice: Option<Choice>,
+    /// The views for the iteration under way, or for the last one, on each side where they were chosen from a catalogue.
+    choices: [Option<Choice>; 2],
 }
 
 impl<'a> Iterations<'a> {
@@ -68,7 +73,7 @@ impl<'a> Iterations<'a> {
                 progress.side = sides.likelier();
             }
         });
-        Iterations { sides, techniques, watch, cores, history: Vec::new(), units: None, choice: None }
+        Iterations { sides, techniques, watch, cores, history: Vec::new(), units: None, choices: [None, None] }
     }
 
     /// The heuristic's value, at whichever end it is higher.
@@ -142,7 +147,7 @@ impl<'a> Iterations<'a> {
         let (in_use, is_started) = (sides.in_use(watch), watch.with(|progress| progress.units.is_some()));
         // A GPU that leads would have made the nodes long before the cores had built any table.
         let pace = if self.gpu_leads(bound) { NODES_OF_A_GPU_FOR_ONE } else { 1 };
-        self.choice = None;
+        self.choices = [None, None];
         if !sides.tree(in_use).has_catalogue(predicted / pace) {
             return;
         }
@@ -157,14 +162,19 @@ impl<'a> Iterations<'a> {
             choices.lock().extend(choice.map(|choice| (side, choice)));
             true
         });
-        self.choice = choices.into_inner().into_iter().min_by_key(|(side, choice)| (choice.nodes, *side)).map(|(side, choice)| {
-            self.rescale_history(choice.nodes, predicted);
+        choices.into_inner().into_iter().for_each(|(side, choice)| self.choices[side] = Some(choice));
+        let each = self.choices.iter().enumerate().filter_map(|(side, choice)| Some((choice.as_ref()?.nodes, side)));
+        if let Some((nodes, side)) = each.min() {
+            self.rescale_history(nodes, predicted);
             watch.with(|progress| {
-                (progress.side, progress.predicted) = (side, choice.nodes.max(LARGE_ITERATION));
-                progress.partitions.clone_from(&choice.drawings);
+                (progress.side, progress.predicted) = (side, nodes.max(LARGE_ITERATION));
+                progress.partitions = self.choices[side].iter().flat_map(|choice| choice.drawings.clone()).collect();
             });
-            choice
-        });
+        }
+    }
+
+    fn has_choice(&self) -> bool {
+        self.choices.iter().any(Option::is_some)
     }
 
     /// The search goes on in a tree that has `now` nodes where the last had `before`.
@@ -190,12 +200,17 @@ impl<'a> Iterations<'a> {
     fn run_in_units(&mut self, side: usize, bound: u64, upper_bounds: &mut dyn UpperBounds) -> Conclusion {
         let gpu_leads = self.gpu_leads(bound);
         let pause_at = upper_bounds.next_turn().filter(|_| !gpu_leads);
+        let is_new = self.units.is_none();
         let Some(units) = self.units.take().or_else(|| self.split(side, bound, pause_at)) else {
             return Conclusion::Stopped;
         };
         // The units are those of the usual views, so a ledger holds whichever views are chosen, now or after a resume.
-        let chosen = self.choice.as_ref().and_then(|choice| self.sides.tree(side).under(choice));
-        let tree = chosen.as_deref().unwrap_or(self.sides.tree(side));
+        let chosen = [0, 1].map(|side| self.choices[side].as_ref().and_then(|choice| self.sides.tree(side).under(choice)));
+        let sides = Sides(chosen.iter().zip(&self.sides.0).map(|(chosen, &usual)| chosen.as_deref().unwrap_or(usual)).collect());
+        if is_new && !gpu_leads {
+            upper_bounds.precede(&sides, self.watch.with(|progress| progress.predicted));
+        }
+        let tree = sides.tree(side);
         let gpu = tree.on_gpu().filter(|_| self.gpu_for(bound).is_some());
         let cores = Some(self.cores).filter(|_| self.techniques.has(Technique::WorkStealing));
         let schedule = Schedule::new(tree, &units, bound, self.watch, pause_at);
@@ -215,10 +230,10 @@ impl<'a> Iterations<'a> {
     /// Cuts the iteration into units. A checkpoint's ledger is kept only if it is for these very units.
     fn split(&self, side: usize, bound: u64, pause_at: Option<Duration>) -> Option<Units> {
         let (ledger, predicted) = self.watch.with(|progress| (progress.units.clone(), progress.predicted));
-        let nodes_in_a_unit = match &self.choice {
-            _ if self.gpu_leads(bound) => NODES_IN_A_GPU_UNIT,
-            Some(_) => crate::heuristic::additive::knob("UNIT", 4e6) as u64,
-            None => NODES_IN_A_UNIT,
+        let nodes_in_a_unit = match (self.gpu_leads(bound), self.has_choice()) {
+            (true, _) => NODES_IN_A_GPU_UNIT,
+            (_, true) => NODES_IN_A_UNIT_WITH_VIEWS,
+            _ => NODES_IN_A_UNIT,
         };
         let usual = (predicted / nodes_in_a_unit).clamp(FEWEST_UNITS, MOST_UNITS) as usize;
         let wanted = ledger.as_ref().map_or(usual, |ledger| ledger.wanted);
@@ -276,7 +291,7 @@ impl<'a> Iterations<'a> {
 
     fn reconsider_side(&mut self) {
         let known = match self.history[..] {
-            _ if self.choice.is_some() || self.watch.bounds(|bounds| bounds.is_optimal()) => return,
+            _ if self.has_choice() || self.watch.bounds(|bounds| bounds.is_optimal()) => return,
             [.., last] if last.generated < SMALL_ITERATION => last,
             [.., earlier, _, last] if PROBED_ITERATIONS.contains(&last.generated) => earlier,
             _ => return,

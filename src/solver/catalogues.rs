@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use super::engine::Engine;
 use crate::{
     Goal, Position, Shape, Technique,
-    heuristic::additive::{Catalogue, knob},
+    heuristic::additive::Catalogue,
     pdb::{Partition, PartitionSpec, TableId, TableKey, Tier},
     search::progress::Limits,
     sys::available_memory,
@@ -16,12 +16,20 @@ use crate::{
 
 /// The one shape whose searches are long and whose usual tables are small.
 const SIDE: usize = 5;
-const BYTES_IN_A_TABLE: u64 = 22_000_000;
+const BYTES_IN_A_TABLE: u64 = 22_650_000;
 /// Checking a stored table takes about as long as this many nodes, and building one as long as this many.
-const NODES_TO_LOAD_A_TABLE: u64 = 1_000_000;
+const NODES_TO_LOAD_A_TABLE: u64 = 1_500_000;
 const NODES_TO_BUILD_A_TABLE: u64 = 100_000_000;
 /// Under a time limit, building may take about a quarter of it.
 const SECONDS_ALLOWED_FOR_A_BUILD: f64 = 4.0;
+
+/// The tables that a tier needs for every goal. Counting them takes a second, so a test does that.
+fn table_count(tier: Tier) -> u64 {
+    match tier {
+        Tier::Compact => 27,
+        Tier::Connected => 148,
+    }
+}
 
 /// By tier and home of the blank. One that could not be loaded is `None`, and is not tried again.
 #[derive(Default)]
@@ -35,17 +43,15 @@ impl Engine {
         PartitionSpec::DEFAULT.for_goal(&goal.ok()?).ok()
     }
 
-    /// The tiers whose tables for every goal are within the budget, the strongest first.
-    fn affordable_tiers(&self, usual: &Partition) -> impl Iterator<Item = (Tier, Vec<TableId>)> {
-        let budget = self.settings.table_budget.unwrap_or(u64::MAX);
-        let tiers = Tier::ALL.into_iter().map(|tier| (tier, tier.tables(usual, 0..usual.shape.cells())));
-        tiers.filter(move |(_, tables)| tables.len() as u64 * BYTES_IN_A_TABLE <= budget)
+    fn is_affordable(&self, tier: Tier) -> bool {
+        table_count(tier) * BYTES_IN_A_TABLE <= self.settings.table_budget.unwrap_or(u64::MAX)
     }
 
     /// Those to build ahead. Only a user who gives a budget is taken to want them.
     pub(super) fn catalogue_tables(&self, shape: Shape) -> Vec<TableId> {
         let usual = self.usual_partition(shape).filter(|_| self.settings.table_budget.is_some());
-        usual.and_then(|usual| self.affordable_tiers(&usual).next()).map(|(_, tables)| tables).unwrap_or_default()
+        let tier = Tier::ALL.into_iter().find(|&tier| self.is_affordable(tier));
+        usual.zip(tier).map(|(usual, tier)| tier.tables(&usual, 0..shape.cells())).unwrap_or_default()
     }
 
     /// The strongest catalogue whose tables take less time to get than this many nodes do.
@@ -54,12 +60,12 @@ impl Engine {
         let (nodes, mut loaded) = (nodes.min(limits.nodes.unwrap_or(u64::MAX)), self.catalogues.0.lock());
         let most_built = limits.time.map_or(u64::MAX, |limit| (limit.as_secs_f64() / SECONDS_ALLOWED_FOR_A_BUILD) as u64);
         let pays = |tier: Tier| {
-            let tables = tier.tables(&usual, [home].into_iter());
-            let (count, missing) = (tables.len() as u64, tables.iter().filter(|&&id| !self.store.has(&TableKey::Pattern(id))).count() as u64);
-            count * knob("LOAD", NODES_TO_LOAD_A_TABLE as f64) as u64 + missing * NODES_TO_BUILD_A_TABLE <= nodes
-                && missing <= most_built
-                && available_memory().is_some_and(|free| 2 * count * BYTES_IN_A_TABLE <= free)
-                && self.affordable_tiers(&usual).any(|(affordable, _)| affordable == tier)
+            let Some(spare) = nodes.checked_sub(table_count(tier) * NODES_TO_LOAD_A_TABLE) else { return false };
+            let is_missing = |id: &TableId| !self.store.has(&TableKey::Pattern(*id));
+            let missing = || tier.tables(&usual, [home].into_iter()).into_iter().filter(is_missing).count() as u64;
+            self.is_affordable(tier)
+                && available_memory().is_some_and(|free| 2 * table_count(tier) * BYTES_IN_A_TABLE <= free)
+                && missing() <= most_built.min(spare / NODES_TO_BUILD_A_TABLE)
         };
         let load = |tier: Tier| {
             let catalogue = Catalogue::load(tier, &usual, home, &self.store).map(Arc::new);
@@ -68,7 +74,19 @@ impl Engine {
         };
         Tier::ALL.into_iter().find_map(|tier| match loaded.get(&(tier, home)) {
             Some(known) => known.clone(),
-            None => (nodes >= 10 * NODES_TO_LOAD_A_TABLE && pays(tier)).then(|| loaded.entry((tier, home)).or_insert(load(tier)).clone())?,
+            None => pays(tier).then(|| loaded.entry((tier, home)).or_insert(load(tier)).clone())?,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Solver;
+
+    #[test]
+    fn each_tier_has_as_many_tables_as_its_budget_allows_for() {
+        let usual = Solver::builder().build().engine.usual_partition("5x5".parse().unwrap()).unwrap();
+        assert_eq!(Tier::ALL.map(|tier| tier.tables(&usual, 0..25).len() as u64), Tier::ALL.map(table_count));
     }
 }

@@ -260,6 +260,18 @@ impl<'a> Search<'a> {
         if conclusion == Conclusion::Stopped { Err(Error::cancelled()) } else { Ok(watch.finish().generated()) }
     }
 
+    /// About how many nodes the cheaper side makes in the iteration that is `steps` after Manhattan distance's first. It
+    /// comes from a sample, so it takes milliseconds however many they are. There is none without the batched kernel.
+    pub(crate) fn sampled_nodes(self, steps: u64) -> Result<Option<u64>> {
+        let (problem, watch) = (self.problem()?, self.watch(Outcome::default()));
+        let (plan, start) = (Plan::for_iterations(&problem, &self.engine.settings)?, problem.position());
+        let distance: u64 = start.tiles().map(|(cell, home)| u64::from(start.shape().distance(cell, home))).sum();
+        let run = Run { engine: self.engine, problem: &problem, plan: &plan, watch: &watch };
+        run.with_sides(plan.techniques.has(Technique::SideChoice), |sides, _| {
+            sides.0.iter().filter_map(|tree| tree.sampled_nodes(distance + 2 * steps)).min()
+        })
+    }
+
     fn watch(&self, outcome: Outcome) -> Watch<'a> {
         let mut limits: Limits = self.engine.settings.limits;
         limits.time = self.time_limit.or(limits.time);

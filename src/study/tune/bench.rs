@@ -1,9 +1,12 @@
 //! Measures partitions on the same seeded boards, with tables that stay in memory.
+//!
+//! On a large shape, a board that can be solved in a moment is nothing like those that people wait for. There the boards
+//! are random, and the nodes of one large iteration are sampled and not made.
 
 use rayon::prelude::*;
 
 use crate::{
-    Board, Device, Error, HeuristicSpec, Limit, Move, Result, Solver, SolverBuilder, Status, Technique,
+    Board, Device, Error, HeuristicSpec, Move, Result, Search, Solver, SolverBuilder, Status, Technique,
     pdb::{Partition, TableId, TableKey},
     study::BoardGenerator,
     sys::in_pool,
@@ -15,7 +18,11 @@ const LONGEST_WALK: u32 = 1000;
 /// No board may take more, so that a few hard ones cannot use up the time.
 const MOST_NODES: u64 = 30 * NODES_FOR_A_BOARD;
 
-/// A board and a shortest solution.
+const SAMPLED_ABOVE_CELLS: usize = 20;
+const NODES_IN_A_SAMPLED_ITERATION: u64 = 1_000_000_000;
+const MOST_STEPS: u64 = 40;
+
+/// A board, and a shortest solution unless nodes are sampled.
 pub(super) type Sample = (Board, Vec<Move>);
 
 pub(super) struct Bench {
@@ -24,6 +31,8 @@ pub(super) struct Bench {
     goal: Board,
     generator: BoardGenerator,
     walk: u32,
+    /// If nodes are sampled: how many iterations after the one for Manhattan distance.
+    steps: Option<u64>,
 }
 
 impl Bench {
@@ -34,7 +43,8 @@ impl Bench {
             .technique(Technique::WorkStealing, false)
             .node_limit(MOST_NODES)
             .build();
-        Bench { base, goal: goal.clone(), generator: BoardGenerator::new(goal, seed), walk: 20 }
+        let steps = (goal.shape().cells() > SAMPLED_ABOVE_CELLS).then_some(4);
+        Bench { base, goal: goal.clone(), generator: BoardGenerator::new(goal, seed), walk: 20, steps }
     }
 
     /// A solver with its tables ready. With one side it needs only those of this goal, which are far fewer.
@@ -55,27 +65,34 @@ impl Bench {
         self.base.engine.store.keep_only(&kept);
     }
 
-    /// Lengthens the shuffle until its boards are hard enough for this solver.
+    /// Lengthens the shuffle, or raises the bound, until the boards are hard enough for this solver.
     pub fn calibrate(&mut self, solver: &Solver) -> Result<()> {
         loop {
             let boards = self.fresh_boards(21);
             let mut nodes = self.whole_searches(solver, &boards)?;
             nodes.sort_unstable();
-            if self.walk >= LONGEST_WALK || nodes[nodes.len() / 2] >= NODES_FOR_A_BOARD {
-                return Ok(());
+            let median = nodes[nodes.len() / 2];
+            match &mut self.steps {
+                Some(steps) if *steps < MOST_STEPS && median < NODES_IN_A_SAMPLED_ITERATION => *steps += 1,
+                None if self.walk < LONGEST_WALK && median < NODES_FOR_A_BOARD => self.walk += self.walk / 5,
+                _ => return Ok(()),
             }
-            self.walk += self.walk / 5;
         }
     }
 
     /// Boards that have not been given before.
     pub fn fresh_boards(&mut self, count: usize) -> Vec<Board> {
-        (0..count as u32).map(|number| self.generator.walk(self.walk + number % 2)).collect()
+        let Bench { generator, walk, steps, .. } = self;
+        let board = |number| if steps.is_some() { generator.uniform() } else { generator.walk(*walk + number % 2) };
+        (0..count as u32).map(board).collect()
     }
 
     /// Fresh boards, less those that are too hard to solve.
     pub fn samples(&mut self, solver: &Solver, count: usize) -> Result<Vec<Sample>> {
         let boards = self.fresh_boards(count);
+        if self.steps.is_some() {
+            return Ok(boards.into_iter().map(|board| (board, Vec::new())).collect());
+        }
         let solve = |board: Board| {
             let outcome = solver.solve(&board)?;
             Ok(outcome.moves().filter(|_| outcome.status() == Status::Optimal).map(|moves| (board, moves.to_vec())))
@@ -85,18 +102,23 @@ impl Bench {
 
     /// Each board's nodes in a whole search.
     pub fn whole_searches(&self, solver: &Solver, boards: &[Board]) -> Result<Vec<u64>> {
-        in_pool(solver.threads(), || boards.par_iter().map(|board| nodes(solver.search(board))).collect())
+        in_pool(solver.threads(), || boards.par_iter().map(|board| self.nodes(solver, board, None)).collect())
     }
 
     /// Each board's nodes when its solution is known, which leaves out the luck of the last iteration.
     pub fn proofs(&self, solver: &Solver, samples: &[Sample]) -> Result<Vec<u64>> {
         in_pool(solver.threads(), || {
-            samples.par_iter().map(|(board, moves)| nodes(solver.search(board).known_solution(moves))).collect()
+            samples.par_iter().map(|(board, moves)| self.nodes(solver, board, Some(moves))).collect()
         })
     }
-}
 
-fn nodes(search: crate::Search) -> Result<u64> {
-    let outcome = search.solve()?;
-    if outcome.limit() == Some(Limit::Cancelled) { Err(Error::cancelled()) } else { Ok(outcome.generated().max(1)) }
+    fn nodes(&self, solver: &Solver, board: &Board, solution: Option<&[Move]>) -> Result<u64> {
+        let search = solver.search(board);
+        let nodes = match self.steps {
+            // The sampler needs the batched kernel, and a partition that has none is never the quickest.
+            Some(steps) => search.sampled_nodes(steps)?.unwrap_or(u64::MAX),
+            None => solution.into_iter().fold(search, Search::known_solution).solve()?.generated(),
+        };
+        if solver.engine.is_cancelled() { Err(Error::cancelled()) } else { Ok(nodes.max(1)) }
+    }
 }

@@ -1,6 +1,8 @@
-//! The search itself: seeds, then steps from the best so far, then a final among the best few, then a confirmation.
+//! The search itself: seeds, then steps and leaps from the best so far, then a final among the best few, then a confirmation.
 
 use std::{collections::HashSet, time::Duration};
+
+use rand_pcg::Pcg64;
 
 use super::{
     bench::{Bench, Sample},
@@ -9,7 +11,7 @@ use super::{
 use crate::{
     Error, ErrorKind, HeuristicSpec, Result, Shape, Solver,
     pdb::{MAX_CELLS, Partition, PartitionSpec, TableId},
-    study::Ratio,
+    study::{Ratio, generate::below},
     sys::Instant,
     words,
 };
@@ -21,6 +23,9 @@ const FINAL: usize = 600;
 /// A candidate that is further behind the leader after the first heat drops out.
 const MARGIN: f64 = 1.12;
 const FINALISTS: usize = 3;
+/// A restart is from one of this many runners. After this many that lead nowhere new, every partition has been tried.
+const LEADERS: usize = 4;
+const RESTART_ATTEMPTS: usize = 200;
 /// The shares of the time limit by which the seeds end, the steps, and the final.
 const PHASES: [f64; 3] = [0.25, 0.75, 0.87];
 
@@ -71,6 +76,7 @@ struct Race<'a> {
     /// By their tables for the goal, so that a reflection is not measured again.
     seen: HashSet<Vec<TableId>>,
     best: Partition,
+    random: Pcg64,
     against_default: Option<(Ratio, usize)>,
     on_progress: &'a dyn Fn(f64, &Tuned),
     started: Instant,
@@ -112,7 +118,7 @@ impl Tuning {
         let (bench, (samples, runners, seen, against_default)) =
             (Bench::new(solver.with_default_search(), &goal, seed), Default::default());
         let mut race =
-            Race { candidates, bench, samples, runners, seen, best, against_default, on_progress, started, time_limit };
+            Race { candidates, bench, samples, runners, seen, best, random: Pcg64::new(seed.into(), 0), against_default, on_progress, started, time_limit };
         let default = PartitionSpec::within_budget(shape, budget).map(|spec| spec.for_goal(&goal)).transpose()?;
         match race.search(&seeds).and_then(|()| race.conclude(default)) {
             Err(error) if error.kind() != ErrorKind::Cancelled => Err(error),
@@ -165,9 +171,31 @@ impl Race<'_> {
                     continue 'steps;
                 }
             }
-            break;
+            if !self.restart()? {
+                break;
+            }
         }
         Ok(())
+    }
+
+    /// No single step is left to take, so it takes several at random from one of the runners. Returns whether that
+    /// led anywhere new.
+    fn restart(&mut self) -> Result<bool> {
+        for attempt in 0..RESTART_ATTEMPTS {
+            let mut partition = self.runners[below(&mut self.random, self.runners.len().min(LEADERS))].partition.clone();
+            for _ in 0..2 + attempt / 8 {
+                let mut neighbours = self.candidates.neighbours(&partition);
+                if !neighbours.is_empty() {
+                    // Of two, the more cohesive.
+                    let place = below(&mut self.random, neighbours.len()).min(below(&mut self.random, neighbours.len()));
+                    partition = neighbours.swap_remove(place);
+                }
+            }
+            if self.enter(&partition)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Races a partition. Returns whether it was new and within the budget.
