@@ -53,7 +53,10 @@ pub use error::{Error, ErrorKind, Remedy, Result, Wording};
 pub use heuristic::{Heuristic, HeuristicSpec};
 pub use pdb::{PlannedTable, Table, TableEvent, TablePlan, TableShelf};
 pub use puzzle::{Board, Cost, Goal, Move, MovesOf, Notation, PartialBoard, Position, Problem, Shape, Slide};
-pub use search::{Adapters, quieten_gpu_panics, Algorithm, Checkpoint, Device, Expansion, Iteration, Limit, Outcome, Share, Status, Technique};
+pub use search::{
+    Adapters, Algorithm, Checkpoint, Device, Expansion, Iteration, Limit, Outcome, Share, Status, Technique,
+    quieten_gpu_panics,
+};
 pub use service::{Attachments, Service};
 pub use solver::{LimitOptions, Options, Search, Solver, SolverBuilder, TechniqueOptions, batch, judge, play};
 pub use sys::Kernel;

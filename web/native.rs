@@ -44,7 +44,8 @@ impl Service {
 
     pub fn call(&self, name: &str, request: &str, data: Option<Vec<u8>>) -> Result<String, JsError> {
         let mut attachments = Attachments::default();
-        (attachments.data, attachments.on_progress) = (data, Some(Arc::new(|progress| report(&progress.to_string()))));
+        attachments.data = data;
+        attachments.on_progress = Some(Arc::new(|progress| report(&progress.to_string())));
         Ok(self.0.call_with(name, request, attachments)?)
     }
 }

@@ -71,14 +71,19 @@ impl Service {
         }
         if on_progress.is_some() {
             let sender = sender.clone();
-            attachments.on_progress = Some(Arc::new(move |progress| _ = sender.send(News::Progress(progress.to_string()))));
+            attachments.on_progress =
+                Some(Arc::new(move |progress| _ = sender.send(News::Progress(progress.to_string()))));
         }
         let cancel = attachments.cancel.clone();
         let listen = move || loop {
             match (news.recv_timeout(TIME_BETWEEN_SIGNAL_CHECKS), &on_progress) {
                 (Ok(News::Answer(answer)), _) => return answer.map_err(exception),
-                (Ok(News::Progress(progress)), Some(listener)) => Python::attach(|py| listener.call1(py, (progress,)).map(drop))?,
-                (Err(cause @ mpsc::RecvTimeoutError::Disconnected), _) => return Err(PyRuntimeError::new_err(cause.to_string())),
+                (Ok(News::Progress(progress)), Some(listener)) => {
+                    Python::attach(|py| listener.call1(py, (progress,)).map(drop))?
+                }
+                (Err(cause @ mpsc::RecvTimeoutError::Disconnected), _) => {
+                    return Err(PyRuntimeError::new_err(cause.to_string()));
+                }
                 _ => Python::attach(|py| py.check_signals())?,
             }
         };
@@ -106,7 +111,13 @@ fn legal_moves<'py>(py: Python<'py>, tiles: &[u8], rows: usize, cols: usize) -> 
 }
 
 #[pyfunction]
-fn step<'py>(py: Python<'py>, tiles: &[u8], rows: usize, cols: usize, moves: &[u8]) -> PyResult<Bound<'py, PyByteArray>> {
+fn step<'py>(
+    py: Python<'py>,
+    tiles: &[u8],
+    rows: usize,
+    cols: usize,
+    moves: &[u8],
+) -> PyResult<Bound<'py, PyByteArray>> {
     PyByteArray::new_with(py, tiles.len(), |after| {
         after.copy_from_slice(tiles);
         py.detach(|| study::step(after, Shape::new(rows, cols)?, moves)).map_err(exception)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 import pytest
@@ -160,3 +161,14 @@ def test_a_record_keeps_its_metric_and_goal_or_is_refused(tmp_path):
     assert [answer["cost"] for answer in binary.records(done.stdout)] == [20, 23]
     split = subprocess.run([*SCRIPT, boards, "--workers=1", "--split"], capture_output=True, text=True, check=False)
     assert split.returncode != 0 and "--split needs single-tile moves" in split.stderr
+
+
+def test_stored_shares_of_format_1_are_taken_up(tmp_path):
+    stored = Path(__file__).parents[2] / "tests/fixtures/v1/answers.jsonl.shares"
+    (tmp_path / stored.name).write_bytes(stored.read_bytes())
+    output = tmp_path / "answers.jsonl"
+    options = ["--board=8 6 7/2 5 4/3 0 1", "--heuristic=manhattan"]
+    command = [*SCRIPT, *options, "--workers=1", "--split", "--output", output, "--resume"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "board 1: 27 to 31 moves" in done.stderr
+    assert_same(output.read_text(), solved_alone(*options))

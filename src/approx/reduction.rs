@@ -181,7 +181,8 @@ impl Reduction {
         let (position, rest) = (self.position.clone(), self.position.shape());
         let (heuristic, workspaces) = (Loaded::Conflicts(Box::new(LinearConflict::new(rest))), Workspaces::default());
         let techniques = Techniques::PLAIN.with(Technique::Automaton, true);
-        let options = TreeOptions { techniques, level: Kernel::Portable.level(), workspaces: &workspaces, catalogues: None };
+        let options =
+            TreeOptions { techniques, level: Kernel::Portable.level(), workspaces: &workspaces, catalogues: None };
         let tree = grow_trees(&heuristic, &[&position], options, None).expect("only tables can fail").remove(0);
         let watch = Watch::new(Outcome::default(), Limits::default(), [None; 2], None);
         for bound in (tree.estimate()..).step_by(2) {

@@ -5,11 +5,7 @@ use std::{
     time::Duration,
 };
 
-use super::{
-    beam::Beam,
-    ceiling::CeilingSearch,
-    reduce,
-};
+use super::{beam::Beam, ceiling::CeilingSearch, reduce};
 use crate::{
     Move, Position, Technique,
     search::{LARGE_ITERATION, Sides, Techniques, UpperBounds, progress::Watch},
@@ -22,9 +18,11 @@ const NODES_FOR_A_BEAM_NODE: u64 = 200;
 const NODES_WHEN_GOOD_ENOUGH: u64 = 2;
 /// From this many nodes, an iteration also earns the ceiling search one node for this many of its own.
 const CEILING_ITERATION: u64 = 50_000_000;
-const NODES_FOR_A_CEILING_NODE: u64 = 14;
+const NODES_FOR_A_CEILING_NODE: u64 = 25;
 const NARROWEST: usize = 200;
 const WIDEST: usize = 1 << 18;
+/// Where there is a ceiling search, it finds more than a wider beam does in the same time.
+const WIDEST_BEFORE_A_CEILING: usize = 1 << 13;
 const REDUCED_FIRST_ABOVE_CELLS: usize = 16;
 /// The share of a time limit after which the proof pauses for the last beams.
 const LAST_BEAMS_START: f64 = 0.33;
@@ -133,7 +131,9 @@ impl UpperBounds for BeamTurns<'_> {
         } else {
             (NODES_FOR_A_BEAM_NODE, LARGE_ITERATION)
         };
-        let width = (predicted / nodes_each / (depth + 1)).clamp(NARROWEST as u64, WIDEST as u64) as usize;
+        let has_ceiling = self.sides.tree(0).has_ceiling() && self.watch.limits.within.is_none();
+        let widest = if has_ceiling { WIDEST_BEFORE_A_CEILING } else { WIDEST };
+        let width = (predicted / nodes_each / (depth + 1)).clamp(NARROWEST as u64, widest as u64) as usize;
         let is_earned = self.is_on && predicted >= least && width >= 2 * last_width;
         if is_earned {
             self.beam(self.sides.in_use(self.watch), width, self.last_beams_at, None);
@@ -143,7 +143,7 @@ impl UpperBounds for BeamTurns<'_> {
 
     fn precede(&mut self, sides: &Sides, nodes: u64) {
         if self.is_on && nodes >= CEILING_ITERATION {
-            let most_nodes = nodes / crate::heuristic::additive::knob("ALPHA", NODES_FOR_A_CEILING_NODE as f64) as u64;
+            let most_nodes = nodes / NODES_FOR_A_CEILING_NODE;
             CeilingSearch { sides, most_nodes, give_up_at: self.last_beams_at, ..self.ceiling_search() }.run();
         }
     }

@@ -14,7 +14,7 @@ pub(super) fn json_goal(goal: &Goal) -> Value {
     if let Goal::Board(board) = goal { board.tiles().into() } else { goal.to_string().into() }
 }
 
-/// Nothing for single-tile moves, as in the first release.
+/// Single-tile moves are the default, and have no name in the output.
 pub(super) fn metric_name(cost: &Cost) -> Option<String> {
     (*cost != Cost::SingleTile).then(|| cost.to_string())
 }

@@ -205,8 +205,11 @@ impl<'a> Iterations<'a> {
             return Conclusion::Stopped;
         };
         // The units are those of the usual views, so a ledger holds whichever views are chosen, now or after a resume.
-        let chosen = [0, 1].map(|side| self.choices[side].as_ref().and_then(|choice| self.sides.tree(side).under(choice)));
-        let sides = Sides(chosen.iter().zip(&self.sides.0).map(|(chosen, &usual)| chosen.as_deref().unwrap_or(usual)).collect());
+        let chosen =
+            [0, 1].map(|side| self.choices[side].as_ref().and_then(|choice| self.sides.tree(side).under(choice)));
+        let sides = Sides(
+            chosen.iter().zip(&self.sides.0).map(|(chosen, &usual)| chosen.as_deref().unwrap_or(usual)).collect(),
+        );
         if is_new && !gpu_leads {
             upper_bounds.precede(&sides, self.watch.with(|progress| progress.predicted));
         }
@@ -278,7 +281,6 @@ impl<'a> Iterations<'a> {
             progress.units = None;
             progress.iterations.last().copied()
         }));
-        if crate::heuristic::additive::knob("SAY", 0.0) > 0.0 && self.history.last().unwrap().generated > 3000000 { eprintln!("{:?} at {:.1?} best {:?}", self.history.last().unwrap(), self.watch.elapsed(), self.watch.bounds(|b| b.upper())); }
         self.reconsider_side();
         let (last, growth) = match self.history[..] {
             [.., last] if self.leaps() => (last.generated, LEAPING_GROWTH),

@@ -21,10 +21,10 @@ mod iterations;
 pub(crate) mod algorithms;
 
 pub(crate) use iterations::{Iterations, LARGE_ITERATION, UpperBounds};
-pub use kernels::{Adapters, Device, quieten_gpu_panics};
 #[cfg(all(test, feature = "gpu"))]
 pub(crate) use kernels::Injected;
-pub(crate) use kernels::{Gpu, NoteListener, Slots, Wish, TreeOptions, Workspaces, grow_trees};
+pub use kernels::{Adapters, Device, quieten_gpu_panics};
+pub(crate) use kernels::{Gpu, NoteListener, Slots, TreeOptions, Wish, Workspaces, grow_trees};
 pub(crate) use options::Techniques;
 pub use options::{Algorithm, Technique};
 pub use progress::{Checkpoint, Expansion, Iteration, Limit, Outcome, Status};

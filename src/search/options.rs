@@ -109,8 +109,18 @@ impl Technique {
 
     /// Its name on the command line, such as `side-choice`.
     pub fn name(self) -> &'static str {
-        ["reflection", "automaton", "ordering", "side-choice", "batching", "beam", "work-stealing", "parity", "fringe", "catalogue"]
-            [self as usize]
+        [
+            "reflection",
+            "automaton",
+            "ordering",
+            "side-choice",
+            "batching",
+            "beam",
+            "work-stealing",
+            "parity",
+            "fringe",
+            "catalogue",
+        ][self as usize]
     }
 }
 

@@ -80,13 +80,17 @@ impl Caller<'_> {
             Call::Read(boards) => boards.jobs(self.puzzle)?.map(|job| Ok(describe(&job, task_of(&job)?))).collect(),
             Call::Check(boards, given) => self.check(boards, &given.solution),
             Call::Picture(boards, given, kind) => self.picture(boards, &given.solution, kind.picture.as_deref()),
-            Call::Hint(boards, given, turn) => self.hint(boards, &given.solution, turn.last_turn.unwrap_or(1), &mut coach.lock()),
+            Call::Hint(boards, given, turn) => {
+                self.hint(boards, &given.solution, turn.last_turn.unwrap_or(1), &mut coach.lock())
+            }
             Call::Generate(generation) => self.generate(generation),
             Call::Compare(boards, entrants) => self.compare(boards, &entrants),
             Call::Score(score) => score.figures(),
             Call::Devices => {
                 let Adapters { names, chosen } = self.solver.adapters();
-                Ok(json!({ "in_use": chosen.as_ref().ok().map(|&at| &names[at]), "why_none": chosen.err(), "adapters": names }))
+                Ok(
+                    json!({ "in_use": chosen.as_ref().ok().map(|&at| &names[at]), "why_none": chosen.err(), "adapters": names }),
+                )
             }
             Call::GuidedSearch(..) => Err(Error::invalid("search_with needs a heuristic of the caller's")),
         }
@@ -238,10 +242,12 @@ impl Caller<'_> {
                 }
                 None => text.parse()?,
             };
-            let configuration = labels.get(place).into_iter().flatten().fold(configuration, |it, label| it.labelled(label));
+            let configuration =
+                labels.get(place).into_iter().flatten().fold(configuration, |it, label| it.labelled(label));
             Entrant::prepare(&configuration, self.solver.to_builder(), &jobs)
         };
-        let (entrants, mut rows) = (heuristics.iter().enumerate().map(entrant).collect::<Result<Vec<_>>>()?, Vec::new());
+        let (entrants, mut rows) =
+            (heuristics.iter().enumerate().map(entrant).collect::<Result<Vec<_>>>()?, Vec::new());
         let (comparison, report) =
             (Comparison::run(&entrants, &jobs, true, &mut rows)?, ComparisonReport::new(&entrants, 0, heuristics));
         let mut answer = json!({ "rows": rows.iter().map(|row| report.record(row)).collect::<Value>() });
@@ -262,7 +268,13 @@ impl Caller<'_> {
     }
 
     /// The coach's advice for a game that began at the board, and whose moves so far are the `solution`.
-    fn hint(&self, boards: Boards, solution: &Value, last_turn: usize, kept: &mut Option<(Problem, Coach)>) -> Result<Value> {
+    fn hint(
+        &self,
+        boards: Boards,
+        solution: &Value,
+        last_turn: usize,
+        kept: &mut Option<(Problem, Coach)>,
+    ) -> Result<Value> {
         let moves_of = boards.moves_of;
         let problem = only_task(boards, self.puzzle)?.1.problem;
         if !problem.is_solvable() {
@@ -279,8 +291,12 @@ impl Caller<'_> {
         for _ in 0..Coach::MOST_WANTED {
             let Some((board, known)) = coach.wanted(&game) else { break };
             let here = problem.restarted_at(&board)?;
-            let search = known.iter().fold(self.solver.search_problem(&here), |search, known| search.known_solution(known));
-            coach.learn(&here, &Coach::time_limit(&here).into_iter().fold(search, |search, limit| search.time_limit(limit)).solve()?);
+            let search =
+                known.iter().fold(self.solver.search_problem(&here), |search, known| search.known_solution(known));
+            coach.learn(
+                &here,
+                &Coach::time_limit(&here).into_iter().fold(search, |search, limit| search.time_limit(limit)).solve()?,
+            );
         }
         let described = |advice: Advice| {
             let turn: Vec<Move> = advice.next.iter().flat_map(|&step| vec![step; advice.run]).collect();
@@ -288,7 +304,9 @@ impl Caller<'_> {
             json!({ "next": moves_of.letters(&turn), "cost": cost, "lower_bound": lower_bound, "proved": advice.is_proved() })
         };
         let (now, start) = (coach.advice_in(&game).map(described), coach.advice(game.start()).map(described));
-        Ok(json!({ "now": now, "start": start, "spent": json_number(game.cost()), "lost": coach.lost_by_last_turn(&game).map(json_number) }))
+        Ok(
+            json!({ "now": now, "start": start, "spent": json_number(game.cost()), "lost": coach.lost_by_last_turn(&game).map(json_number) }),
+        )
     }
 }
 

@@ -42,7 +42,12 @@ pub struct Service {
 impl Service {
     /// A service that tells the listener how table builds go.
     pub fn new(on_table_event: impl Fn(TableEvent) + Send + Sync + 'static) -> Service {
-        Service { solvers: Mutex::default(), coach: Mutex::default(), on_table_event: Arc::new(on_table_event), shelf: None }
+        Service {
+            solvers: Mutex::default(),
+            coach: Mutex::default(),
+            on_table_event: Arc::new(on_table_event),
+            shelf: None,
+        }
     }
 
     /// The same service, which keeps its tables on a shelf and uses no folder.

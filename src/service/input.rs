@@ -98,10 +98,8 @@ impl Boards {
     pub fn take(fields: &mut Map<String, Value>, data: Option<Vec<u8>>, takes_solution: bool) -> Result<Boards> {
         let source = match (fields.shift_remove("boards"), fields.shift_remove("array_shape"), data) {
             (Some(Value::Array(rows)), None, None) if are_rows_of_one_board(&rows) => Source::Values(vec![rows.into()]),
-(Some(Value::Array(boards)), None, None) => Source::Values(boards),
-            (None, Some(shape), Some(data)) => {
-                Source::Array(data, Deserialize::deserialize(shape).unwrap_or_default())
-            }
+            (Some(Value::Array(boards)), None, None) => Source::Values(boards),
+            (None, Some(shape), Some(data)) => Source::Array(data, Deserialize::deserialize(shape).unwrap_or_default()),
             (None, None, data) => {
                 let options: FileOptions = take_options(fields)?;
                 match (&options.path, data) {
@@ -162,7 +160,9 @@ impl Boards {
                 let shape = match (&sides[..], puzzle.shape()?) {
                     (&[rows, cols], _) => Shape::new(rows, cols)?,
                     (&[cells], Some(shape)) => shape.check_cells(cells).map(|()| shape)?,
-                    (&[cells], None) => Shape::square(cells).ok_or_else(|| Error::invalid(format!("{cells} values make no square board, so give the size")))?,
+                    (&[cells], None) => Shape::square(cells).ok_or_else(|| {
+                        Error::invalid(format!("{cells} values make no square board, so give the size"))
+                    })?,
                     _ => return Err(Error::invalid("array_shape is one or two numbers")),
                 };
                 let (cost, mut tasks, count) = (cost.unwrap_or_default(), Tasks::new(), tiles.len() / shape.cells());
@@ -187,7 +187,9 @@ impl Boards {
 /// Any two boards share a tile, so flat lists in which no value comes twice are the rows of one board.
 fn are_rows_of_one_board(lists: &[Value]) -> bool {
     let mut seen = HashSet::new();
-    let has_new_tiles = |row: &Value| row.as_array().is_some_and(|row| row.iter().all(|it| !it.is_array() && seen.insert(it.to_string())));
+    let has_new_tiles = |row: &Value| {
+        row.as_array().is_some_and(|row| row.iter().all(|it| !it.is_array() && seen.insert(it.to_string())))
+    };
     lists.len() > 1 && lists.iter().all(has_new_tiles)
 }
 

@@ -8,7 +8,8 @@ use std::{
 
 use super::{Solver, engine::Engine, settings::Settings};
 use crate::{
-    Algorithm, Cost, Device, Expansion, Goal, HeuristicSpec, Kernel, Result, Shape, TableEvent, TableShelf, pdb::LoadedTables, Technique,
+    Algorithm, Cost, Device, Expansion, Goal, HeuristicSpec, Kernel, Result, Shape, TableEvent, TableShelf, Technique,
+    pdb::LoadedTables,
     search::{Techniques, progress::Limits},
 };
 

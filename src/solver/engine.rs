@@ -65,7 +65,13 @@ impl Engine {
             loaded: settings.loaded_tables.clone().unwrap_or_default(),
         };
         let (workspaces, memory_turn, catalogues, heuristics) = Default::default();
-        let gpu = Gpu::new(settings.device, &settings.gpu_wish, &settings.gpu_slots, settings.threads, settings.on_device_note.clone());
+        let gpu = Gpu::new(
+            settings.device,
+            &settings.gpu_wish,
+            &settings.gpu_slots,
+            settings.threads,
+            settings.on_device_note.clone(),
+        );
         Engine {
             cores: Cores::new(settings.threads).into(),
             gpu,
@@ -135,7 +141,7 @@ impl Engine {
             .collect())
     }
 
-    fn needs<'a>(&self, goal: &'a Board, home: Option<usize>) -> Needs<'a> {
+    pub(super) fn needs<'a>(&self, goal: &'a Board, home: Option<usize>) -> Needs<'a> {
         let homes = home.map_or_else(|| (0..goal.shape().cells()).collect(), |home| vec![home]);
         Needs {
             goal,

@@ -163,7 +163,8 @@ impl TechniqueOptions {
     pub(crate) fn switches(&self) -> impl Iterator<Item = (Technique, bool)> {
         let Self { no_reflection, no_automaton, no_ordering, no_side_choice, no_batching, no_beam, .. } = *self;
         let first_six = [no_reflection, no_automaton, no_ordering, no_side_choice, no_batching, no_beam];
-        let are_off = first_six.into_iter().chain([self.no_work_stealing, self.no_parity, self.no_fringe, self.no_catalogue]);
+        let are_off =
+            first_six.into_iter().chain([self.no_work_stealing, self.no_parity, self.no_fringe, self.no_catalogue]);
         let off =
             Technique::ALL.iter().zip(are_off).filter_map(|(&technique, is_off)| is_off.then_some((technique, false)));
         self.with.iter().map(|&technique| (technique, true)).chain(off)

@@ -69,3 +69,26 @@ fn a_comparison_takes_up_its_checkpoint_and_exports_plots() {
     assert!(desk.read("plots/solved.svg").contains("manhattan@astar") && !desk.path("rows.jsonl.checkpoint").exists());
     assert!(!desk.run("compare --size 3x3 --random 5 --heuristic 4-4 --no-solve").exits(0).stdout.contains("solved"));
 }
+
+#[test]
+fn algorithms_are_compared_by_cost_and_the_table_is_made_again_from_the_rows() {
+    let desk = Desk::new();
+    let entrants =
+        "--heuristic 'manhattan@astar,label=A*' --heuristic manhattan@greedy --heuristic manhattan@beam,width=5";
+    let columns = "--table markdown --columns solved,cost,over-optimum,expanded,stored";
+    let first = desk.run(&format!("compare --size 3x3 --random 9 {entrants} {columns} --output rows.csv")).exits(0);
+    let again = desk.run(&format!("compare --from-rows rows.csv {columns} --plots plots")).exits(0);
+    let rows = |text: &str| text.lines().filter(|line| line.starts_with('|')).map(String::from).collect::<Vec<_>>();
+    assert_eq!(rows(&first.stdout), rows(&again.stdout));
+    let over_optimum = |row: usize| rows(&first.stdout)[row].split('|').nth(4).unwrap().trim().parse::<f64>().unwrap();
+    assert!(over_optimum(2) == 1.0 && over_optimum(3) > 1.2, "{}", first.stdout);
+    assert!(desk.read("plots/cost-by-effort.svg").contains("A*"));
+}
+
+#[test]
+fn a_checkpoint_of_format_1_is_taken_up() {
+    let desk = Desk::new();
+    desk.copy("tests/fixtures/v1/compare.checkpoint", "rows.jsonl.checkpoint");
+    let words = "compare --size 3x3 --random 3 --heuristic 4-4 --heuristic manhattan@astar --output rows.jsonl --resume --plots plots";
+    desk.run(words).exits(0).says("6 runs done").prints("3/3");
+}

@@ -244,3 +244,22 @@ fn a_record_keeps_its_metric_and_its_known_solution() {
     desk.write("known.jsonl", "{\"board\":\"867254301\",\"known_solution\":\"XX\"}\n");
     assert_eq!(column(&desk.run("solve known.jsonl --format jsonl").stdout, "status"), json!(["invalid"]));
 }
+
+#[test]
+fn graded_boards_have_their_lengths_and_unsolvable_ones_have_none() {
+    let desk = Desk::new();
+    let answers = |recipe: &str| {
+        let boards = desk.run(&format!("generate --size 3x3 --seed 1 {recipe}")).exits(0).stdout;
+        desk.feed("solve --algorithm bfs --format jsonl", &boards).exits(0).stdout
+    };
+    let lengths: Vec<u32> = (1..=26).flat_map(|length| [length; 2]).collect();
+    assert_eq!(column(&answers("--length 1-26 --per-length 2"), "length"), serde_json::json!(lengths));
+    assert_eq!(column(&answers("--unsolvable --count 5"), "status"), serde_json::json!(vec!["unsolvable"; 5]));
+}
+
+#[test]
+fn an_adapter_that_is_not_there_is_an_error() {
+    let desk = Desk::new();
+    desk.run("devices --device cpu").exits(0).prints("searches use the CPU alone");
+    desk.run("solve --board 123406758 --adapter abacus").exits(1).says("there is no adapter `abacus`");
+}

@@ -1,7 +1,9 @@
 //! The library, tested against independent truth.
 
+mod algorithms;
 mod claims;
 mod dialects;
+mod dijkstra;
 mod exhaustive;
 mod heuristics;
 mod limits;

@@ -1,50 +1,8 @@
 import assert from "node:assert/strict";
-import { execFileSync, execSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { extname } from "node:path";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { chromium } from "playwright-core";
-
-const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".wasm": "application/wasm" };
-const built = (path) => readFile(new URL(`../dist${path === "/" ? "/index.html" : path}`, import.meta.url));
-const command = (words, input) => execFileSync(process.env.TAQUIN_BIN, words, { input, encoding: "utf8", stdio: "pipe" });
-let server, browser, origin;
-
-before(async () => {
-  server = createServer((request, response) =>
-    built(request.url).then(
-      (body) => response.writeHead(200, { "content-type": TYPES[extname(request.url) || ".html"] }).end(body),
-      () => response.writeHead(404).end(),
-    ),
-  );
-  await new Promise((ready) => server.listen(0, "127.0.0.1", ready));
-  origin = `http://127.0.0.1:${server.address().port}`;
-  const executablePath = execSync("command -v chromium || command -v google-chrome", { encoding: "utf8" }).trim();
-  browser = await chromium.launch({ executablePath });
-});
-
-after(async () => {
-  await browser.close();
-  server.close();
-});
-
-/** Opens the page. The test fails if it throws, or asks any other host for anything. */
-async function open(t, fragment, options = {}) {
-  const [page, faults] = [await browser.newPage({ viewport: { width: 1200, height: 860 }, ...options }), []];
-  page.setDefaultTimeout(120_000);
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => request.url().includes(origin) || faults.push(request.url()));
-  t.after(async () => {
-    await page.close();
-    assert.deepEqual(faults, []);
-  });
-  await page.goto(`${origin}/${fragment}`);
-  page.shows = (id, text) => page.locator(`#${id}`, { hasText: text }).waitFor();
-  page.photograph = (name) => page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, fullPage: true, animations: "disabled" });
-  return page;
-}
+import { built, command, open } from "./browser.js";
 
 test("following the hints by touch wins a game in the fewest moves, on a dark phone", async (t) => {
   const page = await open(t, "#board=8,6,7/2,5,4/3,0,1", { viewport: { width: 360, height: 740 }, hasTouch: true, colorScheme: "dark" });
@@ -52,7 +10,7 @@ test("following the hints by touch wins a game in the fewest moves, on a dark ph
   for (let left = 31; left > 0; left--) {
     await page.shows("coach", new RegExp(`\\b${left} moves? to go`));
     if (left === 20) await page.photograph("phone-dark");
-    await page.tap(".tile.marked");
+    await page.tap("#board .tile.marked");
   }
   await page.shows("coach", "Solved in 31 moves: a perfect game");
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
@@ -64,12 +22,12 @@ test("the keyboard alone plays, arranges and loads a board", async (t) => {
   await page.keyboard.press("ArrowDown");
   await page.shows("coach", "That cost 2 extra moves");
   for (const key of ["ArrowUp", "ArrowUp", "ArrowLeft"]) await page.keyboard.press(key);
-  await page.shows("coach", "Solved in 4 moves. It can be done in 2.");
+  await page.shows("coach", "Solved in 4 moves. It can be done in 2. You wasted 2 moves.");
   await page.press("#arrange", "Enter");
   await page.locator(".tile:focus").waitFor();
   for (const key of ["Enter", "Tab", "Enter"]) await page.keyboard.press(key);
   await page.shows("coach", "unsolvable now");
-  assert.ok(page.url().endsWith("#board=2,1,3/4,5,6/7,8,0"));
+  assert.ok(page.url().endsWith("#board=2,1,3/4,5,6/7,8,0"), page.url());
   await page.fill("#board-text", "1 2 3/4 4 6/7 8 0");
   await page.keyboard.press("Enter");
   await page.shows("board-error", "Tile 4 appears twice");
@@ -78,12 +36,12 @@ test("the keyboard alone plays, arranges and loads a board", async (t) => {
 test("a random 15-puzzle is solved from a cold load, and plays to the end", async (t) => {
   const started = Date.now();
   const page = await open(t, `#board=${command(["generate", "--seed", "5"]).trim().replaceAll(" ", ",")}`);
-  await page.locator(".tile", { hasText: "15" }).waitFor();
+  await page.tile(15).waitFor();
   await page.click("#solve");
   await page.shows("result", "Optimal");
   t.diagnostic(`optimal after ${Date.now() - started} ms`);
   for (let step = 0; step < 25; step++) await page.click("#forward");
-  await page.shows("coach", "to go");
+  await page.shows("coach", "Step 26 of");
   await page.photograph("desktop-light");
   await page.click("#play");
   await page.shows("coach", "which is optimal");
@@ -113,7 +71,7 @@ test("other goals and metrics come from a link, and a large board gets a bounded
   await page.selectOption("#goal", "blank-last");
   await page.selectOption("#metric", "stm");
   await page.selectOption("#size", "8x8");
-  await page.locator(".tile", { hasText: "63" }).waitFor();
+  await page.tile(63).waitFor();
   await page.click("#solve");
   await page.shows("result", "not proved shortest");
   await page.photograph("phone-light");

@@ -2,17 +2,33 @@
 
 use std::sync::Arc;
 
-use super::{Additive, Pattern, Views, huge_pages::HugePages, sum::{tables_of, walked_values}};
+use super::{
+    Additive, Pattern, Views,
+    huge_pages::HugePages,
+    sum::{tables_of, walked_values},
+};
 use crate::{
     Position, Result,
     pdb::{Entry, MAX_CELLS, Partition, Store, Tier, patterns_in},
     sys::Level,
 };
 
-pub(crate) fn knob(name: &str, usual: f64) -> f64 { std::env::var(name).map_or(usual, |it| it.parse().unwrap()) }
-
 /// Two of a catalogue's partitions, by number.
 pub(crate) type Pair = [usize; 2];
+
+/// Entries on their way from memory. The more that are under way, the less each is waited for.
+#[derive(Default)]
+pub(crate) struct Reads<'a>(Vec<(usize, Entry<'a>)>);
+
+impl Reads<'_> {
+    /// Takes each value from its parent's to its own, but for the last `recent`, which may not have arrived.
+    #[inline(always)]
+    pub fn settle(&mut self, values: &mut [u8], recent: usize) {
+        for (place, entry) in self.0.drain(..self.0.len().saturating_sub(recent)) {
+            values[place] = entry.value(values[place]);
+        }
+    }
+}
 
 /// Partitions for one home of the blank. Each gives a lower bound of its own.
 pub(crate) struct Catalogue {
@@ -31,7 +47,8 @@ pub(crate) struct Catalogue {
 
 impl Catalogue {
     pub fn load(tier: Tier, usual: &Partition, home: usize, store: &Store) -> Result<Catalogue> {
-        let (tables, covers) = (store.load_patterns(&tier.tables(usual, [home].into_iter()))?, tier.covers(usual, home));
+        let (tables, covers) =
+            (store.load_patterns(&tier.tables(usual, [home].into_iter()))?, tier.covers(usual, home));
         let pattern = |cells: &u32| {
             let placement = usual.place(*cells, home);
             let table = tables.iter().find(|table| table.id() == placement.table).expect("it was loaded above");
@@ -54,7 +71,8 @@ impl Catalogue {
         let mut numbers: Vec<usize> = partitions.iter().flat_map(|&it| &self.partitions[it]).copied().collect();
         numbers.sort_unstable();
         numbers.dedup();
-        let renumbered = |&it: &usize| self.partitions[it].iter().map(|old| numbers.partition_point(|other| other < old)).collect();
+        let renumbered =
+            |&it: &usize| self.partitions[it].iter().map(|old| numbers.partition_point(|other| other < old)).collect();
         let patterns = numbers.iter().map(|&number| self.patterns[number].clone()).collect();
         Catalogue::new(patterns, partitions.iter().map(renumbered).collect(), self.home, self.level)
     }
@@ -71,16 +89,12 @@ impl Catalogue {
         walked_values(self.patterns.iter().map(|pattern| (pattern, position)), None, self.level)
     }
 
-    /// Brings the values up to date after the tile of this home has moved. `entries` is only room to work in.
+    /// Starts to read the entries that have changed since the tile of this home moved. Each comes with its place in a
+    /// list of values, where this board's begin at `start`.
     #[inline(always)]
-    pub fn slide<'a>(&'a self, values: &mut [u8], after: &Position, home: usize, entries: &mut Vec<Entry<'a>>) {
-        // Every read is under way before the first is used.
-        entries.clear();
+    pub fn request<'a>(&'a self, after: &Position, home: usize, start: usize, reads: &mut Reads<'a>) {
         for &number in &self.holders[home] {
-            entries.push(self.patterns[number].request(after));
-        }
-        for (&number, entry) in self.holders[home].iter().zip(entries) {
-            values[number] = entry.value(values[number]);
+            reads.0.push((start + number, self.patterns[number].request_quickly(after)));
         }
     }
 

@@ -10,10 +10,10 @@ mod slide_maps;
 mod sum;
 pub(crate) mod walk;
 
+pub(crate) use catalogue::{Catalogue, Pair, Reads};
 pub(crate) use compact::Compact;
 pub(crate) use flat_index::{FlatIndex, Numbering};
 pub(crate) use lookup_batch::LookupBatch;
 pub(crate) use packed::{PACKED_TILES, PackedPattern};
 pub(crate) use slide_maps::SlideMaps;
-pub(crate) use catalogue::{Catalogue, Pair, knob};
 pub(crate) use sum::{Additive, AdditiveState, Pattern, Views};

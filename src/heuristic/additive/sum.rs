@@ -84,6 +84,15 @@ impl Pattern {
         let (set, rank) = locate(&self.padded_cells(position));
         self.table.request(set, self.table_cell(position.blank()).into(), rank)
     }
+
+    /// The same, with no padding for a pattern of six tiles.
+    #[inline(always)]
+    pub fn request_quickly(&self, position: &Position) -> Entry<'_> {
+        let Ok(mut cells) = <[u8; 6]>::try_from(&self.placement.homes[..]) else { return self.request(position) };
+        cells.iter_mut().for_each(|cell| *cell = self.table_cell(position.cell_of(*cell).into()));
+        let (set, rank) = locate(&cells);
+        self.table.request(set, self.table_cell(position.blank()).into(), rank)
+    }
 }
 
 impl Views {
@@ -101,7 +110,9 @@ impl Views {
     pub fn drawings(&self, shape: Shape, blank_home: usize) -> Vec<String> {
         let drawing = |view: usize| {
             let first = self.patterns.iter().take_while(|pattern| pattern.view < view).count() as u8;
-            let letter = |home: usize| if home == blank_home { '.' } else { char::from(b'a' + self.pattern_of[view][home] - first) };
+            let letter = |home: usize| {
+                if home == blank_home { '.' } else { char::from(b'a' + self.pattern_of[view][home] - first) }
+            };
             let row = |row: usize| (0..shape.cols()).map(|col| letter(row * shape.cols() + col)).collect::<String>();
             (0..shape.rows()).map(row).collect::<Vec<_>>().join("/")
         };
@@ -153,7 +164,8 @@ impl Additive {
 
     /// The states of several positions, whose walks to the goal overlap.
     pub fn start_all(&self, positions: &[&Position]) -> Result<Vec<AdditiveState>> {
-        let patterns = positions.iter().flat_map(|&position| self.views(position).patterns.iter().map(move |it| (it, position)));
+        let patterns =
+            positions.iter().flat_map(|&position| self.views(position).patterns.iter().map(move |it| (it, position)));
         let mut walked = walked_values(patterns, self.flat_index.as_deref(), self.level)?.into_iter();
         Ok(positions.iter().map(|position| self.gather(position, &mut walked)).collect())
     }

@@ -51,7 +51,9 @@ impl Tier {
     pub fn tables(self, usual: &Partition, homes: impl Iterator<Item = usize>) -> Vec<TableId> {
         let patterns = self.patterns(usual.shape);
         let serving = |home: usize| {
-            patterns_in(&self.covers_from(&patterns, usual, home)).into_iter().map(move |cells| TableId::serving(usual.shape, cells, home, Encoding::ZeroAware).0)
+            patterns_in(&self.covers_from(&patterns, usual, home))
+                .into_iter()
+                .map(move |cells| TableId::serving(usual.shape, cells, home, Encoding::ZeroAware).0)
         };
         let mut tables: Vec<TableId> = homes.flat_map(serving).collect();
         tables.sort_unstable();

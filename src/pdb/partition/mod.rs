@@ -5,6 +5,6 @@ mod drawing;
 mod groups;
 mod spec;
 
+pub(crate) use catalogue::{Tier, patterns_in};
 pub(crate) use groups::{MAX_VIEWS, Partition, Placement};
 pub(crate) use spec::PartitionSpec;
-pub(crate) use catalogue::{Tier, patterns_in};

@@ -112,7 +112,9 @@ impl Store {
     /// Whether a table can be had without building it.
     pub fn has(&self, key: &TableKey) -> bool {
         let loaded = self.loaded.lock();
-        loaded.tables.contains_key(key) || loaded.shelf.as_ref().is_some_and(|shelf| shelf.has(&key.file_name())) || self.path(key).is_some_and(|path| path.exists())
+        loaded.tables.contains_key(key)
+            || loaded.shelf.as_ref().is_some_and(|shelf| shelf.has(&key.file_name()))
+            || self.path(key).is_some_and(|path| path.exists())
     }
 
     /// Lets go of every other table. Those that are in use stay until their users are done.

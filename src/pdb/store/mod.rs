@@ -6,7 +6,6 @@ mod loader;
 mod lock;
 mod shelf;
 
-
 pub use event::TableEvent;
-pub use shelf::TableShelf;
 pub(crate) use loader::{LoadedTables, Store};
+pub use shelf::TableShelf;

@@ -19,7 +19,7 @@ use crate::{
 };
 
 const MAGIC: &[u8; 8] = b"TAQUINDB";
-/// A file has the lowest version that can describe it, so that the first release can still read the standard tables.
+/// A file has the lowest version that can describe it, so that a reader of version 1 can use the standard tables.
 const PATTERN_VERSION: u32 = 1;
 const CLASS_VERSION: u32 = 2;
 const VERSION_BYTES: Range<usize> = 8..12;

@@ -30,6 +30,8 @@ pub(crate) enum Priority {
 /// A board as its own side's space has it, and as the other's does.
 type Both<N> = [N; 2];
 
+type Frontier<S> = (Seen<S>, Open<Both<<S as Space>::Node>>);
+
 impl Priority {
     fn rank(self, spent: Units, [ahead, behind]: [Units; 2]) -> Units {
         match self {
@@ -54,7 +56,7 @@ pub(crate) fn bidirectional<S: Space>(
     (priority, memory): (Priority, u64),
     watch: &Watch,
 ) -> Result<Option<Limit>> {
-    let mut start = |side: usize| -> Result<(Seen<S>, Open<Both<S::Node>>)> {
+    let mut start = |side: usize| -> Result<Frontier<S>> {
         let root = [spaces[side].node(ends[side])?, spaces[1 - side].node(ends[side])?];
         let rank = priority.rank(0, [spaces[side].estimate(&root[0]), 0]);
         Ok((Seen::new(&spaces[side], &Reached::root(root[0])), Open::new(root, rank)))

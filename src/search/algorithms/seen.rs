@@ -144,7 +144,7 @@ impl<S: Space> Seen<S> {
         let (shard, at) = self.find(&key);
         let entry = &mut self.shards[shard].slots_mut()[at];
         let is_new = entry.turn == 0;
-        if !is_new && !(improves && reached.spent < { entry.spent }.into()) {
+        if !(is_new || improves && reached.spent < { entry.spent }.into()) {
             return Recorded::Dropped;
         }
         let turn = reached.turn.run << 3 | (reached.turn.step as u8) << 1 | 1;

@@ -10,8 +10,8 @@ mod small;
 
 pub(crate) use batched::Workspaces;
 pub(crate) use choice::grow_trees;
-pub use gpu::{Adapters, Device, quieten_gpu_panics};
 #[cfg(all(test, feature = "gpu"))]
 pub(crate) use gpu::Injected;
+pub use gpu::{Adapters, Device, quieten_gpu_panics};
 pub(crate) use gpu::{Gpu, NoteListener, Slots, Wish};
 pub(crate) use options::TreeOptions;

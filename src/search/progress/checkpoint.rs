@@ -36,6 +36,7 @@ impl<'de> Deserialize<'de> for Checkpoint {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Checkpoint, D::Error> {
         #[derive(Deserialize)]
         #[serde(untagged)]
+        #[allow(clippy::large_enum_variant, reason = "only one is ever made")]
         enum Stored {
             Line(String),
             /// A map with no checksum, as some stored checkpoints are.

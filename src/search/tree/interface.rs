@@ -1,7 +1,11 @@
 //! The seam between the one proof loop and the code compiled for each heuristic and processor.
 
 use super::{Layer, Units};
-use crate::{Move, heuristic::additive::{Additive, Catalogue}, search::progress::Meter};
+use crate::{
+    Move,
+    heuristic::additive::{Additive, Catalogue},
+    search::progress::Meter,
+};
 
 /// What a search within a bound comes to.
 #[derive(Debug, PartialEq, Eq)]

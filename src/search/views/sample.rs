@@ -7,7 +7,7 @@
 use super::Subtree;
 use crate::{
     Move, Position,
-    heuristic::additive::Pair,
+    heuristic::additive::{Pair, Reads},
     pdb::MAX_CELLS,
     search::tree::automaton,
     sys::with_cpu,
@@ -18,6 +18,7 @@ use crate::{
 /// it, the chance that other views keep a node falls faster.
 const IMPORTANCE: [f64; 3] = [1.0 / 64.0, 1.0 / 16.0, 1.0 / 4.0];
 const GROWTH_IN_ONE_VIEW: f64 = 2.6;
+const READS_IN_FLIGHT: usize = 32;
 /// Its multiples are spread evenly between whole numbers, which serves in place of random ones.
 const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
 
@@ -52,7 +53,7 @@ impl Subtree<'_> {
         let (catalogue, count) = (self.catalogue, self.values.len());
         let mut sample = Sample { values: self.values.to_vec(), ..Sample::default() };
         let mut layer = vec![Node { position: self.position.clone(), pruning: self.pruning, weight: 1.0, row: 0 }];
-        let (holders, mut threshold, mut entries) = (views.map(|view| catalogue.holders_in(view)), 0.0, Vec::new());
+        let (holders, mut threshold, mut reads) = (views.map(|view| catalogue.holders_in(view)), 0.0, Reads::default());
         with_cpu!(catalogue.level, _cpu => for left in (0..=self.moves_left).rev() {
             for node in &layer {
                 let moves = self.automaton.moves(node.pruning, node.position.blank());
@@ -63,20 +64,22 @@ impl Subtree<'_> {
             let children = self.children(&mut layer, &sample.values, (views, &holders), left);
             // It never falls, so the few nodes deep in the tree do not get as many samples as the many above them.
             threshold = threshold_for(&children, width).max(threshold);
-            let (mut next, mut owed) = (Vec::with_capacity(width), (f64::from(left) * GOLDEN_RATIO).fract());
+            let (mut next, mut owed) = (Vec::with_capacity(width.min(children.len()) + 1), (f64::from(left) * GOLDEN_RATIO).fract());
             for Child { parent, step, worth } in children {
                 let chance = (worth / threshold).min(1.0);
                 owed += chance;
                 if owed >= 1.0 {
                     owed -= 1.0;
-                    let Node { mut position, pruning, weight, row } = layer[parent].clone();
+                    next.extend_from_slice(&layer[parent..=parent]);
+                    let Node { position, pruning, weight, row } = next.last_mut().expect("it has just been added");
                     let (home, start) = (position.step(step).home(), sample.values.len());
-                    sample.values.extend_from_within(row * count..(row + 1) * count);
-                    catalogue.slide(&mut sample.values[start..], &position, home, &mut entries);
-                    let (pruning, weight) = (self.automaton.after(pruning, step), weight / chance);
-                    next.push(Node { position, pruning, weight, row: start / count });
+                    sample.values.extend_from_within(*row * count..(*row + 1) * count);
+                    catalogue.request(position, home, start, &mut reads);
+                    reads.settle(&mut sample.values, READS_IN_FLIGHT);
+                    (*pruning, *weight, *row) = (self.automaton.after(*pruning, step), *weight / chance, start / count);
                 }
             }
+            reads.settle(&mut sample.values, 0);
             if next.is_empty() {
                 break;
             }
@@ -87,14 +90,23 @@ impl Subtree<'_> {
 
     /// The children that are not too far past the bound. Only the two views are read for them.
     #[inline(always)]
-    fn children(&self, layer: &mut [Node], values: &[u8], (views, holders): (Pair, &[[usize; MAX_CELLS]; 2]), left: u8) -> Vec<Child> {
+    fn children(
+        &self,
+        layer: &mut [Node],
+        values: &[u8],
+        (views, holders): (Pair, &[[usize; MAX_CELLS]; 2]),
+        left: u8,
+    ) -> Vec<Child> {
         let (catalogue, count) = (self.catalogue, self.values.len());
         let mut requests = Vec::with_capacity(3 * layer.len());
         for (parent, Node { position, pruning, .. }) in layer.iter_mut().enumerate() {
             for step in Move::each_in(self.automaton.moves(*pruning, position.blank())) {
                 let slide = position.step(step);
                 let [first, second] = [holders[0][slide.home()], holders[1][slide.home()]];
-                let entries = [catalogue.patterns[first].request(position), catalogue.patterns[second].request(position)];
+                let entries = [
+                    catalogue.patterns[first].request_quickly(position),
+                    catalogue.patterns[second].request_quickly(position),
+                ];
                 requests.push((parent, step, [first, second], entries));
                 position.apply(slide.reversed());
             }

@@ -2,9 +2,8 @@
 
 use crate::{
     Move, Position,
-    heuristic::additive::Catalogue,
+    heuristic::additive::{Catalogue, Reads},
     search::tree::{Automaton, automaton},
-    sys::with_cpu,
 };
 
 #[derive(Clone)]
@@ -30,9 +29,15 @@ impl<'a> Subtree<'a> {
 
     /// There must be a move left.
     pub fn after(&self, step: Move) -> Self {
-        let mut child = Subtree { pruning: self.automaton.after(self.pruning, step), moves_left: self.moves_left - 1, ..self.clone() };
+        let mut child = Subtree {
+            pruning: self.automaton.after(self.pruning, step),
+            moves_left: self.moves_left - 1,
+            ..self.clone()
+        };
         let home = child.position.step(step).home();
-        with_cpu!(self.catalogue.level, _cpu => self.catalogue.slide(&mut child.values, &child.position, home, &mut Vec::new()));
+        let mut reads = Reads::default();
+        self.catalogue.request(&child.position, home, 0, &mut reads);
+        reads.settle(&mut child.values, 0);
         child
     }
 

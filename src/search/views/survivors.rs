@@ -9,6 +9,9 @@ use crate::{
 const BITS: usize = u64::BITS as usize;
 /// The search for a pair starts from this many of the partitions that are best alone.
 const STARTS: usize = 24;
+/// No sum of weights can then overflow. A tree with heavier samples is far beyond any search.
+const HEAVIEST: f64 = 1e13;
+const PICKS_IN_A_ROW: usize = 8;
 
 pub(super) struct Survivors {
     /// A row of words for each partition.
@@ -40,7 +43,11 @@ impl Survivors {
             }
         });
         let mean = |nodes: &[usize]| nodes.iter().map(|&node| sample.children[node]).sum::<f64>() / nodes.len() as f64;
-        Survivors { kept, weights: order.chunks(BITS).map(|nodes| mean(nodes).round() as u64).collect(), level: catalogue.level }
+        Survivors {
+            kept,
+            weights: order.chunks(BITS).map(|nodes| mean(nodes).min(HEAVIEST).round() as u64).collect(),
+            level: catalogue.level,
+        }
     }
 
     #[inline(always)]
@@ -51,14 +58,15 @@ impl Survivors {
     /// About how many nodes the iteration makes under two views. A zero-aware sum never falls by more than a move, so
     /// a node that both views keep has ancestors that they keep too.
     #[inline(always)]
-    pub fn nodes(&self, [first, second]: Pair) -> f64 {
+    pub fn nodes(&self, [first, second]: Pair) -> u64 {
         self.weight_in_both(self.row(first), self.row(second))
     }
 
     #[inline(always)]
-    fn weight_in_both(&self, first: &[u64], second: &[u64]) -> f64 {
+    fn weight_in_both(&self, first: &[u64], second: &[u64]) -> u64 {
         let each = first.iter().zip(second).zip(&self.weights);
-        each.map(|((first, second), weight)| u64::from((first & second).count_ones()).wrapping_mul(*weight)).fold(0, u64::wrapping_add) as f64
+        each.map(|((first, second), weight)| u64::from((first & second).count_ones()).wrapping_mul(*weight))
+            .fold(0, u64::wrapping_add)
     }
 
     /// A good pair: from several starts, each view in turn is changed for the best partner of the other.
@@ -67,7 +75,7 @@ impl Survivors {
         with_cpu!(self.level, _cpu => {
             let mut alone = Vec::new();
             for partition in partitions.clone() {
-                alone.push((self.nodes([partition; 2]) as u64, partition));
+                alone.push((self.nodes([partition; 2]), partition));
             }
             alone.sort_unstable();
             let (mut best, mut tried) = ((u64::MAX, [0; 2]), Vec::new());
@@ -76,7 +84,7 @@ impl Survivors {
                     tried.push(first);
                     let mut partner = (u64::MAX, first);
                     for second in partitions.clone() {
-                        partner = partner.min((self.nodes([first, second]) as u64, second));
+                        partner = partner.min((self.nodes([first, second]), second));
                     }
                     best = best.min((partner.0, [first.min(partner.1), first.max(partner.1)]));
                     first = partner.1;
@@ -91,12 +99,12 @@ impl Survivors {
     pub fn shortlist(&self, views: Pair, count: usize) -> Vec<usize> {
         let (partitions, mut chosen, mut kept) = (self.kept.len() / self.weights.len(), views.to_vec(), Vec::new());
         with_cpu!(self.level, _cpu => for turn in 0..count.min(partitions).saturating_sub(2) {
-            if turn % crate::heuristic::additive::knob("ROW", 8.0) as usize == 0 {
+            if turn % PICKS_IN_A_ROW == 0 {
                 kept = self.row(views[0]).iter().zip(self.row(views[1])).map(|(first, second)| first & second).collect();
             }
             let mut best = (u64::MAX, 0);
             for partition in (0..partitions).filter(|partition| !chosen.contains(partition)) {
-                best = best.min((self.weight_in_both(&kept, self.row(partition)) as u64, partition));
+                best = best.min((self.weight_in_both(&kept, self.row(partition)), partition));
             }
             kept.iter_mut().zip(self.row(best.1)).for_each(|(kept, row)| *kept &= row);
             chosen.push(best.1);
@@ -109,5 +117,8 @@ impl Survivors {
 #[inline(always)]
 fn packed(flags: [u8; BITS]) -> u64 {
     let (eights, _) = flags.as_chunks::<8>();
-    eights.iter().rev().fold(0, |bits, &eight| bits << 8 | u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56)
+    eights
+        .iter()
+        .rev()
+        .fold(0, |bits, &eight| bits << 8 | u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56)
 }

@@ -67,8 +67,11 @@ impl Coach {
         }
         // Where proofs are out of reach, more searches would only keep the player waiting.
         let mut boards = reached_for_free(game.problem(), game.board(), game.path().last().copied());
-        boards.extend(game.previous().iter().flat_map(|it| reached_for_free(game.problem(), it, game.move_before_last_turn())));
-        let is_open = |board: &Board| self.known.get(board).is_none_or(|plan| !plan.is_searched && !plan.advice.is_proved());
+        boards.extend(
+            game.previous().iter().flat_map(|it| reached_for_free(game.problem(), it, game.move_before_last_turn())),
+        );
+        let is_open =
+            |board: &Board| self.known.get(board).is_none_or(|plan| !plan.is_searched && !plan.advice.is_proved());
         boards.into_iter().find(is_open).filter(|_| start.is_proved()).map(|board| (board, None))
     }
 
@@ -82,9 +85,12 @@ impl Coach {
         for (run, further) in reached_for_free(problem, board, last).iter().enumerate().skip(1) {
             let further = self.advice(further);
             // One slide joins the two boards, so their distances differ by 1 at most.
-            let lower_bound = further.map_or(0.0, |it| it.lower_bound).max(here.lower_bound - 1.0).min(best.lower_bound);
+            let lower_bound =
+                further.map_or(0.0, |it| it.lower_bound).max(here.lower_bound - 1.0).min(best.lower_bound);
             best = match further {
-                Some(Advice { cost, .. }) if cost < best.cost - ROUNDING => Advice { next: last, run, cost, lower_bound },
+                Some(Advice { cost, .. }) if cost < best.cost - ROUNDING => {
+                    Advice { next: last, run, cost, lower_bound }
+                }
                 _ => Advice { lower_bound, ..best },
             };
         }
@@ -131,7 +137,12 @@ impl Coach {
             let cost = if next.is_none() { 0.0 } else { total - spent + f64::from(u8::from(is_mid_run)) };
             let is_proved = outcome.status() == Status::Optimal && !is_mid_run || moves.len() - done <= 1;
             let lower_bound = if is_proved { cost } else { (outcome.cost_lower_bound() - spent).max(0.0) };
-            let plan = Plan { advice: Advice { next, run, cost, lower_bound }, moves: moves.clone(), done, is_searched: false };
+            let plan = Plan {
+                advice: Advice { next, run, cost, lower_bound },
+                moves: moves.clone(),
+                done,
+                is_searched: false,
+            };
             let kept = self.known.entry(board.clone()).or_insert(plan.clone());
             // Only a cheaper plan replaces one, so hints always count down.
             let (lower_bound, is_searched) = (lower_bound.max(kept.advice.lower_bound), kept.is_searched || done == 0);

@@ -117,8 +117,19 @@ impl Tuning {
             .clone();
         let (bench, (samples, runners, seen, against_default)) =
             (Bench::new(solver.with_default_search(), &goal, seed), Default::default());
-        let mut race =
-            Race { candidates, bench, samples, runners, seen, best, random: Pcg64::new(seed.into(), 0), against_default, on_progress, started, time_limit };
+        let mut race = Race {
+            candidates,
+            bench,
+            samples,
+            runners,
+            seen,
+            best,
+            random: Pcg64::new(seed.into(), 0),
+            against_default,
+            on_progress,
+            started,
+            time_limit,
+        };
         let default = PartitionSpec::within_budget(shape, budget).map(|spec| spec.for_goal(&goal)).transpose()?;
         match race.search(&seeds).and_then(|()| race.conclude(default)) {
             Err(error) if error.kind() != ErrorKind::Cancelled => Err(error),
@@ -182,12 +193,14 @@ impl Race<'_> {
     /// led anywhere new.
     fn restart(&mut self) -> Result<bool> {
         for attempt in 0..RESTART_ATTEMPTS {
-            let mut partition = self.runners[below(&mut self.random, self.runners.len().min(LEADERS))].partition.clone();
+            let mut partition =
+                self.runners[below(&mut self.random, self.runners.len().min(LEADERS))].partition.clone();
             for _ in 0..2 + attempt / 8 {
                 let mut neighbours = self.candidates.neighbours(&partition);
                 if !neighbours.is_empty() {
                     // Of two, the more cohesive.
-                    let place = below(&mut self.random, neighbours.len()).min(below(&mut self.random, neighbours.len()));
+                    let place =
+                        below(&mut self.random, neighbours.len()).min(below(&mut self.random, neighbours.len()));
                     partition = neighbours.swap_remove(place);
                 }
             }

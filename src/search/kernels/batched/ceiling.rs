@@ -13,19 +13,21 @@ pub(super) struct Ceiling {
     /// The moves over which it is spent.
     span: i32,
     headroom: i32,
-    end: i32,
 }
 
 impl Ceiling {
     /// `guess` is the sum of both views at the root.
     pub fn new(bound: u32, guess: u32, headroom: i32) -> Ceiling {
-        let end = crate::heuristic::additive::knob("END", MOVES_WITHOUT_SLACK as f64) as i32;
-        Ceiling { root_slack: 2 * bound as i32 - guess as i32, span: (bound as i32 - end).max(1), headroom, end }
+        Ceiling {
+            root_slack: 2 * bound as i32 - guess as i32,
+            span: (bound as i32 - MOVES_WITHOUT_SLACK).max(1),
+            headroom,
+        }
     }
 
     #[inline(always)]
     pub fn admits(self, budget: Budget<One>) -> bool {
         let (left, (first, second)) = (budget.left().0 as i32, budget.slack());
-        (2 * (first.0 + second.0) as i32 + self.headroom) * self.span >= self.root_slack * (left - self.end)
+        (2 * (first.0 + second.0) as i32 + self.headroom) * self.span >= self.root_slack * (left - MOVES_WITHOUT_SLACK)
     }
 }

@@ -57,7 +57,8 @@ impl<const LINES: usize> LocalViews<'_, LINES> {
         let Some(root) = lookups.pack_values(position, &values, (*pruning, u32::from(*moves_left)), automaton) else {
             return End::TooLarge;
         };
-        let (rounds, frontier) = (Rounds { lookups: &lookups, automaton, ceiling: None }, (Policy::DepthFirst, self.capacity));
+        let (rounds, frontier) =
+            (Rounds { lookups: &lookups, automaton, ceiling: None }, (Policy::DepthFirst, self.capacity));
         let workspace = self.loan.workspace();
         workspace.fringe.clear();
         with_cpu!(catalogue.level, cpu => rounds.run(cpu, root, frontier, workspace, meter))

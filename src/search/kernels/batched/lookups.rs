@@ -51,11 +51,22 @@ impl<'a, const LINES: usize> Lookups<'a, LINES> {
     }
 
     /// The patterns of two views, which must suit nodes of this size.
-    pub(super) fn of_patterns(shape: Shape, numbering: Numbering<'a>, patterns: &[&'a Pattern], in_first_view: usize) -> Self {
+    pub(super) fn of_patterns(
+        shape: Shape,
+        numbering: Numbering<'a>,
+        patterns: &[&'a Pattern],
+        in_first_view: usize,
+    ) -> Self {
         let mut offsets = [0; PICKABLE];
         offsets[..4].copy_from_slice(&Move::ALL.map(|step| shape.offset(step) as u32));
         let (slides, counts) = (SlideMaps::new(shape, patterns.iter().copied()), (in_first_view, patterns.len()));
-        Lookups { patterns: std::array::from_fn(|at| patterns[at.min(counts.1 - 1)]), counts, numbering, offsets, slides }
+        Lookups {
+            patterns: std::array::from_fn(|at| patterns[at.min(counts.1 - 1)]),
+            counts,
+            numbering,
+            offsets,
+            slides,
+        }
     }
 
     /// They are fetched afresh for each piece of work, since a long search may move them to huge pages.
@@ -77,7 +88,8 @@ impl<'a, const LINES: usize> Lookups<'a, LINES> {
         let (first, all) = self.counts;
         // A single view is laid out twice, and has its values once.
         let known = if self.patterns[first].view == 0 { first } else { all };
-        let values: [u8; MAX_PATTERNS] = std::array::from_fn(|at| start.state.values[if at < known { at } else { at - known }]);
+        let values: [u8; MAX_PATTERNS] =
+            std::array::from_fn(|at| start.state.values[if at < known { at } else { at - known }]);
         self.pack_values(&start.position, &values[..all], (start.pruning, left), automaton)
     }
 

@@ -14,11 +14,16 @@ use super::{
 };
 use crate::{
     Move, Technique,
-    heuristic::{Estimator, additive::{Additive, Catalogue}},
+    heuristic::{
+        Estimator,
+        additive::{Additive, Catalogue},
+    },
     search::{
         kernels::{general::GeneralTree, gpu::GpuTree},
         progress::Meter,
-        tree::{Automaton, Candidate, Children, Choice, Conclusion, Expander, Layer, Node, Tree, Units, WideTree, layer},
+        tree::{
+            Automaton, Candidate, Children, Choice, Conclusion, Expander, Layer, Node, Tree, Units, WideTree, layer,
+        },
         views::Subtree,
     },
     sys::{Level, with_cpu},
@@ -52,7 +57,13 @@ impl<'a, const LINES: usize> Batched<'a, LINES> {
         Some(end)
     }
 
-    fn search_below(&self, mut path: Vec<Move>, bound: u64, (policy, ceiling): (Policy, Option<Ceiling>), meter: &mut Meter) -> Conclusion {
+    fn search_below(
+        &self,
+        mut path: Vec<Move>,
+        bound: u64,
+        (policy, ceiling): (Policy, Option<Ceiling>),
+        meter: &mut Meter,
+    ) -> Conclusion {
         let general = &self.general;
         // A node remembers only its first moves, so unless its whole tree is kept, the rest are found again below those.
         loop {

@@ -42,8 +42,10 @@ fn kind(adapter: &wgpu::Adapter) -> (u32, &'static str) {
 pub(super) fn find(wish: &Wish) -> (Vec<wgpu::Adapter>, Adapters) {
     // Validation layers and debug labels are for those who develop wgpu programs, and they print.
     let flags = wgpu::InstanceFlags::empty();
-    let instance =
-        wgpu::Instance::new(wgpu::InstanceDescriptor { flags, ..wgpu::InstanceDescriptor::new_without_display_handle() });
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        flags,
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    });
     let mut found = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
     found.sort_by_key(|adapter| std::cmp::Reverse(kind(adapter).0));
     let name = |adapter: &wgpu::Adapter| {

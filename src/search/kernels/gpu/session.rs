@@ -111,7 +111,8 @@ impl Session {
         let (width, most_stacked) =
             if is_cramped { (WORKGROUP, 0) } else { (width.clamp(WORKGROUP, program.frontier.width), u32::MAX) };
         program.aim_at(adapter, tree);
-        let (mut before, mut rounds) = (program.frontier.start(adapter, &roots, (self.batches, width), most_stacked)?, FEWEST_ROUNDS);
+        let (mut before, mut rounds) =
+            (program.frontier.start(adapter, &roots, (self.batches, width), most_stacked)?, FEWEST_ROUNDS);
         loop {
             let started = Instant::now();
             if self.injected == Some(Injected::LostDevice) && purpose == Purpose::Proof && before.rounds > 0 {

@@ -44,10 +44,16 @@ pub(super) struct Opened {
 
 impl Slot {
     pub fn open(&self) -> Result<&Opened, &str> {
-        let open = |(session, name, width)| Opened { session: Mutex::new(session), name, width, process: process::id() };
-        let opened = self.opened.get_or_init(|| Session::open(&self.wish).map(open)).as_ref().map_err(String::as_str)?;
+        let open =
+            |(session, name, width)| Opened { session: Mutex::new(session), name, width, process: process::id() };
+        let opened =
+            self.opened.get_or_init(|| Session::open(&self.wish).map(open)).as_ref().map_err(String::as_str)?;
         // A fork copies the handles, but not the driver's threads, so any call could wait for ever.
-        if opened.process == process::id() { Ok(opened) } else { Err("the GPU was opened before this process was forked") }
+        if opened.process == process::id() {
+            Ok(opened)
+        } else {
+            Err("the GPU was opened before this process was forked")
+        }
     }
 
     pub fn is_open(&self) -> bool {

@@ -50,7 +50,10 @@ mod tests {
     fn an_adapter_is_chosen_by_strength_number_or_name() {
         let names = ["Radeon 7900 (discrete)", "Intel Iris (integrated)", "llvmpipe (software)"].map(String::from);
         let named = |adapter: &str| Wish { adapter: Some(adapter.into()), ..Wish::default() }.choose(&names, 2).ok();
-        assert_eq!(["2", "iris", "7900", "LLVM", "4", "GeForce"].map(named), [Some(1), Some(1), Some(0), Some(2), None, None]);
+        assert_eq!(
+            ["2", "iris", "7900", "LLVM", "4", "GeForce"].map(named),
+            [Some(1), Some(1), Some(0), Some(2), None, None]
+        );
         assert_eq!(Wish::default().choose(&names, 2), Ok(0));
         assert!(Wish::default().choose(&names[2..], 0).is_err());
     }

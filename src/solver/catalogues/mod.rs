@@ -31,9 +31,12 @@ fn table_count(tier: Tier) -> u64 {
     }
 }
 
-/// By tier and home of the blank. One that could not be loaded is `None`, and is not tried again.
+/// One that could not be loaded is `None`, and is not tried again.
+type Attempt = Option<Arc<Catalogue>>;
+
+/// By tier and home of the blank.
 #[derive(Default)]
-pub(super) struct Catalogues(Mutex<HashMap<(Tier, usize), Option<Arc<Catalogue>>>>);
+pub(super) struct Catalogues(Mutex<HashMap<(Tier, usize), Attempt>>);
 
 impl Engine {
     /// The partition that a catalogue would be built around, if this solver uses one on this shape.
@@ -58,7 +61,8 @@ impl Engine {
     pub(super) fn catalogue(&self, position: &Position, nodes: u64, limits: &Limits) -> Option<Arc<Catalogue>> {
         let (usual, home) = (self.usual_partition(position.shape())?, position.blank_home());
         let (nodes, mut loaded) = (nodes.min(limits.nodes.unwrap_or(u64::MAX)), self.catalogues.0.lock());
-        let most_built = limits.time.map_or(u64::MAX, |limit| (limit.as_secs_f64() / SECONDS_ALLOWED_FOR_A_BUILD) as u64);
+        let most_built =
+            limits.time.map_or(u64::MAX, |limit| (limit.as_secs_f64() / SECONDS_ALLOWED_FOR_A_BUILD) as u64);
         let pays = |tier: Tier| {
             let Some(spare) = nodes.checked_sub(table_count(tier) * NODES_TO_LOAD_A_TABLE) else { return false };
             let is_missing = |id: &TableId| !self.store.has(&TableKey::Pattern(*id));
@@ -69,8 +73,15 @@ impl Engine {
         };
         let load = |tier: Tier| {
             let catalogue = Catalogue::load(tier, &usual, home, &self.store).map(Arc::new);
-            let tell = |error: &_| (self.settings.on_device_note)(&format!("the search goes on without a catalogue: {error}"));
-            catalogue.inspect_err(|error| if !self.is_cancelled() { tell(error) }).ok()
+            let tell =
+                |error: &_| (self.settings.on_device_note)(&format!("the search goes on without a catalogue: {error}"));
+            catalogue
+                .inspect_err(|error| {
+                    if !self.is_cancelled() {
+                        tell(error)
+                    }
+                })
+                .ok()
         };
         Tier::ALL.into_iter().find_map(|tier| match loaded.get(&(tier, home)) {
             Some(known) => known.clone(),
@@ -80,13 +91,4 @@ impl Engine {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Solver;
-
-    #[test]
-    fn each_tier_has_as_many_tables_as_its_budget_allows_for() {
-        let usual = Solver::builder().build().engine.usual_partition("5x5".parse().unwrap()).unwrap();
-        assert_eq!(Tier::ALL.map(|tier| tier.tables(&usual, 0..25).len() as u64), Tier::ALL.map(table_count));
-    }
-}
+mod tests;
