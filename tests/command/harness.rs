@@ -51,6 +51,8 @@ impl Desk {
     pub fn start(&self, arguments: &str) -> Child {
         let mut command = Command::new(BINARY);
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path()).env("TAQUIN_PDB_DIR", SHARED_TABLES);
+        // Without this, Mesa's driver complains on a machine that has no desktop.
+        command.env("NODEVICE_SELECT", "1");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     }
 

@@ -33,7 +33,7 @@ after(async () => {
 /** Opens the page. The test fails if it throws, or asks any other host for anything. */
 export async function open(t, fragment, options = {}) {
   const [page, faults] = [await browser.newPage({ viewport: { width: 1200, height: 860 }, ...options }), []];
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout((Number(process.env.T) || 60_000));
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("request", (request) => request.url().includes(origin) || faults.push(request.url()));
   t.after(async () => {

@@ -26,7 +26,7 @@ const SECONDS_ALLOWED_FOR_A_BUILD: f64 = 4.0;
 /// The tables that a tier needs for every goal. Counting them takes a second, so a test does that.
 fn table_count(tier: Tier) -> u64 {
     match tier {
-        Tier::Compact => 27,
+        Tier::Compact => 28,
         Tier::Connected => 148,
     }
 }
