@@ -130,6 +130,10 @@ impl Run<'_> {
             }),
             _ => None,
         };
+        // Each kind of node is another copy of every algorithm, which a browser would have to download.
+        if cfg!(target_family = "wasm") {
+            return run!([u8; 256], Afresh(&heuristic));
+        }
         match (&*heuristic, tables, problem.tiles().len()) {
             (Loaded::Tiles(tiles), _, ..=16) => {
                 run!(Nibbles, ByTile(tiles.tile_costs().expect("it is a sum over tiles")))

@@ -9,7 +9,6 @@ fn desk_with_examples() -> Desk {
     for name in ["examples/boards.txt", "boards.txt", "15_puzzles.txt"] {
         desk.copy("examples/boards.txt", name);
     }
-    desk.write("handed-in/first.txt", "1. RD\n");
     desk
 }
 
@@ -74,6 +73,7 @@ fn every_transcript_shows_what_its_command_prints() {
 fn every_command_has_a_man_page_and_an_example_that_works() {
     let desk = desk_with_examples();
     desk.run("build-pdb").exits(0);
+    desk.write("handed-in/first.jsonl", desk.run("solve boards.txt --format jsonl").exits(0).stdout);
     for command in [
         "build-pdb",
         "solve",
@@ -86,6 +86,7 @@ fn every_command_has_a_man_page_and_an_example_that_works() {
         "inspect",
         "verify",
         "share",
+        "devices",
         "completions",
         "man",
     ] {

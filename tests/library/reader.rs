@@ -433,3 +433,15 @@ fn any_text_gives_whole_boards_or_errors_on_its_own_lines(text in r#"([0-9]{1,2}
         }
     }
 }
+
+#[test]
+fn a_bad_board_keeps_its_name() {
+    for text in [
+        "a: 1 2 3 4 5 6 7 0 8\nbroken: 1 2 3 4 5 6 7 7 0\nc: 1 2 3 4 5 6 0 7 8\n",
+        "name,board\na,1 2 3 4 5 6 7 0 8\nbroken,1 2 3 4 5 6 7 7 0\n",
+        "{\"name\": \"broken\", \"board\": [1,2,3,4,5,6,7,7,0]}\n",
+    ] {
+        let faults = taquin::formats::BoardReader::new(text.as_bytes()).filter_map(Result::err);
+        assert_eq!(faults.map(|fault| fault.name).collect::<Vec<_>>(), [Some("broken".into())], "{text}");
+    }
+}

@@ -18,7 +18,7 @@ impl<R: Read> BoardReader<R> {
                 Ok(mut record) => {
                     (record.line, record.name.take(), task(record, (&goal, cost.as_ref()), self.moves_of, &mut tasks))
                 }
-                Err(error) => (error.line, None, Err(error.into_error())),
+                Err(mut error) => (error.line, error.name.take(), Err(error.into_error())),
             };
             let note = self.take_undecoded_line().map(|line| {
                 let cause = Error::invalid("some bytes are not text in the encoding in use");

@@ -51,6 +51,8 @@ impl Record {
 pub struct ReadError {
     /// Where it starts, from 1.
     pub line: u64,
+    /// The name or number that its board would have had.
+    pub name: Option<String>,
     /// What is wrong.
     pub cause: String,
     /// Whether the input could not be read at all.
@@ -61,16 +63,21 @@ pub struct ReadError {
 
 impl ReadError {
     pub(super) fn new(line: u64, cause: impl Into<String>) -> ReadError {
-        ReadError { line, cause: cause.into(), is_io: false, remedy: None }
+        ReadError { line, name: None, cause: cause.into(), is_io: false, remedy: None }
     }
 
     pub(super) fn on_line(line: u64, error: &Error) -> ReadError {
         ReadError {
             line,
+            name: None,
             cause: error.message().into(),
             is_io: error.kind() == ErrorKind::Io,
             remedy: error.remedy().cloned(),
         }
+    }
+
+    pub(super) fn named(self, name: Option<&str>) -> ReadError {
+        ReadError { name: self.name.or(name.map(str::to_owned)), ..self }
     }
 
     /// The same fault, without its line.

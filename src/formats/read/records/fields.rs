@@ -135,7 +135,7 @@ impl Scope {
         let length = find(fields, if metric.is_some() { &["cost"] } else { LENGTH }).filter(|_| is_optimal);
         let extras = Some(Box::new(Extras { moves_of, metric, known_solution: text_of(&["knownsolution"]) }));
         let record = Record {
-            name: text_of(NAME),
+            name: name_in(fields).map(str::to_owned),
             length: length.and_then(|it| whole_number(it)?.try_into().ok()),
             extras,
             is_shape_stated: self.shape.rows.is_some(),
@@ -143,6 +143,10 @@ impl Scope {
         };
         Ok(Record { goal: goals.pop(), ..record })
     }
+}
+
+pub(super) fn name_in(fields: &[Field]) -> Option<&str> {
+    find(fields, NAME).map(|field| field.text.as_str())
 }
 
 fn whole_number(field: &Field) -> Option<usize> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::de::IgnoredAny;
 
-use super::fields::{Field, Scope, board_in_field};
+use super::fields::{Field, Scope, board_in_field, name_in};
 use crate::{
     Result,
     formats::read::{
@@ -161,7 +161,8 @@ impl JsonRecords {
                     return Some(Err(ReadError::new(line, format!("this record has `{}` twice", board.title))));
                 }
                 let layout = format!("the JSON field `{}`", board.title);
-                return located(scope.record(board, &fields, rules, line, layout));
+                let item = located(scope.record(board, &fields, rules, line, layout))?;
+                return Some(item.map_err(|fault| fault.named(name_in(&fields))));
             }
             if parent == Kind::Records && !members(text).any(|member| member.starts_with(['{', '['])) {
                 return Some(Err(ReadError::new(line, NO_BOARD)));

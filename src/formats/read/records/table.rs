@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::{
-    fields::{Field, Scope, board_in_field},
+    fields::{Field, Scope, board_in_field, name_in},
     titles::is_placeholder,
 };
 use crate::{
@@ -125,11 +125,12 @@ impl Table {
         }
         self.is_under_way = true;
         // In a run of columns, a lost field would shift the next column into the board.
+        let name = name_in(&fields).map(str::to_owned);
         if is_too_long || values.len() < self.titles.len() && self.columns[self.board_column].places.len() > 1 {
             let cause = format!("this row has {} columns, and the header has {}", values.len(), self.titles.len());
-            return Some(Err(ReadError::new(line, cause)));
+            return Some(Err(ReadError::new(line, cause).named(name.as_deref())));
         }
-        Some(self.record(fields, line, rules).map_err(|error| ReadError::on_line(line, &error)))
+        Some(self.record(fields, line, rules).map_err(|error| ReadError::on_line(line, &error).named(name.as_deref())))
     }
 
     fn record(&self, mut fields: Vec<Field>, line: u64, rules: Rules) -> Result<Record> {

@@ -215,6 +215,7 @@ impl<R: Read> TextRecords<R> {
         self.ready.extend(faults.into_iter().map(Labelled::fault));
         let item =
             item.map(|record| Record { name: record.name.or(number.map(|number| number.to_string())), ..record });
+        let item = item.map_err(|fault| fault.named(own_name));
         self.ready.push_back(Labelled { item, label, named_goal: self.titles.named_goal() });
         self.titles.clear();
     }
