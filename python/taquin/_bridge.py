@@ -56,7 +56,9 @@ def call(name: str, guides: Sequence[Guide] = (), /, **options: Any) -> Any:
     """One call of the library's service."""
     boards, data = options.get("boards"), None
     # A short array of two dimensions may be one board, which the library tells from its values.
-    is_batch = isinstance(boards, numpy.ndarray) and (boards.ndim == 3 or (boards.ndim == 2 and len(boards) > MOST_ROWS))
+    is_batch = isinstance(boards, numpy.ndarray) and (
+        boards.ndim == 3 or (boards.ndim == 2 and len(boards) > MOST_ROWS)
+    )
     if is_batch and (array := as_bytes(options["boards"])) is not None:
         data, options = array.tobytes(), options | {"boards": None, "array_shape": array.shape[1:]}
     progress = Progress()

@@ -200,6 +200,24 @@ fn costs_are_exact_however_far_apart_the_weights_are() {
 }
 
 #[test]
+fn solutions_are_counted_where_light_tiles_could_idle_for_thousands_of_moves() {
+    let solver = in_memory().cost(Cost::Weights([1.0, 1.0007, 1.0, 30_000.0, 1.0007, 1.0, 1.0].into())).build();
+    for start in random_boards(&goal("2x4"), 20, 1) {
+        let mut first_moves = Vec::new();
+        let note = |moves: &[Move]| {
+            first_moves.push(moves[0]);
+            ControlFlow::Continue(())
+        };
+        assert_eq!(solver.search(&start).optimal_solutions(note).unwrap().limit(), None);
+        first_moves.dedup();
+        assert!(
+            !first_moves.is_empty() && solver.search(&start).optimal_first_moves().unwrap() == first_moves,
+            "{start}"
+        );
+    }
+}
+
+#[test]
 fn a_short_search_for_another_goal_builds_no_tables() {
     let folder = tempfile::tempdir().unwrap();
     let solver = Solver::builder().pdb_dir(folder.path()).goal(Goal::Fringes).build();

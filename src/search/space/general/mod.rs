@@ -3,6 +3,7 @@
 //! It counts in the problem's units, and makes children a turn at a time. `space.rs` offers it to the algorithms, and
 //! `tree.rs` to the default search, as a kernel.
 
+mod cheapest;
 mod descent;
 mod estimate;
 mod graph;

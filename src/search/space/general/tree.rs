@@ -1,6 +1,6 @@
 //! A problem's graph as a [`Tree`], so that the one proof loop searches it.
 
-use super::{descent::path_to, graph::Graph};
+use super::{descent::path_to, graph::Graph, space::GeneralSpace};
 use crate::{
     Move,
     search::{
@@ -12,6 +12,15 @@ use crate::{
 const MOST_UNITS: usize = 1 << 14;
 /// Where the tree is thin, splitting could go on to its end without finding enough units.
 const DEEPEST_SPLIT: usize = 200;
+
+impl<const CELLS: usize> Graph<'_, CELLS> {
+    /// Lists the cheapest solutions by way of the boards, if there are weights and the boards are few enough.
+    fn by_boards(&self, cost: u64, meter: &mut Meter, visit: &mut dyn FnMut(&[Move]) -> bool) -> Option<Conclusion> {
+        let mut space =
+            (!self.rules.has_even_weights()).then(|| GeneralSpace::new(self)).filter(GeneralSpace::suits_a_star)?;
+        space.each_cheapest(self.follow(&[]), cost, meter, visit)
+    }
+}
 
 impl<const CELLS: usize> Tree for Graph<'_, CELLS> {
     fn estimate(&self) -> u64 {
@@ -49,6 +58,9 @@ impl<const CELLS: usize> Tree for Graph<'_, CELLS> {
     }
 
     fn each_solution(&self, cost: u64, meter: &mut Meter, visit: &mut dyn FnMut(&[Move]) -> bool) -> Conclusion {
+        if let Some(conclusion) = self.by_boards(cost, meter, visit) {
+            return conclusion;
+        }
         let mut space = self.with_every_path();
         space.is_ordered = false;
         Conclusion::of(None, space.descend((&[], cost), 1, meter, &mut |moves, _| visit(moves).then_some(cost)), 1)
@@ -56,10 +68,13 @@ impl<const CELLS: usize> Tree for Graph<'_, CELLS> {
 
     fn has_solution(&self, bound: u64, meter: &mut Meter) -> bool {
         let mut is_found = false;
-        self.descend((&[], bound), self.batch, meter, &mut |_, _| {
+        let mut stop_at_first = |_: &[Move]| {
             is_found = true;
-            None
-        });
+            false
+        };
+        if self.by_boards(bound, meter, &mut stop_at_first).is_none() {
+            self.descend((&[], bound), self.batch, meter, &mut |moves, _| stop_at_first(moves).then_some(bound));
+        }
         is_found
     }
 
