@@ -13,9 +13,10 @@ use parking_lot::{Condvar, Mutex};
 use crate::{Error, ErrorKind, Solver, sys::HAS_THREADS};
 
 /// How many jobs may wait for a worker.
-const READ_AHEAD: usize = 512;
-/// How long the reader rests once it is that far ahead. Otherwise a worker would have to wake it for every job.
-const READERS_REST: Duration = Duration::from_millis(4);
+const READ_AHEAD: usize = 1024;
+/// Once the reader is that far ahead, it rests until half are taken, for these microseconds at a time. Otherwise a
+/// worker would have to wake it for every job.
+const READERS_RESTS: [u64; 6] = [100, 200, 400, 800, 1600, 3200];
 /// How far workers may run ahead of a slow job.
 const WINDOW: usize = 4096;
 const TICK: Duration = Duration::from_millis(50);
@@ -69,10 +70,15 @@ impl<T, S: Sink<T>> Outbox<'_, T, S> {
     }
 
     fn add(&mut self, number: usize, result: Result<T, Error>) {
-        self.early.insert(number, result);
-        while let Some(result) = self.early.remove(&self.given) {
+        if number != self.given {
+            self.early.insert(number, result);
+            return;
+        }
+        let mut next = Some(result);
+        while let Some(result) = next {
             self.given += 1;
             self.tell(|sink| sink.take(result?));
+            next = self.early.remove(&self.given);
         }
     }
 }
@@ -89,7 +95,8 @@ fn feed<J>(jobs: impl Iterator<Item = J>, feeder: &Sender<(usize, J)>) {
             return;
         }
         if is_far_ahead {
-            thread::sleep(READERS_REST);
+            let rests = READERS_RESTS.into_iter().take_while(|_| feeder.len() > READ_AHEAD / 2);
+            rests.map(Duration::from_micros).for_each(thread::sleep);
         }
     }
 }
