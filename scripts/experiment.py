@@ -18,7 +18,7 @@ ENTRANTS = {
     "MM": "mm",
     "BAE*": "bae",
     "weighted A* (2)": "astar,weight=2",
-    "beam (100)": "beam,width=100",
+    "beam (1000)": "beam,width=1000",
     "greedy": "greedy",
 }
 
@@ -28,8 +28,8 @@ def main() -> None:
     parser.add_argument("--boards", type=int, default=30)
     parser.add_argument("--plot", type=Path, help="write the plot for unit costs here, as SVG")
     args = parser.parse_args()
-    boards = binary.run([binary.find(), "generate", "--walk=50", f"--count={args.boards}", "--seed=1"])
-    command = [binary.find(), "compare", "-", "--threads=1", "--table=markdown"]
+    boards = binary.run([binary.find(), "generate", "--walk=36", f"--count={args.boards}", "--seed=1"])
+    command = [binary.find(), "compare", "-", "--threads=1", "--table=markdown", "--node-limit=20000000"]
     command += ["--columns=solved,cost,over-optimum,expanded,stored,search"]
     command += [f"--heuristic=manhattan@{switches},label={label}" for label, switches in ENTRANTS.items()]
     with tempfile.TemporaryDirectory() as folder:

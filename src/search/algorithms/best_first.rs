@@ -56,22 +56,31 @@ pub(crate) fn best_first<S: Space>(
     watch: &Watch,
 ) -> Result<Option<Limit>> {
     let (root, mut meter) = (Reached::root(root), watch.meter());
-    let (mut seen, mut open) = (Seen::new(space, &root), Open::new(root.node, order.rank(space, &root)));
+    let (mut seen, mut open) = (Seen::new(space, &root), Open::new((root.node, root.turn), order.rank(space, &root)));
     let (reopens, batch) = match order {
         Order::Sum(_) => (true, 1),
         Order::Guided(batch, _) => (true, batch),
         _ => (false, 1),
     };
+    // Half of A*'s children are never taken. So where few are duplicates, a board is looked for among those seen only
+    // when it is taken, which saves half of the table and most of the waiting for it.
+    let checks_late = S::HAS_FEW_DUPLICATES && matches!(order, Order::Sum(_));
     watch.bounds(|bounds| bounds.raise(space.estimate(&root.node)));
     let (mut children, mut highest_rank, mut ceiling) = (Vec::new(), None, Units::MAX);
     while open.len() > 0 {
         let mut expanded = 0;
         while expanded < batch
-            && let Some((node, rank, spent)) = open.pop()
+            && let Some(((node, turn), rank, spent)) = open.pop()
         {
-            let key = space.key(&node);
-            let (cheapest, turn) = seen.way(&key).expect("an open node has been seen");
-            if reopens && cheapest < spent {
+            let (key, parent) = (space.key(&node), Reached { node, spent, turn });
+            open.first().into_iter().for_each(|(next, _)| seen.prefetch(&space.key(next)));
+            if checks_late && spent > 0 {
+                match seen.record(key, &parent, reopens) {
+                    Recorded::Kept => {}
+                    Recorded::Dropped => continue,
+                    Recorded::OutOfMemory => return Ok(Some(Limit::Memory)),
+                }
+            } else if reopens && seen.way(&key).is_some_and(|(cheapest, _)| cheapest < spent) {
                 continue;
             }
             if Some(rank) > highest_rank || meter.expanded % EXPANSIONS_BETWEEN_TURNS == 0 {
@@ -89,10 +98,11 @@ pub(crate) fn best_first<S: Space>(
                 watch.bounds(|bounds| bounds.offer(seen.path_to(space, key)));
                 return Ok(None);
             }
-            let parent = Reached { node, spent, turn };
             let shown = |rank: Units, spent: Units| if matches!(order, Order::Deepest) { spent } else { rank } as f64;
             let frontier = || {
-                open.iter().map(|(node, rank)| (node, shown(rank, seen.way(&space.key(&node)).map_or(0, |way| way.0))))
+                let waiting = open.iter().map(|((node, _), rank)| (node, rank, seen.way(&space.key(&node))));
+                let waiting = waiting.filter(|(.., way)| !checks_late || way.is_none());
+                waiting.map(|(node, rank, way)| (node, shown(rank, way.map_or(0, |(spent, _)| spent))))
             };
             watch.trace(|| traced(space, (&parent, shown(rank, spent)), frontier(), open.len()));
             if !expand(space, &parent, (0, ceiling), &mut children, &mut meter)? {
@@ -101,28 +111,39 @@ pub(crate) fn best_first<S: Space>(
             expanded += 1;
         }
 
-        children.iter().for_each(|child| seen.prefetch(&space.key(&child.node)));
+        let is_needed_soon = |child: &&Reached<S::Node>| !checks_late || Some(order.rank(space, child)) <= highest_rank;
+        children.iter().filter(is_needed_soon).for_each(|child| seen.prefetch(&space.key(&child.node)));
         let mut is_full = false;
         children.retain(|child| {
+            if checks_late {
+                return true;
+            }
             let recorded =
                 if is_full { Recorded::OutOfMemory } else { seen.record(space.key(&child.node), child, reopens) };
             is_full = recorded == Recorded::OutOfMemory;
             recorded == Recorded::Kept
         });
-        meter.stored = seen.len() as u64;
+        meter.stored =
+            meter.stored.max((seen.len() + if checks_late { open.len() + children.len() } else { 0 }) as u64);
         if is_full || seen.bytes() + open.bytes() > memory {
             return Ok(Some(Limit::Memory));
         }
         if let (Order::Guided(_, guidance), false) = (&mut order, children.is_empty()) {
             let ranks = guidance(&children.iter().map(|it| (space.tiles(&it.node), it.spent)).collect::<Vec<_>>())?;
             for (child, rank) in children.drain(..).zip(ranks) {
-                open.push(child.node, if space.is_goal(&child.node) { 0 } else { rank.saturating_add(1) }, child.spent);
+                open.push(
+                    (child.node, child.turn),
+                    if space.is_goal(&child.node) { 0 } else { rank.saturating_add(1) },
+                    child.spent,
+                );
             }
             if !meter.may_go_on() {
                 return Ok(None);
             }
         }
-        children.drain(..).for_each(|child| open.push(child.node, order.rank(space, &child), child.spent));
+        children
+            .drain(..)
+            .for_each(|child| open.push((child.node, child.turn), order.rank(space, &child), child.spent));
     }
     // Every board that could beat the best solution has been expanded.
     watch.bounds(|bounds| bounds.upper().into_iter().for_each(|upper| bounds.raise(upper)));

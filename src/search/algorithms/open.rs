@@ -52,6 +52,11 @@ impl<N: Copy> Open<N> {
         self.tops.first_key_value().map(|(&(rank, _), _)| rank)
     }
 
+    #[inline(always)]
+    pub fn first(&self) -> Option<&N> {
+        self.tops.first_key_value().map(|(_, &top)| &self.links[top as usize].0)
+    }
+
     /// The first node, with its rank and its g.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(N, Units, Units)> {
@@ -63,7 +68,7 @@ impl<N: Copy> Open<N> {
             stack.remove();
         } else {
             stack.insert(below);
-            crate::sys::prefetch(&raw const self.links[below as usize]);
+            crate::sys::prefetch(self.links.as_ptr().wrapping_add(self.links[below as usize].1 as usize));
         }
         Some((node, rank, spent))
     }

@@ -68,6 +68,8 @@ pub(crate) trait Space {
     /// Equal for two nodes just if the problem cannot tell their boards apart.
     type Key: Pod + Eq;
     type Spent: Spent;
+    /// Whether few children are boards that have been seen before.
+    const HAS_FEW_DUPLICATES: bool = false;
 
     fn node(&mut self, tiles: &[u8]) -> Result<Self::Node>;
 

@@ -158,6 +158,7 @@ impl<P: Packing, H: Carried> Space for StandardSpace<P, H> {
     type Node = Node<P, H::Values>;
     type Key = P;
     type Spent = u16;
+    const HAS_FEW_DUPLICATES: bool = true;
 
     fn node(&mut self, tiles: &[u8]) -> Result<Self::Node> {
         let position = Position::new(&Board::of_whole_set(self.goal.shape(), tiles.into()), &self.goal)?;

@@ -17,6 +17,8 @@ use crate::{
 /// The one shape whose searches are long and whose usual tables are small.
 const SIDE: usize = 5;
 const BYTES_IN_A_TABLE: u64 = 22_650_000;
+/// In a smaller iteration, choosing takes about as long as the nodes that it saves.
+const FEWEST_NODES: u64 = 200_000_000;
 /// Checking a stored table takes about as long as this many nodes, and building one as long as this many.
 const NODES_TO_LOAD_A_TABLE: u64 = 1_500_000;
 const NODES_TO_BUILD_A_TABLE: u64 = 100_000_000;
@@ -64,7 +66,9 @@ impl Engine {
         let most_built =
             limits.time.map_or(u64::MAX, |limit| (limit.as_secs_f64() / SECONDS_ALLOWED_FOR_A_BUILD) as u64);
         let pays = |tier: Tier| {
-            let Some(spare) = nodes.checked_sub(table_count(tier) * NODES_TO_LOAD_A_TABLE) else { return false };
+            let Some(spare) = nodes.checked_sub(FEWEST_NODES + table_count(tier) * NODES_TO_LOAD_A_TABLE) else {
+                return false;
+            };
             let is_missing = |id: &TableId| !self.store.has(&TableKey::Pattern(*id));
             let missing = || tier.tables(&usual, [home].into_iter()).into_iter().filter(is_missing).count() as u64;
             self.is_affordable(tier)
