@@ -4,8 +4,6 @@
 
 use std::{ops::Range, sync::atomic::AtomicBool, time::Duration};
 
-use parking_lot::Mutex;
-
 use super::{
     Sides, Technique, Techniques,
     progress::{Iteration, TreeId, UnitLedger, Watch},
@@ -25,8 +23,6 @@ const NODES_IN_A_UNIT: u64 = 100_000;
 const NODES_IN_A_GPU_UNIT: u64 = 10_000_000;
 /// About how many nodes a discrete GPU makes while all the cores make one.
 const NODES_OF_A_GPU_FOR_ONE: u64 = 30;
-/// Better views seldom make up for a side whose usual tree is this many times as large.
-const HOPELESS_RATIO: u64 = 4;
 /// Large enough to pay for choosing views of its own.
 const NODES_IN_A_UNIT_WITH_VIEWS: u64 = 4_000_000;
 const FEWEST_UNITS: u64 = 128;
@@ -148,21 +144,12 @@ impl<'a> Iterations<'a> {
         // A GPU that leads would have made the nodes long before the cores had built any table.
         let pace = if self.gpu_leads(bound) { NODES_OF_A_GPU_FOR_ONE } else { 1 };
         self.choices = [None, None];
-        if !sides.tree(in_use).has_catalogue(predicted / pace) {
+        // Once views have been chosen, the forecast is for those, and the usual tree may be many times as large.
+        let has_chosen = watch.with(|progress| !progress.partitions.is_empty());
+        if !has_chosen && !sides.tree(in_use).has_catalogue(predicted / pace) {
             return;
         }
-        let sizes = (0..sides.count()).filter(|&side| side == in_use || !is_started);
-        let sizes: Vec<_> = sizes.filter_map(|side| Some((side, sides.tree(side).sampled_nodes(bound)?))).collect();
-        let Some(nodes) = sizes.iter().map(|&(_, nodes)| nodes).min() else { return };
-        let hopeful = sizes.iter().filter(|&&(_, size)| size / HOPELESS_RATIO <= nodes).map(|&(side, _)| side);
-        let (waiting, choices) = (Mutex::new(hopeful), Mutex::new(Vec::new()));
-        self.cores.drain(|| {
-            let Some(side) = waiting.lock().next() else { return false };
-            let choice = sides.tree(side).choose_views(bound, nodes / pace, &mut watch.meter());
-            choices.lock().extend(choice.map(|choice| (side, choice)));
-            true
-        });
-        choices.into_inner().into_iter().for_each(|(side, choice)| self.choices[side] = Some(choice));
+        self.choices = sides.choose_views(bound, (is_started.then_some(in_use), pace), watch, self.cores);
         let each = self.choices.iter().enumerate().filter_map(|(side, choice)| Some((choice.as_ref()?.nodes, side)));
         if let Some((nodes, side)) = each.min() {
             self.rescale_history(nodes, predicted);

@@ -1,10 +1,15 @@
 //! A problem can be searched from either end, and one end is often several times cheaper.
 
+use parking_lot::Mutex;
+
 use super::{
     progress::{Iteration, Watch},
-    tree::{Conclusion, Tree},
+    tree::{Choice, Conclusion, Tree},
 };
-use crate::Move;
+use crate::{Move, sys::Cores};
+
+/// Better views seldom make up for a side whose usual tree is this many times as large.
+const HOPELESS_RATIO: u64 = 4;
 
 /// The tree from the start, which is side 0, and perhaps the tree from the goal, which is side 1.
 ///
@@ -33,6 +38,29 @@ impl Sides<'_> {
     /// The side to try first. A higher guess at its root tends to mean a smaller tree.
     pub fn likelier(&self) -> usize {
         usize::from(self.0.get(1).is_some_and(|backward| backward.guess() > self.0[0].guess()))
+    }
+
+    /// Views for each side that may be the cheaper, or for the `only` one. Nodes are made at `pace` times the cores'
+    /// speed, so choosing may take that much less.
+    pub fn choose_views(
+        &self,
+        bound: u64,
+        (only, pace): (Option<usize>, u64),
+        watch: &Watch,
+        cores: &Cores,
+    ) -> [Option<Choice>; 2] {
+        let sides = (0..self.count()).filter(|&side| only.is_none_or(|only| side == only));
+        let sizes: Vec<_> = sides.filter_map(|side| Some((side, self.tree(side).sampled_nodes(bound)?))).collect();
+        let nodes = sizes.iter().map(|&(_, nodes)| nodes).min().unwrap_or(0);
+        let hopeful = sizes.iter().filter(|&&(_, size)| size / HOPELESS_RATIO <= nodes).map(|&(side, _)| side);
+        let (waiting, choices) = (Mutex::new(hopeful), Mutex::new([None, None]));
+        cores.drain(|| {
+            let Some(side) = waiting.lock().next() else { return false };
+            let choice = self.tree(side).choose_views(bound, nodes / pace, &mut watch.meter());
+            choices.lock()[side] = choice;
+            true
+        });
+        choices.into_inner()
     }
 
     /// Has the other side run an iteration that `side` has refuted. Gives its nodes if they are fewer.

@@ -108,7 +108,7 @@ impl Engine {
             return spec.variant_tables(&problem, self.table_choices());
         }
         let usual = spec.table_ids(&self.needs(&problem.arrangement(), None))?;
-        let further = self.catalogue_tables(shape).into_iter().filter(|id| !usual.contains(id));
+        let further = self.settings.catalogue_tables(shape).into_iter().filter(|id| !usual.contains(id));
         Ok(usual.iter().copied().chain(further).map(TableKey::Pattern).collect())
     }
 

@@ -80,7 +80,9 @@ impl Run<'_> {
         }
         let (heuristic, start) =
             (watch.off_the_clock(|| engine.standard_heuristic(problem, guide))?, problem.position());
-        let catalogues = |position: &_, nodes| engine.catalogue(position, nodes, &watch.limits);
+        let catalogues = |position: &_, nodes| {
+            engine.catalogues.worth((&engine.settings, &engine.store), position, nodes, &watch.limits)
+        };
         let (techniques, level, workspaces) = (plan.techniques, engine.store.level, &*engine.workspaces);
         let options = TreeOptions { techniques, level, workspaces, catalogues: Some(&catalogues) };
         let trees =

@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname } from "node:path";
 import { after, before } from "node:test";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".wasm": "application/wasm" };
 export const built = (path) => readFile(new URL(`../dist${path === "/" ? "/index.html" : path}`, import.meta.url));
@@ -21,8 +21,10 @@ before(async () => {
   );
   await new Promise((ready) => server.listen(0, "127.0.0.1", ready));
   origin = `http://127.0.0.1:${server.address().port}`;
-  const executablePath = execSync("command -v chromium || command -v google-chrome", { encoding: "utf8" }).trim();
-  browser = await chromium.launch({ executablePath });
+  const found = (names) => execSync(names.map((name) => `command -v ${name}`).join(" || "), { encoding: "utf8" }).trim();
+  browser = await (process.env.TAQUIN_BROWSER === "firefox"
+    ? firefox.launch({ channel: "moz-firefox", executablePath: found(["firefox-esr", "firefox"]) })
+    : chromium.launch({ executablePath: found(["chromium", "google-chrome"]) }));
 });
 
 after(async () => {
@@ -33,7 +35,7 @@ after(async () => {
 /** Opens the page. The test fails if it throws, or asks any other host for anything. */
 export async function open(t, fragment, options = {}) {
   const [page, faults] = [await browser.newPage({ viewport: { width: 1200, height: 860 }, ...options }), []];
-  page.setDefaultTimeout((Number(process.env.T) || 60_000));
+  page.setDefaultTimeout(60_000);
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("request", (request) => request.url().includes(origin) || faults.push(request.url()));
   t.after(async () => {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use parking_lot::Mutex;
 
-use super::engine::Engine;
+use super::settings::Settings;
 use crate::{
-    Goal, Position, Shape, Technique,
+    Error, ErrorKind, Goal, Position, Shape, Technique,
     heuristic::additive::Catalogue,
-    pdb::{Partition, PartitionSpec, TableId, TableKey, Tier},
+    pdb::{Partition, PartitionSpec, Store, TableId, TableKey, Tier},
     search::progress::Limits,
     sys::available_memory,
 };
@@ -40,53 +40,57 @@ type Attempt = Option<Arc<Catalogue>>;
 #[derive(Default)]
 pub(super) struct Catalogues(Mutex<HashMap<(Tier, usize), Attempt>>);
 
-impl Engine {
+impl Settings {
     /// The partition that a catalogue would be built around, if this solver uses one on this shape.
     fn usual_partition(&self, shape: Shape) -> Option<Partition> {
-        let is_wanted = self.settings.heuristic.is_default() && self.settings.techniques.has(Technique::Catalogue);
+        let is_wanted = self.heuristic.is_default() && self.techniques.has(Technique::Catalogue);
         let goal = (is_wanted && (shape.rows(), shape.cols()) == (SIDE, SIDE)).then(|| Goal::BlankLast.board(shape))?;
         PartitionSpec::DEFAULT.for_goal(&goal.ok()?).ok()
     }
 
     fn is_affordable(&self, tier: Tier) -> bool {
-        table_count(tier) * BYTES_IN_A_TABLE <= self.settings.table_budget.unwrap_or(u64::MAX)
+        table_count(tier) * BYTES_IN_A_TABLE <= self.table_budget.unwrap_or(u64::MAX)
     }
 
     /// Those to build ahead. Only a user who gives a budget is taken to want them.
     pub(super) fn catalogue_tables(&self, shape: Shape) -> Vec<TableId> {
-        let usual = self.usual_partition(shape).filter(|_| self.settings.table_budget.is_some());
+        let usual = self.usual_partition(shape).filter(|_| self.table_budget.is_some());
         let tier = Tier::ALL.into_iter().find(|&tier| self.is_affordable(tier));
         usual.zip(tier).map(|(usual, tier)| tier.tables(&usual, 0..shape.cells())).unwrap_or_default()
     }
+}
 
+impl Catalogues {
     /// The strongest catalogue whose tables take less time to get than this many nodes do.
-    pub(super) fn catalogue(&self, position: &Position, nodes: u64, limits: &Limits) -> Option<Arc<Catalogue>> {
-        let (usual, home) = (self.usual_partition(position.shape())?, position.blank_home());
-        let (nodes, mut loaded) = (nodes.min(limits.nodes.unwrap_or(u64::MAX)), self.catalogues.0.lock());
+    pub fn worth(
+        &self,
+        (settings, store): (&Settings, &Store),
+        position: &Position,
+        nodes: u64,
+        limits: &Limits,
+    ) -> Option<Arc<Catalogue>> {
+        let nodes = nodes.min(limits.nodes.unwrap_or(u64::MAX)).checked_sub(FEWEST_NODES)?;
+        let (usual, home) = (settings.usual_partition(position.shape())?, position.blank_home());
+        // Other long searches wait while one builds, since they would need the same tables.
+        let mut loaded = self.0.lock();
         let most_built =
             limits.time.map_or(u64::MAX, |limit| (limit.as_secs_f64() / SECONDS_ALLOWED_FOR_A_BUILD) as u64);
         let pays = |tier: Tier| {
-            let Some(spare) = nodes.checked_sub(FEWEST_NODES + table_count(tier) * NODES_TO_LOAD_A_TABLE) else {
+            let Some(spare) = nodes.checked_sub(table_count(tier) * NODES_TO_LOAD_A_TABLE) else {
                 return false;
             };
-            let is_missing = |id: &TableId| !self.store.has(&TableKey::Pattern(*id));
+            let is_missing = |id: &TableId| !store.has(&TableKey::Pattern(*id));
             let missing = || tier.tables(&usual, [home].into_iter()).into_iter().filter(is_missing).count() as u64;
-            self.is_affordable(tier)
+            settings.is_affordable(tier)
                 && available_memory().is_some_and(|free| 2 * table_count(tier) * BYTES_IN_A_TABLE <= free)
                 && missing() <= most_built.min(spare / NODES_TO_BUILD_A_TABLE)
         };
-        let load = |tier: Tier| {
-            let catalogue = Catalogue::load(tier, &usual, home, &self.store).map(Arc::new);
-            let tell =
-                |error: &_| (self.settings.on_device_note)(&format!("the search goes on without a catalogue: {error}"));
-            catalogue
-                .inspect_err(|error| {
-                    if !self.is_cancelled() {
-                        tell(error)
-                    }
-                })
-                .ok()
+        let tell = |error: &Error| {
+            if error.kind() != ErrorKind::Cancelled {
+                (settings.on_device_note)(&format!("the search goes on without a catalogue: {error}"));
+            }
         };
+        let load = |tier: Tier| Catalogue::load(tier, &usual, home, store).map(Arc::new).inspect_err(tell).ok();
         Tier::ALL.into_iter().find_map(|tier| match loaded.get(&(tier, home)) {
             Some(known) => known.clone(),
             None => pays(tier).then(|| loaded.entry((tier, home)).or_insert(load(tier)).clone())?,

@@ -13,7 +13,7 @@ use crate::{
 
 #[test]
 fn each_tier_has_as_many_tables_as_its_budget_allows_for() {
-    let usual = Solver::builder().build().engine.usual_partition("5x5".parse().unwrap()).unwrap();
+    let usual = Solver::builder().build().engine.settings.usual_partition("5x5".parse().unwrap()).unwrap();
     assert_eq!(Tier::ALL.map(|tier| tier.tables(&usual, 0..25).len() as u64), Tier::ALL.map(table_count));
 }
 

@@ -27,7 +27,7 @@ const FINALISTS: usize = 3;
 const LEADERS: usize = 4;
 const RESTART_ATTEMPTS: usize = 200;
 /// The shares of the time limit by which the seeds end, the steps, and the final.
-const PHASES: [f64; 3] = [0.25, 0.75, 0.87];
+const PHASES: [f64; 3] = [0.25, 0.85, 0.92];
 
 /// A search for a partition.
 #[derive(Clone, Copy, Debug)]
