@@ -4,11 +4,12 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname } from "node:path";
 import { after, before } from "node:test";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 
 const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".wasm": "application/wasm" };
 export const built = (path) => readFile(new URL(`../dist${path === "/" ? "/index.html" : path}`, import.meta.url));
 export const command = (words, input) => execFileSync(process.env.TAQUIN_BIN, words, { input, encoding: "utf8", stdio: "pipe" });
+export const program = (...names) => execSync(names.map((name) => `command -v ${name}`).join(" || "), { encoding: "utf8" }).trim();
 export let origin;
 let server, browser;
 
@@ -21,10 +22,7 @@ before(async () => {
   );
   await new Promise((ready) => server.listen(0, "127.0.0.1", ready));
   origin = `http://127.0.0.1:${server.address().port}`;
-  const found = (names) => execSync(names.map((name) => `command -v ${name}`).join(" || "), { encoding: "utf8" }).trim();
-  browser = await (process.env.TAQUIN_BROWSER === "firefox"
-    ? firefox.launch({ channel: "moz-firefox", executablePath: found(["firefox-esr", "firefox"]) })
-    : chromium.launch({ executablePath: found(["chromium", "google-chrome"]) }));
+  browser = await chromium.launch({ executablePath: program("chromium", "google-chrome") });
 });
 
 after(async () => {

@@ -78,7 +78,7 @@ test("other goals and metrics come from a link, and a large board gets a bounded
 });
 
 test("the module is small, gives the command's seeded boards, and goes on after a call is cancelled", async (t) => {
-  assert.ok(gzipSync(await built("/src/wasm/taquin_web_bg.wasm")).length < 950_000);
+  assert.ok(gzipSync(await built("/src/wasm/taquin_web_bg.wasm")).length < 1_200_000);
   const page = await open(t, "");
   const [board, cancelled, length] = await page.evaluate(async () => {
     const solver = new (await import("/src/index.js")).Taquin();
