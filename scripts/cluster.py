@@ -50,8 +50,9 @@ def run_on_worker(command: list[str], stdin: str) -> tuple[str, str]:
     task = worker.state.tasks[worker.get_current_task()]
     with ExitStack() as stack:
         # Each search that opens a GPU takes about 2 GB of it, so one task of a machine at a time may.
+        turn = locket.lock_file(str(Path(worker.local_directory).parent / "taquin-gpu.lock"), timeout=0)
         try:
-            stack.enter_context(locket.lock_file(str(Path(worker.local_directory).parent / "taquin-gpu.lock"), 0))
+            stack.enter_context(turn)
         except locket.LockError:
             command = ["--device=cpu" if word.startswith("--device=") else word for word in command]
         out, err = (stack.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8")) for _ in range(2))
