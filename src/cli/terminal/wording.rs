@@ -25,7 +25,7 @@ pub fn in_flags(remedy: &Remedy) -> String {
         Remedy::UseIda => "use IDA* (--algorithm ida), which needs next to no memory".into(),
         Remedy::AllowTwins => "pass --twins if equal tiles are meant".into(),
         Remedy::UseManhattan => "--heuristic manhattan needs no tables".into(),
-        Remedy::UseCpu => "leave out --device gpu to search on the CPU".into(),
+        Remedy::UseCpu => "leave out --device gpu and --adapter to search on the CPU".into(),
         Remedy::ListMore => "raise --max-solutions, or use --count".into(),
     }
 }
