@@ -3,6 +3,7 @@ use std::{
     io::Write,
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
+    sync::mpsc,
     time::{Duration, Instant},
 };
 
@@ -10,6 +11,8 @@ use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_taquin");
 pub const SHARED_TABLES: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/pdb");
+/// Every wait has this deadline, which only keeps a broken test from hanging.
+const PATIENCE: Duration = Duration::from_secs(300);
 
 pub fn project_file(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -68,8 +71,11 @@ impl Desk {
     }
 }
 
+#[track_caller]
 pub fn finish(child: Child) -> Finished {
-    let output = child.wait_with_output().unwrap();
+    let (sender, ended) = mpsc::channel();
+    std::thread::spawn(move || sender.send(child.wait_with_output()));
+    let output = ended.recv_timeout(PATIENCE).expect("the command never ended").unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Finished { code: output.status.code().unwrap_or(-1), stdout, stderr }
 }
@@ -102,10 +108,9 @@ pub fn column(text: &str, field: &str) -> Value {
     records(text).iter().map(|record| record[field].clone()).collect()
 }
 
-/// The deadline only keeps a broken test from hanging.
 #[track_caller]
 pub fn wait_for<T>(mut probe: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + Duration::from_secs(120);
+    let deadline = Instant::now() + PATIENCE;
     loop {
         if let Some(found) = probe() {
             return found;

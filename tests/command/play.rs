@@ -73,12 +73,35 @@ impl Terminal {
         self.press(key).press("c").shows("Coach off").shows(&format!("Moves {number} ")).press("ch");
     }
 
+    fn exit_code(&mut self) -> u32 {
+        wait_for(|| self.child.try_wait().unwrap()).exit_code()
+    }
+
     fn ends_restored(&mut self, code: u32) {
-        assert_eq!(self.child.wait().unwrap().exit_code(), code);
+        assert_eq!(self.exit_code(), code);
         wait_for(|| Some(self.screen()).filter(|it| !it.alternate_screen() && !it.hide_cursor()));
         assert_eq!(self.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
         assert!(format!("{:?}", self.master.get_termios().unwrap().local_flags).contains("ICANON"));
     }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+    }
+}
+
+#[test]
+fn a_key_that_comes_with_a_resize_is_read() {
+    let mut terminal = Terminal::open("play --board 123456078", "");
+    // The game is still drawing the large screen when the next resize and the key arrive.
+    terminal.shows("Coach: 2 moves left").resize(400, 900);
+    for cols in [80, 81] {
+        std::thread::sleep(std::time::Duration::from_millis(3));
+        terminal.master.resize(PtySize { rows: 24, cols, ..PtySize::default() }).unwrap();
+    }
+    std::thread::sleep(std::time::Duration::from_millis(1));
+    assert_eq!(terminal.press("q").exit_code(), 0);
 }
 
 #[test]
@@ -125,5 +148,5 @@ fn solve_asks_at_a_terminal() {
         .shows("ending state")
         .press("\n")
         .shows("Done! Expanded 1 nodes");
-    assert!(terminal.child.wait().unwrap().success());
+    assert_eq!(terminal.exit_code(), 0);
 }
