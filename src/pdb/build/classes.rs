@@ -1,12 +1,13 @@
 //! Fills a class table by Dijkstra's algorithm from its goals, a cost at a time and on all threads.
 //!
 //! There is no queue. For each cost, threads scan the table for the entries that have it and lower their neighbours.
+//! The tables that suit [`sweeps`] get the same values from those, several times as fast.
 
 use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::payload::OnProgress;
+use super::{payload::OnProgress, sweeps};
 use crate::{
     Result,
     pdb::{
@@ -24,26 +25,34 @@ pub(crate) fn build_classes(id: &ClassId, level: Level, on_progress: OnProgress)
     let index = ClassIndex::new(id.clone());
     let (graph, mut image) = (ClassGraph::new(&index), Image::new(ClassTable::payload_bytes(&index))?);
     image.payload().par_chunks_mut(8 * WORDS_IN_A_TASK).for_each(|bytes| bytes.fill(UNREACHED));
+    if sweeps::suits(id) {
+        sweeps::fill(&graph, &mut image.payload()[..index.len], level, on_progress)?;
+    } else {
+        fill(&graph, image.payload(), level, on_progress)?;
+    }
+    let histogram = ClassTable::count_values(&image.payload()[..index.len]);
+    Ok(ClassTable::new(image.seal(&TableKey::Class(id.clone()), histogram)?, index))
+}
 
-    let (words, highest, settled) = (as_atomic(bytemuck::cast_slice_mut(image.payload())), 0.into(), 0.into());
-    let search = Search { graph: &graph, words, highest, settled };
+/// Gives each entry its value. The payload is whole words, in which every entry is unreached.
+fn fill(graph: &ClassGraph, payload: &mut [u8], level: Level, on_progress: OnProgress) -> Result<()> {
+    let (index, words) = (graph.index, as_atomic(bytemuck::cast_slice_mut(payload)));
+    let is_excess = index.id.measure == Measure::Excess;
+    let search = Search { graph, words, highest: 0.into(), settled: 0.into() };
     graph.each_goal(&mut |entry| _ = search.lower(entry, 0));
     for cost in (0..UNREACHED).take_while(|&cost| cost <= search.highest.load(Relaxed)) {
         (0..words.len().div_ceil(WORDS_IN_A_TASK))
             .into_par_iter()
             .for_each(|task| with_cpu!(level, _cpu => search.settle(task, cost)));
         let by_entries = search.settled.load(Relaxed) as f64 / index.len as f64;
-        on_progress(if id.measure == Measure::Excess { f64::from(cost) / f64::from(UNREACHED) } else { by_entries })?;
+        on_progress(if is_excess { f64::from(cost) / f64::from(UNREACHED) } else { by_entries })?;
     }
-
-    let values = &mut image.payload()[..index.len];
-    if id.measure == Measure::Excess {
-        let blanks = id.shape.cells() - index.tiles;
-        let placings = values.par_chunks_mut(blanks).enumerate();
+    if is_excess {
+        let blanks = index.id.shape.cells() - index.tiles;
+        let placings = payload[..index.len].par_chunks_mut(blanks).enumerate();
         placings.for_each(|(at, values)| with_cpu!(level, _cpu => graph.follow_leaders(at * blanks, values)));
     }
-    let histogram = ClassTable::count_values(values);
-    Ok(ClassTable::new(image.seal(&TableKey::Class(id.clone()), histogram)?, index))
+    Ok(())
 }
 
 struct Search<'a> {
@@ -100,5 +109,36 @@ impl Search<'_> {
             }
         }
         self.highest.fetch_max(highest, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Kernel, pdb::index::TileClass};
+
+    #[test]
+    fn sweeps_give_the_values_of_dijkstras_algorithm() {
+        let one = |cell: u32, weight| TileClass { ends: 1 << cell, required: 1 << cell, size: 1, weight };
+        let some = |ends, size, weight| TileClass { ends, required: 0, size, weight };
+        for (shape, blank_ends, classes) in [
+            ("3x4", 1, vec![one(1, 1), one(2, 24), one(5, 7), one(6, 23), one(11, 2)]),
+            ("5x2", 1 << 9, vec![one(0, 3), one(1, 24), one(2, 24), one(3, 1), one(4, 9), one(5, 20)]),
+            ("4x4", 0xff00, vec![some(0x000f, 2, 5), some(0x0f00, 2, 1), one(5, 11)]),
+            ("3x3", 0x1ff, vec![some(0b111, 3, 2), some(0b111_000, 3, 1), one(7, 4)]),
+            ("6x6", 1, vec![one(35, 1), one(34, 2), one(29, 3)]),
+        ] {
+            let id = ClassId { shape: shape.parse().unwrap(), measure: Measure::Excess, blank_ends, classes };
+            let index = ClassIndex::new(id);
+            let (graph, mut words) = (ClassGraph::new(&index), vec![u64::MAX; index.len.div_ceil(8)]);
+            let expected = bytemuck::cast_slice_mut(&mut words);
+            fill(&graph, expected, Kernel::Portable.level(), &|_| Ok(())).unwrap();
+            assert!(expected[..index.len].iter().any(|&value| value > 0 && value < UNREACHED));
+            for kernel in [Kernel::Portable, Kernel::Auto] {
+                let mut values = vec![UNREACHED; index.len];
+                sweeps::fill(&graph, &mut values, kernel.level(), &|_| Ok(())).unwrap();
+                assert!(values == expected[..index.len], "{shape}");
+            }
+        }
     }
 }

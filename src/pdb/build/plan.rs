@@ -1,6 +1,9 @@
 //! What a build will cost, worked out before it starts.
 
-use super::rotation::{BitLayout, Block};
+use super::{
+    rotation::{BitLayout, Block},
+    sweeps,
+};
 use crate::{
     Shape,
     pdb::{
@@ -56,7 +59,10 @@ impl TablePlan {
                     cost(*id, counted.1)
                 }
                 // It is built in the image of its file.
-                TableKey::Class(id) => [(id.entries() + PAYLOAD_START as f64) as u64; 2].into(),
+                TableKey::Class(id) => {
+                    let bytes = id.entries() + PAYLOAD_START as f64;
+                    (bytes as u64, (bytes + sweeps::working_bytes(id)) as u64)
+                }
             };
             if build {
                 plan.disk_bytes = plan.disk_bytes.saturating_add(if kept { 0 } else { bytes });

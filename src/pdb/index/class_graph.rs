@@ -7,7 +7,7 @@ use super::{
 use crate::Move;
 
 pub(crate) struct ClassGraph<'a> {
-    index: &'a ClassIndex,
+    pub index: &'a ClassIndex,
     pub unranker: Unranker<'a>,
     /// By move, then by cell: the cell one step away, or the cell itself at an edge.
     steps: [[u8; MAX_CLASS_CELLS]; 4],
@@ -74,6 +74,30 @@ impl<'a> ClassGraph<'a> {
         }
     }
 
+    /// The regions that tiles in this set of cells leave.
+    #[inline(always)]
+    pub fn regions(&self, set: u64) -> impl Iterator<Item = u64> {
+        let mut left = self.all ^ set;
+        std::iter::from_fn(move || {
+            let region = self.region(left, wide_cells_in(left).next()? as u8);
+            left ^= region;
+            Some(region)
+        })
+    }
+
+    /// The cells of a region that are beside this one, which is not in it.
+    #[inline(always)]
+    pub fn steps_into(&self, region: u64, from: u8) -> impl Iterator<Item = u8> {
+        self.steps.iter().map(move |steps| steps[usize::from(from)]).filter(move |&to| region >> to & 1 == 1)
+    }
+
+    /// What a tile's step costs beyond the distances. A step towards home is paid for by them already, and a step away
+    /// is paid twice.
+    #[inline(always)]
+    pub fn excess(&self, tile: usize, from: u8, to: u8) -> u32 {
+        self.weights[tile] + self.potentials[tile][usize::from(to)] - self.potentials[tile][usize::from(from)]
+    }
+
     /// The entry that stands for this placing in the search. Unseen tiles move for free in a table of excesses, so there
     /// it is the one with the blank in the lowest cell of its region.
     #[inline(always)]
@@ -90,11 +114,10 @@ impl<'a> ClassGraph<'a> {
     #[inline(always)]
     pub fn follow_leaders(&self, first_entry: usize, values: &mut [u8]) {
         let free = self.free_cells(&self.unranker.placing(first_entry));
-        let (digit, mut left) = (|cell: usize| (free & ((1 << cell) - 1)).count_ones() as usize, free);
-        while let Some(leader) = wide_cells_in(left).next() {
-            let (region, value) = (self.region(free, leader as u8), values[digit(leader)]);
+        let digit = |cell: usize| (free & ((1 << cell) - 1)).count_ones() as usize;
+        for region in self.regions(self.all ^ free) {
+            let value = values[digit(region.trailing_zeros() as usize)];
             wide_cells_in(region).for_each(|cell| values[digit(cell)] = value);
-            left ^= region;
         }
     }
 
@@ -124,21 +147,21 @@ impl<'a> ClassGraph<'a> {
             Measure::Excess => {
                 let free = self.free_cells(&placing);
                 let region = self.region(free, placing.blank);
-                for (tile, (weight, potentials)) in self.weights.iter().zip(&self.potentials).enumerate() {
-                    let from = placing.tiles[tile];
-                    for to in
-                        self.steps.iter().map(|steps| steps[usize::from(from)]).filter(|&to| region >> to & 1 == 1)
-                    {
+                for (tile, &from) in placing.tiles[..self.index.tiles].iter().enumerate() {
+                    for to in self.steps_into(region, from) {
                         let mut next = placing;
                         next.tiles[tile] = to;
                         next.blank = self.region(free ^ 1 << from ^ 1 << to, from).trailing_zeros() as u8;
-                        // A step towards home is paid for by the distance already, and a step away is paid twice.
-                        let there = weight + potentials[usize::from(to)] - potentials[usize::from(from)];
-                        visit(self.index.entry_of(&next), there, 2 * weight - there);
+                        visit(self.index.entry_of(&next), self.excess(tile, from, to), self.excess(tile, to, from));
                     }
                 }
             }
         }
+    }
+
+    /// Shows `visit` every set of cells that the seen tiles can occupy.
+    pub fn each_set(&self, visit: &mut dyn FnMut(u64)) {
+        each_subset(0, self.all, self.index.tiles as u32, visit);
     }
 
     /// Shows `visit` the leader of every goal, some more than once.
