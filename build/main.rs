@@ -1,8 +1,11 @@
-//! Generates the automaton that prunes duplicate paths (Taylor and Korf, 1993), for `search/tree/automaton.rs`.
+//! Generates the automata that prune duplicate paths (Taylor and Korf, 1993), for `search/tree/automaton.rs`.
 //!
 //! A path is *forbidden* if an earlier one (shorter, or as long and first in the order up, left, right,
 //! down) has the same effect and keeps the blank inside the box that this one visits. The earlier path is
 //! then legal wherever this one is, on any board, so the earliest shortest solution has no forbidden part.
+//!
+//! Where tiles have weights, the earlier path must also move no tile more often. It then costs no more whatever the
+//! weights are, so the earliest of the cheapest solutions has no forbidden part.
 
 use std::{
     collections::{HashMap, HashSet, VecDeque},
@@ -31,45 +34,62 @@ fn without_first(path: Moves) -> Moves {
     lead | path & (lead - 1)
 }
 
-/// Each tile that ends up displaced, as (cell, original cell), sorted and padded with zeros.
-type Effect = [(u16, u16); DEPTH + 1];
+/// Each tile that ends up displaced, as its cell above its original cell, sorted and padded with zeros.
+type Effect = [u32; DEPTH + 1];
 /// The rows and the columns that the blank visits, as bit sets.
 type Reach = [u32; 2];
 
+/// What a path needs of the board, and what it costs.
+struct Demands {
+    reach: Reach,
+    /// The tile of each move, sorted.
+    slid: Vec<u16>,
+}
+
+impl Demands {
+    fn is_within(&self, other: &Demands, has_weights: bool) -> bool {
+        let mut others = other.slid.iter();
+        (0..2).all(|axis| self.reach[axis] & !other.reach[axis] == 0)
+            && (!has_weights || self.slid.iter().all(|tile| others.any(|other| other == tile)))
+    }
+}
+
 /// Plays a path on `grid`, where each cell holds its own number before and after.
-fn play(path: Moves, grid: &mut [u16]) -> (Effect, Reach) {
-    let mut visited = [grid.len() / 2; DEPTH + 1];
+fn play(path: Moves, grid: &mut [u16]) -> (Effect, Demands) {
+    let (mut visited, mut slid) = ([grid.len() / 2; DEPTH + 1], Vec::new());
     for (at, step) in steps(path).enumerate() {
         visited[at + 1] = visited[at].wrapping_add_signed(OFFSETS[step]);
+        slid.push(grid[visited[at + 1]]);
         grid.swap(visited[at], visited[at + 1]);
     }
-    let (mut effect, mut reach) = ([(0, 0); DEPTH + 1], [0; 2]);
+    let (mut effect, mut reach) = ([0; DEPTH + 1], [0; 2]);
     for (displaced, &cell) in effect.iter_mut().zip(&visited) {
         if grid[cell] != cell as u16 {
-            *displaced = (cell as u16, std::mem::replace(&mut grid[cell], cell as u16));
+            *displaced = (cell as u32) << 16 | u32::from(std::mem::replace(&mut grid[cell], cell as u16));
         }
         reach = [reach[0] | 1 << (cell / SIDE), reach[1] | 1 << (cell % SIDE)];
     }
     effect.sort_unstable();
-    (effect, reach)
+    slid.sort_unstable();
+    (effect, Demands { reach, slid })
 }
 
 /// The forbidden paths that have no forbidden part.
-fn forbidden_paths() -> Vec<Moves> {
+fn forbidden_paths(has_weights: bool) -> Vec<Moves> {
     let mut grid: Vec<u16> = (0..(SIDE * SIDE) as u16).collect();
     let (nothing, centre) = play(NO_MOVES, &mut grid);
-    let mut seen: HashMap<Effect, Vec<Reach>> = HashMap::from([(nothing, vec![centre])]);
+    let mut seen: HashMap<Effect, Vec<Demands>> = HashMap::from([(nothing, vec![centre])]);
     let (mut level, mut forbidden) = (vec![NO_MOVES], Vec::new());
     for _ in 0..DEPTH {
         let longer = level.iter().flat_map(|path| (0..4).map(move |step| path << 2 | step));
         let mut next = Vec::new();
         for path in longer.filter(|&path| level.binary_search(&without_first(path)).is_ok()) {
-            let (effect, reach) = play(path, &mut grid);
+            let (effect, demands) = play(path, &mut grid);
             let earlier = seen.entry(effect).or_default();
-            if earlier.iter().any(|other| other[0] & !reach[0] == 0 && other[1] & !reach[1] == 0) {
+            if earlier.iter().any(|other| other.is_within(&demands, has_weights)) {
                 forbidden.push(path);
             } else {
-                earlier.push(reach);
+                earlier.push(demands);
                 next.push(path);
             }
         }
@@ -121,14 +141,19 @@ fn minimised(mut table: Vec<[Option<usize>; 4]>) -> Vec<[Option<usize>; 4]> {
     }
 }
 
-fn main() {
-    let table = minimised(transitions(&forbidden_paths()));
+fn write_automaton(file: &str, has_weights: bool) {
+    let table = minimised(transitions(&forbidden_paths(has_weights)));
     assert!(table.len() <= 1 << 16, "states are numbered in 16 bits");
     let allowed =
         |state: usize| (0..4).filter(|&step| table[state][step].is_some()).map(|step| 1 << step).sum::<usize>();
     let rows: Vec<[usize; 4]> =
         table.iter().map(|row| row.map(|next| next.map_or(0, |next| next << 4 | allowed(next)))).collect();
     let folder = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
-    fs::write(Path::new(&folder).join("automaton.rs"), format!("{rows:?}")).expect("OUT_DIR is writable");
+    fs::write(Path::new(&folder).join(file), format!("{rows:?}")).expect("OUT_DIR is writable");
+}
+
+fn main() {
+    write_automaton("automaton.rs", false);
+    write_automaton("weighted_automaton.rs", true);
     println!("cargo::rerun-if-changed=build");
 }

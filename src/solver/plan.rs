@@ -105,7 +105,7 @@ fn objection(technique: Technique, problem: &Problem, method: Method) -> Option<
     let counts_moves = rules.has_even_weights() && !rules.is_multi_tile;
     match (technique, method) {
         (Technique::Reflection, _) => None,
-        (Technique::Automaton, _) if !counts_moves => {
+        (Technique::Automaton, _) if rules.is_multi_tile => {
             Some("is unsound for this cost: it drops a path for one that is no longer, which may cost more")
         }
         (Technique::Parity, _) if !counts_moves => {

@@ -221,7 +221,7 @@ impl Run<'_> {
             }
             Algorithm::Rbfs => rbfs(&mut forward, root, weight, watch).map(|()| None)?,
             Algorithm::Auto | Algorithm::Ida | Algorithm::Iddfs => {
-                let automaton = Automaton::new(problem.rules().shape, plan.techniques.has(Technique::Automaton));
+                let automaton = Automaton::for_rules(problem.rules(), plan.techniques.has(Technique::Automaton));
                 ida(&mut forward, root, weight, (plan.techniques, &automaton), watch).map(|()| None)?
             }
         };

@@ -63,8 +63,7 @@ fn all_solutions_and_first_moves_are_those_of_dijkstra() {
     }
     let solver = in_memory().build();
     each_problem(&["2x3", "3x2"], 3, |_, goal, cost, truth| {
-        // Rounded weights can break a tie.
-        for (board, expected) in sample(truth, 8).into_iter().filter(|_| *cost != Cost::Sqrt) {
+        for (board, expected) in sample(truth, 8) {
             let (search, mut found) = (solver.search(board).towards(goal).cost(cost), Vec::new());
             let gather = |moves: &[Move]| {
                 found.push(price(board, moves, cost));
@@ -149,7 +148,7 @@ fn unsound_combinations_are_refused_by_name() {
         (with("linear-conflict").goal(Goal::Rows), "linear-conflict"),
         (with("walking-distance").cost(Cost::Inverse), "walking-distance"),
         (in_memory().cost(Cost::Heavy).algorithm(Algorithm::BreadthFirst), "bfs"),
-        (in_memory().cost(Cost::Heavy).technique(Technique::Automaton, true), "automaton"),
+        (in_memory().cost(Cost::MultiTile).technique(Technique::Automaton, true), "automaton"),
         (in_memory().cost(Cost::MultiTile).technique(Technique::Parity, true), "parity"),
         (in_memory().goal(Goal::Rows).technique(Technique::SideChoice, true), "side-choice"),
         (in_memory().cost(Cost::Weights([1.0; 7].into())), "7 weights"),

@@ -1,12 +1,15 @@
-//! Which moves may follow a path. build/main.rs generates the automaton, and argues that it loses no optimum.
+//! Which moves may follow a path. build/main.rs generates the automata, and argues that they lose no optimum.
 
 use crate::{
     Move, Shape,
+    puzzle::Rules,
     sys::{Lanes, PICKABLE},
 };
 
 /// By state, then move: the next [`State`].
 static DUPLICATES: &[[State; 4]] = &include!(concat!(env!("OUT_DIR"), "/automaton.rs"));
+/// The same for the duplicates that cost no less than their earlier paths, whatever the tiles weigh.
+static DEARER_DUPLICATES: &[[State; 4]] = &include!(concat!(env!("OUT_DIR"), "/weighted_automaton.rs"));
 /// One state, whose moves each forbid their opposite.
 static UNDOING: &[[State; 4]] = &[[0b0111, 0b1011, 0b1101, 0b1110]];
 
@@ -30,6 +33,13 @@ impl Automaton {
         (0..shape.cells()).for_each(|cell| legal[cell] = shape.legal_moves(cell) as u8);
         let legal_words = std::array::from_fn(|cell| legal[cell].into());
         Automaton { transitions: if prune_duplicates { DUPLICATES } else { UNDOING }, legal, legal_words }
+    }
+
+    /// The same for single-tile moves at any weights.
+    pub fn for_rules(rules: &Rules, prune_duplicates: bool) -> Automaton {
+        let automaton = Automaton::new(rules.shape, prune_duplicates);
+        let is_weighted = prune_duplicates && !rules.has_even_weights();
+        Automaton { transitions: if is_weighted { DEARER_DUPLICATES } else { automaton.transitions }, ..automaton }
     }
 
     #[inline(always)]
@@ -98,5 +108,38 @@ mod tests {
                 assert!(pruned.0 == whole.0 && pruned.1 < whole.1, "{shape} {goal}");
             }
         }
+    }
+
+    /// Each board's least cost among the allowed paths of up to `depth` moves, and the count of those paths.
+    fn cheapest(automaton: &Automaton, start: &Board, weights: &[u32], depth: u32) -> (HashMap<Board, u32>, usize) {
+        let (mut costs, mut open, mut paths) = (HashMap::new(), vec![(start.clone(), START, 0, depth)], 0);
+        while let Some((board, state, cost, left)) = open.pop() {
+            for step in Move::each_in(automaton.moves(state, board.blank())).filter(|_| left > 0) {
+                let child = board.after(&[step]).unwrap();
+                let weight = weights[usize::from(child.tiles()[board.blank()])];
+                open.push((child, automaton.after(state, step), cost + weight, left - 1));
+            }
+            costs.entry(board).and_modify(|least: &mut u32| *least = cost.min(*least)).or_insert(cost);
+            paths += 1;
+        }
+        (costs, paths)
+    }
+
+    #[test]
+    fn the_automaton_for_weights_keeps_a_cheapest_path_to_every_board_and_the_other_does_not() {
+        let mut is_other_wrong = false;
+        for (rows, cols, depth) in [(2, 3, 24), (3, 3, 17), (4, 4, 13)] {
+            let shape = Shape::new(rows, cols).unwrap();
+            let [whole, other] = [false, true].map(|on| Automaton::new(shape, on));
+            let weighted = Automaton { transitions: DEARER_DUPLICATES, ..whole };
+            for (goal, base) in [(Goal::BlankLast, 2), (Goal::BlankFirst, 3), (Goal::Snail, 5)] {
+                let weights: Vec<u32> = (0..shape.cells() as u32).map(|tile| 1 << (tile * base % 17)).collect();
+                let [whole, weighted, other] =
+                    [&whole, &weighted, &other].map(|it| cheapest(it, &goal.board(shape).unwrap(), &weights, depth));
+                assert!(weighted.0 == whole.0 && weighted.1 < whole.1, "{shape} {goal}");
+                is_other_wrong |= other.0 != whole.0;
+            }
+        }
+        assert!(is_other_wrong);
     }
 }

@@ -77,7 +77,7 @@ pub(crate) struct Graph<'a, const CELLS: usize> {
 impl<'a, const CELLS: usize> Graph<'a, CELLS> {
     /// The techniques must be sound for the problem.
     pub fn new(problem: &'a Problem, heuristic: &'a VariantHeuristic, techniques: Techniques, level: Level) -> Self {
-        let automaton = Automaton::new(problem.rules().shape, techniques.has(Technique::Automaton));
+        let automaton = Automaton::for_rules(problem.rules(), techniques.has(Technique::Automaton));
         let (is_ordered, batch) = (
             techniques.has(Technique::Ordering),
             if techniques.has(Technique::Batching) { PARENTS_AT_ONCE } else { 1 },
