@@ -11,7 +11,7 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-latest
-    timeout-minutes: 40
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
       - run: rustup update stable && rustup default stable
@@ -23,7 +23,7 @@ jobs:
       matrix:
         system: [ubuntu-24.04-arm, macos-latest, windows-latest]
     runs-on: ${{ matrix.system }}
-    timeout-minutes: 40
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
       - run: rustup update stable && rustup default stable
