@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-/// An entry takes from 100 to 500 ns to build. Tables also serve every later run, so they are built well before the
+/// An entry takes from 30 to 500 ns to build. Tables also serve every later run, so they are built well before the
 /// searches without them have taken that long.
 const NANOSECONDS_FOR_AN_ENTRY: f64 = 15.0;
 
