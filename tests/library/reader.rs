@@ -266,7 +266,11 @@ fn a_record_with_no_board_gets_a_row_of_its_own() {
         ("", "7 ", "8 later"),
         ("", "a: ", "b: #REF!"),
         ("board\n", "", "TODO"),
+        ("board\n", "", "to be checked"),
         ("", "", "#N/A"),
+        ("", "case 1: ", "case 2:"),
+        ("", "p1,", "p2,-"),
+        ("", "p1: ", "p2: 0"),
     ] {
         let items = read(&format!("{head}{open}123406758\n{missing}\n{open}724506831\n"));
         assert!(
@@ -274,6 +278,14 @@ fn a_record_with_no_board_gets_a_row_of_its_own() {
             "{missing}: {items:?}"
         );
     }
+}
+
+#[test]
+fn titles_and_remarks_are_not_taken_for_missing_boards() {
+    assert_eq!(read("board\n123406758\nSolvable\n\n724506831"), [A, B]);
+    assert_eq!(read("p1: 123406758\np1: 2 moves\np2:\n724506831"), [format!("p1={A}"), format!("p2={B}")]);
+    assert!(read("Puzzle\ninitial state\n123406758\nfinal state\n724506831")[0].ends_with(&format!("{A}>{B}")));
+    assert_eq!(read("id,board\n1,N/A\n2,123406758")[0], "!2 `N/A` is not a board");
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod headings;
 mod json;
 mod lines;
 mod lookahead;
+mod missing;
 mod pairing;
 mod partial;
 mod stretch;

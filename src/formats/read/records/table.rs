@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::{
     fields::{Field, Scope, board_in_field, name_in},
-    titles::is_placeholder,
+    missing::is_placeholder,
 };
 use crate::{
     Error, Result,

@@ -7,14 +7,15 @@ use super::{
     headings::{Headings, numbers_of},
     lines::{Lines, numeric_header},
     lookahead::{Entry, Lookahead},
+    missing::{Naming, breaks_column, breaks_series, heads_one_column, stands_for_a_board},
     stretch::packed_width,
     structured::Structured,
-    titles::{Naming, Titles, stands_for_a_board},
+    titles::Titles,
 };
 use crate::{
     Error, Shape,
     formats::read::{
-        dialect::{Container, Rules, StatedShape, VOTERS, boards_in},
+        dialect::{Container, Label, Rules, StatedShape, VOTERS, boards_in},
         record::{Item, Labelled, ReadError, Record},
         tokens::Line,
     },
@@ -31,10 +32,11 @@ pub struct TextRecords<R> {
     titles: Titles,
     above: Option<LineAbove>,
     has_had_words_or_values: bool,
+    /// Whether the file starts with a header such as `board`, and has labelled no board as a start or a goal.
+    is_one_column: bool,
 }
 
 /// The line directly above, if it was read as a line of boards.
-#[derive(Clone, Copy)]
 struct LineAbove {
     number: u64,
     width: usize,
@@ -45,9 +47,21 @@ struct LineAbove {
 
 impl<R: Read> TextRecords<R> {
     pub fn new(source: Structured<R>) -> Self {
-        let (ready, rules, containers, lines, headings, titles, above, has_had_words_or_values) = Default::default();
+        let (ready, rules, containers, lines, headings, titles, above, has_had_words_or_values, is_one_column) =
+            Default::default();
         let entries = Lookahead::new(source);
-        TextRecords { entries, ready, rules, containers, lines, headings, titles, above, has_had_words_or_values }
+        TextRecords {
+            entries,
+            ready,
+            rules,
+            containers,
+            lines,
+            headings,
+            titles,
+            above,
+            has_had_words_or_values,
+            is_one_column,
+        }
     }
 
     pub fn has_more_at_hand(&self) -> bool {
@@ -77,9 +91,12 @@ impl<R: Read> TextRecords<R> {
 
     fn read_other(&mut self, above: Option<LineAbove>) {
         match self.entries.pop() {
+            Some(Entry::Title(_, words)) if !self.has_had_words_or_values && heads_one_column(&words) => {
+                self.is_one_column = true;
+            }
             Some(Entry::Title(line, words)) => {
                 self.has_had_words_or_values |= words.contains([',', ';', '\t']);
-                match stands_for_a_board(&words, above.map(|above| above.naming).unwrap_or_default()) {
+                match self.missing_board(&words, above.as_ref()) {
                     Some(fault) => {
                         self.above = above;
                         self.emit(Err(ReadError::on_line(line, &fault)), None);
@@ -93,6 +110,19 @@ impl<R: Read> TextRecords<R> {
             }
             _ => self.titles.pass_empty_line(),
         }
+    }
+
+    /// The fault of a line of words, just taken, that is no title but a record without its board.
+    fn missing_board(&mut self, words: &str, above: Option<&LineAbove>) -> Option<Error> {
+        self.is_one_column &= matches!(Label::of(words), None | Some(Label::MaybeGoal));
+        let Some(LineAbove { naming, .. }) = above else { return stands_for_a_board(words, &Naming::default()) };
+        let mut heads_a_board = || {
+            self.entries.fill(1, true);
+            self.entries.line(0).is_some_and(|below| below.name.is_none())
+        };
+        stands_for_a_board(words, naming)
+            .or_else(|| breaks_series(words, naming).filter(|_| !heads_a_board()))
+            .or_else(|| breaks_column(words).filter(|_| self.is_one_column))
     }
 
     fn top(&self) -> &Line {
@@ -117,7 +147,7 @@ impl<R: Read> TextRecords<R> {
         self.rules.stated = self.titles.shape().unwrap_or(self.rules.stated);
         let is_first = !std::mem::replace(&mut self.has_had_words_or_values, true);
         let above = above.filter(|above| above.width == width);
-        if let Some(above) = above.filter(|above| above.was_alone)
+        if let Some(above) = above.as_ref().filter(|above| above.was_alone)
             && Container::vote_of(self.top(), self.rules) == Some(Container::Grid)
         {
             self.containers[width] = None;
@@ -129,7 +159,9 @@ impl<R: Read> TextRecords<R> {
             return self.emit_line(Err(Error::invalid(cause).with_remedy(crate::Remedy::GiveSize)));
         }
         let forced = Container::forced(self.top(), self.rules);
-        if forced.or(above.map(|_| Container::Line)).unwrap_or_else(|| self.container(width)) == Container::Grid {
+        if forced.or(above.as_ref().map(|_| Container::Line)).unwrap_or_else(|| self.container(width))
+            == Container::Grid
+        {
             return self.read_grids();
         }
         if is_first {
@@ -143,7 +175,8 @@ impl<R: Read> TextRecords<R> {
         let records = self.lines.read(&mut self.entries, self.rules);
         let was_alone = forced.is_none() && above.is_none() && records.is_ok() && self.entries.get(1).is_none();
         let name = records.as_ref().ok().and_then(|records| records[0].name.as_ref()?.parse().ok());
-        self.above = Some(LineAbove { number, width, naming: Naming { mark, number: name }, was_alone });
+        let naming = Naming { mark, number: name, name: self.top().name.clone() };
+        self.above = Some(LineAbove { number, width, naming, was_alone });
         self.emit_line(records);
     }
 

@@ -1,57 +1,13 @@
 //! What the words above a board say of it: its name, its label, its shape and its goal.
 
 use crate::{
-    Error, Goal, MovesOf, Remedy, Result, Shape,
+    Error, Goal, Remedy, Result, Shape,
     formats::read::{
-        dialect::{Label, LineLayout, Rules, StatedShape, board_rank, speaks_of_positions},
+        dialect::{Label, LineLayout, Rules, StatedShape, speaks_of_positions},
         record::{LATE_GOAL, ReadError, Record},
-        tokens::{FAILED_CELLS, Line},
+        tokens::Line,
     },
 };
-
-/// What people and programs write where a value is missing.
-const PLACEHOLDERS: [&str; 11] =
-    ["todo", "tbd", "n/a", "na", "nan", "null", "none", "missing", "unknown", "error", "?"];
-
-pub fn is_placeholder(text: &str) -> bool {
-    PLACEHOLDERS.iter().chain(&FAILED_CELLS).any(|word| word.eq_ignore_ascii_case(text.trim()))
-}
-
-/// How a line names its board.
-#[derive(Clone, Copy, Default)]
-pub struct Naming {
-    /// The mark between the name and the board.
-    pub mark: Option<char>,
-    /// The name, if it is a number.
-    pub number: Option<u64>,
-}
-
-/// The fault of a line of words that is no title, but a record whose board is missing. It shows that by a placeholder,
-/// or by being named as the line `above` is.
-pub fn stands_for_a_board(words: &str, above: Naming) -> Option<Error> {
-    let is_next =
-        |(number, _): &(&str, &str)| number.parse::<u64>().is_ok_and(|it| it.checked_sub(1) == above.number && it > 0);
-    let after_number = words.split_once([' ', ',', ';', '\t', '.', ')']).filter(is_next);
-    let after_name = above.mark.and_then(|mark| words.split_once(mark)).or(after_number);
-    // `Output: 4` and `Moves: RRD` tell of the board above, and `Goal: snail` of those below.
-    let is_remark = |&(key, rest): &(&str, &str)| {
-        rest.contains(char::is_numeric)
-            || MovesOf::Blank.parse(rest).is_ok()
-            || Label::of(key).is_some()
-            || rest.contains("solv")
-    };
-    let field = after_name.filter(|it| !is_remark(it)).map(|(_, rest)| rest);
-    let mut fields = words.split([',', ';', ':', '\t']);
-    let numbered = words.trim_start_matches(|mark: char| mark.is_ascii_digit() || ".)".contains(mark));
-    // In a header, `error` is a title.
-    let placeholder = fields.clone().skip(1).chain([numbered]).find(|field| is_placeholder(field));
-    let placeholder = placeholder.filter(|_| !fields.clone().any(|field| board_rank(field).is_some()));
-    let field = placeholder.or(field).or(fields.next().filter(|first| first.starts_with('#')))?;
-    Some(Error::invalid(format!(
-        "`{}` is not a board",
-        field.trim().chars().take(40).collect::<String>().escape_debug()
-    )))
-}
 
 /// A goal that a title such as `Goal: snail` names for all the boards below it.
 struct NamedGoal {

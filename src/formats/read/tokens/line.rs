@@ -72,6 +72,8 @@ fn is_title(text: &str, cells: &[Cell]) -> bool {
     let has_large_number = cells.iter().any(|cell| cell.value.number() > Some(256));
     match cells {
         _ if has_board => false,
+        // `n/a` is one word, and not a blank above a hex digit.
+        [_, _] | [_, _, _] if text.trim_end().to_ascii_lowercase().ends_with("n/a") => true,
         // A short mix of digits and marks may be a packed row.
         [only] if only.value == Value::Word => is_word(&only) || only.text.len() > 5,
         [only] => {
