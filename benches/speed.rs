@@ -1,5 +1,4 @@
-//! `cargo bench`: building tables and solving boards, on one thread.
-#![allow(missing_docs)]
+//! Benchmarks of building tables and solving boards, on one thread.
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use taquin::{Board, Goal, Kernel, Solver, SolverBuilder, study::BoardGenerator};
