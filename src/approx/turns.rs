@@ -21,7 +21,7 @@ const CEILING_ITERATION: u64 = 50_000_000;
 const NODES_FOR_A_CEILING_NODE: u64 = 25;
 const NARROWEST: usize = 200;
 const WIDEST: usize = 1 << 18;
-/// Where there is a ceiling search, it finds more than a wider beam does in the same time.
+/// Where there is a ceiling search, beams only give it a length to beat, and the time for wider ones goes to it.
 const WIDEST_BEFORE_A_CEILING: usize = 1 << 13;
 const REDUCED_FIRST_ABOVE_CELLS: usize = 16;
 /// The share of a time limit after which the proof pauses for the last beams.
