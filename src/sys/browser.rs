@@ -56,8 +56,8 @@ pub(crate) fn available_memory() -> Option<u64> {
     Some(MEMORY)
 }
 
-pub(crate) fn lacks_huge_pages(_: &[u8]) -> bool {
-    false
+pub(crate) fn lack_of_huge_pages() -> impl Fn(&[u8]) -> bool {
+    |_| false
 }
 
 pub(crate) fn available_disk(_: &Path) -> Option<u64> {

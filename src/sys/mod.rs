@@ -21,7 +21,7 @@ pub(crate) use files::{PARTIAL_EXTENSION, own_prefix, replace_file, write_atomic
 use mapping as pages;
 pub(crate) use memory::{HUGE_PAGE, Zeroed, as_atomic, prefetch};
 pub(crate) use pages::{FrozenPages, map_file};
-pub(crate) use resources::{available_disk, available_memory, cache_folder, lacks_huge_pages, processor_name};
+pub(crate) use resources::{available_disk, available_memory, cache_folder, lack_of_huge_pages, processor_name};
 pub use simd::Kernel;
 pub(crate) use simd::{BATCH, Column, Cpu, Lanes, Level, One, PICKABLE, Vector, Vectors, with_cpu};
 /// The standard library's, except in a browser, where that has no clock.

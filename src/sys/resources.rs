@@ -62,12 +62,14 @@ fn address_space_limit() -> Option<u64> {
     line.split_whitespace().next()?.parse().ok()
 }
 
-/// Whether the system has huge pages to give, and yet most of this mapping is on small ones. Only Linux tells.
-pub(crate) fn lacks_huge_pages(map: &[u8]) -> bool {
+/// Tells of a mapping whether the system has huge pages to give, and yet most of it is on small ones. Only Linux says.
+/// Asking makes it walk the pages of every mapping, so one answer serves for them all.
+pub(crate) fn lack_of_huge_pages() -> impl Fn(&[u8]) -> bool {
     let read = |path| read_to_string(path).unwrap_or_default();
     let setting = read("/sys/kernel/mm/transparent_hugepage/enabled");
-    ["[always]", "[madvise]"].iter().any(|choice| setting.contains(choice))
-        && huge_bytes(&read("/proc/self/smaps"), map.as_ptr().addr()).is_some_and(|huge| huge < map.len() / 2)
+    let has_some = ["[always]", "[madvise]"].iter().any(|choice| setting.contains(choice));
+    let smaps = if has_some { read("/proc/self/smaps") } else { String::new() };
+    move |map| huge_bytes(&smaps, map.as_ptr().addr()).is_some_and(|huge| huge < map.len() / 2)
 }
 
 /// The bytes on huge pages of the mapping that starts at this address.

@@ -13,7 +13,7 @@ use std::{
 
 use crate::{
     pdb::PatternTable,
-    sys::{HAS_THREADS, HUGE_PAGE, available_memory, lacks_huge_pages},
+    sys::{HAS_THREADS, HUGE_PAGE, available_memory, lack_of_huge_pages},
 };
 
 /// A node on small pages loses about the time that it takes to copy this many bytes. Waiting until that loss equals
@@ -45,15 +45,18 @@ impl HugePages {
         if (before + 1..=before + nodes).contains(&self.copy_after) {
             // The searches go on meanwhile, so the copy delays no time limit. If it fails, they keep to the files.
             let tables = self.tables.clone();
-            let copy = move || tables.iter().filter(|it| would_gain(it)).try_for_each(|it| it.file.copy_payload());
-            let _ = thread::Builder::new().spawn(copy);
+            let _ = thread::Builder::new().spawn(move || copy_those_that_gain(&tables));
         }
     }
 }
 
-fn would_gain(table: &PatternTable) -> bool {
-    let file = &table.file;
-    file.copied_payload().is_none()
-        && lacks_huge_pages(file.image())
-        && available_memory().is_some_and(|free| free >= HEADROOM * file.payload().len() as u64)
+fn copy_those_that_gain(tables: &[Arc<PatternTable>]) {
+    let lacks_huge_pages = lack_of_huge_pages();
+    let would_gain = |table: &&Arc<PatternTable>| {
+        let file = &table.file;
+        file.copied_payload().is_none()
+            && lacks_huge_pages(file.image())
+            && available_memory().is_some_and(|free| free >= HEADROOM * file.payload().len() as u64)
+    };
+    let _ = tables.iter().filter(would_gain).try_for_each(|table| table.file.copy_payload());
 }
