@@ -134,15 +134,20 @@ fn the_cores_and_the_gpu_share_an_iteration_and_a_failing_gpu_holds_nothing_up()
     let cpu = builder("5-5-5").build();
     let bound = (60..80).step_by(2).find(|&bound| share(&cpu, bound).generated > 8_000_000).unwrap();
     let both = |injected| builder("5-5-5").device(Device::Auto).adapter("1").injecting(injected).build();
+    let refute = |solver: &Solver, injected: Option<Injected>| {
+        let done = share(solver, bound);
+        assert!(done.exhausted && done.generated > done.generated_on_gpu, "{injected:?}");
+        done.generated_on_gpu
+    };
 
     // The cores do not wait for a shader to be compiled, so many iterations may end without the GPU.
     let sound = both(None);
-    let mut shares = (0..500).map(|_| share(&sound, bound)).inspect(|it| assert!(it.exhausted));
-    let shared = shares.find(|it| it.generated_on_gpu > 0).expect("the GPU never took a unit");
-    assert!(shared.generated > shared.generated_on_gpu);
+    assert!((0..500).any(|_| refute(&sound, None) > 0), "the GPU never took a unit");
 
-    for injected in [Injected::LostDevice, Injected::StaleReport] {
-        let failing = both(Some(injected));
-        assert!((0..2).all(|_| share(&failing, bound).exhausted), "{injected:?}");
+    for injected in [Some(Injected::LostDevice), Some(Injected::StaleReport)] {
+        let failing = both(injected);
+        for _ in 0..2 {
+            refute(&failing, injected);
+        }
     }
 }
