@@ -1,6 +1,6 @@
 //! Boards and goals in fields, and the record that some fields make.
 
-use super::partial::partial_goal;
+use super::{missing::not_a_board, partial::partial_goal};
 use crate::{
     Error, Goal, Remedy, Result, Shape,
     formats::read::{
@@ -45,14 +45,12 @@ pub fn board_in_field(text: &str, rules: Rules) -> Result<Reading> {
     // Inside brackets a line's end means nothing. Elsewhere it ends a row, unless each line has one value.
     let is_one_row = text.contains(['[', '(', '{']) || text.lines().all(|row| matches!(row.trim().len(), 0..=2));
     let rows: Vec<&str> = text.split(['\n', '\r']).filter(|row| !row.trim().is_empty()).collect();
-    let not_a_board =
-        || Error::invalid(format!("`{}` is not a board", text.chars().take(40).collect::<String>().escape_debug()));
     let Parsed::Values(line) = Parsed::new(0, rows.join(if is_one_row { " " } else { "/" })) else {
-        return Err(not_a_board());
+        return Err(not_a_board(text));
     };
     // A name such as `array` says nothing. One with a number in it may be a size that would go unheeded.
     if line.name.as_ref().is_some_and(|name| name.contains(char::is_numeric)) {
-        return Err(not_a_board());
+        return Err(not_a_board(text));
     }
     let read = |line: &Line| boards_in(line, 0..line.cells.len(), rules);
     let mut boards = read(&line).or_else(|fault| {

@@ -36,14 +36,14 @@ fn tells_of_a_solution(words: &str) -> bool {
     MovesOf::Blank.parse(words).is_ok() || words.to_lowercase().contains("solv")
 }
 
-fn not_a_board(text: &str) -> Error {
-    Error::invalid(format!("`{}` is not a board", text.trim().chars().take(40).collect::<String>().escape_debug()))
+pub fn not_a_board(text: &str) -> Error {
+    Error::invalid(format!("`{}` is not a board", text.chars().take(40).collect::<String>().escape_debug()))
 }
 
 /// The fault of a line that goes on with the series of names `above`, and has no board after its name.
 pub fn breaks_series(words: &str, above: &Naming) -> Option<Error> {
     let (name, rest) = words.split_once(above.mark?).unwrap_or((words, ""));
-    let fault = || if rest.is_empty() { Error::invalid("this row has no board") } else { not_a_board(rest) };
+    let fault = || if rest.is_empty() { Error::invalid("this row has no board") } else { not_a_board(rest.trim()) };
     let name_above = above.name.as_deref().filter(|&it| it != name)?;
     (series_of(name)? == series_of(name_above)?).then(fault)
 }
@@ -78,5 +78,5 @@ pub fn stands_for_a_board(words: &str, above: &Naming) -> Option<Error> {
     let placeholder = fields.clone().skip(1).chain([numbered]).find(|field| is_placeholder(field));
     let placeholder = placeholder.filter(|_| !fields.clone().any(|field| board_rank(field).is_some()));
     let field = placeholder.or(field).or(fields.next().filter(|first| first.starts_with('#')))?;
-    Some(not_a_board(field))
+    Some(not_a_board(field.trim()))
 }
