@@ -14,7 +14,7 @@ use super::payload::OnProgress;
 use crate::{
     Result,
     pdb::{
-        index::{ClassGraph, ClassId, Measure, Placing, order, wide_cells_in},
+        index::{ClassGraph, ClassId, Measure, Placing, order, wide_cells_in, wide_place},
         table::UNREACHED,
     },
     sys::{Level, with_cpu},
@@ -88,15 +88,10 @@ impl Orders {
     fn locate(&self, placing: &Placing) -> (u64, usize) {
         let tiles = || placing.tiles.iter().zip(&self.classes);
         let set = tiles().fold(0, |set, (&cell, _)| set | 1 << cell);
-        let packed = tiles().fold(0, |bits, (&cell, &class)| bits | u128::from(class) << (4 * place_in(set, cell)));
+        let packed =
+            tiles().fold(0, |bits, (&cell, &class)| bits | u128::from(class) << (4 * wide_place(set, cell.into())));
         (set, self.numbers[&packed].into())
     }
-}
-
-/// How many cells of the set come before this one.
-#[inline(always)]
-fn place_in(set: u64, cell: u8) -> usize {
-    (set & ((1 << cell) - 1)).count_ones() as usize
 }
 
 /// The tile in the cell `from` slides into the region, and so leads to the cohort `next`.
@@ -159,7 +154,7 @@ pub(super) fn fill(graph: &ClassGraph, values: &mut [u8], level: Level, on_progr
         with_cpu!(level, _cpu => {
             let (set, order) = orders.locate(&graph.unranker.placing(nth * blanks));
             for (region, row) in &rows[by_set[&set].clone()] {
-                wide_cells_in(*region).for_each(|cell| values[place_in(!set, cell as u8)] = row[order]);
+                wide_cells_in(*region).for_each(|cell| values[wide_place(!set, cell)] = row[order]);
             }
         })
     });
@@ -206,7 +201,7 @@ impl<'a> Sweeps<'a> {
             if row.lowered_in.is_none_or(|last| last + 1 < sweep) {
                 continue;
             }
-            let (old_place, new_place) = (place_in(cohort.set, from), place_in(next.set, to));
+            let (old_place, new_place) = (wide_place(cohort.set, from.into()), wide_place(next.set, to.into()));
             if old_place == new_place {
                 offers.copy_from_slice(&row.values);
             } else {

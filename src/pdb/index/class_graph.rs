@@ -1,7 +1,7 @@
 //! The simpler puzzle that a class table solves: its goals, and its moves with their costs.
 
 use super::{
-    class_id::{MAX_CLASS_CELLS, MAX_CLASS_TILES, Measure, wide_cells_in},
+    class_id::{MAX_CLASS_CELLS, MAX_CLASS_TILES, Measure, wide_cells_in, wide_place},
     class_index::{ClassIndex, Placing, Unranker},
 };
 use crate::Move;
@@ -114,10 +114,9 @@ impl<'a> ClassGraph<'a> {
     #[inline(always)]
     pub fn follow_leaders(&self, first_entry: usize, values: &mut [u8]) {
         let free = self.free_cells(&self.unranker.placing(first_entry));
-        let digit = |cell: usize| (free & ((1 << cell) - 1)).count_ones() as usize;
         for region in self.regions(self.all ^ free) {
-            let value = values[digit(region.trailing_zeros() as usize)];
-            wide_cells_in(region).for_each(|cell| values[digit(cell)] = value);
+            let value = values[wide_place(free, region.trailing_zeros() as usize)];
+            wide_cells_in(region).for_each(|cell| values[wide_place(free, cell)] = value);
         }
     }
 

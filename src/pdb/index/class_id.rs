@@ -50,6 +50,12 @@ pub(crate) fn wide_cells_in(mut set: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// How many cells of the set come before this one.
+#[inline(always)]
+pub(crate) fn wide_place(set: u64, cell: usize) -> usize {
+    (set & ((1 << cell) - 1)).count_ones() as usize
+}
+
 impl ClassId {
     /// The one table that serves this one and all its turned and flipped forms. With it come the symmetry that carries
     /// the board onto it, and for each of its classes the place that the class had here.
