@@ -12,6 +12,7 @@ import itertools
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -50,10 +51,11 @@ def run_on_worker(command: list[str], stdin: str) -> tuple[str, str]:
     task = worker.state.tasks[worker.get_current_task()]
     with ExitStack() as stack:
         # Each search that opens a GPU takes about 2 GB of it, so one task of a machine at a time may.
-        turn = locket.lock_file(str(Path(worker.local_directory).parent / "taquin-gpu.lock"), timeout=0)
+        # Machines may share their scratch folder. Where that has no locks, no task can be sure to be alone.
+        lock = Path(worker.local_directory).parent / f"taquin-gpu-{socket.gethostname()}.lock"
         try:
-            stack.enter_context(turn)
-        except locket.LockError:
+            stack.enter_context(locket.lock_file(str(lock), timeout=0))
+        except (locket.LockError, OSError):
             command = ["--device=cpu" if word.startswith("--device=") else word for word in command]
         out, err = (stack.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8")) for _ in range(2))
         words = [sys.executable, "-I", "-S", "-c", GUARDIAN]

@@ -49,8 +49,10 @@ pub enum Remedy {
     GiveLayout,
     /// The layout of this name would suit the input.
     UseLayout(&'static str),
-    /// Read the input in the layout of this name.
-    ReadInLayout(&'static str),
+    /// Say whether the values are each cell's tile, or each tile's cell.
+    ChooseRowsOrPositions,
+    /// This value as the blank would suit the input.
+    UseBlank(usize),
     /// Read the boards as start, goal, start, goal.
     ReadInPairs,
     /// Reading the boards in pairs would suit the input.
@@ -70,6 +72,8 @@ pub enum Remedy {
     UseIda,
     /// List more solutions, or only count them.
     ListMore,
+    /// Let a trace take more bytes.
+    RaiseTraceLimit,
     /// Search on the CPU.
     UseCpu,
     /// Say that equal numbers are meant.
@@ -89,7 +93,8 @@ impl fmt::Display for Remedy {
             Remedy::GiveSize => "give the size",
             Remedy::GiveLayout => "give the layout",
             Remedy::UseLayout(name) => return write!(f, "the layout {name}"),
-            Remedy::ReadInLayout(name) => return write!(f, "read it in the layout {name}"),
+            Remedy::ChooseRowsOrPositions => "give the layout rows for the first, or positions for the second",
+            Remedy::UseBlank(value) => return write!(f, "{value} as the blank"),
             Remedy::ReadInPairs => "name one of them `goal`, or read them in pairs",
             Remedy::UsePairs => "every second board as a goal",
             Remedy::GiveOpenGoal => "give a goal with `?` as the goal of the search, or in a field named `goal`",
@@ -100,6 +105,7 @@ impl fmt::Display for Remedy {
             Remedy::UseIda => "use IDA*, which needs next to no memory",
             Remedy::AllowTwins => "allow twins if equal tiles are meant",
             Remedy::UseManhattan => "the manhattan heuristic needs no tables",
+            Remedy::RaiseTraceLimit => "raise the trace limit for more",
             Remedy::UseCpu => "search on the CPU",
             Remedy::ListMore => "raise the cap to list more",
         })

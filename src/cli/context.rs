@@ -48,6 +48,9 @@ pub struct CommonArgs {
     /// Boards may repeat and skip numbers, and equal numbers are interchangeable
     #[arg(long, global = true)]
     pub twins: bool,
+    /// The value that is the blank; the other tiles keep their order, and are numbered from 1
+    #[arg(long, global = true, value_name = "N")]
+    pub blank: Option<u16>,
     /// Write results here, and not to standard output
     #[arg(long, short, global = true, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -79,6 +82,7 @@ pub struct Context {
     /// From `--cost` or `--metric`, if either is given.
     pub cost: Option<Cost>,
     pub has_twins: bool,
+    pub blank: Option<u16>,
     /// The command line, without the program's name.
     pub arguments: Vec<String>,
     table_budget: Option<u32>,
@@ -113,7 +117,7 @@ fn read_goal(text: &str, parser: BoardParser) -> Result<Goal> {
 
 impl Context {
     pub fn new(args: CommonArgs, words: &[OsString], mut inputs: Vec<PathBuf>) -> Result<Context> {
-        let parse = |text: &str| read_goal(text, BoardParser::new(args.size, args.twins));
+        let parse = |text: &str| read_goal(text, BoardParser::new(args.size, args.twins).blank(args.blank));
         inputs.extend(args.goal.iter().map(PathBuf::from));
         let goal = args.goal.as_deref().map_or(Ok(Goal::default()), parse).context("--goal")?;
         let size = args.size.or(goal.shape());
@@ -129,6 +133,7 @@ impl Context {
             is_goal_chosen: args.goal.is_some(),
             cost: Cost::either(args.metric, args.cost)?,
             has_twins: args.twins,
+            blank: args.blank,
             table_budget: args.table_budget,
             arguments: words.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect(),
             console: Arc::default(),
@@ -145,7 +150,7 @@ impl Context {
     }
 
     pub fn parser(&self) -> BoardParser {
-        BoardParser::new(self.size, self.has_twins)
+        BoardParser::new(self.size, self.has_twins).blank(self.blank)
     }
 
     pub fn cost(&self) -> &Cost {

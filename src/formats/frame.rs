@@ -34,9 +34,10 @@ pub fn describe_task(job: &Job, task: &Task) -> String {
         Goal::Partial(goal) => ("Start", format!("Goal\n{}", framed(goal.shape().cols(), goal.tiles())), String::new()),
         goal => ("Board", String::new(), format!(" for {goal}")),
     };
+    let dialect = job.dialect.as_ref().map_or(String::new(), |dialect| format!("# {dialect}\n"));
     let verdict = if task.problem.is_solvable() { "solvable" } else { "unsolvable" };
     format!(
-        "{title} {}{name}\n{}{goal}# read from line {} as {}\n# {verdict}{target}: {}\n",
+        "{dialect}{title} {}{name}\n{}{goal}# read from line {} as {}\n# {verdict}{target}: {}\n",
         job.index,
         framed_board(task.board()),
         job.line,

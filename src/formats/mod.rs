@@ -15,8 +15,8 @@ mod verdicts;
 
 pub(crate) use answers::Journal;
 pub use answers::{AnswerFormat, AnswerWriter};
-pub use claims::{ClaimReader, read_claims};
-pub(crate) use claims::{FIRST_JOBS, Handed, scramble_of, with_claims};
+pub use claims::{ClaimReader, Roster, read_claims};
+pub(crate) use claims::{Handed, scramble_of, with_claims};
 pub(crate) use comparison::ComparisonJournal;
 pub use comparison::{ComparisonReport, TableStyle};
 pub(crate) use frame::describe_task;

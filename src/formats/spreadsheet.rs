@@ -2,9 +2,16 @@
 
 use serde_json::Value;
 
-/// Whether a spreadsheet would run this field as a formula, now or once its apostrophes were taken off.
-fn needs_guard(field: &str) -> bool {
-    field.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@'])
+/// The marks that start a formula, with their full-width forms.
+const FORMULA_MARKS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+/// A spreadsheet that is set to another delimiter starts a cell after each of these, even inside quotes.
+const OTHER_DELIMITERS: [char; 2] = [';', '\n'];
+
+/// Whether a spreadsheet would run this cell as a formula, now or once its apostrophes were taken off.
+fn needs_guard(cell: &str) -> bool {
+    cell.trim_start_matches('\'')
+        .trim_start_matches(|it: char| it.is_whitespace() || it == '"')
+        .starts_with(FORMULA_MARKS)
 }
 
 /// One record. A line break stays, in quotes, and every other control character becomes a space. Then a leading
@@ -12,7 +19,8 @@ fn needs_guard(field: &str) -> bool {
 pub(super) fn csv_line(fields: impl IntoIterator<Item = String>) -> String {
     let guarded = fields.into_iter().map(|field| {
         let field = field.replace(|mark: char| mark.is_control() && mark != '\n', " ");
-        if needs_guard(&field) { format!("'{field}") } else { field }
+        let guard = |cell: &str| if needs_guard(cell) { format!("'{cell}") } else { cell.to_owned() };
+        field.split_inclusive(OTHER_DELIMITERS).map(guard).collect::<String>()
     });
     let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
     writer.write_record(guarded).expect("writing to memory cannot fail");
@@ -20,8 +28,17 @@ pub(super) fn csv_line(fields: impl IntoIterator<Item = String>) -> String {
 }
 
 /// A field as it was before [`csv_line`] guarded it.
-pub(super) fn unguarded(field: &str) -> &str {
-    field.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(field)
+pub(super) fn unguarded(field: &str) -> String {
+    let cells = field.split_inclusive(OTHER_DELIMITERS);
+    cells.map(|cell| cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell)).collect()
+}
+
+/// The fields of one record, unguarded.
+pub(super) fn csv_fields(record: &str, delimiter: u8) -> Vec<String> {
+    let mut builder = csv::ReaderBuilder::new();
+    let mut reader =
+        builder.has_headers(false).delimiter(delimiter).buffer_capacity(256).from_reader(record.as_bytes());
+    reader.records().next().and_then(Result::ok).unwrap_or_default().iter().map(unguarded).collect()
 }
 
 /// A JSON value as a CSV field: lists are spaced, and null is empty.

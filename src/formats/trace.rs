@@ -1,6 +1,6 @@
 //! Writes the expansions of searches: as rows, as a Graphviz tree, or as a table for a lecture.
 
-use std::{path::Path, sync::Arc};
+use std::{ops::ControlFlow, path::Path, sync::Arc};
 
 use parking_lot::Mutex;
 use serde_json::json;
@@ -9,8 +9,10 @@ use super::{
     spreadsheet::{csv_field, csv_line},
     values::json_number,
 };
-use crate::{Expansion, MovesOf, Result, SolverBuilder, words};
+use crate::{Error, Expansion, MovesOf, Remedy, Result, SolverBuilder, words};
 
+/// A search can write tens of megabytes a second, for days.
+const USUAL_MEGABYTES: f64 = 20.0;
 const COLUMNS: [&str; 8] = ["board", "parent", "move", "g", "h", "f", "direction", "search"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,6 +34,8 @@ struct Writer {
     searches: u64,
     first_row: u64,
     sink: TraceSink,
+    bytes: usize,
+    megabytes_allowed: f64,
     /// The first failure to write. A search cannot take it, so it waits for the end.
     written: Result<()>,
 }
@@ -41,7 +45,8 @@ pub struct Trace(Arc<Mutex<Writer>>);
 
 impl Trace {
     /// A trace in the format that the extension of `path` names: `jsonl`, `csv`, `dot`, or else the table.
-    pub fn new(path: &Path, moves_of: MovesOf, sink: TraceSink) -> Trace {
+    /// It ends at a limit in megabytes.
+    pub fn new(path: &Path, moves_of: MovesOf, limit: Option<f64>, sink: TraceSink) -> Trace {
         let format = match path
             .extension()
             .map(|extension| extension.to_ascii_lowercase())
@@ -60,16 +65,29 @@ impl Trace {
             searches: 0,
             first_row: 0,
             sink,
+            bytes: 0,
+            megabytes_allowed: limit.unwrap_or(USUAL_MEGABYTES),
             written: Ok(()),
         })))
     }
 
-    pub fn attach(&self, builder: SolverBuilder) -> SolverBuilder {
+    /// Has the builder's searches write here. `note` is told if the limit is reached.
+    pub fn attach(&self, builder: SolverBuilder, note: impl Fn(Error) + Send + Sync + 'static) -> SolverBuilder {
         let writer = self.0.clone();
-        builder.trace(move |expansion| {
+        builder.trace_until(move |expansion| {
             let writer = &mut *writer.lock();
+            if writer.is_full() || writer.written.is_err() {
+                return ControlFlow::Break(());
+            }
             let text = writer.head() + &writer.row(expansion);
-            writer.written = writer.written.clone().and_then(|()| (writer.sink)(&text, false));
+            writer.bytes += text.len();
+            writer.written = (writer.sink)(&text, false);
+            if writer.is_full() {
+                let (limit, rows) = (words::decimal(writer.megabytes_allowed), words::count(writer.rows, "expansion"));
+                let cause = format!("the trace ends at its limit of {limit} MB, after {rows}, and the search goes on");
+                note(Error::invalid(cause).with_remedy(Remedy::RaiseTraceLimit));
+            }
+            ControlFlow::Continue(())
         })
     }
 
@@ -81,6 +99,10 @@ impl Trace {
 }
 
 impl Writer {
+    fn is_full(&self) -> bool {
+        self.bytes as f64 > self.megabytes_allowed * 1e6
+    }
+
     /// What goes before the first row.
     fn head(&self) -> String {
         match self.format {

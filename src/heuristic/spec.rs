@@ -138,6 +138,19 @@ impl HeuristicSpec {
         self.partitions().chain(&default).map(|partition| partition.for_goal(needs.goal)).collect()
     }
 
+    /// Refuses needs that [`load`](Self::load) would refuse.
+    pub(crate) fn check(&self, needs: &Needs) -> Result<()> {
+        if self.parts.iter().any(|part| matches!(part, Part::WalkingDistance)) {
+            WalkingDistance::new(needs.goal.shape())?;
+        }
+        self.table_ids(needs).map(drop)
+    }
+
+    /// Whether a partition of it is cut to the sizes in its name, and has no drawing.
+    pub(crate) fn has_tile_counts(&self) -> bool {
+        self.partitions().any(PartitionSpec::is_cut_to_counts)
+    }
+
     pub(crate) fn table_ids(&self, needs: &Needs) -> Result<Vec<TableId>> {
         if self.parts.iter().any(|part| matches!(part, Part::Classes(_))) {
             return Err(needless_classes());

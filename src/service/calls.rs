@@ -202,9 +202,6 @@ impl Caller<'_> {
         let (job, _) = only_task(boards, self.puzzle)?;
         let text = text_of(solution).filter(|text| !text.trim().is_empty()).unwrap_or("-".into());
         let claims = read_claims(&text, "solution", moves_of, std::slice::from_ref(&job));
-        if claims.len() > 1 {
-            return Err(Error::invalid("there is more than one solution"));
-        }
         Ok(verdict_json(&Judge::new(self.solver).verdict(&job, claims.get(&1))?, moves_of))
     }
 

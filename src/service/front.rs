@@ -15,6 +15,7 @@ use crate::{
     batch::{Answer, Wanted},
     formats::{AnswerFormat, AnswerWriter, OutputFile, Trace},
     play::Coach,
+    solver::in_range,
     study::{Guide, guided_search},
 };
 
@@ -70,7 +71,8 @@ impl Service {
     /// As [`call`](Self::call), or if it is cancelled.
     pub fn call_with(&self, name: &str, request: &str, mut attachments: Attachments) -> Result<String> {
         let request = Request::parse(name, request, attachments.data.take())?;
-        let trace = request.trace.as_deref().map(open_trace).transpose()?;
+        let trace =
+            request.tracing.trace.as_deref().map(|path| open_trace(path, request.tracing.trace_limit)).transpose()?;
         let solver = self.solver_for(&request, &attachments, trace.as_ref())?;
         let caller = Caller { solver: &solver, puzzle: &request.puzzle, attachments: &attachments };
         let answer = caller.answer(request.call, &self.coach)?;
@@ -122,9 +124,12 @@ impl Service {
             listener(event);
         });
         let builder = kept.to_builder().cancel(attachments.cancel.clone()).on_table_event(on_event);
-        let builder = builder.on_device_note(move |note| on_note(json!({ "note": note })));
-        let solver =
-            trace.into_iter().fold(builder, |builder, trace| trace.attach(builder)).build().sharing_caches_of(&kept);
+        let on_device_note = on_note.clone();
+        let mut builder = builder.on_device_note(move |note| on_device_note(json!({ "note": note })));
+        if let Some(trace) = trace {
+            builder = trace.attach(builder, move |note| on_note(json!({ "note": note.to_string() })));
+        }
+        let solver = builder.build().sharing_caches_of(&kept);
         if solvers.len() == SOLVERS_KEPT {
             solvers.remove(0);
         }
@@ -133,7 +138,7 @@ impl Service {
     }
 }
 
-fn open_trace(path: &Path) -> Result<Trace> {
+fn open_trace(path: &Path, limit: Option<f64>) -> Result<Trace> {
     let (mut file, name) = (std::io::BufWriter::new(OutputFile::open(path)?), path.to_owned());
     let write = move |text: &str, is_last: bool| {
         let written = file.get_mut().begin().and_then(|()| file.write_all(text.as_bytes()));
@@ -141,7 +146,7 @@ fn open_trace(path: &Path) -> Result<Trace> {
             .and_then(|()| if is_last { file.flush() } else { Ok(()) })
             .map_err(|cause| Error::io("write", &name, &cause))
     };
-    Ok(Trace::new(path, MovesOf::Blank, Box::new(write)))
+    Ok(Trace::new(path, MovesOf::Blank, in_range("trace_limit", limit, 0.0, 1e9)?, Box::new(write)))
 }
 
 impl fmt::Debug for Service {

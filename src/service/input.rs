@@ -29,6 +29,7 @@ pub(super) struct Puzzle {
     metric: Option<String>,
     size: Value,
     twins: bool,
+    blank: Option<u16>,
 }
 
 /// Text as it is, and any other value as JSON, which the readers take too.
@@ -46,7 +47,7 @@ impl Puzzle {
     }
 
     pub fn goal(&self) -> Result<Goal> {
-        let parser = BoardParser::new(self.size()?, self.twins);
+        let parser = BoardParser::new(self.size()?, self.twins).blank(self.blank);
         // In a list, an open cell is the text `?`.
         text_of(&self.goal).map_or(Ok(Goal::default()), |text| parser.goal(&text).map_err(|error| error.at("goal")))
     }
@@ -123,7 +124,7 @@ impl Boards {
     /// The jobs, which are read as they are asked for.
     pub fn jobs(self, puzzle: &Puzzle) -> Result<Jobs> {
         let (goal, cost, Boards { source, moves_of, known_solution }) = (puzzle.goal()?, puzzle.cost()?, self);
-        let parser = BoardParser::new(puzzle.shape()?, puzzle.twins);
+        let parser = BoardParser::new(puzzle.shape()?, puzzle.twins).blank(puzzle.blank);
         let job = |index: u64, name: Option<&str>, task: Result<Task>| Job {
             index,
             source: "".into(),
@@ -131,7 +132,8 @@ impl Boards {
             name: name.map(str::to_owned),
             task,
             note: None,
-            kept: None,
+            dialect: None,
+            stored: None,
         };
         let jobs: Jobs = match source {
             Source::File(input, FileOptions { path, name, pairs, layout, encoding }) => {

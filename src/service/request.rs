@@ -39,7 +39,7 @@ pub(super) struct Request {
     pub puzzle: Puzzle,
     pub solver: SolverOptions,
     /// A file for the expansions of the call's searches.
-    pub trace: Option<PathBuf>,
+    pub tracing: Tracing,
 }
 
 /// The options that a solver is built with, beside its puzzle.
@@ -97,7 +97,7 @@ options! {
     }
     Score { values: Vec<f64>, distances: Vec<f64> }
     Guiding { weight: Option<f64>, batch: Option<usize> }
-    Tracing { trace: Option<PathBuf> }
+    Tracing { trace: Option<PathBuf>, trace_limit: Option<f64> }
 }
 
 /// The choice that an option names.
@@ -139,7 +139,7 @@ impl Request {
         let request = Request {
             puzzle: if matches!(call, Call::Score(_)) { Puzzle::default() } else { take_options(fields)? },
             solver: if searches { take_options(fields)? } else { SolverOptions::default() },
-            trace: if is_traced { take_options::<Tracing>(fields)?.trace } else { None },
+            tracing: if is_traced { take_options(fields)? } else { Tracing::default() },
             call,
         };
         match fields.keys().next() {

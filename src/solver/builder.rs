@@ -1,6 +1,7 @@
 //! Making a solver.
 
 use std::{
+    ops::ControlFlow,
     path::PathBuf,
     sync::{Arc, atomic::AtomicBool},
     time::Duration,
@@ -140,6 +141,14 @@ impl SolverBuilder {
     /// Hears each expansion of each search, in order. IDA* then runs as its paper has it, with no technique but
     /// reflection, ordering and the automaton. The solver gets one thread, so that a batch's searches do not mix.
     pub fn trace(self, listener: impl Fn(&Expansion) + Send + Sync + 'static) -> Self {
+        self.trace_until(move |expansion| {
+            listener(expansion);
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// As [`trace`](Self::trace), until the listener breaks.
+    pub(crate) fn trace_until(self, listener: impl Fn(&Expansion) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
         Self(Settings { trace: Some(Arc::new(listener)), ..self.0 })
     }
 

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 
 use super::{catalogues::Catalogues, plan::Guide, settings::Settings};
 use crate::{
-    Algorithm, Board, HeuristicSpec, Problem, Result, Shape, Table, Technique,
+    Algorithm, Board, Goal, HeuristicSpec, Problem, Result, Shape, Table, Technique,
     approx::WindowTables,
     heuristic::{Loaded, Needs, variant::VariantHeuristic},
     pdb::{Store, TableKey},
@@ -26,6 +26,9 @@ use crate::{
 /// A file may hold any number of goals, and each may have a heuristic of its own.
 const HEURISTICS_KEPT: usize = 64;
 
+/// Once the tables of other puzzles take this much disk, a search stores no more of them.
+const MOST_UNASKED_BYTES: u64 = 2_000_000_000;
+
 /// What a loaded heuristic depends on, beside its guide.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
@@ -39,6 +42,8 @@ enum Kept {
     Standard(Arc<Loaded>),
     /// With the rent of the tables that it goes without, if it does.
     General(Arc<VariantHeuristic>, Option<Arc<Rent>>),
+    /// Its tables are in memory alone, so only the latest such heuristic is kept.
+    Transient(Arc<VariantHeuristic>),
 }
 
 pub(crate) struct Engine {
@@ -112,6 +117,15 @@ impl Engine {
         Ok(usual.iter().copied().chain(further).map(TableKey::Pattern).collect())
     }
 
+    /// Refuses a heuristic that does not suit this problem, and builds nothing.
+    pub(super) fn check_heuristic(&self, problem: &Problem) -> Result<()> {
+        if problem.is_standard() {
+            self.settings.heuristic.check(&self.needs(&problem.arrangement(), Some(problem.position().blank_home())))
+        } else {
+            self.settings.heuristic.variant_tables(problem, self.table_choices()).map(drop)
+        }
+    }
+
     pub(super) fn tables_for(&self, problem: &Problem) -> Result<Vec<Arc<Table>>> {
         Ok(if problem.is_standard() {
             self.heuristic_for(&problem.arrangement())?.tables()
@@ -175,6 +189,11 @@ impl Engine {
             Guide::Distances => load(&"manhattan".parse()?),
             Guide::Zero => load(&"zero".parse()?),
         }?;
+        if matches!(kept, Kept::Transient(_)) {
+            let older =
+                heuristics.iter().find(|(_, it)| matches!(it, Kept::Transient(_))).map(|(key, _)| key.0.clone());
+            heuristics.retain(|key, _| Some(&key.0) != older.as_ref());
+        }
         Ok(heuristics.entry(key).or_insert(kept).clone())
     }
 
@@ -202,8 +221,17 @@ impl Engine {
             .kept((key, guide), |spec| Ok(Kept::Standard(spec.load(&self.needs(&goal(), home), &self.store)?.into())))?
         {
             Kept::Standard(heuristic) => Ok(heuristic),
-            Kept::General(..) => unreachable!("each kind of key has its own kind of heuristic"),
+            _ => unreachable!("each kind of key has its own kind of heuristic"),
         }
+    }
+
+    /// A file may give every board a goal, with hundreds of megabytes of tables each. So a search stores only those of
+    /// the solver's goal and of the named ones.
+    fn may_store_tables_of(&self, problem: &Problem) -> bool {
+        let is_own = |goal: &Goal| goal.spelt_out_for(problem.board()).is_ok_and(|it| it == *problem.goal());
+        let is_usual = problem.goal().shape().is_none()
+            || [&self.settings.goal, &Goal::BlankLast, &Goal::BlankFirst, &Goal::Snail].into_iter().any(is_own);
+        is_usual && self.store.class_table_bytes() < MOST_UNASKED_BYTES
     }
 
     /// The heuristic of a problem that is not the standard puzzle, and the rent of any tables that it goes without.
@@ -213,16 +241,22 @@ impl Engine {
         guide: Guide,
     ) -> Result<(Arc<VariantHeuristic>, Option<Arc<Rent>>)> {
         let load = |spec: &HeuristicSpec| {
-            if guide != Guide::TablesWhenTheyPay {
-                return Ok(Kept::General(spec.load_variant(problem, self.table_choices(), &self.store)?.into(), None));
+            let mut missing = spec.variant_tables(problem, self.table_choices())?;
+            missing.retain(|table| !self.store.has(table));
+            let load = |store: &Store| spec.load_variant(problem, self.table_choices(), store).map(Arc::new);
+            if guide == Guide::TablesWhenTheyPay {
+                let rent = Rent::for_entries(missing.iter().map(TableKey::class_entries).sum());
+                Ok(Kept::General(spec.without_tables(problem).into(), Some(rent.into())))
+            } else if missing.is_empty() || self.may_store_tables_of(problem) {
+                Ok(Kept::General(load(&self.store)?, None))
+            } else {
+                Ok(Kept::Transient(load(&self.store.transient())?))
             }
-            let tables = spec.variant_tables(problem, self.table_choices())?;
-            let entries = tables.iter().filter(|table| !self.store.has(table)).map(TableKey::class_entries).sum();
-            Ok(Kept::General(spec.without_tables(problem).into(), Some(Rent::for_entries(entries).into())))
         };
         match self.kept((Key::General(problem.rules().clone()), guide), load)? {
             Kept::General(_, Some(rent)) if rent.has_run_out() => self.general_heuristic(problem, Guide::Named),
             Kept::General(heuristic, rent) => Ok((heuristic, rent)),
+            Kept::Transient(heuristic) => Ok((heuristic, None)),
             Kept::Standard(_) => unreachable!("each kind of key has its own kind of heuristic"),
         }
     }

@@ -73,7 +73,7 @@ impl Plan {
         };
         let mut techniques = settings.techniques;
         for &technique in Technique::ALL {
-            if let Some(why) = objection(technique, problem, method) {
+            if let Some(why) = objection(technique, problem, method).or(lack(technique, problem, settings)) {
                 if settings.named_techniques.has(technique) {
                     return refuse(format!("the technique {} {why}", technique.name()));
                 }
@@ -126,6 +126,24 @@ fn objection(technique: Technique, problem: &Problem, method: Method) -> Option<
     }
 }
 
+/// What a technique needs and the other settings deny it, if anything.
+fn lack(technique: Technique, problem: &Problem, settings: &Settings) -> Option<&'static str> {
+    let is_on = |other| settings.techniques.has(other);
+    let has_tables = settings.heuristic.is_default() || settings.heuristic.names_tables();
+    match technique {
+        Technique::Fringe if !is_on(Technique::Ordering) || !is_on(Technique::Batching) => {
+            Some("needs the techniques ordering and batching")
+        }
+        Technique::Catalogue if !is_on(Technique::Batching) || !settings.heuristic.is_default() => {
+            Some("needs the technique batching and the default heuristic")
+        }
+        Technique::Batching | Technique::Fringe if problem.is_standard() && !has_tables => {
+            Some("needs a heuristic with tables")
+        }
+        _ => None,
+    }
+}
+
 impl Settings {
     /// Refuses the options that go together for no problem.
     pub fn check(&self) -> Result<()> {
@@ -138,6 +156,9 @@ impl Settings {
             }
             (_, Some(_)) if self.algorithm != Algorithm::Beam => {
                 format!("a width goes with the algorithm beam, and not with {name}")
+            }
+            _ if self.limits.within.is_some() && !self.algorithm.is_optimal() => {
+                format!("the algorithm {name} promises nothing of a solution's cost, so it cannot go with within")
             }
             (_, Some(0)) => "a width must be at least 1".into(),
             _ => return Ok(()),

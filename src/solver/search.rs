@@ -182,7 +182,10 @@ impl<'a> Search<'a> {
 
     /// Refuses the solver's options if they do not suit this problem.
     pub(crate) fn check(&self) -> Result<()> {
-        Plan::resolve(&self.problem()?, &self.engine.settings).map(drop)
+        let problem = self.problem()?;
+        Plan::resolve(&problem, &self.engine.settings)?;
+        self.engine.check_heuristic(&problem)?;
+        self.first_outcome(&problem).map(drop)
     }
 
     /// Loads what this search needs, building any table that is missing, and returns the tables.

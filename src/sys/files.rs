@@ -27,7 +27,7 @@ pub(crate) fn replace_file(path: &Path, write: impl FnOnce(&mut File) -> io::Res
         let (folder, kind) = (path.parent().unwrap_or(Path::new("")), path.extension().unwrap_or_default());
         // The file is made here, since a temporary file of the usual kind could be read only by its owner.
         let mut partial = tempfile::Builder::new()
-            .prefix(&own_prefix())
+            .prefix(&prefix_for(path))
             .suffix(&format!(".{}{PARTIAL_EXTENSION}", kind.display()))
             .make_in(folder, |name| File::create_new(name))?;
         write(partial.as_file_mut())?;
@@ -36,6 +36,21 @@ pub(crate) fn replace_file(path: &Path, write: impl FnOnce(&mut File) -> io::Res
         with_patience(PATIENCE_WITH_RENAMES, || std::fs::rename(&partial, path))
     };
     replace().map_err(|cause| Error::io("write", path, &cause))
+}
+
+fn prefix_for(path: &Path) -> String {
+    format!("{}{:08x}-", own_prefix(), crc32fast::hash(path.file_name().unwrap_or_default().as_encoded_bytes()))
+}
+
+/// Removes what killed runs on this machine have left half written for `path`. The caller must be its only writer.
+pub(crate) fn remove_partial_files(path: &Path) {
+    let (folder, prefix) = (Path::new(".").join(path.parent().unwrap_or(Path::new(""))), prefix_for(path));
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.starts_with(&prefix) && name.ends_with(PARTIAL_EXTENSION) {
+            let _ = std::fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// How the names start of the partial files that this machine writes. Other machines may share their folder.

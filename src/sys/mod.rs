@@ -16,7 +16,7 @@ mod simd;
 #[cfg(target_family = "wasm")]
 use browser::{self as pages, self as resources};
 pub(crate) use cores::{Cores, HAS_THREADS, in_pool};
-pub(crate) use files::{PARTIAL_EXTENSION, own_prefix, replace_file, write_atomically};
+pub(crate) use files::{PARTIAL_EXTENSION, own_prefix, remove_partial_files, replace_file, write_atomically};
 #[cfg(not(target_family = "wasm"))]
 use mapping as pages;
 pub(crate) use memory::{HUGE_PAGE, Zeroed, as_atomic, prefetch};

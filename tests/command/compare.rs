@@ -92,3 +92,31 @@ fn a_checkpoint_of_format_1_is_taken_up() {
     let words = "compare --size 3x3 --random 3 --heuristic 4-4 --heuristic manhattan@astar --output rows.jsonl --resume --plots plots";
     desk.run(words).exits(0).says("6 runs done").prints("3/3");
 }
+
+/// The name `4-3-1` meant other tables then, so that entrant's searches are run again.
+#[test]
+fn a_checkpoint_of_format_2_is_taken_up() {
+    let desk = Desk::new();
+    desk.copy("tests/fixtures/v2/compare.checkpoint", "rows.jsonl.checkpoint");
+    let entrants = "--heuristic 4-4 --heuristic 4-3-1 --heuristic manhattan@astar,weight=2 --node-limit 100000";
+    let words = format!("compare --size 3x3 --random 2 {entrants} --output rows.jsonl --resume");
+    desk.run(&words).exits(0).says("4 runs done").prints("2/2");
+}
+
+#[test]
+fn a_partition_has_the_sizes_in_its_name_for_every_goal() {
+    for goal in ["blank-last", "snail", "102345678"] {
+        let compare = format!("compare --size 3x3 --random 1 --heuristic 4-2-2 --goal {goal} --format jsonl");
+        let tables = records(&Desk::new().run(&compare).exits(0).stdout)[0]["tables"].to_string();
+        assert!(tables.contains("3x3-4-") && tables.contains("3x3-2-") && !tables.contains("3x3-3-"), "{tables}");
+    }
+}
+
+#[test]
+fn stored_rows_are_all_accounted_for() {
+    let desk = Desk::new();
+    desk.run("compare --board 867254301 --board 213456780 --heuristic manhattan --output rows.jsonl").exits(0);
+    desk.run("compare --from-rows rows.jsonl").exits(0).says("leaves out 1 board");
+    desk.write("rows.jsonl", desk.read("rows.jsonl").replace("initial_h", "h"));
+    desk.run("compare --from-rows rows.jsonl").exits(2).says("rows.jsonl:1");
+}

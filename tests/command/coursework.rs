@@ -117,3 +117,15 @@ fn a_solution_on_a_board_too_large_to_prove_is_judged_without_a_limit_being_give
     let verdict = records(&desk.run("check big.jsonl --format jsonl").stdout).remove(0);
     assert!(["valid", "longer"].contains(&verdict["verdict"].as_str().unwrap()) && verdict["optimal_length"].is_null());
 }
+
+#[cfg(unix)]
+#[test]
+fn each_student_may_have_a_folder_and_a_named_pipe_stops_nothing() {
+    let desk = Desk::new();
+    desk.write("class/ada/answers.txt", "DR\n");
+    desk.write("class/bob/.hidden", "");
+    assert!(std::process::Command::new("mkfifo").arg(desk.path("class/pipe")).status().unwrap().success());
+    let rows = desk.run("check --board 123406758 --submissions class --format jsonl").exits(1).stdout;
+    assert_eq!(column(&rows, "submission"), serde_json::json!(["class/ada/answers.txt", "class/bob", "class/pipe"]));
+    assert_eq!(column(&rows, "verdict"), serde_json::json!(["optimal", "missing", "invalid"]));
+}

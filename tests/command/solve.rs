@@ -25,7 +25,7 @@ fn files_as_people_bring_them_are_solved_or_refused() {
 #[test]
 fn reported_files_are_read_rightly_or_refused() {
     let desk = Desk::new();
-    let cases = ["reported", "reported-2"].into_iter().flat_map(|folder| {
+    let cases = ["reported", "reported-2", "reported-3"].into_iter().flat_map(|folder| {
         let text = std::fs::read_to_string(project_file(&format!("tests/fixtures/{folder}/cases.jsonl"))).unwrap();
         records(&text).into_iter().map(move |case| (folder, case))
     });
@@ -47,7 +47,8 @@ fn reported_files_are_read_rightly_or_refused() {
             );
         } else if let Some(cause) = case["refused"].as_str() {
             assert!(regex_lite::Regex::new(cause).unwrap().is_match(&run.exits(2).stderr), "{files:?}");
-            assert_eq!(json!(answered.len()), case["answered"], "{files:?}");
+            let is_all_refused = case["may_refuse"] == true && answered.is_empty();
+            assert!(is_all_refused || case["answered"] == answered.len(), "{files:?}");
         } else if case["may_refuse"] == true && run.code == 2 {
             let is_right = |answer: &Value| {
                 (0..9).any(|at| answer["board"] == case["boards"][at] && answer["goal"] == case["goals"][at])
@@ -262,4 +263,34 @@ fn an_adapter_that_is_not_there_is_an_error() {
     let desk = Desk::new();
     desk.run("devices --device cpu").exits(0).prints("searches use the CPU alone");
     desk.run("solve --board 123406758 --adapter abacus").exits(1).says("there is no adapter `abacus`");
+}
+
+#[test]
+fn a_trace_ends_at_its_limit_and_the_search_goes_on() {
+    let desk = Desk::new();
+    let solve = "solve --board 867254301 --heuristic manhattan --trace trace.dot --trace-limit 0.01";
+    desk.run(solve).exits(0).prints("optimal: 31").says("--trace-limit");
+    assert!((10_000..10_200).contains(&desk.read("trace.dot").len()) && desk.read("trace.dot").ends_with("}\n"));
+}
+
+#[test]
+fn the_tables_of_a_records_own_goal_are_not_stored() {
+    let (desk, solve) = (Desk::new(), "solve --cost heavy --plain --pdb-dir tables");
+    desk.feed(solve, "board,goal\n123406758,724506831\n123406758,867254301\n").exits(0);
+    assert!(!desk.path("tables").exists());
+    desk.feed(solve, "board,goal\n123406758,123456780\n").exits(0);
+    assert!(desk.path("tables").exists());
+}
+
+#[test]
+fn no_cell_of_a_csv_file_is_a_formula_under_any_delimiter() {
+    let desk = Desk::new();
+    for name in ["ann;=1+1", "＝1+1", "a\n@b"] {
+        let csv = desk.feed("solve --format csv", &json!({"name": name, "board": "123406758"}).to_string()).stdout;
+        assert!(
+            !csv.split([',', ';', '\n']).any(|cell| cell.trim_start_matches('"').starts_with(['=', '＝', '@'])),
+            "{csv}"
+        );
+        assert_eq!(records(&desk.feed("solve --format jsonl", &csv).stdout)[0]["name"], name);
+    }
 }

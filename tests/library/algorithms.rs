@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, atomic::AtomicBool};
 
-use taquin::{Algorithm, Cost, ErrorKind, Expansion, Limit, SolverBuilder, Status};
+use taquin::{Algorithm, Cost, Error, ErrorKind, Expansion, Limit, Outcome, Search, SolverBuilder, Status, Technique};
 
 use crate::{
     dijkstra::{each_problem, in_memory, meets, price, sample},
@@ -14,6 +14,29 @@ const FARTHEST: &str = "8 6 7/2 5 4/3 0 1";
 
 fn manhattan(algorithm: Algorithm) -> SolverBuilder {
     in_memory().heuristic("manhattan".parse().unwrap()).algorithm(algorithm)
+}
+
+/// The outcome, unless the algorithm refuses this cost or goal by name. Any other error fails the test.
+fn solved_unless_unsound(search: Search, algorithm: Algorithm) -> Option<Outcome> {
+    let may_refuse = matches!(algorithm, Algorithm::Bae | Algorithm::Mm | Algorithm::BreadthFirst);
+    let is_refusal =
+        |error: &Error| error.kind() == ErrorKind::InvalidInput && error.message().contains(algorithm.name());
+    search.solve().inspect_err(|error| assert!(may_refuse && is_refusal(error), "{}: {error}", algorithm.name())).ok()
+}
+
+#[test]
+fn an_option_that_cannot_take_effect_is_refused() {
+    let plain = || in_memory().plain();
+    for (builder, cause) in [
+        (manhattan(Algorithm::Greedy).within(1.1), "within"),
+        (manhattan(Algorithm::DepthFirst).within(2.0), "within"),
+        (plain().technique(Technique::Fringe, true), "ordering and batching"),
+        (plain().technique(Technique::Catalogue, true), "batching"),
+        (manhattan(Algorithm::Ida).technique(Technique::Batching, true), "tables"),
+    ] {
+        let error = builder.build().solve(&board(FARTHEST)).unwrap_err();
+        assert!(error.message().contains(cause), "{error}");
+    }
 }
 
 #[test]
@@ -31,13 +54,8 @@ fn every_algorithm_keeps_its_promise_or_is_refused_by_name() {
             sample(truth, 4).into_iter().flat_map(|it| solvers.iter().map(move |solver| (it, solver)))
         {
             let about = format!("{}: {start} to {goal} by {cost}", algorithm.name());
-            let outcome = match solver.search(start).towards(goal).cost(cost).solve() {
-                Ok(outcome) => outcome,
-                Err(error) => {
-                    let may_refuse = matches!(algorithm, Algorithm::Bae | Algorithm::Mm | Algorithm::BreadthFirst);
-                    assert!(may_refuse && error.to_string().contains(algorithm.name()), "{about}: {error}");
-                    continue;
-                }
+            let Some(outcome) = solved_unless_unsound(solver.search(start).towards(goal).cost(cost), *algorithm) else {
+                continue;
             };
             let moves = outcome.moves().expect(&about);
             let paid = price(start, moves, cost);
@@ -62,7 +80,10 @@ fn a_search_that_is_stopped_at_any_point_has_a_true_bound() {
         let solver = manhattan(algorithm).node_limit(limit).build();
         each_problem(&["2x3"], limit, |_, goal, cost, truth| {
             for (start, optimum) in sample(truth, 4) {
-                let Ok(outcome) = solver.search(start).towards(goal).cost(cost).solve() else { continue };
+                let Some(outcome) = solved_unless_unsound(solver.search(start).towards(goal).cost(cost), algorithm)
+                else {
+                    continue;
+                };
                 let about = format!("{}: {start} to {goal} by {cost}", algorithm.name());
                 assert!(outcome.cost_lower_bound() <= optimum + 1e-6 && outcome.generated() <= limit, "{about}");
                 assert!(outcome.status() != Status::Optimal || outcome.cost().unwrap() <= optimum + 1e-6, "{about}");

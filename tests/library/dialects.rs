@@ -1,7 +1,13 @@
 //! Boards written in any dialect read back the same, and damage never turns one into another.
 
 use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
-use taquin::{Board, Goal, Shape, formats::BoardReader, study::BoardGenerator};
+use taquin::{
+    Board, Goal, Shape,
+    formats::{BoardReader, ReadError, Record},
+    study::BoardGenerator,
+};
+
+use crate::reader::Slow;
 
 /// What goes above all boards, before each, between values, between rows, and after each board.
 const CONTAINERS: [[&str; 5]; 19] = [
@@ -81,6 +87,27 @@ proptest! {
         }
     }
 
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_slow_pipe_gives_what_the_file_gives_or_calls_its_answers_void(mut file in any_file(2..6), [board, row, value]: [Index; 3], doubles: bool) {
+        let rows = board.get_mut(&mut file.values);
+        drop_or_double(row.get_mut(rows), value, doubles);
+        let text = file.text();
+        let slow: Vec<_> = BoardReader::new(Slow(text.as_bytes())).collect();
+        let boards = |items: &[Result<Record, ReadError>]| items.iter().flatten().map(|it| it.board.clone()).collect::<Vec<_>>();
+        let is_void = slow.iter().any(|item| item.as_ref().is_err_and(|fault| fault.cause.contains("void")));
+        prop_assert!(is_void || boards(&slow) == boards(&BoardReader::new(text.as_bytes()).collect::<Vec<_>>()), "{}", text);
+    }
+
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 20_000, rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..Default::default() })]
+
     #[test]
     fn with_one_value_row_or_line_dropped_or_doubled_every_board_is_one_that_was_written(
         mut file in any_file(3..6),
@@ -105,8 +132,12 @@ proptest! {
             drop_or_double(&mut lines, row, doubles);
         }
         let text = head + &lines.concat();
-        for record in BoardReader::new(text.as_bytes()).flatten() {
-            prop_assert!(file.boards.contains(&record.board), "{} from\n{}", record.board, text);
-        }
+        let (records, faults): (Vec<_>, Vec<_>) = BoardReader::new(text.as_bytes()).partition(Result::is_ok);
+        let found: Vec<Board> = records.into_iter().flatten().map(|record| record.board).collect();
+        prop_assert!(found.iter().all(|board| file.boards.contains(board)), "{:?} from\n{}", found, text);
+        // A whole line can be a whole board, or a title, and then its loss leaves no trace.
+        let most_lost = usize::from(part == "line");
+        prop_assert!(!faults.is_empty() || found.len() + most_lost >= file.boards.len(), "no fault in\n{}", text);
+        prop_assert!(!faults.is_empty() || part == "line" || found == file.boards, "no fault in\n{}", text);
     }
 }

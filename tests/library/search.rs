@@ -101,9 +101,14 @@ fn no_technique_changes_a_length() {
     let lengths: Vec<u32> = boards.iter().map(|board| textbook(board).0).collect();
     for heuristic in ["default", "classic:default", "max(linear-conflict,walking-distance)"] {
         for &technique in Technique::ALL {
-            for builder in
-                [solver(heuristic).technique(technique, false), solver(heuristic).plain().technique(technique, true)]
-            {
+            let needed: &[Technique] = match technique {
+                Technique::Fringe | Technique::Catalogue => &[Technique::Ordering, Technique::Batching],
+                _ => &[],
+            };
+            let with_needed = needed.iter().fold(solver(heuristic).plain(), |builder, &it| builder.technique(it, true));
+            let can_be_added = heuristic == "default" || needed.is_empty() && technique != Technique::Batching;
+            let alone = can_be_added.then(|| with_needed.technique(technique, true));
+            for builder in [solver(heuristic).technique(technique, false)].into_iter().chain(alone) {
                 let solver = builder.build();
                 boards
                     .iter()

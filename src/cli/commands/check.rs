@@ -1,26 +1,28 @@
 //! `taquin check`
 
 use std::{
-    io::{self, Cursor, IsTerminal, Read},
+    io::{self, IsTerminal, Read},
     path::{Path, PathBuf},
+    sync::Arc,
     time::Instant,
 };
 
 use anyhow::{Context as _, Result};
 use clap::Args;
+use serde_json::json;
 
 use crate::cli::{
     context::Context,
     options::{InputArgs, Jobs},
     terminal::{
-        Exit, Output, Run, TIME_BEFORE_STATUS, bad_input, has_extension, in_flags, moves_of, open_input,
+        Exit, Output, Run, TIME_BEFORE_STATUS, bad_input, failing, has_extension, in_flags, moves_of, open_input,
         open_or_failing, source_name, unreadable,
     },
 };
 use crate::{
     LimitOptions, MovesOf,
     batch::{Job, Sink, Task},
-    formats::{ClaimReader, FIRST_JOBS, Handed, VerdictFormat, VerdictWriter, scramble_of, with_claims},
+    formats::{ClaimReader, Encoding, Handed, Roster, VerdictFormat, VerdictWriter, scramble_of, with_claims},
     judge::{Claim, Finding, Judge, Verdict},
     words::{self, one_of},
 };
@@ -41,7 +43,7 @@ pub struct CheckArgs {
     /// A solution, in place of a file of them; repeat it for more boards. With no board, it is taken to end at the goal
     #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
     solution: Vec<String>,
-    /// Grade a class: each of these files, or each file of a folder, is one person's solutions
+    /// Grade a class: each of these files, or each file in a folder or below it, is one person's solutions
     #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with = "solution")]
     submissions: Vec<PathBuf>,
     /// Whose direction the letters of move strings give
@@ -72,99 +74,139 @@ impl CheckArgs {
     }
 }
 
-/// The files that these paths name, with those of each folder in the order of their names.
+/// The submissions at these paths: each file, and each file in a folder or below it, in the order of their names. A
+/// folder with nothing in it stands for someone who handed nothing in.
 fn files_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
-        let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        let listed = || -> io::Result<Vec<PathBuf>> { path.read_dir()?.map(|entry| Ok(entry?.path())).collect() };
-        let inside = if path.is_dir() { listed() } else { path.metadata().map(|_| vec![path.clone()]) };
-        let mut inside = inside.map_err(|cause| unreadable(path, &cause))?;
-        inside.retain(|file| file == path || !is_hidden(file));
-        inside.sort();
+        path.metadata().map_err(|cause| unreadable(path, &cause))?;
+        let inside = if path.is_dir() { submissions_below(path)? } else { vec![path.clone()] };
         files.extend(inside);
     }
     if files.is_empty() { Err(bad_input("--submissions names no file")) } else { Ok(files) }
 }
 
-/// The name of a file of solutions, and a way to open it when its turn comes.
-type File = (String, Box<dyn FnOnce() -> Box<dyn Read + Send>>);
-
-struct Inputs {
-    jobs: Jobs,
-    files: Vec<File>,
-}
-
-fn inputs(args: &CheckArgs, context: &Context) -> Result<Inputs> {
-    let mut boards = args.input.clone();
-    let of_file = |path: PathBuf| -> File { (source_name(&path), Box::new(move || open_or_failing(&path))) };
-    let of_text = |name: &str, text: String| -> File { (name.to_owned(), Box::new(|| Box::new(Cursor::new(text)))) };
-    let files = if !args.submissions.is_empty() {
-        files_in(&args.submissions)?.into_iter().map(of_file).collect()
-    } else if !args.solution.is_empty() {
-        let lines = args.solution.iter().map(|moves| if moves.trim().is_empty() { "-" } else { moves });
-        vec![of_text("--solution", lines.collect::<Vec<_>>().join("\n"))]
-    } else {
-        let path = boards.files.pop().unwrap_or_else(|| PathBuf::from("-"));
-        match path.to_str().filter(|&text| text != "-" && !path.exists() && args.moves.parse(text).is_ok()) {
-            Some(moves) => vec![of_text("arguments", moves.to_owned())],
-            None if boards.is_empty() => return with_own_boards(args, path, context),
-            None => {
-                let input = open_input(&path).map_err(|cause| unreadable(&path, &cause))?;
-                let file: File = (source_name(&path), Box::new(|| input));
-                vec![file]
-            }
-        }
-    };
-    Ok(Inputs { jobs: boards.jobs(args.moves, context)?, files })
-}
-
-/// A file of answers that holds its boards too is read twice, so a pipe is copied first.
-fn with_own_boards(args: &CheckArgs, path: PathBuf, context: &Context) -> Result<Inputs> {
-    let name = source_name(&path);
-    let mut input = open_input(&path).map_err(|cause| unreadable(&path, &cause))?;
-    let copy = (!path.is_file()).then(tempfile::NamedTempFile::new).transpose()?;
-    copy.iter().try_for_each(|copy| io::copy(&mut input, &mut copy.as_file()).map(drop))?;
-    let open = || open_or_failing(copy.as_ref().map_or(&path, |copy| copy.path()));
-    if !ClaimReader::new(open(), args.input.encoding.unwrap_or_default(), &name, args.moves, &[]).has_boards() {
-        return Err(bad_input(format!("{name} holds no boards; name their file before it, or give --board")));
+fn submissions_below(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = folder.read_dir().and_then(|entries| entries.collect::<io::Result<Vec<_>>>());
+    let mut entries = entries.map_err(|cause| unreadable(folder, &cause))?;
+    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".") && entry.file_name() != "__MACOSX");
+    entries.sort_by_key(|entry| entry.file_name());
+    let mut files = Vec::new();
+    for entry in entries {
+        // A link to a folder is not followed, since it may lead in a circle.
+        let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+        let inside = if is_folder { submissions_below(&entry.path()).unwrap_or_default() } else { Vec::new() };
+        files.extend(if inside.is_empty() { vec![entry.path()] } else { inside });
     }
-    let (jobs, answers) = (args.input.jobs_in(open(), &name, args.moves, context), open());
-    Ok(Inputs { jobs, files: vec![(name, Box::new(|| answers))] })
+    Ok(files)
+}
+
+/// Opening a named pipe would wait for its writer, so only plain files are opened.
+fn open_submission(path: &Path) -> Box<dyn Read + Send> {
+    if path.is_file() {
+        open_or_failing(path)
+    } else if path.read_dir().is_ok() && !path.is_symlink() {
+        Box::new(io::empty())
+    } else {
+        failing(io::Error::other("it is not a plain file"))
+    }
+}
+
+/// Where the solutions are.
+enum Solutions {
+    Submissions(Vec<PathBuf>),
+    /// The name of an option, and a solution for each board.
+    Given(&'static str, Vec<String>),
+    File(PathBuf),
+}
+
+/// The inputs that hold the boards, and the solutions.
+fn inputs(args: &CheckArgs) -> Result<(InputArgs, Solutions)> {
+    let mut boards = args.input.clone();
+    if !args.submissions.is_empty() {
+        return Ok((boards, Solutions::Submissions(files_in(&args.submissions)?)));
+    }
+    if !args.solution.is_empty() {
+        return Ok((boards, Solutions::Given("--solution", args.solution.clone())));
+    }
+    let path = boards.files.pop().unwrap_or_else(|| PathBuf::from("-"));
+    if let Some(moves) = path.to_str().filter(|&text| text != "-" && !path.exists() && args.moves.parse(text).is_ok()) {
+        return Ok((boards, Solutions::Given("arguments", vec![moves.to_owned()])));
+    }
+    // A file of answers may hold its boards too.
+    if boards.is_empty() {
+        boards.files.push(path.clone());
+    }
+    Ok((boards, Solutions::File(path)))
+}
+
+/// A job for each `--solution` that comes with no board: the board that it takes to the goal.
+fn scrambles(args: &CheckArgs, context: &Context) -> Result<Vec<Job>> {
+    let job = |(index, solution): (u64, &String)| {
+        let board = scramble_of(solution, &context.goal, context.shape(None), args.moves).context("--solution")?;
+        context.console.say(&format!("note: solution {index} starts from {board}"));
+        Ok(Job::new(index, "--solution", Task::new(&board, &context.goal, context.cost())?))
+    };
+    (1..).zip(&args.solution).map(job).collect()
+}
+
+/// Counts the boards, which are then read a second time.
+fn roster_of(jobs: Jobs) -> Result<Roster> {
+    let mut roster = Roster::default();
+    for job in jobs {
+        // A file with no board among the boards' files is most likely someone's solutions, which must not go unjudged.
+        if let Some(fault) = job.fault().filter(|_| job.line == 0) {
+            let rule = "only the last file holds solutions, unless you pass --submissions";
+            return Err(bad_input(format!("{}; {rule}", fault.message())));
+        }
+        roster.add(&job);
+    }
+    Ok(roster)
 }
 
 pub fn run(args: &CheckArgs, context: &Context) -> Result<Exit> {
     let solver = args.limits.apply(context.solver())?.build();
-    let Inputs { mut jobs, files } = inputs(args, context)?;
-    let is_alone = args.input.is_empty() && !args.solution.is_empty();
-    let mut first_jobs: Vec<Job> =
-        jobs.by_ref().take(if is_alone && io::stdin().is_terminal() { 0 } else { FIRST_JOBS }).collect();
-    if is_alone && first_jobs.is_empty() {
-        let job = |(index, solution): (u64, &String)| {
-            let board = scramble_of(solution, &context.goal, context.shape(None), args.moves).context("--solution")?;
-            context.console.say(&format!("note: solution {index} starts from {board}"));
-            Ok(Job::new(index, "--solution", Task::new(&board, &context.goal, context.cost())?))
-        };
-        (first_jobs, jobs) = ((1..).zip(&args.solution).map(job).collect::<Result<_>>()?, Box::new(std::iter::empty()));
+    let (mut boards, solutions) = inputs(args)?;
+    let may_have_no_boards = args.input.is_empty() && !args.solution.is_empty();
+    let (mut roster, mut jobs): (Roster, Jobs) = (Roster::default(), Box::new(std::iter::empty()));
+    if !(may_have_no_boards && io::stdin().is_terminal()) {
+        boards = boards.rereadable()?;
+        roster = roster_of(boards.jobs(args.moves, context)?)?;
+        jobs = boards.jobs(args.moves, context)?;
     }
-    // A file with no board among the boards' files is most likely someone's solutions, which must not go unjudged.
-    if let Some(fault) = first_jobs.iter().find(|job| job.line == 0).and_then(Job::fault) {
-        return Err(bad_input(format!(
-            "{}; only the last file holds solutions, unless you pass --submissions",
-            fault.message()
-        )));
+    if may_have_no_boards && roster.len() == 0 {
+        let scrambles = scrambles(args, context)?;
+        scrambles.iter().for_each(|job| roster.add(job));
+        jobs = Box::new(scrambles.into_iter());
     }
-    if first_jobs.is_empty() {
-        return Err(args.input.no_boards());
+    let (roster, encoding) = (Arc::new(roster), args.input.encoding.unwrap_or_default());
+    let (names, readers): (Vec<String>, Vec<ClaimReader>) = match solutions {
+        Solutions::Submissions(paths) => {
+            let reader =
+                |path| ClaimReader::new(open_submission(path), encoding, &source_name(path), args.moves, &roster);
+            paths.iter().map(|path| (source_name(path), reader(path))).unzip()
+        }
+        Solutions::Given(name, solutions) => {
+            let record = |moves: &String| json!({ "moves": if moves.trim().is_empty() { "-" } else { moves } });
+            let text: String = solutions.iter().map(|moves| format!("{}\n", record(moves))).collect();
+            (Vec::new(), vec![ClaimReader::new(text.as_bytes(), Encoding::default(), name, args.moves, &roster)])
+        }
+        Solutions::File(path) => {
+            let (name, input) = (source_name(&path), open_input(boards.place_of(&path)));
+            let input = input.map_err(|cause| unreadable(&path, &cause))?;
+            let reader = ClaimReader::new(input, encoding, &name, args.moves, &roster);
+            if args.input.files.len() <= 1 && boards.paths() == [path] && !reader.has_boards() {
+                return Err(bad_input(format!("{name} holds no boards; name their file before it, or give --board")));
+            }
+            (Vec::new(), vec![reader])
+        }
+    };
+    if roster.len() == 0 {
+        return Err(boards.no_boards());
     }
-    let encoding = args.input.encoding.unwrap_or_default();
-    let (names, readers): (Vec<String>, Vec<ClaimReader>) = files
-        .into_iter()
-        .map(|(name, open)| (name.clone(), ClaimReader::new(open(), encoding, &name, args.moves, &first_jobs)))
-        .unzip();
     let by_extension = VerdictFormat::ALL.iter().find(|it| has_extension(context.output.as_deref(), it.name()));
     let format = args.format.or(by_extension.copied()).unwrap_or_default();
-    let writer = VerdictWriter::new(format, args.moves, if args.submissions.is_empty() { Vec::new() } else { names });
+    let writer = VerdictWriter::new(format, args.moves, names);
     let output = context.open_output(format.name(), Run::Fresh)?;
     let mut printer =
         Printer { output, writer, boards: 0, faults: 0, exit: Exit::Success, started: Instant::now(), args, context };
@@ -177,7 +219,7 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<Exit> {
         }
         Handed::Leftovers(claims) => Ok((Vec::new(), claims)),
     };
-    let result = solver.in_order(with_claims(first_jobs.into_iter().chain(jobs), readers), work, &mut printer);
+    let result = solver.in_order(with_claims(jobs, readers), work, &mut printer);
     context.console.clear_status();
     result?;
     printer.writer.summaries().for_each(|summary| context.console.say(&summary));

@@ -1,6 +1,6 @@
 //! `taquin compare`
 
-use std::{path::PathBuf, time::Instant};
+use std::{collections::BTreeMap, path::PathBuf, time::Instant};
 
 use anyhow::{Context as _, Result};
 use clap::{Args, ValueEnum, builder::PossibleValuesParser};
@@ -88,8 +88,8 @@ enum Format {
     Jsonl,
 }
 
-fn read_jobs(args: &CompareArgs, context: &Context) -> Result<Jobs> {
-    let Some(count) = args.random else { return args.input.jobs(MovesOf::Blank, context) };
+fn read_jobs(args: &CompareArgs, input: &InputArgs, context: &Context) -> Result<Jobs> {
+    let Some(count) = args.random else { return input.jobs(MovesOf::Blank, context) };
     let shaped = args.heuristic.iter().map(Configuration::heuristic).find(|it| it.shape().is_some());
     let mut generator = BoardGenerator::new(&context.goal.board(context.shape(shaped))?, args.seed);
     let (goal, cost, mut tasks) = (context.goal.clone(), context.cost().clone(), Tasks::new());
@@ -107,16 +107,13 @@ struct Survey {
     solvable: usize,
     /// A job for each goal and cost.
     samples: Vec<Job>,
-    /// All the jobs, if the input cannot be read twice.
-    kept: Option<Vec<Job>>,
     exit: Exit,
 }
 
 /// Says what the summary leaves out, and refuses input that leaves it nothing.
-fn survey(args: &CompareArgs, context: &Context) -> Result<Survey> {
-    let is_piped = args.random.is_none() && args.input.paths().iter().any(|path| !path.is_file());
-    let (mut survey, mut unsolvable) = (Survey { kept: is_piped.then(Vec::new), ..Survey::default() }, 0);
-    for job in read_jobs(args, context)? {
+fn survey(jobs: Jobs, args: &CompareArgs, context: &Context) -> Result<Survey> {
+    let (mut survey, mut unsolvable) = (Survey::default(), 0);
+    for job in jobs {
         (survey.jobs, survey.exit) = (job.index, survey.exit.max(context.remark_on(&job)));
         if let Some(task) = job.solvable_task() {
             let has_these_rules =
@@ -127,7 +124,6 @@ fn survey(args: &CompareArgs, context: &Context) -> Result<Survey> {
         } else {
             unsolvable += usize::from(job.task.is_ok());
         }
-        survey.kept.iter_mut().for_each(|kept| kept.push(job.clone()));
     }
     match (survey.solvable, unsolvable) {
         (0, 0) => return Err(args.input.no_boards()),
@@ -172,41 +168,48 @@ pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
     if let Some(path) = &args.from_rows {
         let rows = open_input(path).map_err(|cause| unreadable(path, &cause))?;
         let (comparison, report) = ComparisonReport::from_rows(rows, &source_name(path))?;
+        if comparison.boards_left_out > 0 {
+            let boards = words::count(comparison.boards_left_out, "board");
+            context.console.say(&format!("note: the summary leaves out {boards}: invalid, unsolvable or unfinished"));
+        }
         let (report, page) = (styled(report, args)?, open_page(args, context)?);
         context.open_output(args.table.name(), Run::Fresh)?.send(&report.tables(&comparison, args.table))?;
         return draw(&report, &comparison, page, args, context).map(|()| Exit::Success);
     }
     let builder = args.options.apply(context.solver())?;
     styled(ComparisonReport::new(&[], 0, &[]), args)?;
-    let Survey { jobs, solvable, samples, kept, exit } = survey(args, context)?;
+    let input = if args.random.is_some() { args.input.clone() } else { args.input.clone().rereadable()? };
+    let Survey { jobs, solvable, samples, exit } = survey(read_jobs(args, &input, context)?, args, context)?;
 
     let (path, run) = (context.output.as_deref(), if args.resume { Run::Resumed } else { Run::Fresh });
     let is_json = args.format.map_or(has_extension(path, "jsonl"), |format| format == Format::Jsonl);
     let wants_rows = path.is_some() || args.format.is_some();
     let rows = wants_rows.then(|| context.open_output(if is_json { "jsonl" } else { "csv" }, run)).transpose()?;
-    let resumed = args.resume.then(|| {
-        path.filter(|path| path.is_file()).ok_or_else(|| bad_input("--resume needs a file, named with --output"))
-    });
-    let (resumed, page, trace) =
-        (resumed.transpose()?, open_page(args, context)?, args.trace.open(MovesOf::Blank, context)?);
+    let file = path.filter(|path| path.is_file());
+    if args.resume && file.is_none() {
+        return Err(bad_input("--resume needs a file, named with --output"));
+    }
+    let page = open_page(args, context)?;
+    let (builder, trace) = args.trace.open(builder, MovesOf::Blank, context)?;
 
     context.catch_interrupts();
-    let builder = trace.iter().fold(builder, |builder, trace| trace.attach(builder));
     let prepare = |configuration| {
         let mut entrant = Entrant::prepare(configuration, builder.clone(), &samples)?;
         args.predict.then(|| entrant.predict(args.samples as usize, args.seed, !args.no_solve)).transpose()?;
         Ok(entrant)
     };
     let entrants = args.heuristic.iter().map(prepare).collect::<Result<Vec<_>>>()?;
-    let journal =
-        resumed.map(|path| ComparisonJournal::open(path, &entrants, &context.arguments.join(" "))).transpose()?;
-    let (journal, saved) = journal.map_or_else(Default::default, |(journal, saved)| (Some(journal), saved));
+    let mut journal = file.map(|path| ComparisonJournal::new(path, &entrants));
+    let saved = match journal.as_mut().zip(file).filter(|_| args.resume) {
+        Some((journal, path)) => journal.resume(path, &entrants, &context.arguments.join(" "))?,
+        None => BTreeMap::new(),
+    };
     if !saved.is_empty() {
         context.console.say(&format!("note: resuming with {} done", words::count(saved.len(), "run")));
     }
     let report = styled(ComparisonReport::new(&entrants, args.seed, &context.arguments), args)?;
     let mut printer = Printer { rows, journal, is_json, report, jobs, context };
-    let jobs = kept.map_or_else(|| read_jobs(args, context), |kept| Ok(Box::new(kept.into_iter())))?;
+    let jobs = read_jobs(args, &input, context)?;
     context.console.begin("comparing");
     let started = Instant::now();
     let comparison = Comparison::resume(&entrants, (jobs, solvable), (!args.no_solve).then_some(&saved), &mut printer);
@@ -242,7 +245,10 @@ impl Sink<Row<'_>> for Printer<'_> {
 
     fn take(&mut self, row: Row) -> Result<()> {
         self.context.console.advance(row.job.index as f64 / self.jobs as f64);
-        self.journal.iter_mut().try_for_each(|journal| journal.add(&row))?;
+        if let Some(Err(fault)) = self.journal.as_mut().map(|journal| journal.add(&row)) {
+            self.context.console.say(&format!("warning: {fault}; the comparison goes on without a checkpoint"));
+            self.journal = None;
+        }
         let Some(rows) = &mut self.rows else { return Ok(()) };
         rows.write(&if self.is_json { self.report.json_row(&row) } else { self.report.csv_row(&row) })
     }

@@ -1,12 +1,14 @@
 //! Boards from files, standard input or the command line, each with its goal and its place in the input.
 
 use std::{
-    io::{Cursor, Read},
-    path::PathBuf,
+    io::{self, Cursor, Read},
+    path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use anyhow::{Context as _, Result};
 use clap::Args;
+use tempfile::NamedTempFile;
 
 use crate::cli::{
     context::Context,
@@ -37,6 +39,7 @@ pub struct InputArgs {
     ///
     /// numbered: each line starts with its own number, and the board follows.
     /// lengths: each line's board is followed by its optimal length.
+    /// rows: the values run cell by cell, whatever a title says.
     /// columns: the values run down the columns, not along the rows.
     /// positions: the first value is the blank's cell, the second is tile 1's cell, and so on.
     #[arg(long, verbatim_doc_comment, value_delimiter = ',', value_parser = one_of(LineLayout::ALL, LineLayout::name))]
@@ -44,14 +47,20 @@ pub struct InputArgs {
     /// The encoding of the files, such as windows-1252 [default: UTF-8, or what a byte-order mark says]
     #[arg(long, value_name = "LABEL")]
     pub encoding: Option<Encoding>,
+    /// Copies of the inputs that are pipes, if they are to be read more than once.
+    #[arg(skip)]
+    copies: Vec<(PathBuf, Arc<NamedTempFile>)>,
 }
+
+const MAX_COPIED_BYTES: u64 = 1 << 30;
 
 pub type Jobs = Box<dyn Iterator<Item = Job> + Send>;
 
 /// An input, opened only when its turn comes, since there may be more than can be open at once.
 enum Source {
-    Text(&'static str, String),
-    Path(PathBuf),
+    Text(String, String),
+    /// A name, and where to read it.
+    Path(String, PathBuf),
 }
 
 /// All that the options say about how to read an input.
@@ -66,9 +75,14 @@ struct Reading {
 
 impl Reading {
     fn jobs(&self, input: Box<dyn Read + Send>, encoding: Encoding, name: &str) -> impl Iterator<Item = Job> + use<> {
-        let reader = self.parser.apply(BoardReader::with_encoding(input, encoding)).moves_of(self.moves_of);
-        let reader = self.layouts.iter().copied().fold(reader, BoardReader::layout);
-        if self.in_pairs { reader.in_pairs() } else { reader }.jobs(name, self.goal.clone(), self.cost.clone())
+        let mut reader = self.parser.apply(BoardReader::with_encoding(input, encoding)).moves_of(self.moves_of);
+        for &layout in &self.layouts {
+            reader = reader.layout(layout);
+        }
+        if self.in_pairs {
+            reader = reader.in_pairs();
+        }
+        reader.jobs(name, self.goal.clone(), self.cost.clone())
     }
 }
 
@@ -96,17 +110,39 @@ impl InputArgs {
         }
     }
 
+    /// The same inputs, which can now be read any number of times.
+    pub fn rereadable(mut self) -> Result<InputArgs> {
+        for path in self.paths().into_iter().filter(|path| !path.is_file()) {
+            let mut copy = NamedTempFile::new()?;
+            let copied = open_input(&path).and_then(|input| io::copy(&mut input.take(MAX_COPIED_BYTES), &mut copy));
+            if copied.map_err(|cause| unreadable(&path, &cause))? == MAX_COPIED_BYTES {
+                return Err(bad_input(format!("{} is past the limit of 1 GiB for a pipe", source_name(&path))));
+            }
+            self.copies.push((path, copy.into()));
+        }
+        Ok(self)
+    }
+
+    /// Where the text of an input is: in its copy, if it has one.
+    pub fn place_of<'a>(&'a self, path: &'a Path) -> &'a Path {
+        self.copies.iter().find(|(original, _)| original == path).map_or(path, |(_, copy)| copy.path())
+    }
+
     /// Checks that the files can be read, and streams their boards.
     pub fn jobs(&self, moves_of: MovesOf, context: &Context) -> Result<Jobs> {
-        let mut sources: Vec<Source> = self.inline().map(|text| Source::Text("arguments", text)).into_iter().collect();
+        let mut sources: Vec<Source> =
+            self.inline().map(|text| Source::Text("arguments".into(), text)).into_iter().collect();
         for path in self.paths() {
             // Opening a named pipe and closing it again would cut its writer off.
             if path.is_file() || path.is_dir() || !path.exists() {
                 open_input(&path).map_err(|cause| unreadable(&path, &cause))?;
             }
-            sources.push(Source::Path(path));
+            sources.push(Source::Path(source_name(&path), self.place_of(&path).to_owned()));
         }
-        sources.extend((!self.board.is_empty()).then(|| Source::Text("--board", self.board.join("\n\n"))));
+        // Each board is an input of its own, with a shape of its own, unless the next is its goal.
+        let boards = self.board.chunks(if self.pairs { 2 } else { 1 });
+        let name = |number: usize| if boards.len() > 1 { format!("--board {number}") } else { "--board".into() };
+        sources.extend((1..).zip(boards.clone()).map(|(number, texts)| Source::Text(name(number), texts.join("\n\n"))));
         let scrambled = |text: &str| -> crate::Result<Task> {
             let (goal, moves) = (context.goal.board(context.shape(None))?, moves_of.parse(text)?);
             let opposite: Vec<_> = moves.iter().map(|step| step.opposite()).collect();
@@ -125,8 +161,8 @@ impl InputArgs {
         let encoding = self.encoding.unwrap_or_default();
         let jobs = sources.into_iter().flat_map(move |source| {
             let (name, input, encoding): (String, Box<dyn Read + Send>, _) = match source {
-                Source::Text(name, text) => (name.into(), Box::new(Cursor::new(text)), Encoding::default()),
-                Source::Path(path) => (source_name(&path), open_or_failing(&path), encoding),
+                Source::Text(name, text) => (name, Box::new(Cursor::new(text)), Encoding::default()),
+                Source::Path(name, path) => (name, open_or_failing(&path), encoding),
             };
             let mut jobs = reading.jobs(input, encoding, &name);
             // Among other inputs, one with no board would otherwise pass unnoticed.
@@ -137,11 +173,6 @@ impl InputArgs {
             job.index = index;
             job
         })))
-    }
-
-    /// The boards of one input that is open already.
-    pub fn jobs_in(&self, input: Box<dyn Read + Send>, name: &str, moves_of: MovesOf, context: &Context) -> Jobs {
-        Box::new(self.reading(moves_of, context).jobs(input, self.encoding.unwrap_or_default(), name))
     }
 
     fn reading(&self, moves_of: MovesOf, context: &Context) -> Reading {

@@ -5,7 +5,12 @@ use std::{path::PathBuf, time::Duration};
 use anyhow::Result;
 use clap::Args;
 
-use crate::{MovesOf, cli::context::Context, formats::Trace};
+use crate::{
+    MovesOf, SolverBuilder,
+    cli::{context::Context, terminal::worded},
+    formats::Trace,
+    solver::in_range,
+};
 
 pub const HEURISTIC_HELP: &str = "zero, misplaced, euclidean, manhattan, linear-conflict, walking-distance, a partition \
     (a name such as 7-8, a file, or tile lists such as 1,2,3/4,5,6), classic:PARTITION, classes:PARTITION, or max(H,H,...)";
@@ -21,16 +26,27 @@ pub struct TraceArgs {
     /// Write each expansion here: rows for .jsonl and .csv, a Graphviz tree for .dot, or else a table with the frontier
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// End the trace when it has taken this much [default: 20]
+    #[arg(long, value_name = "MB", requires = "trace")]
+    trace_limit: Option<f64>,
 }
 
 impl TraceArgs {
-    pub fn open(&self, moves_of: MovesOf, context: &Context) -> Result<Option<Trace>> {
-        let Some(path) = &self.trace else { return Ok(None) };
+    /// The builder with the trace attached, if one is asked for, and that trace.
+    pub fn open(
+        &self,
+        builder: SolverBuilder,
+        moves_of: MovesOf,
+        context: &Context,
+    ) -> Result<(SolverBuilder, Option<Trace>)> {
+        let Some(path) = &self.trace else { return Ok((builder, None)) };
         let mut output = context.open_beside_output(path)?;
         let sink = move |text: &str, is_last: bool| {
             let written = if is_last || output.file().is_none() { output.send(text) } else { output.write(text) };
             written.map_err(|cause| crate::Error::new(crate::ErrorKind::Io, format!("{cause:#}")))
         };
-        Ok(Some(Trace::new(path, moves_of, Box::new(sink))))
+        let limit = in_range("the trace limit", self.trace_limit, 0.0, 1e9)?;
+        let (trace, console) = (Trace::new(path, moves_of, limit, Box::new(sink)), context.console.clone());
+        Ok((trace.attach(builder, move |note| console.say(&format!("note: {}", worded(&note)))), Some(trace)))
     }
 }

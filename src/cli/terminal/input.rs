@@ -24,9 +24,13 @@ impl Read for Failing {
     }
 }
 
+pub fn failing(cause: io::Error) -> Box<dyn Read + Send> {
+    Box::new(Failing(Some(cause)))
+}
+
 /// The file, or an input whose first read fails, so that one bad file among many stops nothing.
 pub fn open_or_failing(path: &Path) -> Box<dyn Read + Send> {
-    open_input(path).unwrap_or_else(|cause| Box::new(Failing(Some(cause))))
+    open_input(path).unwrap_or_else(failing)
 }
 
 pub fn unreadable(path: &Path, cause: &io::Error) -> anyhow::Error {

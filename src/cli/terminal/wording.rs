@@ -15,7 +15,10 @@ pub fn in_flags(remedy: &Remedy) -> String {
         Remedy::GiveSize => "give the shape with --size ROWSxCOLS".into(),
         Remedy::GiveLayout => "say which with --layout numbered or --layout lengths".into(),
         Remedy::UseLayout(name) => format!("--layout {name}"),
-        Remedy::ReadInLayout(name) => format!("pass --layout {name}"),
+        Remedy::ChooseRowsOrPositions => {
+            "pass --layout rows for the first, or --layout positions for the second".into()
+        }
+        Remedy::UseBlank(value) => format!("--blank {value}"),
         Remedy::ReadInPairs => "name one of them `goal`, or pass --pairs if they are start and goal".into(),
         Remedy::UsePairs => "--pairs".into(),
         Remedy::GiveOpenGoal => "give a goal with `?` in --goal, or in a field named `goal`".into(),
@@ -25,6 +28,7 @@ pub fn in_flags(remedy: &Remedy) -> String {
         Remedy::UseIda => "use IDA* (--algorithm ida), which needs next to no memory".into(),
         Remedy::AllowTwins => "pass --twins if equal tiles are meant".into(),
         Remedy::UseManhattan => "--heuristic manhattan needs no tables".into(),
+        Remedy::RaiseTraceLimit => "raise --trace-limit for more".into(),
         Remedy::UseCpu => "leave out --device gpu and --adapter to search on the CPU".into(),
         Remedy::ListMore => "raise --max-solutions, or use --count".into(),
     }

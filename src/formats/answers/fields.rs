@@ -98,7 +98,7 @@ fn fields<'a>(answer: &'a Answer, style: &Style) -> Fields<'a> {
         moves: outcome.moves().map(letters),
         moves_of: style.moves_of.name(),
         lower_bound: (task.is_some() && outcome.status() != Status::Unsolvable)
-            .then(|| json_number(outcome.cost_lower_bound())),
+            .then(|| json_number(answer.best_lower_bound())),
         solutions: solutions
             .filter(|_| style.wanted != Wanted::Count)
             .map(|it| it.listed.iter().map(|moves| letters(moves)).collect()),

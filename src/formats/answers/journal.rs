@@ -18,9 +18,9 @@ use super::{
 };
 use crate::{
     Checkpoint, Error, Goal, Result,
-    batch::{Batch, Job, KeptAnswer, Tally},
+    batch::{Batch, Job, StoredAnswer, Tally},
     formats::{OutputFile, beside},
-    sys::write_atomically,
+    sys::{remove_partial_files, write_atomically},
 };
 
 const VERSION: u32 = 1;
@@ -44,6 +44,12 @@ struct Saved {
     /// Whether the batch has ended. The formats for people keep their checkpoint then.
     #[serde(default)]
     is_complete: Option<bool>,
+    /// The CRC-32 of an old output that the run is to replace, until its first answer has done so.
+    #[serde(default)]
+    replaces: Option<u32>,
+    /// Without this, an `.earlier` file beside the checkpoint is of format 1.
+    #[serde(default)]
+    has_marked_files: bool,
 }
 
 /// Lets a batch that was killed or interrupted go on, from its output and a checkpoint file beside that.
@@ -52,6 +58,8 @@ pub struct Journal {
     path: PathBuf,
     saved: Saved,
     earlier: Earlier,
+    /// Whether the user asked to resume. Otherwise the file is written only while a long run has something to lose.
+    is_asked_for: bool,
     /// The index of the last job read, and the digest of the jobs up to it.
     read: Arc<Mutex<(u64, u32)>>,
 }
@@ -68,20 +76,28 @@ fn digest(before: u32, job: &Job) -> u32 {
 }
 
 impl Journal {
-    /// Reads the checkpoint of an output, or starts one. `options` stands for every choice that may not change between
-    /// runs, and `inputs` are the files that the jobs come from.
+    /// Reads the checkpoint of an output that `is_resumed`, or starts one. `options` stands for every choice that may
+    /// not change between runs, and `inputs` are the files that the jobs come from.
     ///
     /// # Errors
     /// If the checkpoint is damaged, newer, or for other options or inputs.
-    pub fn open(output: &OutputFile, options: String, inputs: &[PathBuf]) -> Result<Journal> {
-        let (path, earlier) = (beside(output.path(), "checkpoint"), Earlier::beside(output.path()));
+    pub fn open(output: &OutputFile, options: String, inputs: &[PathBuf], is_resumed: bool) -> Result<Journal> {
+        let (path, earlier) = (beside(output.path(), "checkpoint"), Earlier::beside(output.path(), inputs));
         let inputs = inputs.iter().filter(|path| path.is_file()).map(|path| kept::checksum(path, u64::MAX));
-        let saved = Saved { version: VERSION, options, inputs: inputs.collect::<Result<_>>()?, ..Saved::default() };
-        let mut journal = Journal { path, saved, earlier, read: Arc::default() };
-        match fs::read(&journal.path) {
-            Ok(bytes) => journal.load(&bytes)?,
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
-            Err(cause) => return Err(Error::io("read", &journal.path, &cause)),
+        let inputs = inputs.collect::<Result<_>>()?;
+        let saved = Saved { version: VERSION, options, inputs, has_marked_files: true, ..Saved::default() };
+        let mut journal = Journal { path, saved, earlier, is_asked_for: is_resumed, read: Arc::default() };
+        if is_resumed && journal.path.exists() {
+            journal.load(&fs::read(&journal.path).map_err(|cause| Error::io("read", &journal.path, &cause))?)?;
+        } else {
+            // What was set aside belongs to a checkpoint, and goes when that has gone.
+            journal.earlier.remove()?;
+        }
+        if !is_resumed {
+            journal.saved.replaces = kept::checksum(output.path(), u64::MAX).ok();
+        }
+        for kind in ["checkpoint", "earlier"] {
+            remove_partial_files(&beside(output.path(), kind));
         }
         Ok(journal)
     }
@@ -129,7 +145,12 @@ impl Journal {
         let mut compared = jobs.by_ref().inspect(|_| is_same_input |= *self.read.lock() == started);
         let (mut left, settings) = (Vec::new(), &batch.solver.engine.settings);
         let standard = Standard { limits: settings.limits, is_any_solution_good: !settings.algorithm.is_optimal() };
-        if writer.style.format.has_records() {
+        batch.is_saved = true;
+        let is_replaced =
+            self.saved.replaces.is_some_and(|old| kept::checksum(output.path(), u64::MAX).ok() == Some(old));
+        if is_replaced || !self.is_asked_for {
+            // The output holds nothing of this run.
+        } else if writer.style.format.has_records() {
             left = kept::keep_records(output.path(), &mut compared, writer, standard)?;
         } else {
             self.keep_blocks(output.path(), &mut compared, writer, standard)?;
@@ -143,8 +164,10 @@ impl Journal {
             batch.checkpoints.insert(index, text.parse::<Checkpoint>().map_err(|_| self.refusal("is damaged"))?);
         }
         self.saved.searches.retain(|&index, _| index > answered);
-        batch.is_saved = true;
-        if has_open_records {
+        let has_format_1 = !std::mem::replace(&mut self.saved.has_marked_files, true)
+            && writer.style.format.has_records()
+            && self.earlier.adopt_format_1(&left, writer)?;
+        if has_open_records || has_format_1 {
             self.earlier.set_aside(output.path(), writer)?;
         }
         output.keep(writer.written.0);
@@ -186,9 +209,9 @@ impl Journal {
     /// # Errors
     /// If they cannot be read or removed, or those of `write`.
     pub fn put_back<E: From<Error>>(
-        &self,
+        &mut self,
         writer: &AnswerWriter,
-        write: impl FnOnce(&mut dyn Iterator<Item = KeptAnswer>) -> Result<(), E>,
+        write: impl FnOnce(&mut dyn Iterator<Item = StoredAnswer>) -> Result<(), E>,
     ) -> Result<(), E> {
         write(&mut self.earlier.rest(writer)?)?;
         Ok(self.earlier.remove()?)
@@ -208,6 +231,16 @@ impl Journal {
             .map(|kind| beside(output, kind))
             .into_iter()
             .find(|path| path.is_file() && !is_finished(path))
+    }
+
+    /// Whether the user asked to resume.
+    pub fn is_asked_for(&self) -> bool {
+        self.is_asked_for
+    }
+
+    /// Whether the file has been written.
+    pub fn exists(&self) -> bool {
+        self.path.is_file()
     }
 
     /// How many searches the checkpoint holds.
@@ -230,7 +263,14 @@ impl Journal {
         (saved.output_bytes, saved.output_checksum) = (writer.written.0, Some(writer.written.1));
         saved.searches.retain(|&index, _| index > answered);
         saved.searches.extend(batch.checkpoints_after(answered).into_iter().map(|(index, it)| (index, it.to_string())));
-        write_atomically(&self.path, &serde_json::to_vec_pretty(saved).expect("every field has a JSON form"))
+        let has_progress = answered > 0 || !saved.searches.is_empty();
+        let write = || write_atomically(&self.path, &serde_json::to_vec_pretty(saved).expect("it has a JSON form"));
+        if self.is_asked_for {
+            return write();
+        }
+        // A folder that takes no checkpoint does not stop a run that asked for none.
+        let _ = has_progress.then(write);
+        Ok(())
     }
 
     /// Ends the journal of a batch whose every answer is flushed. The file goes, unless the format needs it.
@@ -238,9 +278,12 @@ impl Journal {
     /// # Errors
     /// If the file cannot be written or removed.
     pub fn complete(mut self, writer: &AnswerWriter, batch: &Batch) -> Result<()> {
-        if !writer.style.format.has_records() {
+        if self.is_asked_for && !writer.style.format.has_records() {
             return self.write(writer, batch, true);
         }
-        fs::remove_file(&self.path).map_err(|cause| Error::io("remove", &self.path, &cause))
+        match fs::remove_file(&self.path) {
+            Err(cause) if self.path.is_file() => Err(Error::io("remove", &self.path, &cause)),
+            _ => Ok(()),
+        }
     }
 }

@@ -10,13 +10,13 @@ use serde_json::Value;
 
 use super::{AnswerFormat, AnswerWriter, fields, text};
 use crate::{
-    Error, Limit, MovesOf, Result,
-    batch::{Answer, Job, KeptAnswer, Wanted},
+    Error, Limit, Move, MovesOf, Result, Status,
+    batch::{Answer, Job, StoredAnswer, Wanted},
     formats::{
         read_claims,
-        spreadsheet::{csv_field, unguarded},
+        spreadsheet::{csv_field, csv_fields},
     },
-    judge::{Body, reaches_goal},
+    judge::Body,
     search::progress::Limits,
     words,
 };
@@ -42,16 +42,6 @@ fn read_record(reader: &mut impl BufRead, is_csv: bool) -> io::Result<(Vec<u8>, 
             return Ok((record, has_ended));
         }
     }
-}
-
-fn csv_fields(record: &[u8]) -> Vec<String> {
-    let mut reader = csv::ReaderBuilder::new().has_headers(false).buffer_capacity(256).from_reader(record);
-    reader
-        .records()
-        .flatten()
-        .take(1)
-        .flat_map(|row| row.iter().map(|field| unguarded(field).to_owned()).collect::<Vec<_>>())
-        .collect()
 }
 
 /// What today's options ask of an answer.
@@ -88,11 +78,12 @@ impl Iterator for OldRecords {
 
     fn next(&mut self) -> Option<OldRecord> {
         let (record, true) = read_record(&mut self.reader, self.columns.is_some()).ok()? else { return None };
+        let text = String::from_utf8_lossy(&record).into_owned();
         let fields = match &self.columns {
-            Some(columns) => columns.iter().cloned().zip(csv_fields(&record)).collect(),
-            None => serde_json::from_slice(&record).unwrap_or_default(),
+            Some(columns) => columns.iter().cloned().zip(csv_fields(&text, b',')).collect(),
+            None => serde_json::from_str(&text).unwrap_or_default(),
         };
-        Some(OldRecord { text: String::from_utf8_lossy(&record).into_owned(), fields })
+        Some(OldRecord { text, fields })
     }
 }
 
@@ -118,6 +109,37 @@ impl OldRecord {
         found["status"].is_string()
             && ["index", "moves_of"].iter().all(agrees)
             && (is_invalid || has_its_board && has_its_solutions)
+    }
+
+    fn parsed(&self, letters: &str) -> Option<Vec<Move>> {
+        csv_field(&self.fields["moves_of"]).parse::<MovesOf>().ok()?.parse(letters).ok()
+    }
+
+    pub fn moves(&self) -> Option<Vec<Move>> {
+        self.number("length").and_then(|_| self.parsed(&csv_field(&self.fields["moves"])))
+    }
+
+    /// Whether all that can be checked without a search is so: its solutions reach the goal, and its figures fit them.
+    pub fn is_true(&self, job: &Job) -> bool {
+        let status = csv_field(&self.fields["status"]);
+        let Some(problem) = job.task.as_ref().ok().map(|task| &task.problem).filter(|_| status != "invalid") else {
+            return status == "invalid";
+        };
+        let Some(moves) = self.moves() else {
+            return status == if problem.is_solvable() { Status::Limit.name() } else { Status::Unsolvable.name() };
+        };
+        let cost = problem.cost_of(&moves);
+        let is_cost = |figure: f64| (figure - cost).abs() <= 1e-9 * cost;
+        let is_bound_true = self.number("lower_bound").is_some_and(|bound| match status == Status::Optimal.name() {
+            true => is_cost(bound),
+            false => bound <= cost && status == Status::Bounded.name(),
+        });
+        let is_as_good = |other: Vec<Move>| problem.is_solved_by(&other) && is_cost(problem.cost_of(&other));
+        problem.is_solved_by(&moves)
+            && self.number("length") == Some(moves.len() as f64)
+            && self.number("cost").is_none_or(is_cost)
+            && is_bound_true
+            && csv_field(&self.fields["solutions"]).split_whitespace().all(|it| self.parsed(it).is_some_and(is_as_good))
     }
 
     /// Whether a search with today's options could have ended with this answer.
@@ -152,11 +174,17 @@ impl OldRecord {
         }
     }
 
-    pub fn into_kept(self) -> KeptAnswer {
-        // Results of format 1 that have no `cost` give no cause for a stop.
-        let is_finished = !self.fields["cost"].is_null() && csv_field(&self.fields["stopped_by"]).is_empty();
-        let (status, length) = (csv_field(&self.fields["status"]), self.number("length").map(|length| length as u32));
-        KeptAnswer { text: self.text, status, length, is_finished }
+    pub fn into_stored(self, stands: bool) -> StoredAnswer {
+        StoredAnswer {
+            status: csv_field(&self.fields["status"]),
+            length: self.number("length").map(|length| length as u32),
+            lower_bound: self.number("lower_bound"),
+            solution_count: self.number("solution_count").map(|count| count as u64),
+            // Results of format 1 that have no `cost` give no cause for a stop.
+            is_finished: !self.fields["cost"].is_null() && csv_field(&self.fields["stopped_by"]).is_empty(),
+            text: self.text,
+            stands,
+        }
     }
 }
 
@@ -181,7 +209,7 @@ pub(super) fn keep_records(
         return if is_torn { Ok(Vec::new()) } else { Err(foreign(1)) };
     }
     if is_csv {
-        let header = csv_fields(&first);
+        let header = csv_fields(&String::from_utf8_lossy(&first), b',');
         if !writer.columns.starts_with(&header) || !header.iter().any(|name| name == LAST_COLUMN_OF_FORMAT_1) {
             return Err(foreign(1));
         }
@@ -191,8 +219,8 @@ pub(super) fn keep_records(
     let mut open_jobs = Vec::new();
     for (number, record) in (1 + u64::from(is_csv)..).zip(OldRecords::open(output, writer.written.0, writer)?) {
         let job = jobs.next().filter(|job| record.answers(job, writer)).ok_or_else(|| foreign(number))?;
-        if open_jobs.is_empty() && record.meets(&job, writer, standard) {
-            writer.add_kept(&record.into_kept());
+        if open_jobs.is_empty() && record.is_true(&job) && record.meets(&job, writer, standard) {
+            writer.add_stored(&record.into_stored(true));
             continue;
         }
         open_jobs.push(job);
@@ -239,8 +267,8 @@ fn is_block_of(job: Job, block: &str, format: AnswerFormat) -> bool {
             .remove(&job.index)
             .map(|claim| claim.body)
         {
-            Some(Ok(Body::Solution(solution))) => reaches_goal(task, &solution.steps),
-            Some(Ok(body)) => matches!(body, Body::Unsolved) == task.problem.is_solvable(),
+            Some(Ok(Body::Unsolved)) => task.problem.is_solvable(),
+            Some(Ok(body)) => body.is_right(task),
             _ => false,
         },
     }

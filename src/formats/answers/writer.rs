@@ -3,7 +3,7 @@
 use super::{AnswerFormat, coursework, fields, style::Style, text};
 use crate::{
     MovesOf, Notation, Wording,
-    batch::{Answer, KeptAnswer, Tally, Wanted},
+    batch::{Answer, StoredAnswer, Tally, Wanted},
     formats::spreadsheet::csv_line,
 };
 
@@ -62,7 +62,7 @@ impl AnswerWriter {
     /// An answer's own text. It does not depend on the answers before it, so any thread can write it.
     pub(crate) fn draft(&self, answer: &Answer) -> String {
         match self.style.format {
-            _ if answer.job.kept.is_some() => String::new(),
+            _ if answer.better_stored().is_some() => String::new(),
             AnswerFormat::Jsonl => fields::json_line(answer, &self.style),
             AnswerFormat::Csv => fields::csv_row(answer, &self.style, &self.columns),
             AnswerFormat::Text => text::block(answer, &self.style),
@@ -73,8 +73,8 @@ impl AnswerWriter {
 
     /// [`next_text`](Self::next_text), from the answer's [draft](Self::draft).
     pub(crate) fn add_draft(&mut self, answer: &Answer, mut text: String) -> String {
-        if let Some(kept) = &answer.job.kept {
-            return self.add_kept(kept);
+        if let Some(stored) = answer.better_stored() {
+            return self.add_stored(stored);
         }
         match (self.style.format, self.written.0 == 0) {
             (AnswerFormat::Csv, true) => text.insert_str(0, &csv_line(self.columns.iter().cloned())),
@@ -87,10 +87,10 @@ impl AnswerWriter {
     }
 
     /// The text of an answer that an earlier run wrote.
-    pub(crate) fn add_kept(&mut self, kept: &KeptAnswer) -> String {
-        self.tally.add_status(&kept.status, kept.length, kept.is_finished);
-        self.count_written(kept.text.as_bytes());
-        kept.text.clone()
+    pub(crate) fn add_stored(&mut self, stored: &StoredAnswer) -> String {
+        self.tally.add_status(&stored.status, stored.length, stored.is_finished);
+        self.count_written(stored.text.as_bytes());
+        stored.text.clone()
     }
 
     pub(super) fn count_written(&mut self, bytes: &[u8]) {

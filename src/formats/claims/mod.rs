@@ -1,36 +1,22 @@
-//! Reads what someone claims of each board, as the claims arrive. docs/coursework.md shows the forms.
+//! Reads what someone claims of each board. docs/coursework.md shows the forms.
 //!
-//! As with boards, the first lines of a file settle its dialect, and every claim is then read under that.
+//! 1. `cut` divides a file into answers, and `ties` gives each answer its board.
+//! 2. `answer` reads one answer, whatever held it.
+//!
+//! Credit needs no guess, since a replay proves a solution right wherever it stood. Blame needs certainty: an answer
+//! that fails is passed on as a fault only if both its board and its moves are beyond doubt. Otherwise it is invalid.
 
-mod boards;
-mod entry;
-mod lines;
+mod answer;
+mod cut;
+mod line;
 mod moves;
-mod phrases;
-mod prose;
 mod reader;
 mod records;
 mod report;
 mod source;
+mod ties;
 
 pub(crate) use moves::scramble_of;
 pub use reader::{ClaimReader, read_claims};
-pub(crate) use reader::{FIRST_JOBS, Handed, with_claims};
-
-use crate::{Result, judge::Body};
-
-/// A claim as its file has it, before it is matched with a board.
-struct Written {
-    line: u64,
-    /// The number or the name of its board, where the file gives one.
-    key: Option<String>,
-    /// The board that it says that it answers.
-    board: Option<Vec<u8>>,
-    body: Result<Body>,
-}
-
-impl Written {
-    fn new(line: u64, body: Result<Body>) -> Written {
-        Written { line, key: None, board: None, body }
-    }
-}
+pub(crate) use reader::{Handed, with_claims};
+pub use ties::Roster;

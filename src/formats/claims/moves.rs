@@ -7,22 +7,33 @@ use crate::{
 };
 
 /// Words that say nothing in `Move tile 7 to the left`.
-const FILLERS: [&str; 11] = ["move", "moves", "slide", "swap", "tile", "blank", "step", "to", "the", "then", "and"];
+const FILLERS: [&str; 10] = ["move", "slide", "swap", "tile", "blank", "step", "to", "the", "then", "and"];
+pub(super) const DIRECTIONS: [&str; 4] = ["up", "down", "left", "right"];
 
-fn without_fillers(text: &str) -> String {
-    let pieces = text.split_inclusive(|mark: char| !mark.is_alphabetic());
-    let bare = pieces.map(|piece| {
+/// The text without its fillers. It fails on a word such as `Lulu`, whose letters are moves only by chance.
+fn without_fillers(text: &str) -> Result<String> {
+    let mut bare = String::new();
+    for piece in text.split_inclusive(|mark: char| !mark.is_alphabetic()) {
         let (word, rest) = piece.split_at(piece.find(|mark: char| !mark.is_alphabetic()).unwrap_or(piece.len()));
-        if FILLERS.iter().any(|filler| filler.eq_ignore_ascii_case(word)) { rest } else { piece }
-    });
-    bare.collect()
+        let lower = word.to_lowercase();
+        let has_one_case = word == lower || word == word.to_uppercase();
+        if FILLERS.contains(&lower.as_str()) {
+            bare += rest;
+        } else if has_one_case || DIRECTIONS.iter().any(|direction| lower.starts_with(direction)) {
+            bare += piece;
+        } else {
+            return Err(Error::invalid(format!("`{word}` is not a move")));
+        }
+    }
+    Ok(bare)
 }
 
-/// The numbers of a plain list. Pairs such as `(1,2) (2,2)` are cells, and no tiles.
-fn numbers(text: &str) -> Option<Vec<u64>> {
+/// The tiles of a plain list. Pairs such as `(1,2) (2,2)` are cells, and no tiles.
+fn tiles(text: &str) -> Option<Vec<u64>> {
     let is_separator = |mark: char| mark.is_whitespace() || ",;[](){}->→\"'".contains(mark);
-    let numbers = text.split(is_separator).filter(|word| !word.is_empty()).map(|word| word.parse().ok());
-    numbers.collect::<Option<Vec<_>>>().filter(|numbers| !numbers.is_empty() && text.matches(['(', '[']).count() <= 1)
+    let words = text.trim_end().trim_end_matches('.').split(is_separator).filter(|word| !word.is_empty());
+    let tiles: Vec<u64> = words.map(|word| word.parse::<u8>().ok().map(u64::from)).collect::<Option<_>>()?;
+    ((1..=MOST_MOVES).contains(&tiles.len()) && text.matches(['(', '[']).count() <= 1).then_some(tiles)
 }
 
 /// Each number with the one direction after it, as in `8R-11D`.
@@ -42,27 +53,47 @@ fn tiles_and_letters(text: &str) -> Option<Vec<(u64, Move)>> {
 /// Reads a solution. Where the text can mean several things, the likeliest comes first, and the judge takes the one
 /// that fits the board.
 pub(super) fn solution(text: &str, moves_of: MovesOf) -> Result<Solution> {
-    let bare = without_fillers(text);
+    let is_numbered_dash = text.trim().strip_suffix(" -").is_some_and(|number| number.parse::<u64>().is_ok());
+    if ["0", "-", "[]"].contains(&text.trim()) || is_numbered_dash {
+        return Ok(Steps::Tiles(Vec::new()).into());
+    }
+    let bare = without_fillers(text)?;
+    let letters = |text: &str| match moves_of.parse(text)? {
+        moves if moves.is_empty() => Err(Error::invalid("there are no moves")),
+        moves => Ok(Steps::Letters(moves, moves_of)),
+    };
     let mut readings = Vec::new();
-    if let Some(tiles) = numbers(&bare) {
-        if tiles.len() > MOST_MOVES {
-            return Err(Error::invalid("there are more than a million moves, which is the limit"));
-        }
+    if let Some(tiles) = tiles(&bare) {
         let after_length = (tiles[0] + 1 == tiles.len() as u64).then(|| Steps::Tiles(tiles[1..].to_vec()));
-        readings.extend([Steps::Tiles(tiles)].into_iter().chain(after_length));
-    } else if let Some(named) = tiles_and_letters(&bare) {
-        let turned = |moves_of: MovesOf| named.iter().map(move |&(tile, step)| (tile, moves_of.turned(step)));
-        let are_step_numbers = named.len() > 1 && named.iter().zip(1..).all(|(&(number, _), step)| number == step);
-        readings.extend(are_step_numbers.then(|| Steps::Letters(turned(moves_of).map(|it| it.1).collect(), moves_of)));
-        readings.extend([MovesOf::Tile, moves_of].map(|moves_of| Steps::Named(turned(moves_of).collect())));
-        readings.extend(moves_of.parse(&bare).map(|moves| Steps::Letters(moves, moves_of)));
-    } else if let Some((moves, length)) = with_length_after(&bare, moves_of) {
-        return Ok(Solution { stated_length: Some(length), ..Steps::Letters(moves, moves_of).into() });
+        readings.push(Steps::Tiles(tiles));
+        readings.extend(after_length);
     } else {
-        readings.push(Steps::Letters(moves_of.parse(&bare)?, moves_of));
+        if let Some(named) = tiles_and_letters(&bare) {
+            let turned = |moves_of: MovesOf| named.iter().map(move |&(tile, step)| (tile, moves_of.turned(step)));
+            readings.extend([MovesOf::Tile, moves_of].map(|moves_of| Steps::Named(turned(moves_of).collect())));
+            if named.iter().zip(1..).all(|(&(number, _), step)| number == step) {
+                readings.push(Steps::Letters(turned(moves_of).map(|(_, step)| step).collect(), moves_of));
+            }
+        }
+        // In `3 RRD` and `RRD (3)`, the number is more likely a length than the count of one letter.
+        let without_figure = bare.trim_matches(|mark: char| mark.is_ascii_digit() || " \t,;()".contains(mark));
+        let is_set_apart = bare.trim().contains([' ', '\t', ',', ';']) && !without_figure.contains(char::is_numeric);
+        readings.extend(letters(without_figure).ok().filter(|_| is_set_apart && without_figure != bare.trim()));
+        match letters(&bare) {
+            Err(fault) if readings.is_empty() => return Err(fault),
+            as_written => readings.extend(as_written),
+        }
     }
     let likeliest = readings.remove(0);
     Ok(Solution { other_readings: readings, ..likeliest.into() })
+}
+
+/// Whether text that cannot be read is meant as moves, since most of it is.
+pub(super) fn resembles_moves(text: &str) -> bool {
+    let text = DIRECTIONS.iter().fold(text.to_lowercase(), |text, word| text.replace(word, "uuuu"));
+    let letters = text.chars().filter(|mark| mark.is_alphabetic());
+    let moves = letters.clone().filter(|&mark| "udlr".contains(mark)).count();
+    moves > 0 && 2 * moves >= letters.count()
 }
 
 /// The one board that a solution takes to the goal.
@@ -70,38 +101,24 @@ pub fn scramble_of(text: &str, goal: &Goal, shape: Shape, moves_of: MovesOf) -> 
     if !goal.is_whole() {
         return Err(Error::invalid(format!("many boards meet the goal {goal}, so a solution needs its board")));
     }
-    let (goal, solution) = (goal.board(shape)?, solution(text, moves_of)?);
-    let misfit = || Error::invalid(format!("these moves cannot end at the goal of a {shape} board"));
-    let undone = |moves: &[Move]| goal.after(&Move::undoing(moves)).ok();
+    let goal = goal.board(shape)?;
     let start = |steps: &Steps| match steps {
-        Steps::Letters(moves, _) => undone(moves),
-        Steps::Named(named) => undone(&named.iter().map(|&(_, step)| step).collect::<Vec<_>>()),
+        Steps::Letters(moves, _) => goal.after(&Move::undoing(moves)).ok(),
+        Steps::Named(named) => {
+            goal.after(&named.iter().rev().map(|(_, step)| step.opposite()).collect::<Vec<_>>()).ok()
+        }
         Steps::Tiles(tiles) => tiles
             .iter()
             .rev()
             .try_fold(goal.clone(), |board, &tile| board.after(&[board.moves_of_tile(tile).next()?]).ok()),
-        _ => None,
+        Steps::Cells(_) | Steps::Boards(_) => None,
     };
-    [&solution.steps].into_iter().chain(&solution.other_readings).find_map(start).ok_or_else(|| {
-        let fits_reversed = matches!(&solution.steps, Steps::Letters(moves, _) if undone(&moves.iter().map(|it| it.opposite()).collect::<Vec<_>>()).is_some());
-        misfit().with_remedy(if fits_reversed { Remedy::ReadMovesOf { tile: moves_of == MovesOf::Blank } } else { Remedy::GiveSize })
-    })
-}
-
-/// In `RRD 3` and `RRD (3 moves)`, the number is a length, and no count of the last letter.
-fn with_length_after(text: &str, moves_of: MovesOf) -> Option<(Vec<Move>, usize)> {
-    let (moves, length) = text.split_at(text.find(|mark: char| mark.is_ascii_digit())?);
-    let length = length.trim_end_matches([' ', ')', ']']).parse().ok()?;
-    let is_set_apart = moves.ends_with([' ', '\t', ',', ';', '(', '[']);
-    moves_of.parse(moves).ok().filter(|moves| is_set_apart && (moves.len() > 1 || length == 1)).zip(Some(length))
-}
-
-/// Whether text that cannot be read is meant as moves, since most of it is.
-pub(super) fn resembles_moves(text: &str) -> bool {
-    let text =
-        ["right", "left", "down", "up"].iter().fold(text.to_lowercase(), |text, word| text.replace(word, "uuuu"));
-    let marks = text.chars().filter(|mark| mark.is_alphanumeric());
-    let (all, moves) =
-        (marks.clone().count(), marks.filter(|&mark| "udlr".contains(mark) || mark.is_numeric()).count());
-    all > 0 && (3 * moves >= 2 * all || all == 2 && moves == 1)
+    let start_under = |moves_of| solution(text, moves_of).map(|solution| solution.readings().find_map(start));
+    let other_way = if moves_of == MovesOf::Blank { MovesOf::Tile } else { MovesOf::Blank };
+    let remedy = match start_under(other_way)? {
+        Some(_) => Remedy::ReadMovesOf { tile: other_way == MovesOf::Tile },
+        None => Remedy::GiveSize,
+    };
+    let misfit = Error::invalid(format!("these moves cannot end at the goal of a {shape} board"));
+    start_under(moves_of)?.ok_or(misfit.with_remedy(remedy))
 }

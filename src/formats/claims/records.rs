@@ -2,11 +2,12 @@
 
 use serde_json::Value;
 
-use super::{Written, moves, phrases, source::Source};
+use super::{answer, cut::Piece, source::Source, ties::fingerprint};
 use crate::{
-    Error, MovesOf, Result,
-    formats::spreadsheet::{csv_field, unguarded},
-    judge::{Body, Solution, Steps},
+    Board, Error, MovesOf, Result,
+    batch::Task,
+    formats::spreadsheet::{csv_field, csv_fields},
+    judge::{Body, Solution},
 };
 
 /// In each list an earlier name is preferred, since beside a `solution`, `moves` is their count.
@@ -16,84 +17,90 @@ const KEY: [&str; 5] = ["index", "id", "no", "number", "name"];
 pub(super) struct Records {
     /// The delimiter and the titles, unless the file is JSON Lines.
     header: Option<(u8, Vec<String>)>,
-    moves_of: MovesOf,
-    /// Whether the records hold their boards too.
-    pub has_boards: bool,
-}
-
-fn fields(text: &str, delimiter: u8) -> Vec<String> {
-    let mut builder = csv::ReaderBuilder::new();
-    let mut reader = builder.has_headers(false).delimiter(delimiter).buffer_capacity(256).from_reader(text.as_bytes());
-    let row = reader.records().next().and_then(Result::ok).unwrap_or_default();
-    row.iter().map(|field| unguarded(field.trim()).to_owned()).collect()
+    first_line: u64,
 }
 
 impl Records {
-    /// Takes the header, if the first line is one, or is a JSON object.
-    pub fn settle(source: &mut Source, moves_of: MovesOf) -> Option<Records> {
-        let first = source.filled().next()?;
-        if first.starts_with('{') && first.contains(':') {
-            return Some(Records { header: None, moves_of, has_boards: true });
+    /// The records that start at this line, if it is a header or a JSON object.
+    pub fn starting_at(text: &str, line: u64) -> Option<Records> {
+        if text.starts_with('{') && text.contains("\":") {
+            return Some(Records { header: None, first_line: line });
         }
-        let delimiter = *b"\t;,".iter().find(|&mark| first.as_bytes().contains(mark))?;
-        let titles = fields(&first.to_lowercase(), delimiter);
-        let has = |name: &str| titles.iter().any(|title| title == name);
-        let has_boards = has("board");
-        (MOVES.into_iter().any(has) && source.next_filled().is_some()).then_some(Records {
-            header: Some((delimiter, titles)),
-            moves_of,
-            has_boards,
-        })
+        let delimiter = *b"\t;,".iter().find(|&mark| text.as_bytes().contains(mark))?;
+        let titles: Vec<String> =
+            csv_fields(&text.to_lowercase(), delimiter).iter().map(|it| it.trim().into()).collect();
+        let is_header = titles.iter().any(|title| MOVES.contains(&title.as_str()))
+            && titles.iter().all(|title| title.split(' ').count() <= 3);
+        is_header.then_some(Records { header: Some((delimiter, titles)), first_line: line + 1 })
     }
 
-    pub fn next(&self, source: &mut Source) -> Option<Written> {
-        let (line, mut text) = source.next_filled()?;
-        let record: Result<Value> = match &self.header {
-            None => serde_json::from_str(&text).map_err(|_| Error::invalid("this is not a line of JSON")),
-            Some((delimiter, titles)) => {
-                // A quoted field may go on past the line.
-                let mut quotes = text.matches('"').count();
-                while quotes % 2 == 1
-                    && let Some((_, more)) = source.next()
-                {
-                    quotes += more.matches('"').count();
-                    text = text + "\n" + &more;
-                }
-                let fields = fields(&text, *delimiter);
-                let too_many = Error::invalid(format!(
-                    "this row has {} columns, and the header has {}",
-                    fields.len(),
-                    titles.len()
-                ));
-                let is_too_long = fields.iter().skip(titles.len()).any(|field| !field.is_empty());
-                if is_too_long { Err(too_many) } else { Ok(titles.iter().cloned().zip(fields).collect()) }
+    /// Whether the records hold their boards too.
+    pub fn has_boards(&self) -> bool {
+        self.header.as_ref().is_none_or(|(_, titles)| titles.iter().any(|title| title == "board"))
+    }
+
+    pub fn pieces(&self, source: &mut Source) -> Result<Vec<Piece>> {
+        let (mut pieces, mut is_in_quotes) = (Vec::<Piece>::new(), false);
+        for (span, line) in source.lines()?.filter(|(span, _)| span.line >= self.first_line) {
+            match pieces.last_mut() {
+                Some(piece) if is_in_quotes => piece.span.bytes.end = span.bytes.end,
+                _ if line.trim_matches([',', ';']).is_empty() || line.starts_with("# ") => continue,
+                _ => pieces.push(Piece { span, ..Piece::default() }),
             }
-        };
-        let field =
-            |name: &str| record.as_ref().ok().map(|record| csv_field(&record[name])).filter(|text| !text.is_empty());
-        let board = field("board").and_then(|text| text.split(' ').map(|tile| tile.parse().ok()).collect());
-        let body = record.as_ref().map_err(Error::clone).and_then(|record| self.body(record));
-        Some(Written { line, key: KEY.into_iter().find_map(field), board, body })
+            is_in_quotes ^= self.header.is_some() && line.matches('"').count() % 2 == 1;
+        }
+        if let Some(last) = pieces.last().filter(|_| is_in_quotes) {
+            return Err(Error::invalid(format!("a quote on line {} is never closed", last.span.line)));
+        }
+        for piece in &mut pieces {
+            let record = source.text(&piece.span).and_then(|text| self.fields(&text)).unwrap_or_default();
+            piece.key = KEY.iter().map(|name| csv_field(&record[name])).find(|key| !key.is_empty()).map(Into::into);
+            let board = csv_field(&record["board"]);
+            let tiles = board.split(' ').map(|tile| tile.parse().ok()).collect::<Option<Vec<u8>>>();
+            let tiles = tiles.filter(|tiles| tiles.contains(&0));
+            piece.board =
+                tiles.or_else(|| Some(board.parse::<Board>().ok()?.tiles().to_vec())).map(|it| fingerprint(&it));
+        }
+        Ok(pieces)
     }
 
-    fn body(&self, record: &Value) -> Result<Body> {
-        let field = |name: &str| Some(csv_field(&record[name])).filter(|text| !text.is_empty());
-        let moves_of = field("moves_of").map_or(Ok(self.moves_of), |text| text.parse())?;
-        let stated_length = field("length").and_then(|text| text.trim_end_matches(".0").parse().ok());
-        let written = MOVES.into_iter().map(|name| &record[name]).find(|value| !value.is_null());
-        let status = field("status").unwrap_or_default();
-        let solution: Solution = match written.map(csv_field) {
-            Some(text) if !text.is_empty() => match phrases::no_solution(&text) {
-                Some(body) => return Ok(body),
-                None => moves::solution(&text, moves_of)?,
-            },
-            _ if status == "unsolvable" => return Ok(Body::Unsolvable),
-            _ if stated_length == Some(0) => Steps::Tiles(Vec::new()).into(),
-            _ if !status.is_empty() => return Ok(Body::Unsolved),
-            Some(_) => return Ok(Body::Nothing),
-            None if MOVES.into_iter().any(|name| record.get(name).is_some()) => return Ok(Body::Unsolved),
-            None => return Err(Error::invalid("this record has no `moves`")),
+    fn fields(&self, text: &str) -> Result<Value> {
+        let Some((delimiter, titles)) = &self.header else {
+            return serde_json::from_str(text).map_err(|_| Error::invalid("this is not a line of JSON"));
         };
-        Ok(Body::Solution(Solution { stated_length, is_called_optimal: status == "optimal", ..solution }))
+        let fields = csv_fields(text, *delimiter);
+        if fields.iter().skip(titles.len()).any(|field| !field.trim().is_empty()) {
+            let cause = format!("this row has {} columns, and the header has {}", fields.len(), titles.len());
+            return Err(Error::invalid(cause));
+        }
+        Ok(titles.iter().cloned().zip(fields.iter().map(|field| field.trim())).collect())
+    }
+
+    pub fn claim(&self, text: &str, task: &Task, moves_of: MovesOf) -> Result<Body> {
+        let record = self.fields(text)?;
+        let field = |name: &str| Some(csv_field(&record[name])).filter(|text| !text.is_empty());
+        let moves_of = field("moves_of").map_or(Ok(moves_of), |text| text.parse())?;
+        let stated_length = field("length").and_then(|text| text.trim_end_matches(".0").parse().ok());
+        let status = field("status").unwrap_or_default();
+        let body = match MOVES.iter().map(|name| &record[name]).find(|value| !value.is_null()) {
+            Some(Value::String(text)) => answer::read(text, task, moves_of)?,
+            Some(list) => answer::read(&list.to_string(), task, moves_of)?,
+            None if status.is_empty() && MOVES.iter().all(|name| record.get(name).is_none()) => {
+                return Err(Error::invalid("this record has no `moves`"));
+            }
+            None => Body::Nothing,
+        };
+        Ok(match body {
+            Body::Nothing if status == "unsolvable" => Body::Unsolvable,
+            Body::Nothing if !task.problem.is_solvable() => {
+                return Err(Error::invalid("this record has no moves, and does not say `unsolvable`"));
+            }
+            Body::Solution(solution) => Body::Solution(Solution {
+                stated_length: stated_length.or(solution.stated_length),
+                is_called_optimal: status == "optimal",
+                ..solution
+            }),
+            body => body,
+        })
     }
 }

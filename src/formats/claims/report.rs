@@ -1,6 +1,6 @@
 //! The report of the course assignment: a heading such as `1, solvable, solved, 2:`, then a line for each move.
 
-use super::{Written, source::Source};
+use super::{cut::Piece, source::Source};
 use crate::{
     Error, Move, MovesOf, Result,
     judge::{Body, Solution, Steps},
@@ -11,23 +11,32 @@ pub(super) fn is_heading(line: &str) -> bool {
     heading(line).is_some() && !line.ends_with("unsolvable")
 }
 
-/// The next board's claim. Lines above the first heading are a title.
-pub(super) fn next(source: &mut Source) -> Option<Written> {
-    let (line, (number, body)) =
-        std::iter::from_fn(|| source.next()).find_map(|(line, text)| Some((line, heading(&text)?)))?;
-    let mut claim = Written { key: Some(number.to_string()), ..Written::new(line, body) };
-    while source.peek().is_some_and(|(_, text)| heading(text).is_none()) {
-        let (line, text) = source.next()?;
-        match (&mut claim.body, cell_and_move(&text)) {
-            (Ok(Body::Solution(Solution { steps: Steps::Cells(cells), .. })), Some(step)) => cells.push(step),
-            (Ok(_), _) if !text.is_empty() => {
-                claim.line = line;
-                claim.body = Err(Error::invalid("a move is a row, a column and a direction, under a solved board"));
-            }
-            _ => {}
+/// A piece for each heading. Lines above the first are a title.
+pub(super) fn pieces(source: &mut Source) -> Result<Vec<Piece>> {
+    let mut pieces = Vec::<Piece>::new();
+    for (span, line) in source.lines()? {
+        match (heading(&line), pieces.last_mut()) {
+            (Some((number, _)), _) => pieces.push(Piece { span, key: Some(number.to_string().into()), board: None }),
+            (None, Some(piece)) => piece.span.bytes.end = span.bytes.end,
+            (None, None) => {}
         }
     }
-    Some(claim)
+    Ok(pieces)
+}
+
+/// The claim of a piece. A fault comes with the place of its line in the piece, from 0.
+pub(super) fn claim(text: &str) -> Result<Body, (u64, Error)> {
+    let mut lines =
+        (0..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+    let said = lines.next().and_then(|(_, line)| heading(line)).map_or(Ok(Body::Nothing), |(_, said)| said);
+    let mut body = said.map_err(|fault| (0, fault))?;
+    for (at, line) in lines {
+        match (&mut body, cell_and_move(line)) {
+            (Body::Solution(Solution { steps: Steps::Cells(cells), .. }), Some(step)) => cells.push(step),
+            _ => return Err((at, Error::invalid("a move is a row, a column and a direction, under a solved board"))),
+        }
+    }
+    Ok(body)
 }
 
 /// A board's number, and what is said of it. The word `solvable` may be left out.

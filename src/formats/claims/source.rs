@@ -1,83 +1,71 @@
-//! The lines of a file of solutions, with the first of them in view.
+//! A copy of a file of solutions, which can be read more than once even if it came from a pipe.
 
 use std::{
-    collections::VecDeque,
-    io::{BufRead, BufReader, Read},
+    io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write},
+    ops::Range,
 };
 
-use crate::{Error, ErrorKind, formats::Encoding};
+use tempfile::SpooledTempFile;
 
-/// The first lines, which settle the dialect, are limited by count and by size.
-const FIRST_LINES: usize = 20_000;
-const FIRST_BYTES: usize = 2 << 20;
+use crate::{Error, ErrorKind, Result, formats::Encoding};
+
 /// A million moves fit in this, however they are written.
-const MAX_LINE_BYTES: u64 = 16 << 20;
+const MAX_ANSWER_BYTES: u64 = 8 << 20;
+const MAX_FILE_BYTES: u64 = 4 << 30;
+/// A larger copy goes into a temporary file.
+const BYTES_IN_MEMORY: usize = 8 << 20;
 
-pub(super) struct Source {
-    /// It is dropped at its end, since a class may hand in more files than can be open at once.
-    input: Option<Box<dyn BufRead + Send>>,
-    /// Trimmed lines and their numbers, without comments.
-    pub ahead: VecDeque<(u64, String)>,
-    line: u64,
-    /// What kept the input from being read to its end, and where.
-    pub failure: Option<(u64, Error)>,
+/// Some whole lines of the source.
+#[derive(Clone, Default)]
+pub(super) struct Span {
+    /// The number of the first line, from 1.
+    pub line: u64,
+    pub bytes: Range<u64>,
 }
 
+/// The text as UTF-8, with `\n` at the end of every line.
+pub(super) struct Source(SpooledTempFile);
+
 impl Source {
-    pub fn new(input: impl Read + Send + 'static, encoding: Encoding) -> Source {
-        let input: Option<Box<dyn BufRead + Send>> = Some(Box::new(BufReader::new(encoding.decode(input))));
-        let mut source = Source { input, ahead: VecDeque::new(), line: 0, failure: None };
-        let mut bytes = 0;
-        while source.ahead.len() < FIRST_LINES && bytes < FIRST_BYTES && source.input.is_some() {
-            bytes += source.read_more();
-        }
-        source
-    }
-
-    /// Whether all that is left of the input is in view.
-    pub fn is_all_in_view(&self) -> bool {
-        self.input.is_none()
-    }
-
-    pub fn filled(&self) -> impl Iterator<Item = &str> + Clone {
-        self.ahead.iter().map(|(_, line)| line.as_str()).filter(|line| !line.is_empty())
-    }
-
-    pub fn peek(&mut self) -> Option<&(u64, String)> {
-        while self.ahead.is_empty() && self.input.is_some() {
-            self.read_more();
-        }
-        self.ahead.front()
-    }
-
-    pub fn next(&mut self) -> Option<(u64, String)> {
-        self.peek()?;
-        self.ahead.pop_front()
-    }
-
-    pub fn next_filled(&mut self) -> Option<(u64, String)> {
-        std::iter::from_fn(|| self.next()).find(|(_, line)| !line.is_empty())
-    }
-
-    fn read_more(&mut self) -> usize {
-        let mut text = String::new();
-        let fault = match self.input.as_mut().map_or(Ok(0), |input| input.take(MAX_LINE_BYTES).read_line(&mut text)) {
-            Ok(0) => None,
-            Ok(_) if text.contains('\0') => Some(Error::invalid("this is not text, or is not in the encoding in use")),
-            Ok(bytes) if bytes as u64 >= MAX_LINE_BYTES => Some(Error::invalid("the line is past the limit of 16 MiB")),
-            Err(cause) => Some(Error::new(ErrorKind::Io, format!("cannot be read: {cause}"))),
-            Ok(bytes) => {
-                let text = text.strip_suffix('\n').unwrap_or(&text);
-                for line in text.strip_suffix('\r').unwrap_or(text).split('\r').map(str::trim) {
-                    self.line += 1;
-                    // `#3: RRD` has a number, and is no comment.
-                    let is_comment = line.strip_prefix('#').is_some_and(|rest| !rest.starts_with(char::is_numeric));
-                    self.ahead.extend((!is_comment).then(|| (self.line, line.to_owned())));
-                }
-                return bytes;
+    pub fn new(input: impl Read, encoding: Encoding) -> Result<Source> {
+        let mut input = BufReader::new(encoding.decode(input));
+        let mut copy = BufWriter::new(SpooledTempFile::new(BYTES_IN_MEMORY));
+        let (mut line, mut bytes) = (String::new(), 0);
+        while (&mut input).take(MAX_ANSWER_BYTES).read_line(&mut line).map_err(unreadable)? > 0 {
+            bytes += line.len() as u64;
+            if line.contains('\0') {
+                return Err(Error::invalid("this is not text, or is not in the encoding in use"));
             }
-        };
-        (self.input, self.failure) = (None, fault.map(|fault| (self.line + 1, fault)));
-        0
+            if line.len() as u64 >= MAX_ANSWER_BYTES || bytes > MAX_FILE_BYTES {
+                return Err(Error::invalid("this is past the limit of 8 MiB for a line, or of 4 GiB for a file"));
+            }
+            writeln!(copy, "{}", line.trim_end_matches(['\r', '\n']).replace('\r', "\n")).map_err(unreadable)?;
+            line.clear();
+        }
+        copy.into_inner().map(Source).map_err(|cause| unreadable(cause.into_error()))
     }
+
+    /// Every line from the first, trimmed.
+    pub fn lines(&mut self) -> Result<impl Iterator<Item = (Span, String)>> {
+        self.0.rewind().map_err(unreadable)?;
+        let mut end = 0;
+        Ok((1..).zip(BufReader::new(&mut self.0).lines().map_while(io::Result::ok)).map(move |(line, text)| {
+            let start = end;
+            end += text.len() as u64 + 1;
+            (Span { line, bytes: start..end }, text.trim().to_owned())
+        }))
+    }
+
+    pub fn text(&mut self, span: &Span) -> Result<String> {
+        let length = span.bytes.end - span.bytes.start;
+        if length > MAX_ANSWER_BYTES {
+            return Err(Error::invalid("this answer is past the limit of 8 MiB"));
+        }
+        self.0.seek(SeekFrom::Start(span.bytes.start)).map_err(unreadable)?;
+        io::read_to_string((&mut self.0).take(length)).map_err(unreadable)
+    }
+}
+
+fn unreadable(cause: io::Error) -> Error {
+    Error::new(ErrorKind::Io, format!("cannot be read: {cause}"))
 }

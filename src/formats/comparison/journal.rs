@@ -1,7 +1,7 @@
 //! The checkpoint file of a comparison: a line for its options, and then one for each search that has ended.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
@@ -11,6 +11,7 @@ use crate::{
     Error, Limit, Result,
     formats::beside,
     study::{Entrant, Row, SavedRun},
+    sys::write_atomically,
 };
 
 const MAGIC: &str = "taquin-comparison";
@@ -20,77 +21,80 @@ const LIMITS: [Limit; 4] = [Limit::Time, Limit::Nodes, Limit::Memory, Limit::Wid
 #[derive(Debug)]
 pub struct ComparisonJournal {
     path: PathBuf,
-    file: File,
-    /// The rows before this one are in the file, or have no search.
-    next_row: usize,
+    head: String,
+    /// It is made when the first search has ended, so a comparison that gets nowhere leaves nothing.
+    file: Option<File>,
+    saved_rows: BTreeSet<usize>,
 }
 
 impl ComparisonJournal {
-    /// Opens or starts the checkpoint beside an output, and gives the searches that it holds. It is bound to what the
-    /// entrants are. One of format 1 is bound to the command's `arguments` instead.
+    /// A checkpoint beside an output, which holds no search yet. It is bound to what the entrants are.
+    pub fn new(output: &Path, entrants: &[Entrant]) -> ComparisonJournal {
+        let identities: Vec<String> = entrants.iter().map(Entrant::identity).collect();
+        let head = format!("{MAGIC} 2 {}\n", identities.join("; ").escape_debug());
+        ComparisonJournal { path: beside(output, "checkpoint"), head, file: None, saved_rows: BTreeSet::new() }
+    }
+
+    /// Takes up the searches that the file holds. One of format 1 is bound to the command's `arguments`.
     ///
     /// # Errors
-    /// If the file cannot be read or written, is damaged, or is for other options.
-    pub fn open(
+    /// If the file cannot be read or written, is damaged, or is for other options. With no file, the output must be empty.
+    pub fn resume(
+        &mut self,
         output: &Path,
         entrants: &[Entrant],
         arguments: &str,
-    ) -> Result<(ComparisonJournal, BTreeMap<usize, SavedRun>)> {
-        let path = beside(output, "checkpoint");
-        let unusable = |cause: io::Error| Error::io("use", &path, &cause);
-        let mut file = File::options().append(true).create(true).open(&path).map_err(unusable)?;
-        let text = fs::read_to_string(&path).map_err(unusable)?;
-        let head = match text.starts_with(&format!("{MAGIC} 1 ")) {
-            true => format!("{MAGIC} 1 {}\n", arguments.escape_debug()),
-            false => format!(
-                "{MAGIC} 2 {}\n",
-                entrants.iter().map(Entrant::identity).collect::<Vec<_>>().join("; ").escape_debug()
-            ),
+    ) -> Result<BTreeMap<usize, SavedRun>> {
+        let text = match fs::read_to_string(&self.path) {
+            Ok(text) => text,
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(Error::io("read", &self.path, &cause)),
+            Err(_) if fs::metadata(output).is_ok_and(|file| file.len() > 0) => {
+                let cause = "holds finished work, and has no checkpoint to go on from; nothing was changed";
+                return Err(Error::invalid(format!("{} {cause}", output.display())));
+            }
+            Err(_) => return Ok(BTreeMap::new()),
         };
         let refusal = |cause: &str| {
-            Error::invalid(format!("{} {cause}; nothing was changed. Delete it to start afresh", path.display()))
+            Error::invalid(format!("{} {cause}; nothing was changed. Delete it to start afresh", self.path.display()))
         };
-        if text.is_empty() {
-            file.write_all(head.as_bytes()).map_err(unusable)?;
-        }
-        let lines = text
-            .strip_prefix(&head)
-            .or(text.is_empty().then_some(""))
-            .ok_or_else(|| refusal("is a checkpoint for other entrants, tables or options"))?;
+        let (head, lines) = text.split_once('\n').ok_or_else(|| refusal("is damaged"))?;
+        let have_same_tables = have_same_tables(head, entrants, arguments)
+            .ok_or_else(|| refusal("is a checkpoint for other entrants or options"))?;
+        let (mut saved, mut kept_text) = (BTreeMap::new(), self.head.clone());
         // A kill may have torn the last line.
-        let whole = &lines[..lines.rfind('\n').map_or(0, |end| end + 1)];
-        let run = |line: &str| {
-            let [number, limit, checkpoint] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { return None };
-            let limit = LIMITS.into_iter().find(|it| it.name() == limit);
-            Some((number.parse().ok()?, SavedRun { checkpoint: checkpoint.parse().ok()?, limit }))
-        };
-        let saved: BTreeMap<usize, SavedRun> =
-            whole.lines().map(run).collect::<Option<_>>().ok_or_else(|| refusal("is damaged"))?;
-        File::options()
-            .write(true)
-            .open(&path)
-            .and_then(|file| file.set_len((head.len() + whole.len()) as u64))
-            .map_err(unusable)?;
-        let next_row = saved.keys().last().map_or(0, |last| last + 1);
-        Ok((ComparisonJournal { path, file, next_row }, saved))
+        for line in lines.split_inclusive('\n').filter(|line| line.ends_with('\n')) {
+            let (row, run) = saved_run(line).ok_or_else(|| refusal("is damaged"))?;
+            if have_same_tables[row % entrants.len()] {
+                saved.insert(row, run);
+                kept_text += line;
+            }
+        }
+        self.start(&kept_text)?;
+        self.saved_rows = saved.keys().copied().collect();
+        Ok(saved)
     }
 
-    /// Saves a row's search. Rows must come in order, and none is saved after one that was interrupted.
+    fn start(&mut self, text: &str) -> Result<()> {
+        write_atomically(&self.path, text.as_bytes())?;
+        let file = File::options().append(true).open(&self.path);
+        self.file = Some(file.map_err(|cause| Error::io("write", &self.path, &cause))?);
+        Ok(())
+    }
+
+    /// Saves a row's search, unless it was interrupted.
     ///
     /// # Errors
     /// If the file cannot be written.
     pub fn add(&mut self, row: &Row) -> Result<()> {
-        let Some(outcome) =
-            row.run.as_ref().and_then(|run| run.outcome.as_ref()).filter(|_| row.number >= self.next_row)
-        else {
-            return Ok(());
-        };
-        if outcome.limit() == Some(Limit::Cancelled) {
-            self.next_row = usize::MAX;
+        let Some(outcome) = row.run.as_ref().and_then(|run| run.outcome.as_ref()) else { return Ok(()) };
+        if self.saved_rows.contains(&row.number) || outcome.limit() == Some(Limit::Cancelled) {
             return Ok(());
         }
         let line = format!("{} {} {}\n", row.number, outcome.limit().map_or("-", Limit::name), outcome.checkpoint());
-        self.file.write_all(line.as_bytes()).map_err(|cause| Error::io("write", &self.path, &cause))
+        match &mut self.file {
+            Some(file) => file.write_all(line.as_bytes()).map_err(|cause| Error::io("write", &self.path, &cause)),
+            None => self.start(&format!("{}{line}", self.head)),
+        }
     }
 
     /// Removes the file of a comparison that is complete.
@@ -98,7 +102,30 @@ impl ComparisonJournal {
     /// # Errors
     /// If it cannot be removed.
     pub fn complete(self) -> Result<()> {
-        drop(self.file);
+        let Some(file) = self.file else { return Ok(()) };
+        drop(file);
         fs::remove_file(&self.path).map_err(|cause| Error::io("remove", &self.path, &cause))
     }
+}
+
+/// For each entrant, whether its saved searches had today's tables. A name such as `6-5-4` has meant others, and those
+/// searches are run again. Returns `None` if the checkpoint is for other entrants or options.
+fn have_same_tables(head: &str, entrants: &[Entrant], arguments: &str) -> Option<Vec<bool>> {
+    if head == format!("{MAGIC} 1 {}", arguments.escape_debug()) {
+        return Some(
+            entrants.iter().map(|entrant| !entrant.solver.engine.settings.heuristic.has_tile_counts()).collect(),
+        );
+    }
+    let stored: Vec<&str> = head.strip_prefix(MAGIC)?.strip_prefix(" 2 ")?.split("; ").collect();
+    let has_same_tables = |(entrant, stored): (&Entrant, &&str)| {
+        let tables = stored.strip_prefix(&format!("{} ", entrant.solver.engine.settings.identity().escape_debug()))?;
+        Some(tables == entrant.checksums().join(" "))
+    };
+    (stored.len() == entrants.len()).then(|| entrants.iter().zip(&stored).map(has_same_tables).collect())?
+}
+
+fn saved_run(line: &str) -> Option<(usize, SavedRun)> {
+    let [row, limit, checkpoint] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { return None };
+    let limit = LIMITS.into_iter().find(|it| it.name() == limit);
+    Some((row.parse().ok()?, SavedRun { checkpoint: checkpoint.parse().ok()?, limit }))
 }

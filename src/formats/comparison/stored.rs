@@ -1,6 +1,9 @@
 //! Reads the rows of an earlier comparison back, so that its tables and plots can be made again with no search.
 
-use std::io::{BufRead, BufReader, Read};
+use std::{
+    collections::HashSet,
+    io::{BufRead, BufReader, Read},
+};
 
 use serde_json::Value;
 
@@ -39,7 +42,9 @@ fn figures(row: &Value) -> Option<Figures> {
     let is_optimal = text("status") == "optimal";
     // Rows with no `stopped_by` cannot tell a weighted search that ended from one that was cut short.
     let is_finished = is_optimal || row.get("stopped_by").is_some() && text("stopped_by").is_empty();
-    Some(Figures {
+    let is_sound = |name: &&str| number(name).is_some() || text(name).is_empty() && text("status") == "estimated";
+    let has_cost = number("cost").or(number("length")).is_some() || !is_optimal;
+    (["generated", "expanded", "seconds"].iter().all(is_sound) && has_cost).then_some(Figures {
         estimate: number("initial_h")?,
         is_searched: number("generated").is_some(),
         cost: number("cost").or(number("length")).filter(|_| is_finished),
@@ -59,6 +64,7 @@ impl ComparisonReport {
     pub fn from_rows(input: impl Read + 'static, source: &str) -> Result<(Comparison, ComparisonReport)> {
         let (mut comparison, mut provenance) = (Comparison::default(), Provenance::default());
         let (mut index, mut runs, mut has_all_entrants) = (None, Vec::new(), false);
+        let mut boards = HashSet::new();
         for (line, row) in rows(input) {
             let fault = |cause: &str| Error::invalid(cause).at(format!("{source}:{line}"));
             let row = row.map_err(|cause| fault(&cause))?;
@@ -66,8 +72,11 @@ impl ComparisonReport {
                 row.get("heuristic").ok_or_else(|| fault("this is no row of a comparison"))?,
             ));
             provenance.add_row(&row);
-            // The rows of a board that is invalid or unsolvable have no figures.
-            let Some(figures) = figures(&row) else { continue };
+            boards.insert(csv_field(&row["index"]));
+            if ["invalid", "unsolvable"].contains(&csv_field(&row["status"]).as_str()) {
+                continue;
+            }
+            let figures = figures(&row).ok_or_else(|| fault("a figure of this row is missing, or is no number"))?;
             if index.replace(row["index"].clone()).is_some_and(|last| last != row["index"]) {
                 if runs.len() != comparison.entrants.len() {
                     return Err(fault("the board above lacks a row for some entrant"));
@@ -96,6 +105,7 @@ impl ComparisonReport {
         if comparison.entrants.is_empty() {
             return Err(Error::invalid("there is no row of a solvable board").at(source));
         }
+        comparison.boards_left_out = boards.len().saturating_sub(comparison.optima.len());
         Ok((comparison, ComparisonReport::with(provenance)))
     }
 }

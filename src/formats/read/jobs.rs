@@ -13,6 +13,7 @@ impl<R: Read> BoardReader<R> {
     /// none of their own. Without a `cost`, an answer that is read again keeps its metric, and other boards count moves.
     pub fn jobs(mut self, source: &str, goal: Goal, cost: Option<Cost>) -> impl Iterator<Item = Job> + use<R> {
         let (source, mut tasks): (Arc<str>, _) = (source.into(), Tasks::new());
+        self.goal = goal.clone();
         (1..).map_while(move |index| {
             let (line, name, task) = match self.next()? {
                 Ok(mut record) => {
@@ -24,7 +25,8 @@ impl<R: Read> BoardReader<R> {
                 let cause = Error::invalid("some bytes are not text in the encoding in use");
                 cause.with_remedy(Remedy::GiveEncoding).at(format!("{source}:{line}"))
             });
-            Some(Job { index, source: source.clone(), line, name, task, note, kept: None })
+            let dialect = (index == 1).then(|| self.dialect().to_string().into());
+            Some(Job { index, source: source.clone(), line, name, task, note, dialect, stored: None })
         })
     }
 }

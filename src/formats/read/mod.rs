@@ -11,6 +11,7 @@ mod dialect;
 mod hint;
 mod jobs;
 mod parse;
+mod pipe;
 mod reader;
 mod record;
 mod records;

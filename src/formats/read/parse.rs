@@ -22,17 +22,28 @@ use crate::{Board, Error, Goal, Result, Shape};
 pub struct BoardParser {
     size: Option<Shape>,
     has_twins: bool,
+    blank: Option<u16>,
 }
 
 impl BoardParser {
     /// A parser of boards that have this size, if one is given, and that may have [twins](Board::with_twins).
     pub fn new(size: Option<Shape>, has_twins: bool) -> Self {
-        BoardParser { size, has_twins }
+        BoardParser { size, has_twins, blank: None }
+    }
+
+    /// The same parser, for which this value, if one is given, [is the blank](BoardReader::blank).
+    #[must_use]
+    pub fn blank(self, blank: Option<u16>) -> Self {
+        BoardParser { blank, ..self }
     }
 
     /// Tells a reader the same.
     pub fn apply<R: Read>(self, reader: BoardReader<R>) -> BoardReader<R> {
-        self.size.into_iter().fold(if self.has_twins { reader.twins() } else { reader }, BoardReader::size)
+        reader.with_rules(|rules| {
+            rules.required = self.size.or(rules.required);
+            rules.has_twins |= self.has_twins;
+            rules.blank = self.blank.or(rules.blank);
+        })
     }
 
     /// Parses a board.
@@ -76,7 +87,7 @@ impl BoardParser {
     }
 
     fn rules(self) -> Rules {
-        Rules { required: self.size, has_twins: self.has_twins, ..Rules::default() }
+        Rules { required: self.size, has_twins: self.has_twins, blank: self.blank, ..Rules::default() }
     }
 }
 

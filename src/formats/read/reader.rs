@@ -4,11 +4,13 @@ use std::io::Read;
 
 use super::{
     decode::Encoding,
-    dialect::{LineLayout, Rules},
-    record::{ReadError, Record},
+    dialect::{Dialect, LineLayout, Rules},
+    hint::both_readings,
+    pipe::EarlyRecords,
+    record::{Item, ReadError, Record},
     records::{Conforming, Pairing, Structured, TextRecords},
 };
-use crate::{MovesOf, Shape};
+use crate::{Goal, MovesOf, Shape};
 
 /// Reads boards from text, CSV or JSON, as they arrive and in memory that does not grow with the input.
 ///
@@ -27,6 +29,10 @@ pub struct BoardReader<R> {
     pub(super) boards: Conforming<R>,
     pairing: Pairing,
     pub(super) moves_of: MovesOf,
+    /// The goal of boards that have none of their own.
+    pub(super) goal: Goal,
+    /// There are none once the start of the input has been read again.
+    early: Option<EarlyRecords>,
 }
 
 impl<R: Read> BoardReader<R> {
@@ -38,10 +44,11 @@ impl<R: Read> BoardReader<R> {
     /// A reader of text in this encoding.
     pub fn with_encoding(input: R, encoding: Encoding) -> Self {
         let boards = Conforming::new(TextRecords::new(Structured::new(input, encoding)));
-        BoardReader { boards, pairing: Pairing::default(), moves_of: MovesOf::Blank }
+        let (pairing, moves_of, goal) = Default::default();
+        BoardReader { boards, pairing, moves_of, goal, early: Some(EarlyRecords::default()) }
     }
 
-    fn with_rules(mut self, change: impl FnOnce(&mut Rules)) -> Self {
+    pub(super) fn with_rules(mut self, change: impl FnOnce(&mut Rules)) -> Self {
         let text = &mut self.boards.source;
         change(&mut text.rules);
         text.entries.source.follow(text.rules);
@@ -61,6 +68,12 @@ impl<R: Read> BoardReader<R> {
         self.with_rules(|rules| rules.has_twins = true)
     }
 
+    /// This value is the blank. The other tiles keep their order, and are numbered from 1.
+    #[must_use]
+    pub fn blank(self, value: u16) -> Self {
+        self.with_rules(|rules| rules.blank = Some(value))
+    }
+
     /// Boards come as start, goal, start, goal. Boards that are labelled as starts and goals do not need it said.
     #[must_use]
     pub fn in_pairs(self) -> Self {
@@ -77,6 +90,7 @@ impl<R: Read> BoardReader<R> {
     #[must_use]
     pub fn layout(self, layout: LineLayout) -> Self {
         self.with_rules(|rules| match layout {
+            LineLayout::Rows => rules.by_rows = true,
             LineLayout::Columns => rules.by_columns = true,
             LineLayout::Positions => rules.by_positions = true,
             LineLayout::Numbered | LineLayout::Lengths => rules.is_numbered = Some(layout == LineLayout::Numbered),
@@ -85,7 +99,29 @@ impl<R: Read> BoardReader<R> {
 
     /// The first line whose bytes did not decode. It is given once, as soon as the reader has met it.
     pub(super) fn take_undecoded_line(&mut self) -> Option<u64> {
-        self.boards.source.entries.source.scanner.take_undecoded_line()
+        self.boards.source.entries.source.scanner.input.undecoded_line.take()
+    }
+
+    pub(super) fn dialect(&self) -> &Dialect {
+        &self.boards.source.dialect
+    }
+
+    fn next_record(&mut self) -> Option<Item> {
+        Some(self.pairing.next(&mut self.boards)?.and_then(|record| match record.may_be_positions {
+            true => Err(both_readings(&record, &self.goal)),
+            false => Ok(record),
+        }))
+    }
+
+    /// Reads the start of a pipe again, once it has all arrived, and calls void what was given too early.
+    fn void_answers(&mut self, has_ended: bool) -> Option<ReadError> {
+        let input = &mut self.boards.source.entries.source.scanner.input;
+        let is_all = has_ended && !input.is_past_start();
+        let early = self.early.take_if(|_| has_ended || input.is_past_start())?;
+        let start = input.take_start_if_it_paused()?;
+        let mut again = BoardReader::new(&start[..]).with_rules(|rules| *rules = self.boards.source.rules.as_given());
+        again.goal = self.goal.clone();
+        early.void(std::iter::from_fn(|| again.next_record()), is_all)
     }
 }
 
@@ -93,6 +129,13 @@ impl<R: Read> Iterator for BoardReader<R> {
     type Item = Result<Record, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.pairing.next(&mut self.boards)
+        if let Some(void) = self.void_answers(false) {
+            return Some(Err(void));
+        }
+        let Some(item) = self.next_record() else { return self.void_answers(true).map(Err) };
+        if let Some(early) = &mut self.early {
+            early.add(&item);
+        }
+        Some(item)
     }
 }

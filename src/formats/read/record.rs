@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, fmt};
 
-use super::dialect::{BlankSpelling, Label, Reading};
+use super::dialect::{BlankSpelling, Custom, Label, Reading};
 use crate::{Board, Error, ErrorKind, Goal, Remedy};
 
 pub(super) const LATE_GOAL: &str =
@@ -26,6 +26,8 @@ pub struct Record {
     pub(super) layout: Cow<'static, str>,
     pub(super) blank: BlankSpelling,
     pub(super) is_shape_stated: bool,
+    /// Whether a title speaks of positions, and the user has not said what the values are.
+    pub(super) may_be_positions: bool,
     pub(super) extras: Option<Box<Extras>>,
 }
 
@@ -40,8 +42,23 @@ pub(super) struct Extras {
 
 impl Record {
     pub(super) fn new(Reading { board, blank }: Reading, line: u64, layout: impl Into<Cow<'static, str>>) -> Record {
-        let (goal, name, length, is_shape_stated, extras) = Default::default();
-        Record { board, goal, name, length, line, layout: layout.into(), blank, is_shape_stated, extras }
+        let (goal, name, length, is_shape_stated, may_be_positions, extras) = Default::default();
+        Record {
+            board,
+            goal,
+            name,
+            length,
+            line,
+            layout: layout.into(),
+            blank,
+            is_shape_stated,
+            may_be_positions,
+            extras,
+        }
+    }
+
+    pub(super) fn custom(&self) -> Custom {
+        Custom { shape: self.board.shape(), blank: self.blank, has_goal: self.goal.is_some() }
     }
 }
 
@@ -96,6 +113,10 @@ impl fmt::Display for ReadError {
 impl std::error::Error for ReadError {}
 
 pub(super) type Item = Result<Record, ReadError>;
+
+pub(super) fn line_of(item: &Item) -> u64 {
+    item.as_ref().map_or_else(|error| error.line, |record| record.line)
+}
 
 /// A board, good or bad, and the label that stood with it.
 pub(super) struct Labelled {

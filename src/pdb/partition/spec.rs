@@ -91,6 +91,10 @@ impl PartitionSpec {
         }
     }
 
+    pub fn is_cut_to_counts(&self) -> bool {
+        matches!(self.source, Source::Name(_)) && self.own_shape().is_none()
+    }
+
     /// Tile lists mean other cells for each goal.
     pub fn depends_on_goal(&self) -> bool {
         matches!(self.source, Source::Tiles(_))
@@ -115,7 +119,7 @@ impl PartitionSpec {
             }
             Source::Name(counts) => match named_here(Some(&join(counts))) {
                 Some(partition) => partition,
-                None => Partition::in_bands(shape, &sizes_with_blank(counts, shape)?, encoding),
+                None => cut_to_counts(counts, shape, encoding)?,
             },
             Source::Drawing(partition) => partition.turned_onto(shape).ok_or_else(|| {
                 Error::invalid(format!("the partition is drawn for {}, and the board is {shape}", partition.shape))
@@ -162,15 +166,24 @@ fn default_sizes(shape: Shape) -> Vec<usize> {
     sizes
 }
 
-fn sizes_with_blank(counts: &[usize], shape: Shape) -> Result<Vec<usize>> {
+/// Patterns that have these numbers of tiles, wherever the blank's home is.
+fn cut_to_counts(counts: &[usize], shape: Shape, encoding: Encoding) -> Result<Partition> {
     let (total, tiles) = (counts.iter().copied().fold(0, usize::saturating_add), shape.cells() - 1);
     if total != tiles || counts.contains(&0) {
         let name = join(counts);
         return Err(Error::invalid(format!("partition {name} does not split the {tiles} tiles of a {shape} board")));
     }
     let mut sizes = counts.to_vec();
-    sizes.iter_mut().min().into_iter().for_each(|smallest| *smallest += 1);
-    Ok(sizes)
+    let smallest = (0..sizes.len()).min_by_key(|&at| sizes[at]).expect("a name has two counts or more");
+    sizes[smallest] += 1;
+    let mut partition = Partition::in_bands(shape, &sizes, encoding);
+    // Among equal groups any one can hold the home. Otherwise the blank needs a cell of its own.
+    if sizes.iter().any(|&size| size != sizes[0]) {
+        let spare = cells_in(partition.groups[smallest]).min_by_key(|&cell| shape.legal_moves(cell).count_ones());
+        partition.groups[smallest] ^= spare.map_or(0, |cell| 1 << cell);
+        partition.spare = spare;
+    }
+    Ok(partition)
 }
 
 /// Lists such as `1,2,3/4-8`.

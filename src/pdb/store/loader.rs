@@ -117,6 +117,21 @@ impl Store {
             || self.path(key).is_some_and(|path| path.exists())
     }
 
+    /// A store that builds in memory, and whose tables last only as long as their users.
+    pub fn transient(&self) -> Store {
+        let (on_event, cancel) = (self.on_event.clone(), self.cancel.clone());
+        Store { folder: None, on_event, cancel, loaded: Arc::default(), ..*self }
+    }
+
+    /// The bytes that the tables of other puzzles take in the folder.
+    pub fn class_table_bytes(&self) -> u64 {
+        let entries = self.folder.iter().flat_map(std::fs::read_dir).flatten().flatten();
+        let is_class_table =
+            |name: &str| ["-moves-", "-runs-", "-excess-"].iter().any(|measure| name.contains(measure));
+        let tables = entries.filter(|entry| is_class_table(&entry.file_name().to_string_lossy()));
+        tables.filter_map(|entry| entry.metadata().ok()).map(|file| file.len()).sum()
+    }
+
     /// Lets go of every other table. Those that are in use stay until their users are done.
     pub fn keep_only(&self, keys: &[TableKey]) {
         self.loaded.lock().tables.retain(|key, _| keys.contains(key));

@@ -34,7 +34,8 @@ pub(crate) struct Watch<'a> {
     started: Instant,
     /// The nanoseconds since then that went to loading tables and waiting, which no limit counts.
     off_the_clock: AtomicU64,
-    tracer: Option<Mutex<Tracer>>,
+    /// The inner one goes when its listener has heard enough.
+    tracer: Option<Mutex<Option<Tracer>>>,
     /// The time and the nodes that a checkpoint brought. Limits count from there.
     resumed: (Duration, u64),
     cancel: [Option<&'a AtomicBool>; 2],
@@ -89,14 +90,14 @@ impl<'a> Watch<'a> {
     }
 
     pub fn traced_by(self, tracer: Option<Tracer>) -> Self {
-        Watch { tracer: tracer.map(Mutex::new), ..self }
+        Watch { tracer: tracer.map(Some).map(Mutex::new), ..self }
     }
 
     /// Adds an expansion to the trace, if there is one.
     #[inline(always)]
     pub fn trace(&self, node: impl FnOnce() -> Traced) {
         if let Some(tracer) = &self.tracer {
-            tracer.lock().add(node());
+            tracer.lock().take_if(|tracer| tracer.add(node()).is_break());
         }
     }
 

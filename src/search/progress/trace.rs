@@ -1,14 +1,14 @@
 //! A search's expansions, as a lecture or a plot shows them.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, ops::ControlFlow, sync::Arc};
 
 use crate::{Board, Move, Problem, puzzle::Units};
 
 /// How many boards of the frontier an expansion shows.
 pub(crate) const FRONTIER_SHOWN: usize = 6;
 
-/// Hears every expansion of every search.
-pub(crate) type TraceListener = Arc<dyn Fn(&Expansion) + Send + Sync>;
+/// Hears every expansion of every search, until it breaks.
+pub(crate) type TraceListener = Arc<dyn Fn(&Expansion) -> ControlFlow<()> + Send + Sync>;
 
 /// One node, at the moment when its children are made.
 #[derive(Clone, Debug)]
@@ -62,7 +62,7 @@ impl Tracer {
         Tracer { problem: problem.clone(), listener, numbers: HashMap::new(), count: 0 }
     }
 
-    pub fn add(&mut self, node: Traced) {
+    pub fn add(&mut self, node: Traced) -> ControlFlow<()> {
         let (problem, number) = (&self.problem, self.count);
         let (board, back) = (problem.board_of(&node.tiles), Move::undoing(&node.moves));
         let parent = || {
@@ -81,8 +81,9 @@ impl Tracer {
             is_backward: node.is_backward,
             frontier: node.frontier.iter().map(|(tiles, rank)| (problem.board_of(tiles), in_cost(*rank))).collect(),
             frontier_size: node.frontier_size,
-        });
+        })?;
         self.numbers.insert((board, node.spent, node.is_backward), number);
         self.count += 1;
+        ControlFlow::Continue(())
     }
 }

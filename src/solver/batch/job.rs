@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, sync::Arc};
 
+use super::StoredAnswer;
 use crate::{Board, Cost, Error, Goal, Move, Problem, Result, Search, Solver};
 
 /// One entry of an input: a board to solve, or the reason that it is none.
@@ -20,17 +21,10 @@ pub struct Job {
     pub task: Result<Task>,
     /// Something in the input that deserves a word, and did not keep the board from being read. It names its place.
     pub note: Option<Error>,
-    /// An earlier run's answer, which stands, so that the job needs no search.
-    pub(crate) kept: Option<Arc<KeptAnswer>>,
-}
-
-/// An answer as an output has it, with what a [`Tally`](super::Tally) counts of it.
-#[derive(Debug)]
-pub(crate) struct KeptAnswer {
-    pub text: String,
-    pub status: String,
-    pub length: Option<u32>,
-    pub is_finished: bool,
+    /// How its file writes boards, if it is the first job of that file.
+    pub(crate) dialect: Option<Box<str>>,
+    /// An earlier run's answer.
+    pub(crate) stored: Option<Arc<StoredAnswer>>,
 }
 
 /// A problem, and what the input says about it.
@@ -52,12 +46,30 @@ pub struct Task {
 impl Job {
     /// A job for a board that came from no file.
     pub fn new(index: u64, source: &str, task: Task) -> Job {
-        Job { index, source: source.into(), line: index, name: None, task: Ok(task), note: None, kept: None }
+        Job {
+            index,
+            source: source.into(),
+            line: index,
+            name: None,
+            task: Ok(task),
+            note: None,
+            dialect: None,
+            stored: None,
+        }
     }
 
     /// A job for a fault of a whole file, whose line is 0.
     pub(crate) fn of_fault(source: &str, fault: Error) -> Job {
-        Job { index: 1, source: source.into(), line: 0, name: None, task: Err(fault), note: None, kept: None }
+        Job {
+            index: 1,
+            source: source.into(),
+            line: 0,
+            name: None,
+            task: Err(fault),
+            note: None,
+            dialect: None,
+            stored: None,
+        }
     }
 
     /// `file:line`

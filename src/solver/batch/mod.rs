@@ -15,11 +15,13 @@ mod answer;
 mod in_order;
 mod job;
 mod run;
+mod stored;
 mod tally;
 
 pub use answer::{Answer, Solutions, Wanted};
 pub use in_order::Sink;
+pub(crate) use job::Tasks;
 pub use job::{Job, Task};
-pub(crate) use job::{KeptAnswer, Tasks};
 pub use run::Batch;
+pub(crate) use stored::StoredAnswer;
 pub use tally::Tally;

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, time::Duration};
 use parking_lot::Mutex;
 
 use super::{Answer, Job, Sink, Wanted};
-use crate::{Checkpoint, Error, Outcome, Solver};
+use crate::{Checkpoint, Error, Outcome, Problem, Solver};
 
 /// Solves a stream of jobs, and tells how the long searches among them stand.
 #[derive(Debug)]
@@ -50,7 +50,8 @@ impl<'a> Batch<'a> {
         sink: &mut S,
     ) -> Result<(), S::Error> {
         let answer = |job: Job, unwanted: &_| -> Result<Answer, Error> {
-            let (index, Ok(task), None) = (job.index, job.task.clone(), &job.kept) else {
+            let stands = job.stored.as_ref().is_some_and(|stored| stored.stands);
+            let (index, Ok(task), false) = (job.index, job.task.clone(), stands) else {
                 return Ok(Answer::unsearched(job));
             };
             let observer = |outcome: &Outcome| _ = self.searches.lock().insert(index, (outcome.clone(), true));
@@ -65,6 +66,23 @@ impl<'a> Batch<'a> {
             Ok(answer)
         };
         self.solver.in_order(jobs, |job, unwanted| answer(job, unwanted).map(&finish), sink)
+    }
+
+    /// Refuses jobs that would give nothing in place of an output's old answers: one that the options do not suit, or
+    /// only invalid ones.
+    pub(crate) fn check_replacing(&self, jobs: impl Iterator<Item = Job>) -> Result<(), Error> {
+        let (mut last, mut first_fault) = (None::<Problem>, None);
+        for job in jobs {
+            match &job.task {
+                Ok(task) if last.as_ref().is_some_and(|last| last.rules() == task.problem.rules()) => {}
+                Ok(task) => {
+                    task.search(self.solver).check().map_err(|misfit| misfit.at(job.place()))?;
+                    last = Some(task.problem.clone());
+                }
+                Err(_) => first_fault = first_fault.or(job.fault()),
+            }
+        }
+        first_fault.filter(|_| last.is_none()).map_or(Ok(()), Err)
     }
 
     /// The index and the outcome so far of the first job that has been searched for at least this long.

@@ -11,8 +11,6 @@ pub(crate) const MOST_REPORTED_MOVES: usize = 1000;
 pub struct Claim {
     pub(crate) place: String,
     pub(crate) body: Result<Body>,
-    /// The part of a longer text that it was taken from.
-    pub(crate) taken_from: Option<&'static str>,
 }
 
 #[derive(Clone, Debug)]
@@ -20,7 +18,7 @@ pub(crate) enum Body {
     Unsolvable,
     /// The board is taken to be solvable, and no solution was found.
     Unsolved,
-    /// An empty line or field, which solves a board that is at its goal and says nothing of any other.
+    /// No answer, which solves a board that is at its goal and says nothing of any other.
     Nothing,
     Solution(Solution),
 }
@@ -52,7 +50,7 @@ pub(crate) enum Steps {
 impl Claim {
     /// The claim that these moves of the blank solve the board.
     pub fn of_moves(moves: Vec<Move>) -> Claim {
-        Claim { place: "the solution".into(), body: Ok(Steps::Letters(moves, MovesOf::Blank).into()), taken_from: None }
+        Claim { place: "the solution".into(), body: Ok(Steps::Letters(moves, MovesOf::Blank).into()) }
     }
 
     /// Where it was read, as `file:line`.
@@ -61,7 +59,32 @@ impl Claim {
     }
 }
 
+impl Solution {
+    /// Everything that its text can mean, the likeliest first.
+    pub fn readings(&self) -> impl DoubleEndedIterator<Item = &Steps> {
+        std::iter::once(&self.steps).chain(&self.other_readings)
+    }
+
+    /// What these parts can mean, one after another, where all are read in the same way.
+    pub fn joined(parts: &[&Solution]) -> Vec<Steps> {
+        let join = |(nth, first): (usize, &Steps)| {
+            parts[1..].iter().try_fold(first.clone(), |steps, part| steps.followed_by(part.readings().nth(nth)?))
+        };
+        parts[0].readings().enumerate().filter_map(join).collect()
+    }
+}
+
 impl Steps {
+    fn followed_by(mut self, next: &Steps) -> Option<Steps> {
+        match (&mut self, next) {
+            (Steps::Letters(moves, _), Steps::Letters(more, _)) => moves.extend(more),
+            (Steps::Tiles(tiles), Steps::Tiles(more)) => tiles.extend(more),
+            (Steps::Named(named), Steps::Named(more)) => named.extend(more),
+            _ => return None,
+        }
+        Some(self).filter(|steps| steps.len() <= crate::puzzle::MOST_MOVES)
+    }
+
     pub fn len(&self) -> usize {
         match self {
             Steps::Letters(moves, _) => moves.len(),

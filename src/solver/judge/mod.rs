@@ -18,6 +18,5 @@ mod verdict;
 
 pub use claim::Claim;
 pub(crate) use claim::{Body, MOST_REPORTED_MOVES, Solution, Steps};
-pub(crate) use replay::reaches_goal;
 pub use review::ReviewedMove;
 pub use verdict::{Finding, Judge, Verdict};

@@ -1,6 +1,6 @@
 //! Plays a written solution on its board, and looks for the slip behind one that fails.
 
-use super::{Solution, Steps};
+use super::{Body, Solution, Steps};
 use crate::{Board, Move, MovesOf, Remedy, Wording, batch::Task};
 
 /// The usual ways to misread the convention for writing moves.
@@ -85,15 +85,23 @@ fn replay_with(task: &Task, steps: &Steps, slips: Slips) -> Replay {
 /// The reading of a solution that reaches the goal, or else the one that has the most legal moves, and its replay.
 pub(super) fn replay<'a>(task: &Task, solution: &'a Solution) -> (&'a Steps, Replay) {
     // Of equals the last is taken, so the likeliest reading goes last.
-    let readings = solution.other_readings.iter().rev().chain([&solution.steps]);
+    let readings = solution.readings().rev();
     let replays = readings.map(|steps| (steps, replay_with(task, steps, Slips::default())));
     replays
         .max_by_key(|(_, it)| (it.reaches_goal, if it.reaches_goal { 0 } else { it.moves.len() }))
         .expect("there is a reading")
 }
 
-pub(crate) fn reaches_goal(task: &Task, steps: &Steps) -> bool {
-    replay_with(task, steps, Slips::default()).reaches_goal
+impl Body {
+    /// Whether this settles the task: its moves reach the goal, or it rightly says that none do.
+    pub fn is_right(&self, task: &Task) -> bool {
+        match self {
+            Body::Solution(solution) => replay(task, solution).1.reaches_goal,
+            Body::Unsolvable => !task.problem.is_solvable(),
+            Body::Nothing => task.problem.is_solved_by(&[]),
+            Body::Unsolved => false,
+        }
+    }
 }
 
 /// The misreading under which a failed solution works, in words.

@@ -181,9 +181,6 @@ impl<'a> Judge<'a> {
                 _ => (Finding::Missing, "no solution is given".into()),
             },
         };
-        if let Some(Claim { place, taken_from: Some(part), .. }) = claim {
-            verdict.message += &format!(" (taken from {part}, {place})");
-        }
         Ok(verdict)
     }
 
@@ -226,7 +223,9 @@ impl<'a> Judge<'a> {
                 None => (Finding::MissesGoal, format!("legal, but does not reach the goal in its {moves}{why}")),
             });
         }
-        if let Some(stated) = solution.stated_length.filter(|&stated| stated != length) {
+        // A stated figure may count single moves, or be in the metric or cost in use.
+        let cost = task.problem.cost_of(&replayed.moves);
+        if let Some(stated) = solution.stated_length.filter(|&stated| stated != length && stated as f64 != cost) {
             return Ok((Finding::FalseClaim, format!("reaches the goal in {moves}, but says {stated}")));
         }
         if matches!(steps, Steps::Cells(_)) && length > MOST_REPORTED_MOVES {
@@ -234,7 +233,7 @@ impl<'a> Judge<'a> {
         }
         let (finding, comparison) =
             against_optimum(task, &replayed.moves, optimum.expect("a solution leads to a search"), verdict);
-        let cost = *verdict.cost.insert(task.problem.cost_of(&replayed.moves));
+        verdict.cost = Some(cost);
         let price = if *task.problem.cost() == Cost::SingleTile {
             String::new()
         } else {

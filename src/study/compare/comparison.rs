@@ -67,6 +67,8 @@ pub struct Comparison {
     pub(crate) optima: Vec<Option<f64>>,
     /// How many solvable boards there are. It is more than those if the comparison was interrupted.
     pub(crate) boards_in_all: usize,
+    /// How many boards of stored rows have no figures from every entrant.
+    pub(crate) boards_left_out: usize,
 }
 
 impl Comparison {

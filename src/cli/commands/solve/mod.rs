@@ -6,7 +6,7 @@ mod prompt;
 use std::io::{self, IsTerminal};
 
 use crate::{
-    Cost, HeuristicSpec, MovesOf, Notation, Options,
+    Cost, HeuristicSpec, Move, MovesOf, Notation, Options,
     batch::{Batch, Wanted},
     formats::{AnswerFormat, AnswerWriter, Journal, Trace},
     words::{self, one_of},
@@ -19,7 +19,7 @@ use crate::cli::{
     context::Context,
     options::{HEURISTIC_HELP, InputArgs, Jobs, PictureArgs, TraceArgs},
     progress::Progress,
-    terminal::{Exit, Run, bad_input, has_extension, in_flags, moves_of},
+    terminal::{Exit, Run, bad_input, has_extension, in_flags, moves_of, source_name},
 };
 
 /// Find a shortest solution for every board; missing tables are built first
@@ -124,6 +124,16 @@ impl SolveArgs {
     }
 }
 
+fn with_solution(jobs: Jobs, known_solution: Option<Vec<Move>>) -> Jobs {
+    let Some(moves) = known_solution else { return jobs };
+    Box::new(jobs.map(move |mut job| {
+        if let Ok(task) = &mut job.task {
+            task.known_solution = Some(moves.clone());
+        }
+        job
+    }))
+}
+
 pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
     let asks = args.prompt || args.input.is_empty() && io::stdin().is_terminal();
     let format = args.format.unwrap_or(match context.output.as_deref() {
@@ -136,25 +146,33 @@ pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
         (args.options.apply(context.solver().heuristic(args.heuristic.clone()))?.checked()?, args.input.paths());
     let mut jobs: Jobs =
         if asks { Box::new(std::iter::once(prompt::ask(context)?)) } else { args.input.jobs(args.moves, context)? };
-    if let Some(text) = &args.known_solution {
-        let moves = args.moves.parse(text).context("--known-solution")?;
-        jobs = Box::new(jobs.map(move |mut job| {
-            job.task.iter_mut().for_each(|task| task.known_solution = Some(moves.clone()));
-            job
-        }));
-    }
-    context.catch_interrupts();
+    let known =
+        args.known_solution.as_ref().map(|text| args.moves.parse(text)).transpose().context("--known-solution")?;
+    jobs = with_solution(jobs, known.clone());
 
     let mut output = context.open_output(format.name(), if args.resume { Run::Resumed } else { Run::Fresh })?;
-    let trace = args.trace.open(args.moves, context)?;
-    let solver = trace.iter().fold(builder, |builder, trace| trace.attach(builder)).build();
+    let (builder, trace) = args.trace.open(builder, args.moves, context)?;
+    let solver = builder.build();
     let writer = AnswerWriter::new(format, args.wanted()).moves_of(args.moves).wording(in_flags);
     let mut writer = args.notation.into_iter().fold(writer, AnswerWriter::notation);
     let (mut batch, mut journal) = (Batch::new(&solver, args.wanted()), None);
-    if args.resume {
-        let file = output.file().filter(|file| file.path().is_file());
-        let file = file.ok_or_else(|| bad_input("--resume needs a file, named with --output"))?;
-        let journal = journal.insert(Journal::open(file, args.lasting_options(format, context), &inputs)?);
+    let file = output.file().filter(|file| file.path().is_file());
+    if args.resume && file.is_none() {
+        return Err(bad_input("--resume needs a file, named with --output"));
+    }
+    if let Some(file) = file {
+        if !args.resume && file.path().metadata()?.len() > 0 {
+            // A pipe cannot be read twice, so only its first board is known ahead.
+            let ahead = if asks || inputs.iter().any(|path| !path.is_file()) {
+                let first = jobs.next();
+                jobs = Box::new(first.clone().into_iter().chain(jobs));
+                Box::new(first.into_iter().filter(|job| job.task.is_ok()))
+            } else {
+                with_solution(args.input.jobs(args.moves, context)?, known)
+            };
+            batch.check_replacing(ahead).with_context(|| format!("{} is left as it was", source_name(file.path())))?;
+        }
+        let journal = journal.insert(Journal::open(file, args.lasting_options(format, context), &inputs, args.resume)?);
         jobs = Box::new(journal.resume(jobs, file, &mut writer, &mut batch)?);
         if writer.tally().boards() > 0 || journal.searches() > 0 {
             let (answers, searches) = (words::count(writer.tally().boards(), "answer"), journal.searches());
@@ -162,6 +180,7 @@ pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
         }
     }
 
+    context.catch_interrupts();
     let progress = Progress::new(&batch, args.options.limits.time_limit.is_some(), context);
     let mut printer = Printer::new(output, writer.clone(), journal, progress, &args.pictures);
     let with_draft = |answer| (writer.draft(&answer), answer);

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::{
     Limit, Status,
-    batch::{Answer, KeptAnswer, Sink},
+    batch::{Answer, Sink, StoredAnswer},
     cli::{
         options::PictureArgs,
         progress::Progress,
@@ -40,7 +40,9 @@ impl<'a> Printer<'a> {
         progress: Progress<'a>,
         pictures: &'a PictureArgs,
     ) -> Self {
-        let (hint, next_checkpoint) = (ReadingHint::new(progress.context.is_goal_chosen, in_flags), progress.started);
+        let hint = ReadingHint::new(progress.context.is_goal_chosen, in_flags);
+        let is_asked_for = journal.as_ref().is_some_and(Journal::is_asked_for);
+        let next_checkpoint = progress.started + if is_asked_for { Duration::ZERO } else { TIME_BETWEEN_CHECKPOINTS };
         let (generated, exit, before_interruption) = Default::default();
         Printer {
             output,
@@ -75,7 +77,7 @@ impl<'a> Printer<'a> {
         let Progress { batch, context, started, .. } = self.progress;
         context.console.clear_status();
         let is_complete = result.is_ok() && !context.is_cancelled();
-        let mut write_rest = |rest: &mut dyn Iterator<Item = KeptAnswer>| {
+        let mut write_rest = |rest: &mut dyn Iterator<Item = StoredAnswer>| {
             let mut has_answers = self.writer.tally().boards() > 0;
             for kept in rest {
                 has_answers = true;
@@ -84,13 +86,12 @@ impl<'a> Printer<'a> {
             // A torn line may be all that follows the last answer that was kept.
             if has_answers { self.output.send("") } else { Ok(()) }
         };
-        let flushed = match &self.journal {
+        let flushed = match &mut self.journal {
             Some(journal) => journal.put_back(&self.writer, write_rest),
             None => write_rest(&mut std::iter::empty()),
         };
-        let (tally, advice) =
-            (self.writer.tally(), if self.journal.is_some() { "; run the same command to go on" } else { "" });
-        if let Some(mut journal) = self.journal.filter(|_| flushed.is_ok()) {
+        let (tally, can_resume) = (self.writer.tally(), self.journal.as_ref().is_some_and(Journal::exists));
+        if let Some(mut journal) = self.journal.filter(|_| flushed.is_ok() && can_resume) {
             let writer = self.before_interruption.as_ref().unwrap_or(&self.writer);
             if is_complete { journal.complete(writer, batch)? } else { journal.save(writer, batch)? }
         }
@@ -104,7 +105,7 @@ impl<'a> Printer<'a> {
             context.console.say(&format!("{tally}; {nodes} in {time}"));
         }
         if !is_complete {
-            context.console.say(&format!("interrupted{advice}"));
+            context.console.say(if can_resume { "interrupted; run it with --resume to go on" } else { "interrupted" });
         }
         let earlier = Exit::BadInput.when(tally.has("invalid")).max(Exit::Limited.when(tally.has_shortfall()));
         context.finish(self.exit.max(earlier)).map(Some)
@@ -134,7 +135,7 @@ impl Sink<(String, Answer)> for Printer<'_> {
         self.hint.add(job).into_iter().for_each(|hint| console.say(&format!("note: {hint}")));
         self.exit = self.exit.max(context.remark_on(job)).max(Exit::Limited.when(outcome.limit().is_some()));
         self.warning(&answer).into_iter().for_each(|it| console.say(&format!("warning: {}: {it}", job.place())));
-        let task = answer.task().filter(|_| job.kept.is_none());
+        let task = answer.task().filter(|_| answer.better_stored().is_none());
         task.map_or(Ok(()), |task| self.pictures.write(job.index, &task.problem, outcome.moves(), context))
     }
 

@@ -18,7 +18,7 @@ const LONGEST_LINE: u64 = 1 << 16;
 pub fn ask(context: &Context) -> Result<Job> {
     let start =
         ask_until_valid("Enter 15-puzzle starting state by rows (0 for blank):", |text| context.parser().board(text))?;
-    let parser = BoardParser::new(Some(start.shape()), context.has_twins);
+    let parser = BoardParser::new(Some(start.shape()), context.has_twins).blank(context.blank);
     let task = ask_until_valid("Enter ending state by rows (0 for blank):", |text| {
         Task::new(
             &start,

@@ -15,6 +15,9 @@ use super::Encoding;
 /// The decoder reads 8 KiB at a time, which makes at most three times as much UTF-8. So it never holds text back.
 const CHUNK_BYTES: usize = 32 << 10;
 
+/// This much of the input holds every line that has a vote on the dialect.
+const START_BYTES: usize = 1 << 20;
+
 /// Notes whether the last read filled its buffer. A read in the midst of a file does, and one from a pipe whose writer
 /// is waiting for an answer does not.
 struct Watched<R> {
@@ -39,6 +42,10 @@ pub struct Decoded<R> {
     has_ended: bool,
     previous: u8,
     has_met_bad_bytes: bool,
+    /// The first of the text, how much there has been in all, and whether its writer paused within that start.
+    start: Vec<u8>,
+    decoded_bytes: usize,
+    has_paused: bool,
     /// The line of the next byte, from 1.
     pub line: u64,
     /// The error that ended the input.
@@ -58,6 +65,9 @@ impl<R: Read> Decoded<R> {
             has_ended: false,
             previous: b'\n',
             has_met_bad_bytes: false,
+            start: Vec::new(),
+            decoded_bytes: 0,
+            has_paused: false,
             line: 1,
             failure: None,
             undecoded_line: None,
@@ -72,6 +82,14 @@ impl<R: Read> Decoded<R> {
     /// Whether more than white space has been decoded beyond the next `bytes`.
     pub fn has_text_past(&self, bytes: usize) -> bool {
         self.text.get(self.at + bytes..).is_some_and(|rest| !rest.trim_ascii_start().is_empty())
+    }
+
+    pub fn is_past_start(&self) -> bool {
+        self.decoded_bytes >= START_BYTES
+    }
+
+    pub fn take_start_if_it_paused(&mut self) -> Option<Vec<u8>> {
+        Some(std::mem::take(&mut self.start)).filter(|_| self.has_paused)
     }
 
     pub fn is_at_margin(&self) -> bool {
@@ -130,6 +148,7 @@ impl<R: Read> Decoded<R> {
         self.text.drain(..std::mem::take(&mut self.at));
         let old = self.text.len();
         self.text.resize(old + CHUNK_BYTES, 0);
+        let was_waiting = self.decoded_bytes > 0 && !self.was_full.load(Relaxed);
         let read = self.input.read(&mut self.text[old..]);
         self.text.truncate(old + read.as_ref().map_or(0, |&count| count));
         match read {
@@ -138,6 +157,11 @@ impl<R: Read> Decoded<R> {
             Ok(count) => self.has_ended = count == 0,
         }
         let fresh = &self.text[old..];
+        if !self.is_past_start() {
+            self.start.extend(fresh);
+            self.decoded_bytes += fresh.len();
+            self.has_paused |= was_waiting && !fresh.is_empty();
+        }
         if !self.has_met_bad_bytes
             && !fresh.is_ascii()
             && let Some(at) = fresh.windows(3).position(|bytes| bytes == "\u{fffd}".as_bytes())

@@ -1,6 +1,6 @@
 //! Which values of a line are its board, and which are spare: a number before it, and figures after it.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{borrow::Cow, collections::BTreeMap, ops::Range};
 
 use super::{
     one_line::boards_in,
@@ -117,6 +117,13 @@ impl LineForm {
         read(cells).or_else(|fault| read(by_columns).map_err(|other| if is_likelier { fault } else { other }))
     }
 
+    /// The form in words, around those for its `board`.
+    pub fn describe(self, board: &'static str) -> Cow<'static, str> {
+        let before = if self.is_numbered { "a number, then " } else { "" };
+        let after = ["", ", then its length", ", then its length and other figures"][self.figures.min(2)];
+        if before.is_empty() && after.is_empty() { board.into() } else { format!("{before}{board}{after}").into() }
+    }
+
     fn spares(self) -> usize {
         usize::from(self.is_numbered) + self.figures
     }
@@ -152,7 +159,7 @@ impl LineForm {
     }
 
     /// Whether a spare value only repeats the tile beside it.
-    pub fn may_be_a_doubled_value(self, line: &Line) -> bool {
+    fn may_be_a_doubled_value(self, line: &Line) -> bool {
         let (board, is_repeat) = (self.cells(line), |at: usize| {
             at > 0 && line.cells.get(at).is_some_and(|it| it.value == line.cells[at - 1].value)
         });

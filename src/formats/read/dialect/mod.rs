@@ -5,9 +5,9 @@
 //! | Is a line a whole board, or a row of a grid? | `container` | the lines of that width |
 //! | Which of a line's values are spare? | `line_form` | the first lines of boards |
 //! | Which column of a table holds the boards? | `header` | the titles and the first rows |
-//! | How is the blank written, and what shape is usual? | `custom` | the first records |
+//! | What shape have the boards, and how is the blank written? | `custom` | the first records |
 //!
-//! What the user says, in `rules`, overrules each vote.
+//! `settled` holds the outcome. What the user says, in `rules`, overrules each vote.
 
 mod container;
 mod custom;
@@ -16,6 +16,7 @@ mod labels;
 mod line_form;
 mod one_line;
 mod rules;
+mod settled;
 mod stated_shape;
 mod titles_of_fields;
 
@@ -27,6 +28,7 @@ pub(super) use line_form::{LineForm, Undecided};
 pub(super) use one_line::boards_in;
 pub use rules::LineLayout;
 pub(super) use rules::{BlankSpelling, Reading, Rules, SMALLEST_ALONE, from_columns};
+pub(super) use settled::Dialect;
 pub(super) use stated_shape::StatedShape;
 pub(super) use titles_of_fields::*;
 

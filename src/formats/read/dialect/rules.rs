@@ -18,6 +18,8 @@ pub enum LineLayout {
     Numbered,
     /// A length may come after each board.
     Lengths,
+    /// The values run cell by cell, whatever a title says.
+    Rows,
     /// The values run down the columns.
     Columns,
     /// The values give each tile's cell, from the blank on, and not each cell's tile.
@@ -26,13 +28,14 @@ pub enum LineLayout {
 
 impl LineLayout {
     /// Every layout.
-    pub const ALL: &[LineLayout] = &[Self::Numbered, Self::Lengths, Self::Columns, Self::Positions];
+    pub const ALL: &[LineLayout] = &[Self::Numbered, Self::Lengths, Self::Rows, Self::Columns, Self::Positions];
 
     /// Its name, in lower case.
     pub fn name(self) -> &'static str {
         match self {
             Self::Numbered => "numbered",
             Self::Lengths => "lengths",
+            Self::Rows => "rows",
             Self::Columns => "columns",
             Self::Positions => "positions",
         }
@@ -42,6 +45,20 @@ impl LineLayout {
 /// The tiles row by row, given them column by column.
 pub fn from_columns<T: Copy>(shape: Shape, tiles: &[T]) -> Vec<T> {
     (0..shape.cells()).map(|cell| shape.locate(cell)).map(|(row, col)| tiles[col * shape.rows() + row]).collect()
+}
+
+/// The values with 0 for `blank`, and the others in their order from 1.
+fn renumbered(values: &[Value], blank: u64) -> Result<Vec<Value>> {
+    if !values.iter().any(|value| value.number() == Some(blank)) {
+        return Err(Error::invalid(format!("there is no {blank}, which is to be the blank")));
+    }
+    let counts_from_zero = u64::from(values.contains(&Value::Number(0)));
+    let renumber = |value: &Value| match value.number() {
+        Some(number) if number == blank => Value::Number(0),
+        Some(number) => Value::Number(number.saturating_add(counts_from_zero) - u64::from(number > blank)),
+        None => *value,
+    };
+    Ok(values.iter().map(renumber).collect())
 }
 
 /// How a board writes its blank.
@@ -88,6 +105,10 @@ pub struct Rules {
     pub stated: StatedShape,
     /// Whether a number comes before each board on its line, if the user has said.
     pub is_numbered: Option<bool>,
+    /// The value that the user has named as the blank.
+    pub blank: Option<u16>,
+    /// Whether the user has said that the values run cell by cell.
+    pub by_rows: bool,
     pub by_columns: bool,
     pub by_positions: bool,
     /// Numbers may repeat and skip. Any values with one blank are then a board, so nothing may be left to guess.
@@ -97,6 +118,11 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// The user's rules, without what the file has stated.
+    pub fn as_given(self) -> Rules {
+        Rules { stated: StatedShape::default(), ..self }
+    }
+
     /// The shape that the user or the file has given.
     pub fn known_shape(self) -> Option<Shape> {
         self.required.or(self.stated.whole())
@@ -114,6 +140,9 @@ impl Rules {
 
     /// The tiles in the order written, with 0 for the blank, or why the values are no whole set.
     pub fn tiles(self, values: &[Value]) -> Result<(Vec<u8>, BlankSpelling)> {
+        if let Some(blank) = self.blank {
+            return Rules { blank: None, ..self }.tiles(&renumbered(values, blank.into())?);
+        }
         let (blank, cells) = (BlankSpelling::of(values), values.len() as u64);
         let is_odd_letter = |value: &&Value| {
             matches!(value, Value::Letter(_)) && value.number().is_none_or(|number| number > cells && !self.has_twins)
@@ -145,6 +174,9 @@ impl Rules {
         let (mut tiles, blank) = self.tiles(values)?;
         if self.by_positions && self.has_twins {
             return Err(Error::invalid("positions cannot say which tiles are twins"));
+        }
+        if self.by_rows && (self.by_columns || self.by_positions) || self.by_positions && self.blank.is_some() {
+            return Err(Error::invalid("the layouts that are given contradict each other, or the blank"));
         }
         if self.by_positions {
             let first_cell = u64::from(!values.contains(&Value::Number(0)));

@@ -5,18 +5,17 @@ use std::{collections::VecDeque, io::Read};
 use super::text::TextRecords;
 use crate::formats::read::{
     dialect::{Custom, VOTERS},
-    record::{Labelled, ReadError},
+    record::{Labelled, ReadError, Record},
 };
 
 pub struct Conforming<R> {
     pub source: TextRecords<R>,
     ahead: VecDeque<Labelled>,
-    custom: Option<Custom>,
 }
 
 impl<R: Read> Conforming<R> {
     pub fn new(source: TextRecords<R>) -> Self {
-        Conforming { source, ahead: VecDeque::new(), custom: None }
+        Conforming { source, ahead: VecDeque::new() }
     }
 
     /// The record `at` places ahead, still unchecked. Unless it may `wait`, only input that has arrived is looked at.
@@ -28,16 +27,16 @@ impl<R: Read> Conforming<R> {
     }
 
     pub fn next(&mut self) -> Option<Labelled> {
-        if self.peek(0, true)?.item.is_ok() && self.custom.is_none() {
+        if self.peek(0, true)?.item.is_ok() && self.source.dialect.custom.is_none() {
             self.peek(VOTERS, false);
             let records = self.ahead.iter().filter_map(|next| next.item.as_ref().ok());
-            self.custom = Custom::of_most(&records.map(|it| (it.board.shape(), it.blank)).collect::<Vec<_>>());
+            self.source.dialect.custom = Custom::of_most(&records.map(Record::custom).collect::<Vec<_>>());
         }
         let mut next = self.ahead.pop_front()?;
-        if let (Ok(record), Some(custom)) = (&next.item, self.custom)
-            && let Err(fault) = custom.check(record.board.shape(), record.blank, record.is_shape_stated)
+        if let (Ok(record), Some(custom)) = (&next.item, self.source.dialect.custom)
+            && let Err(fault) = custom.check(record.custom(), record.is_shape_stated)
         {
-            next.item = Err(ReadError::on_line(record.line, &fault));
+            next.item = Err(ReadError::on_line(record.line, &fault).named(record.name.as_deref()));
         }
         Some(next)
     }

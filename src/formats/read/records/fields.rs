@@ -2,7 +2,7 @@
 
 use super::{missing::not_a_board, partial::partial_goal};
 use crate::{
-    Error, Goal, Remedy, Result, Shape,
+    Cost, Error, Goal, Remedy, Result, Shape,
     formats::read::{
         dialect::{GOAL, LENGTH, Label, NAME, Reading, Rules, SIDES, SIZE, StatedShape, boards_in, key_of},
         record::{Extras, Record},
@@ -29,6 +29,12 @@ impl Field {
         let may_be = self.key == "g" || Label::of(&self.title).is_some_and(|label| !label.is_start());
         GOAL.contains(&self.key.as_str())
             || may_be && (resembles_board(&self.text) || Goal::named(&self.text).is_some())
+    }
+
+    /// Whether this names a cost. In others' files `metric` may name a heuristic, and `cost` is usually a number.
+    pub fn is_metric(&self) -> bool {
+        let names_a_cost = self.text.starts_with(char::is_alphabetic) && self.text.parse::<Cost>().is_ok();
+        ["metric", "cost"].contains(&self.key.as_str()) && names_a_cost
     }
 
     pub fn is_shape(&self) -> bool {
@@ -75,11 +81,12 @@ pub fn goal_in_field(text: &str, rules: Rules) -> Result<Goal> {
         .map_err(|cause| cause.at(format!("a goal is {} or a board, and as a board", Goal::NAMES)))
 }
 
-/// The goals and the shape in force, which an outer object lends to those inside it.
+/// The goals, the shape and the metric in force, which an outer object lends to those inside it.
 #[derive(Clone, Default)]
 pub struct Scope {
     pub goals: Vec<Field>,
     pub shape: StatedShape,
+    pub metric: Option<String>,
 }
 
 impl Scope {
@@ -90,6 +97,7 @@ impl Scope {
         Ok(Scope {
             goals: if goals.is_empty() { self.goals.clone() } else { goals },
             shape: if shape.is_empty() { self.shape } else { shape },
+            metric: fields.iter().find(|field| field.is_metric()).map(|it| it.text.clone()).or(self.metric.clone()),
         })
     }
 
@@ -126,11 +134,11 @@ impl Scope {
         }
         let is_optimal = find(fields, &["status"]).is_none_or(|status| status.text == "optimal");
         let text_of = |keys: &[&str]| find(fields, keys).map(|field| field.text.clone());
-        // In others' files `metric` may name a heuristic or a statistic, so there only `mtm` is taken for a cost.
+        // An answer that is read again may have a list of weights for its metric.
         let moves_of = text_of(&["movesof"]);
-        let metric = text_of(&["metric"]).map(|name| name.to_ascii_lowercase());
-        let metric = metric.filter(|name| moves_of.is_some() || name == "mtm");
-        let length = find(fields, if metric.is_some() { &["cost"] } else { LENGTH }).filter(|_| is_optimal);
+        let metric = self.metric.clone().or(text_of(&["metric"]).filter(|_| moves_of.is_some()));
+        let counts_moves = metric.as_ref().is_none_or(|name| name.eq_ignore_ascii_case("stm"));
+        let length = find(fields, if counts_moves { LENGTH } else { &["cost"] }).filter(|_| is_optimal);
         let extras = Some(Box::new(Extras { moves_of, metric, known_solution: text_of(&["knownsolution"]) }));
         let record = Record {
             name: name_in(fields).map(str::to_owned),

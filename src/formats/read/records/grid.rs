@@ -29,7 +29,14 @@ pub enum Rows {
     Grids(Vec<(Item, usize)>),
 }
 
-pub fn read_rows(entries: &mut Lookahead<impl Read>, rules: Rules, headings: &Headings) -> Rows {
+/// `open_stretch` is the first line of the stretch, if some of its grids have been given already.
+pub fn read_rows(
+    entries: &mut Lookahead<impl Read>,
+    rules: Rules,
+    headings: &Headings,
+    open_stretch: &mut Option<u64>,
+) -> Rows {
+    let given_from = open_stretch.take();
     let mut stretch = Stretch::new(entries, rules);
     let enough = if stretch.width == 1 { 2 * Shape::MAX_CELLS } else { 2 * Shape::MAX_SIDE + 2 };
     let first_rows = stretch.known_height().unwrap_or(enough);
@@ -54,7 +61,7 @@ pub fn read_rows(entries: &mut Lookahead<impl Read>, rules: Rules, headings: &He
         stretch.has_ended = true;
     }
     let height = stretch.height(0);
-    // A lost row shows only in the count at the end. Half a grid is worth waiting for, and a further one is not.
+    // A lost row shows only in the count at the end. Block for input only while a grid is incomplete.
     while !stretch.has_ended && stretch.rows.len() < MOST_ROWS / height * height {
         let count = stretch.rows.len();
         stretch.extend(entries, count + 1, !count.is_multiple_of(height));
@@ -62,9 +69,11 @@ pub fn read_rows(entries: &mut Lookahead<impl Read>, rules: Rules, headings: &He
             break;
         }
     }
-    Rows::Grids(
-        stretch.twins_fault().map_or_else(|| stretch.grids(height), |fault| vec![(Err(fault), stretch.rows.len())]),
-    )
+    *open_stretch = given_from.or(Some(stretch.rows[0].number)).filter(|_| !stretch.has_ended);
+    match stretch.twins_fault().map_or_else(|| stretch.grids(height, given_from), Err) {
+        Ok(grids) => Rows::Grids(grids),
+        Err(fault) => Rows::Grids(vec![(Err(fault), stretch.rows.len())]),
+    }
 }
 
 impl Stretch {
@@ -188,53 +197,31 @@ impl Stretch {
         Some(ReadError::on_line(self.rows[0].number, &Error::invalid(cause).with_remedy(Remedy::GiveSize)))
     }
 
-    fn grids(&self, height: usize) -> Vec<(Item, usize)> {
+    /// Each grid with its count of rows. After a lost or doubled row, the end of one grid and the start of the next can
+    /// make a board that nobody wrote, so no grid of such a stretch counts.
+    fn grids(&self, height: usize, given_from: Option<u64>) -> Result<Vec<(Item, usize)>, ReadError> {
         let count = self.rows.len();
         if count.is_multiple_of(height) {
             let grids: Vec<_> = (0..count).step_by(height).map(|top| (self.read(top..top + height), height)).collect();
             if grids.windows(2).all(|pair| pair[0].0.is_ok() || pair[1].0.is_ok()) {
-                return grids;
+                return Ok(grids);
             }
         }
-        // A row is lost or doubled. The end of one grid and the start of the next can then make a board that nobody
-        // wrote, and so can the top of a grid. So a grid counts only if none that overlaps it is valid too, and the
-        // rows beside it hold no tile that it lacks.
-        let is_valid: Vec<bool> = (0..count).map(|top| self.grid(top..top + height).is_some()).collect();
-        let is_foreign = |row: &Line| row.values().any(|value| value.number() > Some((height * self.width) as u64));
-        let is_sure = |top: usize| {
-            let rivals = top.saturating_sub(height - 1)..count.min(top + height);
-            let mut beside = [top.wrapping_sub(1), top + height].into_iter().filter_map(|at| self.rows.get(at));
-            is_valid[top] && rivals.filter(|&other| is_valid[other]).count() == 1 && !beside.any(is_foreign)
-        };
-        let (mut grids, mut top) = (Vec::new(), 0);
-        while top < count {
-            let next_sure = (top..count).find(|&other| is_sure(other)).unwrap_or(count);
-            let rows = if next_sure == top || 2 * (next_sure - top) > 3 * height { height } else { next_sure - top };
-            // The rest of a stretch that goes on belongs with the rows that follow.
-            if next_sure == count && !self.has_ended && top > 0 {
-                break;
-            }
-            grids.push((
-                if next_sure == top { self.read(top..top + rows) } else { Err(self.fault(top..top + rows, height)) },
-                rows,
-            ));
-            top += rows;
+        let line = self.rows[0].number;
+        if let Some(first) = given_from {
+            let cause = format!("a row is lost or doubled, so the answers from line {first} on are void");
+            return Err(ReadError::new(line, cause));
         }
-        grids
-    }
-
-    fn fault(&self, rows: Range<usize>, height: usize) -> ReadError {
-        let (line, count) = (self.rows[rows.start].number, rows.len());
-        let is_all = count == self.rows.len() && self.known_height().is_none() && self.width > 1;
-        match self.read(rows) {
-            Err(fault) if count == height || is_all => fault,
-            _ if count == height => {
-                ReadError::new(line, "a row is lost or doubled near here, so this grid may start on another line")
+        let has_only_tiles = self.rows.iter().flat_map(Line::values).all(|value| value != Value::Open);
+        let is_one_grid = count < 2 * height - 1 || !has_only_tiles;
+        Err(match self.read(0..count) {
+            Err(fault) if is_one_grid && self.known_height().is_none() && self.width > 1 => fault,
+            _ if is_one_grid => ReadError::new(line, format!("this grid has {count} rows where a board has {height}")),
+            _ => {
+                let last = self.rows[count - 1].number;
+                let cause = format!("the rows from here to line {last} make no whole grids of {height} rows");
+                ReadError::new(line, cause + "; part the grids by empty lines to find the one that is damaged")
             }
-            _ => ReadError::new(
-                line,
-                format!("this grid has {} where a board has {height}", crate::words::count(count, "row")),
-            ),
-        }
+        })
     }
 }

@@ -70,7 +70,11 @@ impl Headings {
             let size = match numbers[..] {
                 [first, second] if [[rows, cols], [cols, rows]].contains(&[first, second]) => None,
                 // The other number of such a pair is a count.
-                [first, second] if rows == cols && first != second && first != 1 && numbers.contains(&rows) => continue,
+                [first, second]
+                    if rows == cols && rows > 2 && first != second && first != 1 && numbers.contains(&rows) =>
+                {
+                    continue;
+                }
                 [first, second] => Some(format!("{first}x{second}")),
                 [side] if side == cols && rows + 1 == cols && !self.expects(side) => Some(format!("{side}x{side}")),
                 _ => continue,

@@ -79,6 +79,28 @@ fn known_fields(object: &str) -> Vec<Field> {
     known.take(MAX_KNOWN_FIELDS).map(|(key, value)| Field::new(&key, plain(value))).collect()
 }
 
+/// What an object says of boards, if it holds none itself, as one named `config` may. It speaks for its parent.
+fn settings_in(value: &str) -> Option<Vec<Field>> {
+    let mut members = (value.starts_with('{') && value.len() <= MAX_FIELD_BYTES).then(|| members(value))?;
+    let mut settings = Vec::new();
+    while let Some((key, value)) = members.next().zip(members.next()) {
+        let field = Field::new(&plain(key), plain(value));
+        if value != "null" && (field.is_goal() || field.is_metric()) {
+            settings.push(field);
+        } else if value.starts_with('{') {
+            settings.extend(settings_in(value)?);
+        } else if value.contains('{') || value.matches(char::is_numeric).count() >= 4 && !is_figure(value) {
+            return None;
+        }
+    }
+    Some(settings)
+}
+
+/// Whether a value with several digits is surely no board and no list of boards.
+fn is_figure(value: &str) -> bool {
+    !value.starts_with('[') && !resembles_board(&plain(value))
+}
+
 /// The field that holds an object's own board.
 fn board_field(fields: &[Field]) -> Option<&Field> {
     let boards = fields.iter().filter(|field| !field.text.starts_with('{') && board_rank(&field.title).is_some());
@@ -150,7 +172,8 @@ impl JsonRecords {
             return None;
         }
         if text.starts_with('{') {
-            let fields = known_fields(text);
+            let mut fields = known_fields(text);
+            fields.extend(members(text).filter_map(settings_in).flatten());
             let scope = match scope.within(&fields) {
                 Ok(scope) => scope,
                 Err(error) => return located(Err(error)),

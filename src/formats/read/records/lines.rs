@@ -1,12 +1,12 @@
 //! Boards that each have a line, read under the form of the file's lines.
 
-use std::{borrow::Cow, io::Read};
+use std::io::Read;
 
 use super::lookahead::Lookahead;
 use crate::{
     Error, Remedy, Result,
     formats::read::{
-        dialect::{LineForm, Rules, Undecided, VOTERS, is_known},
+        dialect::{Dialect, LineForm, Rules, Undecided, VOTERS, is_known},
         record::Record,
         tokens::{Line, Value, has_written_blank},
     },
@@ -15,57 +15,53 @@ use crate::{
 /// How many lines to look through for one that tells a number before the board from a length after it.
 const TIE_BREAKERS: usize = 1000;
 
-/// The form of a file's lines, as far as it is settled.
+/// Reads lines of boards.
 #[derive(Default)]
 pub struct Lines {
-    form: Option<LineForm>,
-    /// The lines up to this one have been asked, and could not say.
+    /// The lines up to this one have been asked for their form, and could not say.
     undecided: Option<(u64, Undecided)>,
 }
 
 impl Lines {
     /// The records on the line at the front of `entries`.
-    pub fn read(&mut self, entries: &mut Lookahead<impl Read>, rules: Rules) -> Result<Vec<Record>> {
-        let form = match (entries.line(0).and_then(LineForm::of_packed), self.form) {
-            (Some(form), _) | (_, Some(form)) => form,
-            _ => self.settle(entries, rules)?,
+    pub fn read(
+        &mut self,
+        entries: &mut Lookahead<impl Read>,
+        rules: Rules,
+        dialect: &mut Dialect,
+    ) -> Result<Vec<Record>> {
+        let form = match entries.line(0).and_then(LineForm::of_packed).or(dialect.line_form) {
+            Some(form) => form,
+            None => match self.vote(entries, rules) {
+                Ok(form) => *dialect.line_form.insert(form),
+                Err(Undecided::NoVotes) => LineForm::usual(rules),
+                Err(Undecided::NumberOrLength) => {
+                    let fault = Error::invalid("this is a number and a board, or a board and its length");
+                    return Err(fault.with_remedy(Remedy::GiveLayout));
+                }
+            },
         };
         let line = entries.line(0).expect("a line is at the front");
         records(line, form, rules).or_else(|fault| {
             let gap = line.row(0..line.cells.len()).end_gap().filter(|_| !has_written_blank(line.values()));
             gap.and_then(|gap| records(&line.clone().with_gap(gap), form, rules).ok()).ok_or_else(|| match form {
-                _ if form == LineForm::default() || self.form != Some(form) => fault,
-                _ => fault.at(format!("where lines have {}", layout(form, "a board"))),
+                _ if form == LineForm::default() || dialect.line_form != Some(form) => fault,
+                _ => fault.at(format!("where lines have {}", form.describe("a board"))),
             })
         })
     }
 
-    fn settle(&mut self, entries: &mut Lookahead<impl Read>, rules: Rules) -> Result<LineForm> {
+    fn vote(&mut self, entries: &mut Lookahead<impl Read>, rules: Rules) -> Result<LineForm, Undecided> {
         let number = entries.line(0).map_or(0, |line| line.number);
-        let vote = self.undecided.filter(|&(last, _)| number <= last).map(|(_, why)| Err(why)).unwrap_or_else(|| {
-            entries.fill(VOTERS, false);
-            LineForm::of_most(entries.lines(), rules).or_else(|why| {
-                entries.fill(if why == Undecided::NumberOrLength { TIE_BREAKERS } else { 0 }, true);
-                let last = entries.lines().last().map_or(number, |line| line.number);
-                LineForm::of_most(entries.lines(), rules).inspect_err(|&why| self.undecided = Some((last, why)))
-            })
-        });
-        match vote {
-            Ok(form) => {
-                // On a slow pipe, one line that may have a doubled value must not decide for all the others.
-                self.form = Some(form).filter(|_| !entries.lines().all(|line| form.may_be_a_doubled_value(line)));
-                Ok(form)
-            }
-            Err(Undecided::NoVotes) => Ok(LineForm::usual(rules)),
-            Err(Undecided::NumberOrLength) => {
-                Err(Error::invalid("this is a number and a board, or a board and its length")
-                    .with_remedy(Remedy::GiveLayout))
-            }
+        if let Some((_, why)) = self.undecided.filter(|&(last, _)| number <= last) {
+            return Err(why);
         }
-    }
-
-    pub fn unsettle(&mut self) {
-        self.form = None;
+        entries.fill(VOTERS, false);
+        LineForm::of_most(entries.lines(), rules).or_else(|why| {
+            entries.fill(if why == Undecided::NumberOrLength { TIE_BREAKERS } else { 0 }, true);
+            let last = entries.lines().last().map_or(number, |line| line.number);
+            LineForm::of_most(entries.lines(), rules).inspect_err(|&why| self.undecided = Some((last, why)))
+        })
     }
 }
 
@@ -88,14 +84,8 @@ fn records(line: &Line, form: LineForm, rules: Rules) -> Result<Vec<Record>> {
         _ => "rows on one line",
     };
     let record =
-        |reading| Record { name: name.clone(), length, ..Record::new(reading, line.number, layout(form, board)) };
+        |reading| Record { name: name.clone(), length, ..Record::new(reading, line.number, form.describe(board)) };
     Ok(readings.into_iter().map(record).collect())
-}
-
-fn layout(form: LineForm, board: &'static str) -> Cow<'static, str> {
-    let before = if form.is_numbered { "a number, then " } else { "" };
-    let after = ["", ", then its length", ", then its length and other figures"][form.figures.min(2)];
-    if before.is_empty() && after.is_empty() { board.into() } else { format!("{before}{board}{after}").into() }
 }
 
 /// If the first line of a CSV file counts 0, 1, 2, ..., it may be the header that a data frame writes. This gives

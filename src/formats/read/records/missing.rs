@@ -80,3 +80,10 @@ pub fn stands_for_a_board(words: &str, above: &Naming) -> Option<Error> {
     let field = placeholder.or(field).or(fields.next().filter(|first| first.starts_with('#')))?;
     Some(not_a_board(field.trim()))
 }
+
+/// Whether a line that was taken for words has only what a packed board has, as `4d0e f12` has. It is then no name.
+pub fn is_part_of_a_board(words: &str) -> bool {
+    let is_cell = |mark: char| mark.is_ascii_hexdigit() || "Ool_.*".contains(mark);
+    let cells: String = words.chars().filter(|mark| !" ,/".contains(*mark)).collect();
+    cells.len() >= 4 && cells.chars().all(is_cell) && 3 * cells.matches(char::is_numeric).count() >= cells.len()
+}

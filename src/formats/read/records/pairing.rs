@@ -8,7 +8,7 @@ use std::io::Read;
 use super::conformity::Conforming;
 use crate::formats::read::{
     dialect::Label,
-    record::{Item, LATE_GOAL, Labelled, ReadError, Record},
+    record::{Item, LATE_GOAL, Labelled, ReadError, Record, line_of},
 };
 
 #[derive(Default)]
@@ -108,10 +108,6 @@ impl Pairing {
             Record { goal, ..start }
         })
     }
-}
-
-fn line_of(item: &Item) -> u64 {
-    item.as_ref().map_or_else(|error| error.line, |record| record.line)
 }
 
 fn unused_goal(order: Order) -> Option<Item> {

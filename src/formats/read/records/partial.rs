@@ -16,6 +16,9 @@ pub fn partial_goal(text: &str, rules: Rules) -> Result<PartialBoard> {
         (_, Some(Ok(tile))) => Ok(Some(tile)),
         _ => Err(Error::invalid(format!("`{}` in the goal is no tile, blank or ?", word.escape_debug()))),
     };
+    if rules.blank.is_some() {
+        return Err(Error::invalid("a goal with `?` does not show how its tiles count, so its blank must be 0"));
+    }
     // A run such as `????` is that many cells.
     let text = text.replace('?', " ? ");
     let words = |row: &'_ str| {

@@ -141,6 +141,9 @@ impl Table {
         if board.text.is_empty() {
             return Err(Error::invalid("this row has no board"));
         }
+        if let Some(goal) = fields.iter().find(|field| field.is_goal() && field.text.trim_matches(',').is_empty()) {
+            return Err(Error::invalid(format!("this row has nothing under `{}`", goal.title)));
+        }
         fields.retain(|field| field.text.contains(|mark| mark != ','));
         let scope = Scope { shape: column.shape, ..Scope::default() }.within(&fields)?;
         let layout = match &column.places[..] {

@@ -7,7 +7,9 @@ use super::{
     headings::{Headings, numbers_of},
     lines::{Lines, numeric_header},
     lookahead::{Entry, Lookahead},
-    missing::{Naming, breaks_column, breaks_series, heads_one_column, stands_for_a_board},
+    missing::{
+        Naming, breaks_column, breaks_series, heads_one_column, is_part_of_a_board, not_a_board, stands_for_a_board,
+    },
     stretch::packed_width,
     structured::Structured,
     titles::Titles,
@@ -15,7 +17,7 @@ use super::{
 use crate::{
     Error, Shape,
     formats::read::{
-        dialect::{Container, Label, Rules, StatedShape, VOTERS, boards_in},
+        dialect::{Container, Dialect, Label, Rules, StatedShape, VOTERS, boards_in},
         record::{Item, Labelled, ReadError, Record},
         tokens::Line,
     },
@@ -25,12 +27,13 @@ pub struct TextRecords<R> {
     pub entries: Lookahead<R>,
     ready: VecDeque<Labelled>,
     pub rules: Rules,
-    /// By width: whether the file's lines of that many values are boards or rows. Shapes may vary within a file.
-    containers: [Option<Container>; Shape::MAX_SIDE + 2],
+    pub dialect: Dialect,
     lines: Lines,
     headings: Headings,
     titles: Titles,
     above: Option<LineAbove>,
+    /// The first line of grids that run together, some of which have been given while more may follow.
+    open_stretch: Option<u64>,
     has_had_words_or_values: bool,
     /// Whether the file starts with a header such as `board`, and has labelled no board as a start or a goal.
     is_one_column: bool,
@@ -38,27 +41,25 @@ pub struct TextRecords<R> {
 
 /// The line directly above, if it was read as a line of boards.
 struct LineAbove {
-    number: u64,
     width: usize,
     naming: Naming,
-    /// Whether it was answered before any other line of its width had arrived.
-    was_alone: bool,
 }
 
 impl<R: Read> TextRecords<R> {
     pub fn new(source: Structured<R>) -> Self {
-        let (ready, rules, containers, lines, headings, titles, above, has_had_words_or_values, is_one_column) =
+        let (ready, rules, dialect, lines, headings, titles, above, has_had_words_or_values, is_one_column) =
             Default::default();
         let entries = Lookahead::new(source);
         TextRecords {
             entries,
             ready,
             rules,
-            containers,
+            dialect,
             lines,
             headings,
             titles,
             above,
+            open_stretch: None,
             has_had_words_or_values,
             is_one_column,
         }
@@ -77,6 +78,7 @@ impl<R: Read> TextRecords<R> {
             let is_packed_row = is_title && packed_width(&mut self.entries, self.rules).is_some();
             match self.entries.get(0) {
                 None => {
+                    self.ready.extend(self.titles.lost_goal());
                     let faults = self.headings.finish(self.rules.in_pairs).into_iter().chain(self.titles.finish());
                     self.ready.extend(faults.map(Labelled::fault));
                     break;
@@ -90,6 +92,7 @@ impl<R: Read> TextRecords<R> {
     }
 
     fn read_other(&mut self, above: Option<LineAbove>) {
+        self.open_stretch = None;
         match self.entries.pop() {
             Some(Entry::Title(_, words)) if !self.has_had_words_or_values && heads_one_column(&words) => {
                 self.is_one_column = true;
@@ -101,7 +104,7 @@ impl<R: Read> TextRecords<R> {
                         self.above = above;
                         self.emit(Err(ReadError::on_line(line, &fault)), None);
                     }
-                    None => self.ready.extend(self.titles.add(line, words).map(Labelled::fault)),
+                    None => self.ready.extend(self.titles.add(line, words)),
                 }
             }
             Some(Entry::Read(item)) => {
@@ -115,6 +118,9 @@ impl<R: Read> TextRecords<R> {
     /// The fault of a line of words, just taken, that is no title but a record without its board.
     fn missing_board(&mut self, words: &str, above: Option<&LineAbove>) -> Option<Error> {
         self.is_one_column &= matches!(Label::of(words), None | Some(Label::MaybeGoal));
+        if is_part_of_a_board(words) && !self.heads_a_grid() {
+            return Some(not_a_board(words));
+        }
         let Some(LineAbove { naming, .. }) = above else { return stands_for_a_board(words, &Naming::default()) };
         let mut heads_a_board = || {
             self.entries.fill(1, true);
@@ -123,6 +129,12 @@ impl<R: Read> TextRecords<R> {
         stands_for_a_board(words, naming)
             .or_else(|| breaks_series(words, naming).filter(|_| !heads_a_board()))
             .or_else(|| breaks_column(words).filter(|_| self.is_one_column))
+    }
+
+    fn heads_a_grid(&mut self) -> bool {
+        self.entries.fill(1, true);
+        let container = |line| Container::forced(line, self.rules).or(Container::vote_of(line, self.rules));
+        self.entries.line(0).is_some_and(|below| container(below) != Some(Container::Line))
     }
 
     fn top(&self) -> &Line {
@@ -140,24 +152,13 @@ impl<R: Read> TextRecords<R> {
 
     fn read_values(&mut self, above: Option<LineAbove>) {
         let top = self.entries.line(0).expect("a line of values is at the front");
-        let (number, width, mark) = (top.number, top.width(), top.mark_after_name());
+        let (width, mark) = (top.width(), top.mark_after_name());
         if let Err(fault) = self.titles.add_name(top, self.rules) {
             return self.emit_line(Err(fault));
         }
         self.rules.stated = self.titles.shape().unwrap_or(self.rules.stated);
         let is_first = !std::mem::replace(&mut self.has_had_words_or_values, true);
         let above = above.filter(|above| above.width == width);
-        if let Some(above) = above.as_ref().filter(|above| above.was_alone)
-            && Container::vote_of(self.top(), self.rules) == Some(Container::Grid)
-        {
-            self.containers[width] = None;
-            self.lines.unsettle();
-            let cause = format!(
-                "this is a row of a grid, so line {} was its top, and the answer to that is void",
-                above.number
-            );
-            return self.emit_line(Err(Error::invalid(cause).with_remedy(crate::Remedy::GiveSize)));
-        }
         let forced = Container::forced(self.top(), self.rules);
         if forced.or(above.as_ref().map(|_| Container::Line)).unwrap_or_else(|| self.container(width))
             == Container::Grid
@@ -172,11 +173,10 @@ impl<R: Read> TextRecords<R> {
                 None => {}
             }
         }
-        let records = self.lines.read(&mut self.entries, self.rules);
-        let was_alone = forced.is_none() && above.is_none() && records.is_ok() && self.entries.get(1).is_none();
+        let records = self.lines.read(&mut self.entries, self.rules, &mut self.dialect);
         let name = records.as_ref().ok().and_then(|records| records[0].name.as_ref()?.parse().ok());
         let naming = Naming { mark, number: name, name: self.top().name.clone() };
-        self.above = Some(LineAbove { number, width, naming, was_alone });
+        self.above = Some(LineAbove { width, naming });
         self.emit_line(records);
     }
 
@@ -186,7 +186,7 @@ impl<R: Read> TextRecords<R> {
         // A long line that looks like a board is answered at once. Any other may be a row, so its grid is waited for.
         let looks_whole =
             width >= 8 && !rules.has_twins && Container::vote_of(self.top(), rules) != Some(Container::Grid);
-        if !looks_whole && self.containers[width] != Some(Container::Line) {
+        if !looks_whole && self.dialect.containers[width] != Some(Container::Line) {
             (1..2 * Shape::MAX_SIDE).find(|&at| {
                 self.entries.fill(at + 1, true);
                 self.entries.line(at).is_none_or(|line| line.width().abs_diff(width) > 1)
@@ -194,14 +194,14 @@ impl<R: Read> TextRecords<R> {
         }
         self.entries.fill(VOTERS, false);
         let alike = self.entries.lines().filter(|line| line.width() == width && line.is_one_row());
-        let of_file = *self.containers[width].get_or_insert_with(|| Container::of_most(alike, width, rules));
+        let of_file = *self.dialect.containers[width].get_or_insert_with(|| Container::of_most(alike, width, rules));
         let is_near = |line: &&Line| line.is_one_row() && (width..=width + 1).contains(&line.width());
         let below = self.entries.paragraph().take_while(is_near).take(Shape::MAX_SIDE);
         if of_file == Container::Grid { of_file } else { Container::of_most(below, width, rules) }
     }
 
     fn read_grids(&mut self) {
-        match read_rows(&mut self.entries, self.rules, &self.headings) {
+        match read_rows(&mut self.entries, self.rules, &self.headings, &mut self.open_stretch) {
             Rows::Header => drop(self.entries.pop()),
             Rows::Alone if self.entries.line(0).is_none() => self.read_other(None),
             Rows::Alone => self.read_lone_line(),
@@ -251,5 +251,6 @@ impl<R: Read> TextRecords<R> {
         let item = item.map_err(|fault| fault.named(own_name));
         self.ready.push_back(Labelled { item, label, named_goal: self.titles.named_goal() });
         self.titles.clear();
+        self.titles.is_below_start = label.is_some_and(Label::is_start);
     }
 }

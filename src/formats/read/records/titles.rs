@@ -3,8 +3,8 @@
 use crate::{
     Error, Goal, Remedy, Result, Shape,
     formats::read::{
-        dialect::{Label, LineLayout, Rules, StatedShape, speaks_of_positions},
-        record::{LATE_GOAL, ReadError, Record},
+        dialect::{Label, Rules, StatedShape, speaks_of_positions},
+        record::{LATE_GOAL, Labelled, ReadError, Record},
         tokens::Line,
     },
 };
@@ -22,6 +22,11 @@ pub struct Titles {
     name: Option<String>,
     label: Option<Label>,
     shape: StatedShape,
+    label_line: u64,
+    /// Whether a goal must follow the label.
+    announces_goal: bool,
+    pub is_below_start: bool,
+    /// Whether any title of the file so far has.
     speaks_of_positions: bool,
     named_goal: Option<NamedGoal>,
     /// Whether a board has gone by with no named goal above it.
@@ -29,8 +34,8 @@ pub struct Titles {
 }
 
 impl Titles {
-    /// Returns the error of a named goal that this title replaces before any board has used it.
-    pub fn add(&mut self, line: u64, words: String) -> Option<ReadError> {
+    /// Returns the error of a goal that this title shows to be unused or lost.
+    pub fn add(&mut self, line: u64, words: String) -> Option<Labelled> {
         let goal_name = words.split_once([':', '=']).filter(|(key, _)| Label::of(key) == Some(Label::Goal));
         if let Some((_, name)) = goal_name.filter(|(_, name)| !name.is_empty() && StatedShape::in_words(name).is_none())
         {
@@ -43,15 +48,30 @@ impl Titles {
             };
             let unused = self.finish();
             self.named_goal = Some(NamedGoal { line, goal: Goal::named(name).ok_or_else(unknown), is_used: false });
-            return unused;
+            return unused.map(Labelled::fault);
         }
         self.shape = StatedShape::in_words(&words).unwrap_or_default().or(self.shape);
-        self.label = Label::of(&words).or(self.label);
+        let mut lost_goal = None;
+        if let Some(label) = Label::of(&words) {
+            lost_goal = if label == Label::Start { self.lost_goal() } else { None };
+            let is_final = self.is_below_start && words.to_lowercase().starts_with("final");
+            (self.label, self.label_line, self.announces_goal) = (Some(label), line, label == Label::Goal || is_final);
+        }
         self.speaks_of_positions |= speaks_of_positions(&words);
         if words.parse::<Shape>().is_err() {
             self.name = Some(words);
         }
-        None
+        lost_goal
+    }
+
+    /// The fault of a title such as `Goal:` that no board follows.
+    pub fn lost_goal(&mut self) -> Option<Labelled> {
+        let item = Err(ReadError::new(self.label_line, "the goal that this line announces is missing"));
+        std::mem::take(&mut self.announces_goal).then_some(Labelled {
+            item,
+            label: Some(Label::Goal),
+            named_goal: None,
+        })
     }
 
     /// Takes account of a shape in the name on the board's own line, which overrules one in a title.
@@ -92,14 +112,11 @@ impl Titles {
         if !self.shape.allows(shape) && self.shape.whole() != Some(shape.transposed()) {
             return Err(Error::invalid(format!("this board is {shape}, but is said to be {}", self.shape)));
         }
-        if self.speaks_of_positions && !rules.by_positions {
-            let fault = Error::invalid("the title says that these values are the tiles' positions");
-            return Err(fault.with_remedy(Remedy::ReadInLayout(LineLayout::Positions.name())));
-        }
         if let Some(NamedGoal { goal: Err(fault), .. }) = &self.named_goal {
             return Err(fault.clone());
         }
-        Ok(Record { name: record.name.or(self.name.take()), ..record })
+        let may_be_positions = self.speaks_of_positions && !rules.by_positions && !rules.by_rows;
+        Ok(Record { name: record.name.or(self.name.take()), may_be_positions, ..record })
     }
 
     /// The named goal for the board at hand.
@@ -111,7 +128,7 @@ impl Titles {
     }
 
     pub fn clear(&mut self) {
-        (self.name, self.label, self.shape, self.speaks_of_positions) = Default::default();
+        (self.name, self.label, self.shape, self.announces_goal) = Default::default();
     }
 
     /// The error of a named goal that no board follows, since it was then meant for those above.

@@ -92,6 +92,9 @@ pub fn packed_rows(text: &str, words: &[Cell]) -> Option<(Vec<Cell>, Vec<usize>)
     if !(2..=5).contains(&words.len()) || !(2..=5).contains(&width) || words.iter().any(|it| it.text.len() != width) {
         return None;
     }
+    if before(text, words, 1).contains(':') {
+        return None;
+    }
     let rows: Option<Vec<_>> = words.iter().map(|word| unpacked(&text[word.text.clone()], word.text.start)).collect();
     let cells = rows?.concat();
     // Without slashes, `10 23` is a row of a larger grid. No row of so few values has numbers of three digits.

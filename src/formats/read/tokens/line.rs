@@ -47,7 +47,7 @@ impl Parsed {
             return if is_empty && comment.is_empty() { Parsed::Empty } else { Parsed::Remark(comment.to_owned()) };
         }
         let cells = cells::cut(&text);
-        let name_cells = name_cells(&text, &cells);
+        let name_cells = if cells::packed_rows(&text, &cells).is_some() { 0 } else { name_cells(&text, &cells) };
         if is_title(&text, &cells) && cells::packed_rows(&text, &cells[name_cells..]).is_none() {
             let words = uncommented.trim_matches(|mark: char| mark.is_whitespace() || ",;:\"".contains(mark));
             return Parsed::Title(words.to_owned());
@@ -69,6 +69,7 @@ fn is_title(text: &str, cells: &[Cell]) -> bool {
     let (numbers, words) = (cells.iter().filter(is_number).count(), cells.iter().filter(is_word).count());
     let has_board = cells.iter().any(|cell| cell.value == Value::Packed && looks_packed(written(cell)))
         || cells.windows(4).any(|run| run.iter().filter(is_number).count() == 4);
+    let figures = cells.iter().filter(|cell| cell.value == Value::Figure).count();
     let has_large_number = cells.iter().any(|cell| cell.value.number() > Some(256));
     match cells {
         _ if has_board => false,
@@ -80,7 +81,7 @@ fn is_title(text: &str, cells: &[Cell]) -> bool {
             matches!(only.value, Value::Letter(_) | Value::Open) || only.value == Value::Blank && only.text.len() > 3
         }
         [first, ..] if first.value == Value::Word && first.text.len() > 2 && (numbers <= 2 || has_large_number) => true,
-        _ => words > 0 && numbers <= words.min(8),
+        _ => words > 0 && numbers <= (words + figures).min(8),
     }
 }
 

@@ -28,7 +28,7 @@ pub enum Piece {
 }
 
 pub struct Scanner<R> {
-    input: Decoded<R>,
+    pub input: Decoded<R>,
     /// The line of each bracket that is still open.
     open: Vec<u64>,
     /// Set when a list of rows has just closed, which ends a grid as an empty line does.
@@ -72,10 +72,6 @@ impl<R: Read> Scanner<R> {
     /// Whether another piece can be had without waiting for whoever writes the input.
     pub fn has_more_at_hand(&self) -> bool {
         !self.open.is_empty() || self.input.has_more_at_hand()
-    }
-
-    pub fn take_undecoded_line(&mut self) -> Option<u64> {
-        self.input.undecoded_line.take()
     }
 
     /// The number of the next line, if the scanner stands at its start and it is not empty.

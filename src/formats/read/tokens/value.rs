@@ -67,8 +67,11 @@ pub fn has_written_blank(values: impl IntoIterator<Item = Value>) -> bool {
 fn is_packed(word: &str) -> bool {
     let digits = || word.bytes().filter(u8::is_ascii_digit).count();
     let is_plain = || word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.*-".contains(&byte));
+    // A packed board has one blank, and with more than ten cells it has letters.
+    let is_decimal = || word.contains('.') && (word.contains('0') || word.len() > 10) && word.parse::<f64>().is_ok();
     match word.len() {
         ..8 => false,
+        _ if is_decimal() => false,
         10.. if word.starts_with("0x") || word.starts_with("0X") => true,
         15..=18 => is_plain() && digits() >= 8,
         length => is_plain() && digits() + 1 >= length,
