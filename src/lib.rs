@@ -17,46 +17,18 @@
 //! The library never prints or exits. With `default-features = false` it builds without the GPU, terminal, plotting
 //! and command-line crates.
 
-// Some private items serve only the command. The build with all features finds those that serve nobody.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
-// Each module uses only those in the lines above it.
-mod error;
-mod words;
-
-mod puzzle;
-
-mod sys;
-
-mod pdb;
-
-mod heuristic;
-
-mod search;
-
-mod approx;
-
-mod solver;
-
-pub mod study;
-
-pub mod formats;
-
+#[cfg(feature = "cli")]
+mod cli;
 mod service;
 
 #[cfg(feature = "cli")]
-mod cli;
-
-#[cfg(feature = "cli")]
 pub use cli::run_command;
-pub use error::{Error, ErrorKind, Remedy, Result, Wording};
-pub use heuristic::{Heuristic, HeuristicSpec};
-pub use pdb::{PlannedTable, Table, TableEvent, TablePlan, TableShelf};
-pub use puzzle::{Board, Cost, Goal, Move, MovesOf, Notation, PartialBoard, Position, Problem, Shape, Slide};
-pub use search::{
-    Adapters, Algorithm, Checkpoint, Device, Expansion, Iteration, Limit, Outcome, Share, Status, Technique,
-    quieten_gpu_panics,
-};
 pub use service::{Attachments, Service};
-pub use solver::{LimitOptions, Options, Search, Solver, SolverBuilder, TechniqueOptions, batch, judge, play};
-pub use sys::Kernel;
+pub use taquin_core::{
+    Adapters, Algorithm, Board, Checkpoint, Cost, Device, Error, ErrorKind, Expansion, Goal, Heuristic, HeuristicSpec,
+    Iteration, Kernel, Limit, LimitOptions, Move, MovesOf, Notation, Options, Outcome, PartialBoard, PlannedTable,
+    Position, Problem, Remedy, Result, Search, Shape, Share, Slide, Solver, SolverBuilder, Status, Table, TableEvent,
+    TablePlan, TableShelf, Technique, TechniqueOptions, Wording, batch, judge, play, quieten_gpu_panics,
+};
+#[doc(inline)]
+pub use {taquin_formats as formats, taquin_study as study};

@@ -16,15 +16,15 @@ use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
+use taquin_core::words::one_of;
 
-use crate::cli::terminal::{
-    Console, Exit, Output, Run, catch_signals, open_input, source_name, unreadable, warn_of_extension, worded,
-};
 use crate::{
     Cost, Device, ErrorKind, Goal, HeuristicSpec, Kernel, Shape, Solver, SolverBuilder,
     batch::Job,
+    cli::terminal::{
+        Console, Exit, Output, Run, catch_signals, open_input, source_name, unreadable, warn_of_extension, worded,
+    },
     formats::{BoardParser, Encoding},
-    words::one_of,
 };
 
 const MOST_THREADS: i64 = 1024;

@@ -5,8 +5,12 @@ use std::{
     time::Instant,
 };
 
-use crate::cli::{context::Context, terminal::TIME_BEFORE_STATUS};
-use crate::{batch::Batch, words};
+use taquin_core::words;
+
+use crate::{
+    batch::Batch,
+    cli::{context::Context, terminal::TIME_BEFORE_STATUS},
+};
 
 pub struct Progress<'a> {
     pub batch: &'a Batch<'a>,

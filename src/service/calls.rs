@@ -2,6 +2,7 @@
 
 use parking_lot::Mutex;
 use serde_json::{Value, json};
+use taquin_core::words;
 
 use super::{
     attachments::Attachments,
@@ -18,7 +19,6 @@ use crate::{
     judge::Judge,
     play::{Advice, Coach, Game},
     study::{Accuracy, Comparison, Configuration, Entrant, Recipe},
-    words,
 };
 
 /// What every call has.
@@ -87,7 +87,7 @@ impl Caller<'_> {
             Call::Compare(boards, entrants) => self.compare(boards, &entrants),
             Call::Score(score) => score.figures(),
             Call::Devices => {
-                let Adapters { names, chosen } = self.solver.adapters();
+                let Adapters { names, chosen, .. } = self.solver.adapters();
                 Ok(
                     json!({ "in_use": chosen.as_ref().ok().map(|&at| &names[at]), "why_none": chosen.err(), "adapters": names }),
                 )
@@ -217,8 +217,7 @@ impl Caller<'_> {
         } = generation;
         let length =
             text_of(&length).map(|text| text.trim_matches(['[', ']']).replace(',', "-").parse()).transpose()?;
-        let (shape, time_limit) =
-            (self.puzzle.shape()?.map_or(Shape::new(4, 4), Ok)?, self.solver.engine.settings.limits.time);
+        let (shape, time_limit) = (self.puzzle.shape()?.map_or(Shape::new(4, 4), Ok)?, self.solver.limits().time);
         let recipe = Recipe { count, walk, length, per_length, is_unsolvable, is_distinct, time_limit };
         recipe.boards((shape, seed.unwrap_or_default()), self.solver, &|_| {})?.map(|made| Ok(rows(&made?.0))).collect()
     }

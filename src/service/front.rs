@@ -4,6 +4,7 @@ use std::{fmt, io::Write, path::Path, sync::Arc};
 
 use parking_lot::Mutex;
 use serde_json::{Value, json};
+use taquin_core::in_range;
 
 use super::{
     attachments::Attachments,
@@ -15,7 +16,6 @@ use crate::{
     batch::{Answer, Wanted},
     formats::{AnswerFormat, AnswerWriter, OutputFile, Trace},
     play::Coach,
-    solver::in_range,
     study::{Guide, guided_search},
 };
 
@@ -77,7 +77,7 @@ impl Service {
         let caller = Caller { solver: &solver, puzzle: &request.puzzle, attachments: &attachments };
         let answer = caller.answer(request.call, &self.coach)?;
         trace.iter().try_for_each(Trace::finish)?;
-        if solver.engine.is_cancelled() { Err(Error::cancelled()) } else { Ok(answer.to_string()) }
+        if solver.is_cancelled() { Err(Error::cancelled()) } else { Ok(answer.to_string()) }
     }
 
     /// Solves a request's one board by a [`guided_search`], and gives its record. The request's `weight` defaults to 1,
@@ -95,8 +95,9 @@ impl Service {
         }
         let mut writer = AnswerWriter::new(AnswerFormat::Jsonl, Wanted::One).moves_of(boards.moves_of);
         let (job, task) = only_task(boards, &request.puzzle)?;
-        let outcome = guided_search(&solver, &task.problem, settings, guide)?;
-        Ok(writer.next_text(&Answer { outcome, ..Answer::unsearched(job) }))
+        let mut answer = Answer::unsearched(job);
+        answer.outcome = guided_search(&solver, &task.problem, settings, guide)?;
+        Ok(writer.next_text(&answer))
     }
 
     /// A solver for one call, which shares all that it loads with the one that is kept for these options.
@@ -120,6 +121,7 @@ impl Service {
                 TableEvent::Ended => report(json!({ "built": null })),
                 TableEvent::Forgone(cause) => report(json!({ "note": format!("no tables are used, because {cause}") })),
                 TableEvent::Waiting => report(json!({ "note": "waiting for another build in the same folder" })),
+                _ => {}
             }
             listener(event);
         });

@@ -9,13 +9,12 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use taquin_core::{take_options, words};
 
 use crate::{
     Board, Cost, Error, Goal, Move, MovesOf, Result, Shape,
     batch::{Job, Task, Tasks},
     formats::{BoardParser, BoardReader, LineLayout},
-    solver::take_options,
-    words,
 };
 
 pub(super) type Jobs = Box<dyn Iterator<Item = Job> + Send>;
@@ -125,15 +124,10 @@ impl Boards {
     pub fn jobs(self, puzzle: &Puzzle) -> Result<Jobs> {
         let (goal, cost, Boards { source, moves_of, known_solution }) = (puzzle.goal()?, puzzle.cost()?, self);
         let parser = BoardParser::new(puzzle.shape()?, puzzle.twins).blank(puzzle.blank);
-        let job = |index: u64, name: Option<&str>, task: Result<Task>| Job {
-            index,
-            source: "".into(),
-            line: index,
-            name: name.map(str::to_owned),
-            task,
-            note: None,
-            dialect: None,
-            stored: None,
+        let job = |index: u64, name: Option<&str>, task: Result<Task>| {
+            let mut job = Job::read_at(index, "".into(), index, task);
+            job.name = name.map(str::to_owned);
+            job
         };
         let jobs: Jobs = match source {
             Source::File(input, FileOptions { path, name, pairs, layout, encoding }) => {

@@ -4,14 +4,13 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use taquin_core::{in_range, take_options, words};
 
 use super::input::{Boards, Puzzle};
 use crate::{
     Device, Error, Kernel, MovesOf, Notation, Options, Result, Solver, SolverBuilder,
     batch::Wanted,
     formats::{AnswerFormat, AnswerWriter},
-    solver::{in_range, take_options},
-    words,
 };
 
 const MOST_THREADS: usize = 1024;

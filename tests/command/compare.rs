@@ -33,7 +33,7 @@ fn a_run_that_hits_a_limit_stays_as_a_row_and_leaves_the_summary() {
 #[test]
 fn a_file_name_stays_text_in_every_output() {
     let desk = Desk::new();
-    desk.copy("pdb/4-4.txt", "<b>&_.txt");
+    desk.copy("crates/core/partitions/4-4.txt", "<b>&_.txt");
     let compare =
         |style| desk.run(&format!("{TWO} --heuristic '<b>&_.txt' --html report.html --table {style}")).exits(0);
     compare("markdown").prints("| &lt;b>&amp;\\_.txt ");

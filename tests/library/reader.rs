@@ -534,3 +534,19 @@ fn a_title_that_speaks_of_positions_gets_both_readings_named() {
         format!("positions for each tile={A}")
     );
 }
+
+#[test]
+fn parsing_takes_what_programs_write_and_agrees_with_the_reader() {
+    let parser = taquin::formats::BoardParser::default();
+    for text in
+        ["1 2 3/4 0 6/7 5 8", "123406758", "123/4_6/758", "1,2,3,4,0,6,7,5,8", "[[1, 2, 3], [4, 0, 5]]", "1 2\n3 0\n"]
+    {
+        assert_eq!(text.parse::<Board>().unwrap(), parser.board(text).unwrap(), "{text}");
+    }
+    for text in ["", "1 2 3/4 0", "1 2 3 4 5 0", "1 2/3 3", "1 2/? 0", "7 1 2 3 4 0 6 7 5 8", "1 2/3 256"] {
+        assert!(text.parse::<Board>().is_err(), "{text}");
+    }
+    for text in ["Snail", "1 2/0 3", "1 2 3/? ? ?"] {
+        assert_eq!(text.parse::<taquin::Goal>().unwrap(), parser.goal(text).unwrap(), "{text}");
+    }
+}

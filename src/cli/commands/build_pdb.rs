@@ -4,12 +4,15 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
+use taquin_core::words;
 
-use crate::cli::{
-    context::Context,
-    terminal::{Exit, Run, bad_input},
+use crate::{
+    HeuristicSpec,
+    cli::{
+        context::Context,
+        terminal::{Exit, Run, bad_input},
+    },
 };
-use crate::{HeuristicSpec, words};
 
 /// Build the tables that `solve` uses
 ///

@@ -10,21 +10,21 @@ use std::{
 use anyhow::{Context as _, Result};
 use clap::Args;
 use serde_json::json;
+use taquin_core::words::{self, one_of};
 
-use crate::cli::{
-    context::Context,
-    options::{InputArgs, Jobs},
-    terminal::{
-        Exit, Output, Run, TIME_BEFORE_STATUS, bad_input, failing, has_extension, in_flags, moves_of, open_input,
-        open_or_failing, source_name, unreadable,
-    },
-};
 use crate::{
     LimitOptions, MovesOf,
     batch::{Job, Sink, Task},
+    cli::{
+        context::Context,
+        options::{InputArgs, Jobs},
+        terminal::{
+            Exit, Output, Run, TIME_BEFORE_STATUS, bad_input, failing, has_extension, in_flags, moves_of, open_input,
+            open_or_failing, source_name, unreadable,
+        },
+    },
     formats::{ClaimReader, Encoding, Handed, Roster, VerdictFormat, VerdictWriter, scramble_of, with_claims},
     judge::{Claim, Finding, Judge, Verdict},
-    words::{self, one_of},
 };
 
 /// Judge someone's solutions: legal or not, at the goal or not, and how far above optimal

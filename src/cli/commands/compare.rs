@@ -4,18 +4,20 @@ use std::{collections::BTreeMap, path::PathBuf, time::Instant};
 
 use anyhow::{Context as _, Result};
 use clap::{Args, ValueEnum, builder::PossibleValuesParser};
+use taquin_core::words::{self, one_of};
 
-use crate::cli::{
-    context::Context,
-    options::{InputArgs, Jobs, TraceArgs},
-    terminal::{Exit, Output, Run, bad_input, has_extension, open_input, source_name, unreadable, warn_of_extension},
-};
 use crate::{
     MovesOf, Options,
     batch::{Job, Sink, Tasks},
+    cli::{
+        context::Context,
+        options::{InputArgs, Jobs, TraceArgs},
+        terminal::{
+            Exit, Output, Run, bad_input, has_extension, open_input, source_name, unreadable, warn_of_extension,
+        },
+    },
     formats::{ComparisonJournal, ComparisonReport, TableStyle, Trace},
     study::{BoardGenerator, Comparison, Configuration, Entrant, Row},
-    words::{self, one_of},
 };
 
 const MOST_BOARDS: i64 = 1_000_000;
@@ -93,11 +95,10 @@ fn read_jobs(args: &CompareArgs, input: &InputArgs, context: &Context) -> Result
     let shaped = args.heuristic.iter().map(Configuration::heuristic).find(|it| it.shape().is_some());
     let mut generator = BoardGenerator::new(&context.goal.board(context.shape(shaped))?, args.seed);
     let (goal, cost, mut tasks) = (context.goal.clone(), context.cost().clone(), Tasks::new());
-    let first = tasks.next(generator.clone().uniform(), &goal, &cost)?;
-    Ok(Box::new((1..=count.into()).map(move |index| Job {
-        task: tasks.next(generator.uniform(), &goal, &cost),
-        ..Job::new(index, "random", first.clone())
-    })))
+    // A cost that does not suit the shape is refused once, and not for each board.
+    tasks.next(generator.clone().uniform(), &goal, &cost)?;
+    let job = move |index| Job::read_at(index, "random".into(), index, tasks.next(generator.uniform(), &goal, &cost));
+    Ok(Box::new((1..=count.into()).map(job)))
 }
 
 /// What a first pass over the input finds.

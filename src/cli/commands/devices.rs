@@ -2,13 +2,11 @@
 
 use anyhow::Result;
 use clap::Args;
+use taquin_core::words;
 
-use crate::{
-    cli::{
-        context::Context,
-        terminal::{Exit, Run},
-    },
-    words,
+use crate::cli::{
+    context::Context,
+    terminal::{Exit, Run},
 };
 
 /// List the graphics adapters, and say which one a long search would use, or why none

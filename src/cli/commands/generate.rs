@@ -7,19 +7,19 @@ use std::{
 
 use anyhow::Result;
 use clap::Args;
+use taquin_core::words::{self, one_of};
 
-use crate::cli::{
-    context::{Context, random_seed},
-    options::seconds,
-    progress::Progress,
-    terminal::{Exit, Output, Run, TIME_BEFORE_STATUS, has_extension},
-};
 use crate::{
     Outcome,
-    batch::{Answer, Batch, Job, Sink, Task, Tasks, Wanted},
+    batch::{Answer, Batch, Job, Sink, Tasks, Wanted},
+    cli::{
+        context::{Context, random_seed},
+        options::seconds,
+        progress::Progress,
+        terminal::{Exit, Output, Run, TIME_BEFORE_STATUS, has_extension},
+    },
     formats::{AnswerFormat, AnswerWriter},
     study::{Difficulty, Recipe},
-    words::{self, one_of},
 };
 
 const FORMATS: &[AnswerFormat] = &[AnswerFormat::Text, AnswerFormat::Jsonl, AnswerFormat::Csv];
@@ -126,7 +126,8 @@ pub fn run(args: &GenerateArgs, context: &Context) -> Result<Exit> {
         // The boards that were made before a failure are still labelled.
         let failure: crate::Result<()> = boards.by_ref().take(BOARDS_AT_ONCE).try_for_each(|labelled| {
             let (board, known_solution) = labelled?;
-            let task = Task { known_solution, ..tasks.next(board, &context.goal, context.cost())? };
+            let mut task = tasks.next(board, &context.goal, context.cost())?;
+            task.known_solution = known_solution;
             jobs.push(Job::new(made.get(), "generate", task));
             Ok(())
         });

@@ -7,12 +7,15 @@ use std::{
 
 use anyhow::Result;
 use clap::Args;
+use taquin_core::words;
 
-use crate::cli::{
-    context::Context,
-    terminal::{Exit, Run, bad_input},
+use crate::{
+    Table,
+    cli::{
+        context::Context,
+        terminal::{Exit, Run, bad_input},
+    },
 };
-use crate::{Table, words};
 
 const BAR_WIDTH: f64 = 40.0;
 

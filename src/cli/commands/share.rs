@@ -4,12 +4,14 @@ use anyhow::{Context as _, Result};
 use clap::Args;
 use serde_json::json;
 
-use crate::cli::{
-    context::Context,
-    options::HEURISTIC_HELP,
-    terminal::{Exit, Run},
+use crate::{
+    HeuristicSpec, MovesOf, TechniqueOptions,
+    cli::{
+        context::Context,
+        options::HEURISTIC_HELP,
+        terminal::{Exit, Run},
+    },
 };
-use crate::{HeuristicSpec, MovesOf, TechniqueOptions};
 
 /// Search one share of an iteration's work units, for scripts that spread a board over machines
 ///

@@ -5,12 +5,15 @@ use std::time::Duration;
 use anyhow::{Context as _, Result};
 use clap::Args;
 
-use crate::cli::{
-    context::Context,
-    options::{InputArgs, Picture, PictureArgs},
-    terminal::{Exit, Run, moves_of},
+use crate::{
+    MovesOf,
+    cli::{
+        context::Context,
+        options::{InputArgs, Picture, PictureArgs},
+        terminal::{Exit, Run, moves_of},
+    },
+    formats::describe_task,
 };
-use crate::{MovesOf, formats::describe_task};
 
 /// A picture needs some solution, and the proof for a large board could take years.
 const TIME_FOR_A_SOLUTION: Duration = Duration::from_secs(3);

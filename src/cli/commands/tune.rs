@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
+use taquin_core::words;
 
 use crate::{
     cli::{
@@ -12,7 +13,6 @@ use crate::{
         terminal::{Exit, Run},
     },
     study::{Tuned, Tuning},
-    words,
 };
 
 /// Search for the partition that makes the fewest nodes, and write it as a partition file

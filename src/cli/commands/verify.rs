@@ -4,13 +4,17 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use taquin_core::words;
 
 use super::inspect::table_paths;
-use crate::cli::{
-    context::Context,
-    terminal::{Exit, Run, bad_input},
+use crate::{
+    ErrorKind, HeuristicSpec, Table,
+    cli::{
+        context::Context,
+        terminal::{Exit, Run, bad_input},
+    },
+    study::check_heuristic,
 };
-use crate::{ErrorKind, HeuristicSpec, Table, study::check_heuristic, words};
 
 /// Prove tables right, or test a heuristic for admissibility and consistency
 #[derive(Args)]

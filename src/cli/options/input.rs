@@ -8,17 +8,17 @@ use std::{
 
 use anyhow::{Context as _, Result};
 use clap::Args;
+use taquin_core::words::one_of;
 use tempfile::NamedTempFile;
 
-use crate::cli::{
-    context::Context,
-    terminal::{bad_input, open_input, open_or_failing, source_name, unreadable},
-};
 use crate::{
     Cost, Error, Goal, MovesOf, Remedy,
     batch::{Job, Task},
+    cli::{
+        context::Context,
+        terminal::{bad_input, open_input, open_or_failing, source_name, unreadable},
+    },
     formats::{BoardParser, BoardReader, Encoding, LineLayout},
-    words::one_of,
 };
 
 #[derive(Args, Clone)]
@@ -166,7 +166,8 @@ impl InputArgs {
             };
             let mut jobs = reading.jobs(input, encoding, &name);
             // Among other inputs, one with no board would otherwise pass unnoticed.
-            let no_boards = || has_others.then(|| Job::of_fault(&name, Error::invalid("no boards")));
+            let no_boards =
+                || has_others.then(|| Job::read_at(1, name.as_str().into(), 0, Err(Error::invalid("no boards"))));
             jobs.next().or_else(no_boards).into_iter().chain(jobs)
         });
         Ok(Box::new((1..).zip(jobs.chain(scrambles)).map(|(index, mut job)| {

@@ -5,8 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
-use crate::cli::{context::Context, terminal::warn_of_extension};
-use crate::{Move, Problem, formats::svg};
+use crate::{
+    Move, Problem,
+    cli::{context::Context, terminal::warn_of_extension},
+    formats::svg,
+};
 
 #[derive(Args)]
 pub struct PictureArgs {

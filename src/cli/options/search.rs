@@ -4,12 +4,12 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::Result;
 use clap::Args;
+use taquin_core::in_range;
 
 use crate::{
     MovesOf, SolverBuilder,
     cli::{context::Context, terminal::worded},
     formats::Trace,
-    solver::in_range,
 };
 
 pub const HEURISTIC_HELP: &str = "zero, misplaced, euclidean, manhattan, linear-conflict, walking-distance, a partition \

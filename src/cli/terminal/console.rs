@@ -7,9 +7,10 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
+use taquin_core::words;
 
 use super::wording::worded;
-use crate::{TableEvent, words};
+use crate::TableEvent;
 
 /// Work that is done sooner than this shows no progress.
 pub const TIME_BEFORE_STATUS: Duration = Duration::from_secs(1);
@@ -142,6 +143,7 @@ impl Console {
             TableEvent::Forgone(cause) => {
                 self.say(&format!("note: using a weaker heuristic with no tables, because {}", worded(cause)))
             }
+            _ => {}
         }
     }
 }

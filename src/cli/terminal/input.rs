@@ -38,5 +38,5 @@ pub fn unreadable(path: &Path, cause: &io::Error) -> anyhow::Error {
 }
 
 pub fn source_name(path: &Path) -> String {
-    if path == Path::new("-") { "stdin".into() } else { crate::words::on_one_line(&path.to_string_lossy()) }
+    if path == Path::new("-") { "stdin".into() } else { taquin_core::words::on_one_line(&path.to_string_lossy()) }
 }

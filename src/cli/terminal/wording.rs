@@ -1,8 +1,9 @@
 //! The library's names and remedies, as flags and their values.
 
 use clap::builder::TypedValueParser;
+use taquin_core::words;
 
-use crate::{Error, MovesOf, Remedy, words};
+use crate::{Error, MovesOf, Remedy};
 
 /// A remedy, in the words of the command line.
 pub fn in_flags(remedy: &Remedy) -> String {
@@ -31,6 +32,7 @@ pub fn in_flags(remedy: &Remedy) -> String {
         Remedy::RaiseTraceLimit => "raise --trace-limit for more".into(),
         Remedy::UseCpu => "leave out --device gpu and --adapter to search on the CPU".into(),
         Remedy::ListMore => "raise --max-solutions, or use --count".into(),
+        _ => remedy.to_string(),
     }
 }
 

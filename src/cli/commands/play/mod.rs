@@ -11,6 +11,11 @@ use std::{
 
 use crate::{
     MovesOf, Problem,
+    cli::{
+        context::{Context, random_seed},
+        options::seconds,
+        terminal::{Exit, bad_input, moves_of},
+    },
     play::Game,
     study::{BoardGenerator, Difficulty},
 };
@@ -28,11 +33,6 @@ use self::{
     session::{Session, shuffle},
     thinker::Thinker,
     view::View,
-};
-use crate::cli::{
-    context::{Context, random_seed},
-    options::seconds,
-    terminal::{Exit, bad_input, moves_of},
 };
 
 const FRAME: Duration = Duration::from_millis(40);

@@ -11,9 +11,9 @@ use std::{
 
 use anyhow::Result;
 
-use crate::cli::{context::Context, terminal::worded};
 use crate::{
     Board, Move, Outcome, Problem, SolverBuilder, TableEvent,
+    cli::{context::Context, terminal::worded},
     play::{Coach, Game},
     study::{BoardGenerator, Difficulty},
 };

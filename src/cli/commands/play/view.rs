@@ -7,12 +7,12 @@ use ratatui::{
     text::Line,
     widgets::{Block, BorderType, Paragraph, Wrap},
 };
+use taquin_core::words;
 
 use super::session::Session;
 use crate::{
     Cost, Goal, MovesOf,
     play::{Advice, Game},
-    words,
 };
 
 const KEYS: [&str; 8] =

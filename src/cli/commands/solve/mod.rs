@@ -5,22 +5,23 @@ mod prompt;
 
 use std::io::{self, IsTerminal};
 
+use taquin_core::words::{self, one_of};
+
 use crate::{
     Cost, HeuristicSpec, Move, MovesOf, Notation, Options,
     batch::{Batch, Wanted},
+    cli::{
+        context::Context,
+        options::{HEURISTIC_HELP, InputArgs, Jobs, PictureArgs, TraceArgs},
+        progress::Progress,
+        terminal::{Exit, Run, bad_input, has_extension, in_flags, moves_of, source_name},
+    },
     formats::{AnswerFormat, AnswerWriter, Journal, Trace},
-    words::{self, one_of},
 };
 use anyhow::{Context as _, Result};
 use clap::Args;
 
 use self::printer::Printer;
-use crate::cli::{
-    context::Context,
-    options::{HEURISTIC_HELP, InputArgs, Jobs, PictureArgs, TraceArgs},
-    progress::Progress,
-    terminal::{Exit, Run, bad_input, has_extension, in_flags, moves_of, source_name},
-};
 
 /// Find a shortest solution for every board; missing tables are built first
 #[derive(Args)]

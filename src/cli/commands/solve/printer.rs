@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use taquin_core::words;
 
 use crate::{
     Limit, Status,
@@ -13,7 +14,6 @@ use crate::{
         terminal::{Exit, Output, in_flags},
     },
     formats::{AnswerWriter, Journal, ReadingHint},
-    words,
 };
 
 const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(2);

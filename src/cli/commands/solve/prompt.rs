@@ -4,12 +4,12 @@ use std::io::{self, BufRead, Read};
 
 use anyhow::Result;
 
-use crate::cli::{
-    context::Context,
-    terminal::{Output, bad_input, say, worded},
-};
 use crate::{
     batch::{Job, Task},
+    cli::{
+        context::Context,
+        terminal::{Output, bad_input, say, worded},
+    },
     formats::BoardParser,
 };
 

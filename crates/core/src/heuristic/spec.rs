@@ -1,0 +1,293 @@
+//! Heuristics as users name them.
+
+use std::{fmt, path::PathBuf, str::FromStr, sync::Arc};
+
+use super::{
+    Heuristic, LinearConflict, Loaded, TileDistance,
+    additive::Additive,
+    custom::Custom,
+    distance::{Euclidean, Zero},
+    loaded::{Largest, MAX_PARTS},
+    walking::WalkingDistance,
+};
+use crate::{
+    Board, Error, ErrorKind, Result, Shape, TableEvent,
+    pdb::{MAX_CELLS, Partition, PartitionSpec, Store, TableId},
+};
+
+const CHOICES: &str = "zero, misplaced, euclidean, manhattan, linear-conflict, walking-distance, a partition (a name such as 7-8, a \
+                       file, or tile lists such as 1,2,3/4,5,6), classic:PARTITION, classes:PARTITION or max(H,H,...)";
+/// Up to this size, a default that cannot be built is an error and not a reason to go without tables.
+const ALWAYS_TABLED_CELLS: usize = 16;
+
+/// A choice of heuristic, for any shape that it suits.
+///
+/// Parsing takes `zero`, `misplaced`, `euclidean`, `manhattan`, `linear-conflict`, `walking-distance`, a partition (a name such as
+/// `7-8`, a file, or tile lists such as `1,2,3/4-8`), `classic:PARTITION` and `max(H,H,...)`. The default,
+/// named `default`, is each shape's own partition where its tables fit, and linear conflicts where not.
+///
+/// Other costs and goals take `default`, the first four, a partition unless the metric is multi-tile, and
+/// `classes:PARTITION`, which is one table that cannot tell the tiles of a group apart.
+///
+/// ```
+/// let spec: taquin::HeuristicSpec = "max(walking-distance,6-6-3)".parse()?;
+/// assert_eq!(spec.to_string(), "max(walking-distance,6-6-3)");
+/// # Ok::<(), taquin::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct HeuristicSpec {
+    name: String,
+    /// The largest of these counts.
+    pub(super) parts: Vec<Part>,
+}
+
+#[derive(Clone)]
+pub(super) enum Part {
+    Default,
+    Zero,
+    Misplaced,
+    Euclidean,
+    Manhattan,
+    LinearConflict,
+    WalkingDistance,
+    Tables(PartitionSpec),
+    /// One table, whose classes are the partition's groups.
+    Classes(PartitionSpec),
+    Custom(Arc<dyn Heuristic>),
+}
+
+/// What a search will ask of a heuristic.
+pub(crate) struct Needs<'a> {
+    pub goal: &'a Board,
+    /// The homes of the blank.
+    pub homes: Vec<usize>,
+    pub reflection: bool,
+    /// The most bytes that the default's tables may take.
+    pub budget: Option<u64>,
+}
+
+impl Needs<'_> {
+    /// `None` if the default heuristic has no tables here.
+    fn default_partition(&self) -> Option<PartitionSpec> {
+        let shape = Some(self.goal.shape()).filter(|shape| shape.cells() <= MAX_CELLS)?;
+        self.budget.map_or(Some(PartitionSpec::DEFAULT), |bytes| PartitionSpec::within_budget(shape, bytes))
+    }
+}
+
+impl HeuristicSpec {
+    /// A heuristic of your own, under the name that results will carry.
+    pub fn custom(name: impl Into<String>, heuristic: impl Heuristic + 'static) -> Self {
+        HeuristicSpec { name: name.into(), parts: vec![Part::Custom(Arc::new(heuristic))] }
+    }
+
+    /// The shape that its partition was drawn for, if it has such a one.
+    pub fn shape(&self) -> Option<Shape> {
+        self.partitions().find_map(PartitionSpec::own_shape)
+    }
+
+    #[doc(hidden)]
+    pub fn of_partition(partition: &Partition) -> Self {
+        let name = partition.drawing().replace(' ', "").trim_end().replace('\n', "/");
+        HeuristicSpec { name, parts: vec![Part::Tables(PartitionSpec::drawn(partition.clone()))] }
+    }
+
+    /// Whether one move is known to change its value by at most 1.
+    #[doc(hidden)]
+    pub fn is_consistent(&self) -> bool {
+        !self.partitions().any(PartitionSpec::is_classic)
+            && !self.parts.iter().any(|part| matches!(part, Part::Custom(_)))
+    }
+
+    pub(crate) fn is_default(&self) -> bool {
+        matches!(self.parts[..], [Part::Default])
+    }
+
+    /// Whether it asks for tables, which the default alone does not.
+    pub(crate) fn names_tables(&self) -> bool {
+        self.partitions().next().is_some()
+            || self.parts.len() > 1 && self.parts.iter().any(|it| matches!(it, Part::Default))
+    }
+
+    /// The files that its partitions were read from.
+    #[doc(hidden)]
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.partitions().filter_map(|partition| partition.file.clone()).collect()
+    }
+
+    /// Stands for what the heuristic is, where its name may stand for a file that has changed.
+    pub(crate) fn identity(&self) -> String {
+        let drawings = self.partitions().filter(|partition| partition.file.is_some()).map(PartitionSpec::drawing);
+        std::iter::once(self.name.clone()).chain(drawings).collect()
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn depends_on_goal(&self) -> bool {
+        self.partitions().any(PartitionSpec::depends_on_goal)
+    }
+
+    fn partitions(&self) -> impl Iterator<Item = &PartitionSpec> {
+        self.parts.iter().filter_map(|part| {
+            if let Part::Tables(partition) | Part::Classes(partition) = part { Some(partition) } else { None }
+        })
+    }
+
+    /// Its partitions, as they lie on the goal's board.
+    pub(crate) fn partitions_for(&self, needs: &Needs) -> Result<Vec<Partition>> {
+        let default =
+            self.parts.iter().any(|part| matches!(part, Part::Default)).then(|| needs.default_partition()).flatten();
+        self.partitions().chain(&default).map(|partition| partition.for_goal(needs.goal)).collect()
+    }
+
+    /// Refuses needs that [`load`](Self::load) would refuse.
+    pub(crate) fn check(&self, needs: &Needs) -> Result<()> {
+        if self.parts.iter().any(|part| matches!(part, Part::WalkingDistance)) {
+            WalkingDistance::new(needs.goal.shape())?;
+        }
+        self.table_ids(needs).map(drop)
+    }
+
+    /// Whether a partition of it is cut to the sizes in its name, and has no drawing.
+    #[doc(hidden)]
+    pub fn has_tile_counts(&self) -> bool {
+        self.partitions().any(PartitionSpec::is_cut_to_counts)
+    }
+
+    pub(crate) fn table_ids(&self, needs: &Needs) -> Result<Vec<TableId>> {
+        if self.parts.iter().any(|part| matches!(part, Part::Classes(_))) {
+            return Err(needless_classes());
+        }
+        let mut ids = Vec::new();
+        for partition in self.partitions_for(needs)? {
+            let tables = partition.tables(needs.homes.iter().copied(), needs.reflection);
+            let new: Vec<TableId> = tables.into_iter().filter(|id| !ids.contains(id)).collect();
+            ids.extend(new);
+        }
+        Ok(ids)
+    }
+
+    pub(crate) fn load(&self, needs: &Needs, store: &Store) -> Result<Loaded> {
+        let mut parts = self.parts.iter().map(|part| part.load(needs, store)).collect::<Result<Vec<_>>>()?;
+        Ok(if parts.len() == 1 { parts.remove(0) } else { Loaded::Largest(Largest(parts)) })
+    }
+}
+
+impl Part {
+    fn parse(text: &str) -> Result<Part> {
+        Ok(match text {
+            "default" => Part::Default,
+            "zero" => Part::Zero,
+            "euclidean" => Part::Euclidean,
+            "misplaced" => Part::Misplaced,
+            "manhattan" => Part::Manhattan,
+            "linear-conflict" => Part::LinearConflict,
+            "walking-distance" => Part::WalkingDistance,
+            _ => {
+                let (kind, partition): (fn(_) -> _, _) =
+                    text.strip_prefix("classes:").map_or((Part::Tables, text), |rest| (Part::Classes, rest));
+                kind(PartitionSpec::parse(partition)?.ok_or_else(|| {
+                    Error::invalid(format!("`{text}` is no heuristic and no partition file; the choices are {CHOICES}"))
+                })?)
+            }
+        })
+    }
+
+    fn load(&self, needs: &Needs, store: &Store) -> Result<Loaded> {
+        let shape = needs.goal.shape();
+        Ok(match self {
+            Part::Default => {
+                match needs.default_partition().map_or(Part::LinearConflict, Part::Tables).load(needs, store) {
+                    Err(error) if error.kind() == ErrorKind::DoesNotFit && shape.cells() > ALWAYS_TABLED_CELLS => {
+                        (store.on_event)(TableEvent::Forgone(&error));
+                        Part::LinearConflict.load(needs, store)?
+                    }
+                    result => result?,
+                }
+            }
+            Part::Zero => Loaded::Custom(Custom(Arc::new(Zero))),
+            Part::Euclidean => Loaded::Custom(Custom(Arc::new(Euclidean))),
+            Part::Misplaced => Loaded::Tiles(TileDistance::misplaced(shape)),
+            Part::Manhattan => Loaded::Tiles(TileDistance::manhattan(shape)),
+            Part::LinearConflict => Loaded::Conflicts(Box::new(LinearConflict::new(shape))),
+            Part::WalkingDistance => {
+                let walking = WalkingDistance::new(shape)?;
+                needs.homes.iter().for_each(|&home| walking.prepare(home));
+                Loaded::Walking(Box::new(walking))
+            }
+            Part::Tables(partition) => Loaded::Additive(Additive::load(
+                &partition.for_goal(needs.goal)?,
+                &needs.homes,
+                needs.reflection,
+                store,
+            )?),
+            Part::Classes(_) => return Err(needless_classes()),
+            Part::Custom(heuristic) => Loaded::Custom(Custom(heuristic.clone())),
+        })
+    }
+}
+
+fn needless_classes() -> Error {
+    Error::invalid("classes:PARTITION is for other costs and goals than the standard puzzle's")
+}
+
+/// The arguments of `max(...)`, however nested. A comma between tiles belongs to their list, and a list ends
+/// where a tile comes round again, since one partition names none twice.
+fn arguments(text: &str) -> Vec<String> {
+    let is_tiles = |piece: &str| {
+        let is_name = piece.contains('-') && !piece.contains(['/', ',']);
+        piece.starts_with(|c: char| c.is_ascii_digit()) && !piece.contains(char::is_alphabetic) && !is_name
+    };
+    let mut arguments: Vec<String> = Vec::new();
+    for piece in text.replace("max(", "").replace(')', "").split(',').map(str::trim) {
+        let first_tile = piece.split(['/', '-']).next().unwrap_or_default();
+        let goes_on = |last: &str| is_tiles(last) && !last.split([',', '/', '-']).any(|tile| tile == first_tile);
+        match arguments.last_mut() {
+            Some(last)
+                if is_tiles(piece) && goes_on(last.trim_start_matches("classic:").trim_start_matches("classes:")) =>
+            {
+                *last = format!("{last},{piece}");
+            }
+            _ => arguments.push(piece.to_owned()),
+        }
+    }
+    arguments
+}
+
+impl FromStr for HeuristicSpec {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let name = text.trim().to_owned();
+        if !name.starts_with("max(") {
+            return Ok(HeuristicSpec { parts: vec![Part::parse(&name)?], name });
+        }
+        if !name.ends_with(')') || name.matches('(').count() != name.matches(')').count() {
+            return Err(Error::invalid(format!("the brackets of `{name}` do not match")));
+        }
+        let arguments = arguments(&name);
+        if arguments.len() > MAX_PARTS {
+            return Err(Error::invalid(format!("max(...) takes up to {MAX_PARTS} heuristics")));
+        }
+        Ok(HeuristicSpec { parts: arguments.iter().map(|text| Part::parse(text)).collect::<Result<_>>()?, name })
+    }
+}
+
+impl Default for HeuristicSpec {
+    fn default() -> Self {
+        HeuristicSpec { name: "default".into(), parts: vec![Part::Default] }
+    }
+}
+
+impl fmt::Display for HeuristicSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}
+
+impl fmt::Debug for HeuristicSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("HeuristicSpec").field(&self.name).finish()
+    }
+}

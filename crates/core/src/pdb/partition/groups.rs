@@ -1,0 +1,128 @@
+//! A partition laid on one shape, and how it adapts to each home of the blank.
+
+use std::cmp::Reverse;
+
+use crate::{
+    Shape,
+    pdb::index::{Encoding, Grid, MAX_CELLS, TableId, cells_in, image},
+    puzzle::Symmetry,
+};
+
+/// The partition as drawn, and its reflection.
+#[doc(hidden)]
+pub const MAX_VIEWS: usize = 2;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
+pub struct Partition {
+    pub shape: Shape,
+    /// Disjoint sets of cells. With `spare`, they cover the board.
+    pub groups: Vec<u32>,
+    /// Where the blank is drawn. The group that holds the real home takes this cell in its place.
+    pub spare: Option<usize>,
+    pub encoding: Encoding,
+}
+
+/// One pattern of a partition, and the table that holds its values.
+#[derive(Clone, Debug)]
+#[doc(hidden)]
+pub struct Placement {
+    pub table: TableId,
+    /// The table's cell for each cell of the board.
+    pub table_cell: [u8; MAX_CELLS],
+    /// The home on the board of each of the table's labels.
+    pub homes: Vec<u8>,
+}
+
+impl Partition {
+    /// Compact groups of the given numbers of cells, cut from a walk to and fro along bands two or
+    /// three cells wide.
+    pub fn in_bands(shape: Shape, sizes: &[usize], encoding: Encoding) -> Partition {
+        let tall = shape.upright();
+        let bands = tall.cols() / 2;
+        let mut walk: Vec<usize> = (0..tall.cells()).collect();
+        walk.sort_by_key(|&cell| {
+            let (row, col) = tall.locate(cell);
+            let band = (col / 2).min(bands - 1);
+            (band, if band % 2 == 0 { row } else { tall.rows() - row })
+        });
+        let mut walk = walk.into_iter();
+        let groups = sizes.iter().map(|&size| walk.by_ref().take(size).map(|cell| 1_u32 << cell).sum());
+        let partition = Partition { shape: tall, groups: groups.collect(), spare: None, encoding };
+        partition.turned_onto(shape).expect("a shape is its upright form or the transpose of that")
+    }
+
+    /// The same partition on `shape`, if that is its own shape or the transpose.
+    pub fn turned_onto(&self, shape: Shape) -> Option<Partition> {
+        let symmetry = Symmetry::between(self.shape, shape).next()?;
+        Some(Partition { shape, ..self.seen_through(symmetry) })
+    }
+
+    fn seen_through(&self, symmetry: Symmetry) -> Partition {
+        let groups = self.groups.iter().map(|&group| image(group, symmetry)).collect();
+        Partition { groups, spare: self.spare.map(|cell| symmetry.cell(cell)), ..*self }
+    }
+
+    /// Each view is a whole partition of the tiles, so each gives a lower bound of its own.
+    pub fn views(&self, home: usize, reflection: bool) -> Vec<Vec<Placement>> {
+        let mut turns: Vec<_> = Symmetry::between(self.shape, self.shape)
+            .map(|symmetry| {
+                let turned = self.seen_through(symmetry);
+                (turned.misfit(home), symmetry.transposes, turned.patterns(home))
+            })
+            .collect();
+        turns.sort_by_key(|&(misfit, ..)| misfit);
+        let (best_misfit, transposed, first) = turns.remove(0);
+        // On a square the second view splits the other way. On other shapes it is a flip, and one that
+        // fits worse would cost large new tables for little gain.
+        let square = self.shape.rows() == self.shape.cols();
+        let second = turns.into_iter().find(|(misfit, transposes, patterns)| {
+            let suits = if square { *transposes != transposed } else { *misfit == best_misfit };
+            reflection && suits && (square || *patterns != first)
+        });
+        let second = second.map(|(.., patterns)| patterns).filter(|patterns| *patterns != first);
+        let place = |patterns: Vec<u32>| patterns.into_iter().map(|cells| self.place(cells, home)).collect();
+        std::iter::once(first).chain(second).map(place).collect()
+    }
+
+    /// Lower is better: the home is near the spare cell, or else in a large group.
+    fn misfit(&self, home: usize) -> (u32, Reverse<u32>) {
+        match self.spare {
+            Some(spare) => (self.shape.distance(spare, home), Reverse(0)),
+            None => {
+                let holder = self.groups.iter().find(|&group| group >> home & 1 == 1);
+                (0, Reverse(holder.map_or(0, |group| group.count_ones())))
+            }
+        }
+    }
+
+    fn patterns(&self, home: usize) -> Vec<u32> {
+        let spare = self.spare.map_or(0, |cell| 1 << cell);
+        let adapt = |&group: &u32| if group >> home & 1 == 1 { group ^ (1 << home) | spare } else { group };
+        let mut patterns: Vec<u32> = self.groups.iter().map(adapt).filter(|&cells| cells != 0).collect();
+        patterns.sort_unstable();
+        debug_assert_eq!(patterns.iter().sum::<u32>(), Grid::new(self.shape).all ^ 1 << home);
+        patterns
+    }
+
+    pub fn place(&self, cells: u32, home: usize) -> Placement {
+        let (table, symmetry) = TableId::serving(self.shape, cells, home, self.encoding);
+        let mut table_cell = [0; MAX_CELLS];
+        for (cell, image) in table_cell.iter_mut().enumerate().take(self.shape.cells()) {
+            *image = symmetry.cell(cell) as u8;
+        }
+        let mut homes: Vec<u8> = cells_in(cells).map(|cell| cell as u8).collect();
+        homes.sort_by_key(|&home| table_cell[usize::from(home)]);
+        Placement { table, table_cell, homes }
+    }
+
+    /// The tables that these homes of the blank need.
+    pub fn tables(&self, homes: impl IntoIterator<Item = usize>, reflection: bool) -> Vec<TableId> {
+        let views = homes.into_iter().flat_map(|home| self.views(home, reflection));
+        let mut tables: Vec<TableId> = views.flatten().map(|placement| placement.table).collect();
+        // The largest is built first, so that the others are built while it is written.
+        tables.sort_by_key(|&table| (Reverse(table.tiles()), table));
+        tables.dedup();
+        tables
+    }
+}

@@ -1,0 +1,230 @@
+//! Partitions as users write them: a name, a drawing or tile lists.
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    Partition,
+    drawing::{drawing, read_file},
+};
+use crate::{
+    Board, Error, Result, Shape,
+    pdb::index::{Encoding, Grid, MAX_CELLS, cells_in},
+    puzzle::name_tiles,
+};
+
+/// The first for each shape is its default. Tile counts already name groups cut from bands, so a new drawing needs a
+/// name of another form.
+const NAMED: &[(&str, &str)] = &[
+    ("7-8", include_str!("../../../partitions/7-8.txt")),
+    ("6-6-3", include_str!("../../../partitions/6-6-3.txt")),
+    ("6-6-3-halves", include_str!("../../../partitions/6-6-3-halves.txt")),
+    ("5-5-5", include_str!("../../../partitions/5-5-5.txt")),
+    ("4-4", include_str!("../../../partitions/4-4.txt")),
+    ("7-7", include_str!("../../../partitions/7-7.txt")),
+    ("6-6-6-6", include_str!("../../../partitions/6-6-6-6.txt")),
+    ("tuned-3x6", include_str!("../../../partitions/tuned-3x6.txt")),
+    ("tuned-4x5", include_str!("../../../partitions/tuned-4x5.txt")),
+    ("tuned-4x6", include_str!("../../../partitions/tuned-4x6.txt")),
+];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub struct PartitionSpec {
+    source: Source,
+    encoding: Encoding,
+    /// The file that it was read from.
+    pub file: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Source {
+    Default,
+    /// Tile counts. They pick a named drawing if the shape has one, and else groups of neighbours of those sizes.
+    Name(Vec<usize>),
+    Drawing(Partition),
+    Tiles(Vec<Vec<usize>>),
+}
+
+impl PartitionSpec {
+    pub const DEFAULT: PartitionSpec =
+        PartitionSpec { source: Source::Default, encoding: Encoding::ZeroAware, file: None };
+
+    /// Gives `None` for text that is not meant as a partition.
+    pub fn parse(text: &str) -> Result<Option<PartitionSpec>> {
+        let (encoding, text) = match text.strip_prefix("classic:") {
+            Some(rest) => (Encoding::Classic, rest.trim()),
+            None => (Encoding::ZeroAware, text),
+        };
+        let counts: Option<Vec<usize>> = text.split('-').map(|count| count.parse().ok()).collect();
+        let source = match counts {
+            _ if text == "default" => Source::Default,
+            Some(counts) if counts.len() > 1 => Source::Name(counts),
+            _ if NAMED.iter().any(|(name, _)| *name == text) => {
+                Source::Drawing(named().find(|(name, _)| *name == text).expect("it is listed").1)
+            }
+            _ if Path::new(text).is_file() => Source::Drawing(read_file(Path::new(text))?),
+            _ if text.starts_with(|c: char| c.is_ascii_digit()) && !text.contains('.') => tile_lists(text)?,
+            _ => return Ok(None),
+        };
+        let file = (matches!(source, Source::Drawing(_)) && Path::new(text).is_file()).then(|| text.into());
+        Ok(Some(PartitionSpec { source, encoding, file }))
+    }
+
+    pub fn drawn(partition: Partition) -> PartitionSpec {
+        PartitionSpec { encoding: partition.encoding, source: Source::Drawing(partition), file: None }
+    }
+
+    /// Its drawing, if it has one of its own.
+    pub fn drawing(&self) -> String {
+        if let Source::Drawing(partition) = &self.source { partition.drawing() } else { String::new() }
+    }
+
+    pub fn is_classic(&self) -> bool {
+        self.encoding == Encoding::Classic
+    }
+
+    /// The shape that a drawing, or a named drawing, was made for.
+    pub fn own_shape(&self) -> Option<Shape> {
+        match &self.source {
+            Source::Name(counts) => named().find(|(name, _)| *name == join(counts)).map(|(_, it)| it.shape),
+            Source::Drawing(partition) => Some(partition.shape),
+            Source::Default | Source::Tiles(_) => None,
+        }
+    }
+
+    pub fn is_cut_to_counts(&self) -> bool {
+        matches!(self.source, Source::Name(_)) && self.own_shape().is_none()
+    }
+
+    /// Tile lists mean other cells for each goal.
+    pub fn depends_on_goal(&self) -> bool {
+        matches!(self.source, Source::Tiles(_))
+    }
+
+    pub fn for_goal(&self, goal: &Board) -> Result<Partition> {
+        let (shape, encoding) = (goal.shape(), self.encoding);
+        if shape.cells() > MAX_CELLS {
+            return Err(Error::invalid(format!(
+                "tables serve boards of up to {MAX_CELLS} cells, and {shape} has {}; larger boards use \
+                 linear-conflict, which needs none",
+                shape.cells()
+            )));
+        }
+        let named_here = |wanted: Option<&str>| {
+            let mut matching = named().filter(|(name, _)| wanted.is_none_or(|wanted| wanted == *name));
+            matching.find_map(|(_, partition)| partition.turned_onto(shape))
+        };
+        let partition = match &self.source {
+            Source::Default => {
+                named_here(None).unwrap_or_else(|| Partition::in_bands(shape, &default_sizes(shape), encoding))
+            }
+            Source::Name(counts) => match named_here(Some(&join(counts))) {
+                Some(partition) => partition,
+                None => cut_to_counts(counts, shape, encoding)?,
+            },
+            Source::Drawing(partition) => partition.turned_onto(shape).ok_or_else(|| {
+                Error::invalid(format!("the partition is drawn for {}, and the board is {shape}", partition.shape))
+            })?,
+            Source::Tiles(lists) => lay_out_tiles(lists, goal)?,
+        };
+        Ok(Partition { encoding, ..partition })
+    }
+
+    /// Partitions of a shape by name, from the strongest down to the smallest.
+    pub fn names_for(shape: Shape) -> Vec<String> {
+        let drawn = named().filter(|(_, partition)| partition.shape.upright() == shape.upright());
+        // This one is kept for those who have used it, and is weaker than smaller ones.
+        let drawn = drawn.filter(|(name, _)| *name != "6-6-3-halves");
+        let tiles = shape.cells() - 1;
+        let even_splits = (default_sizes(shape).len().max(2)..=tiles)
+            .map(|groups| join(&(0..groups).map(|at| (tiles + at) / groups).collect::<Vec<_>>()));
+        drawn.map(|(name, _)| name.to_owned()).chain(even_splits).collect()
+    }
+}
+
+fn named() -> impl Iterator<Item = (&'static str, Partition)> {
+    NAMED.iter().map(|&(name, text)| (name, drawing(text, name).expect("named drawings are tested")))
+}
+
+fn join(counts: &[usize]) -> String {
+    counts.iter().map(usize::to_string).collect::<Vec<_>>().join("-")
+}
+
+/// The largest groups whose tables stay within a few hundred megabytes. Odd cells go to the two ends,
+/// which mirror each other and so share tables.
+fn default_sizes(shape: Shape) -> Vec<usize> {
+    let cells = shape.cells();
+    let groups = cells.div_ceil(match cells {
+        ..=16 => 8,
+        17..=21 => 7,
+        22..=25 => 6,
+        _ => 5,
+    });
+    let mut sizes = vec![cells / groups; groups];
+    for odd in 0..cells % groups {
+        sizes[if odd % 2 == 0 { odd / 2 } else { groups - 1 - odd / 2 }] += 1;
+    }
+    sizes
+}
+
+/// Patterns that have these numbers of tiles, wherever the blank's home is.
+fn cut_to_counts(counts: &[usize], shape: Shape, encoding: Encoding) -> Result<Partition> {
+    let (total, tiles) = (counts.iter().copied().fold(0, usize::saturating_add), shape.cells() - 1);
+    if total != tiles || counts.contains(&0) {
+        let name = join(counts);
+        return Err(Error::invalid(format!("partition {name} does not split the {tiles} tiles of a {shape} board")));
+    }
+    let mut sizes = counts.to_vec();
+    let smallest = (0..sizes.len()).min_by_key(|&at| sizes[at]).expect("a name has two counts or more");
+    sizes[smallest] += 1;
+    let mut partition = Partition::in_bands(shape, &sizes, encoding);
+    // Among equal groups any one can hold the home. Otherwise the blank needs a cell of its own.
+    if sizes.iter().any(|&size| size != sizes[0]) {
+        let spare = cells_in(partition.groups[smallest]).min_by_key(|&cell| shape.legal_moves(cell).count_ones());
+        partition.groups[smallest] ^= spare.map_or(0, |cell| 1 << cell);
+        partition.spare = spare;
+    }
+    Ok(partition)
+}
+
+/// Lists such as `1,2,3/4-8`.
+fn tile_lists(text: &str) -> Result<Source> {
+    let mut lists = Vec::new();
+    for list in text.split('/') {
+        let mut tiles = Vec::new();
+        for item in list.split([',', ' ']).filter(|item| !item.is_empty()) {
+            let (first, last) = item.split_once('-').unwrap_or((item, item));
+            match (first.parse::<u16>(), last.parse::<u16>()) {
+                (Ok(first), Ok(last)) if first <= last => tiles.extend((first..=last).map(usize::from)),
+                _ => return Err(Error::invalid(format!("`{item}` is not a tile, in partition {text}"))),
+            }
+        }
+        if tiles.is_empty() {
+            return Err(Error::invalid(format!("partition {text} has a pattern with no tiles")));
+        }
+        lists.push(tiles);
+    }
+    let mut all = lists.concat();
+    all.sort_unstable();
+    let repeated: Vec<usize> = all.chunk_by(|a, b| a == b).filter(|run| run.len() > 1).map(|run| run[0]).collect();
+    if !repeated.is_empty() {
+        let tiles = name_tiles(&repeated);
+        return Err(Error::invalid(format!("the partition repeats {tiles}; patterns must not overlap")));
+    }
+    Ok(Source::Tiles(lists))
+}
+
+/// A tile in no list is a pattern by itself, which amounts to its Manhattan distance.
+fn lay_out_tiles(lists: &[Vec<usize>], goal: &Board) -> Result<Partition> {
+    let (shape, cell_of) = (goal.shape(), goal.cells_by_tile());
+    let foreign: Vec<_> = lists.iter().flatten().filter(|&tile| !(1..shape.cells()).contains(tile)).collect();
+    if !foreign.is_empty() {
+        let (tiles, last) = (name_tiles(&foreign), shape.cells() - 1);
+        return Err(Error::invalid(format!("the partition names {tiles}, but a {shape} board has tiles 1 to {last}")));
+    }
+    let cells_of = |list: &Vec<usize>| list.iter().map(|&tile| 1_u32 << cell_of[tile]).sum();
+    let mut groups: Vec<u32> = lists.iter().map(cells_of).collect();
+    let unlisted = Grid::new(shape).all ^ groups.iter().sum::<u32>() ^ 1 << goal.blank();
+    groups.extend(cells_in(unlisted).map(|cell| 1 << cell));
+    Ok(Partition { shape, groups, spare: Some(goal.blank()), encoding: Encoding::ZeroAware })
+}

@@ -1,0 +1,124 @@
+//! What a solution costs.
+
+use std::{fmt, str::FromStr, sync::Arc};
+
+use crate::{Error, Result};
+
+/// What is to be made least. Parsing takes `stm`, `mtm`, `heavy`, `inverse`, `sqrt` or a list such as `1,2.5,4`.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Cost {
+    /// The single-tile metric: every move of a tile counts 1.
+    #[default]
+    SingleTile,
+    /// The multi-tile metric: a run of moves in one direction counts 1.
+    MultiTile,
+    /// Moving a tile costs its number.
+    Heavy,
+    /// Moving a tile costs 1 over its number.
+    Inverse,
+    /// Moving a tile costs the square root of its number.
+    Sqrt,
+    /// Moving tile 1 costs the first of these, tile 2 the second, and so on. All must be positive.
+    Weights(Arc<[f64]>),
+}
+
+impl Cost {
+    const NAMED: [Cost; 5] = [Cost::SingleTile, Cost::MultiTile, Cost::Heavy, Cost::Inverse, Cost::Sqrt];
+
+    /// The cost that a metric and weights make together, if either is given.
+    #[doc(hidden)]
+    pub fn either(metric: Option<Cost>, weights: Option<Cost>) -> Result<Option<Cost>> {
+        if metric == Some(Cost::MultiTile) && weights.as_ref().is_some_and(|cost| *cost != Cost::MultiTile) {
+            return Err(Error::invalid(
+                "a cost cannot go with the metric mtm: a move of several tiles has no one weight",
+            ));
+        }
+        Ok(weights.or(metric))
+    }
+
+    /// Whether tiles have costs of their own.
+    pub fn is_weighted(&self) -> bool {
+        !matches!(self, Cost::SingleTile | Cost::MultiTile)
+    }
+
+    /// What one move of the tile with this number costs. The number must be one that [`Self::in_units`] has accepted.
+    pub(crate) fn weight(&self, tile: u8) -> f64 {
+        match self {
+            _ if tile == 0 => 0.0,
+            Cost::SingleTile | Cost::MultiTile => 1.0,
+            Cost::Heavy => tile.into(),
+            Cost::Inverse => f64::from(tile).recip(),
+            Cost::Sqrt => f64::from(tile).sqrt(),
+            Cost::Weights(weights) => weights[usize::from(tile) - 1],
+        }
+    }
+
+    /// Refuses a list of weights that does not suit these tiles, which are in order from the blank on.
+    pub(super) fn check_list(&self, tiles: &[u8]) -> Result<()> {
+        let Cost::Weights(weights) = self else { return Ok(()) };
+        check_positive(weights)?;
+        let (given, highest) = (weights.len(), usize::from(tiles[tiles.len() - 1]));
+        // One weight too many is likely to be the blank's, which would shift all the others.
+        let is_whole_set = (0..).zip(tiles).all(|(number, &tile)| number == usize::from(tile));
+        if given < highest || is_whole_set && given > highest {
+            return Err(Error::invalid(format!("the tiles run from 1 to {highest}, and the list has {given} weights")));
+        }
+        Ok(())
+    }
+}
+
+fn check_positive(weights: &[f64]) -> Result<()> {
+    match (1..).zip(weights).find(|(_, weight)| !(weight.is_normal() && **weight > 0.0)) {
+        Some((tile, weight)) => {
+            Err(Error::invalid(format!("tile {tile} has the weight {weight}, and weights must be positive")))
+        }
+        None => Ok(()),
+    }
+}
+
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Cost::SingleTile => f.write_str("stm"),
+            Cost::MultiTile => f.write_str("mtm"),
+            Cost::Heavy => f.write_str("heavy"),
+            Cost::Inverse => f.write_str("inverse"),
+            Cost::Sqrt => f.write_str("sqrt"),
+            Cost::Weights(weights) => f.write_str(&weights.iter().map(f64::to_string).collect::<Vec<_>>().join(",")),
+        }
+    }
+}
+
+impl FromStr for Cost {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Cost> {
+        if let Some(named) = Cost::NAMED.into_iter().find(|cost| cost.to_string().eq_ignore_ascii_case(text.trim())) {
+            return Ok(named);
+        }
+        let weight = |(tile, word): (usize, &str)| {
+            // A double holds 15 digits of any number, and more only of some.
+            let digits = |text: &str| {
+                text.split(['e', 'E'])
+                    .next()
+                    .unwrap_or_default()
+                    .replace(['.', '+'], "")
+                    .trim()
+                    .trim_matches('0')
+                    .to_owned()
+            };
+            if word.trim().parse::<f64>().is_ok_and(|it| it.is_normal() && digits(word) != digits(&format!("{it:e}"))) {
+                return Err(Error::invalid(format!(
+                    "the weight of tile {tile} has too many digits to be held exactly"
+                )));
+            }
+            word.trim().parse().map_err(|_| match word.trim() {
+                "" => Error::invalid(format!("tile {tile} has no weight")),
+                word => Error::invalid(format!("`{word}` is not a number, nor heavy, inverse or sqrt")),
+            })
+        };
+        let weights: Arc<[f64]> = (1..).zip(text.split(',')).map(weight).collect::<Result<_>>()?;
+        check_positive(&weights).map(|()| Cost::Weights(weights))
+    }
+}

@@ -1,0 +1,250 @@
+//! What all the searches of one solver share: its settings, tables, cores and working memory.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use parking_lot::Mutex;
+
+use super::{catalogues::Catalogues, plan::Guide, settings::Settings};
+use crate::{
+    Algorithm, Board, Goal, HeuristicSpec, Problem, Result, Shape, Table, Technique,
+    approx::WindowTables,
+    heuristic::{Loaded, Needs, variant::VariantHeuristic},
+    pdb::{Store, TableKey},
+    puzzle::{Rules, Units},
+    search::{
+        Gpu, Techniques, Workspaces,
+        progress::Rent,
+        space::{
+            Space,
+            general::{GeneralSpace, Graph, with_node_size},
+        },
+    },
+    sys::Cores,
+};
+
+/// A file may hold any number of goals, and each may have a heuristic of its own.
+const HEURISTICS_KEPT: usize = 64;
+
+/// Once the tables of other puzzles take this much disk, a search stores no more of them.
+const MOST_UNASKED_BYTES: u64 = 2_000_000_000;
+
+/// What a loaded heuristic depends on, beside its guide.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Key {
+    /// The shape, the one home of the blank that it serves unless it serves them all, and the goal if that matters.
+    Standard(Shape, Option<usize>, Option<Board>),
+    General(Rules),
+}
+
+#[derive(Clone)]
+enum Kept {
+    Standard(Arc<Loaded>),
+    /// With the rent of the tables that it goes without, if it does.
+    General(Arc<VariantHeuristic>, Option<Arc<Rent>>),
+    /// Its tables are in memory alone, so only the latest such heuristic is kept.
+    Transient(Arc<VariantHeuristic>),
+}
+
+pub(crate) struct Engine {
+    pub settings: Settings,
+    pub store: Store,
+    pub cores: Arc<Cores>,
+    pub gpu: Gpu,
+    pub windows: Arc<WindowTables>,
+    pub workspaces: Arc<Workspaces>,
+    /// Held by a search that keeps the boards that it has seen, so that one memory limit holds for all threads.
+    pub memory_turn: Arc<Mutex<()>>,
+    pub(super) catalogues: Arc<Catalogues>,
+    heuristics: Arc<Mutex<HashMap<(Key, Guide), Kept>>>,
+}
+
+impl Engine {
+    pub(super) fn new(settings: Settings) -> Engine {
+        let store = Store {
+            folder: settings.folder.clone(),
+            level: settings.kernel.level(),
+            threads: settings.threads,
+            on_event: settings.on_table_event.clone(),
+            cancel: settings.cancel.clone(),
+            loaded: settings.loaded_tables.clone().unwrap_or_default(),
+        };
+        let (workspaces, memory_turn, catalogues, heuristics) = Default::default();
+        let gpu = Gpu::new(
+            settings.device,
+            &settings.gpu_wish,
+            &settings.gpu_slots,
+            settings.threads,
+            settings.on_device_note.clone(),
+        );
+        Engine {
+            cores: Cores::new(settings.threads).into(),
+            gpu,
+            windows: WindowTables::new(store.level).into(),
+            settings,
+            store,
+            workspaces,
+            memory_turn,
+            catalogues,
+            heuristics,
+        }
+    }
+
+    pub(super) fn share_caches_of(&mut self, other: &Engine) {
+        let Engine { cores, windows, workspaces, memory_turn, heuristics, .. } = other;
+        self.catalogues = other.catalogues.clone();
+        (self.cores, self.windows) = (cores.clone(), windows.clone());
+        (self.workspaces, self.memory_turn, self.heuristics) =
+            (workspaces.clone(), memory_turn.clone(), heuristics.clone());
+    }
+
+    /// The solver's problem on this shape, from a board that meets its goal.
+    pub fn solved_problem(&self, shape: Shape) -> Result<Problem> {
+        Problem::new(&self.settings.goal.board(shape)?, &self.settings.goal, &self.settings.cost)
+    }
+
+    pub(super) fn table_keys(&self, shape: Shape) -> Result<Vec<TableKey>> {
+        let (problem, spec) = (self.solved_problem(shape)?, &self.settings.heuristic);
+        if !problem.is_standard() {
+            return spec.variant_tables(&problem, self.table_choices());
+        }
+        let usual = spec.table_ids(&self.needs(&problem.arrangement(), None))?;
+        let further = self.settings.catalogue_tables(shape).into_iter().filter(|id| !usual.contains(id));
+        Ok(usual.iter().copied().chain(further).map(TableKey::Pattern).collect())
+    }
+
+    /// Refuses a heuristic that does not suit this problem, and builds nothing.
+    pub(super) fn check_heuristic(&self, problem: &Problem) -> Result<()> {
+        if problem.is_standard() {
+            self.settings.heuristic.check(&self.needs(&problem.arrangement(), Some(problem.position().blank_home())))
+        } else {
+            self.settings.heuristic.variant_tables(problem, self.table_choices()).map(drop)
+        }
+    }
+
+    pub(super) fn tables_for(&self, problem: &Problem) -> Result<Vec<Arc<Table>>> {
+        Ok(if problem.is_standard() {
+            self.heuristic_for(&problem.arrangement())?.tables()
+        } else {
+            self.general_heuristic(problem, Guide::Named)?.0.tables()
+        })
+    }
+
+    /// The solver's heuristic's value for a solvable problem.
+    pub(super) fn estimate(&self, problem: &Problem) -> Result<Units> {
+        if problem.is_standard() {
+            return Ok(self.heuristic_for(&problem.arrangement())?.estimate(problem.position())?.into());
+        }
+        let (heuristic, _) = self.general_heuristic(problem, Guide::Named)?;
+        with_node_size!(problem.tiles().len(), CELLS => {
+            let mut space = GeneralSpace::new(&Graph::<CELLS>::new(problem, &heuristic, Techniques::NONE, self.store.level));
+            space.node(problem.tiles()).map(|root| space.estimate(&root))
+        })
+    }
+
+    pub(super) fn needs<'a>(&self, goal: &'a Board, home: Option<usize>) -> Needs<'a> {
+        let homes = home.map_or_else(|| (0..goal.shape().cells()).collect(), |home| vec![home]);
+        Needs {
+            goal,
+            homes,
+            budget: self.settings.table_budget,
+            reflection: self.settings.techniques.has(Technique::Reflection),
+        }
+    }
+
+    fn table_choices(&self) -> (bool, Option<u64>) {
+        (self.settings.techniques.has(Technique::Reflection), self.settings.table_budget)
+    }
+
+    /// A search from the goal ends at the start's blank, which can be anywhere.
+    fn may_search_backward(&self) -> bool {
+        let Settings { algorithm, techniques, .. } = self.settings;
+        algorithm.is_bidirectional() || algorithm.as_stored() == Algorithm::Ida && techniques.has(Technique::SideChoice)
+    }
+
+    /// Other searches wait while a heuristic loads, since they would need it too.
+    fn kept(&self, key: (Key, Guide), load: impl FnOnce(&HeuristicSpec) -> Result<Kept>) -> Result<Kept> {
+        let mut heuristics = self.heuristics.lock();
+        if let Some(kept) = heuristics.get(&key) {
+            return Ok(kept.clone());
+        }
+        if heuristics.len() == HEURISTICS_KEPT {
+            heuristics.clear();
+        }
+        let kept = match key.1 {
+            Guide::Named | Guide::TablesWhenTheyPay => load(&self.settings.heuristic),
+            Guide::Distances => load(&"manhattan".parse()?),
+            Guide::Zero => load(&"zero".parse()?),
+        }?;
+        if matches!(kept, Kept::Transient(_)) {
+            let older =
+                heuristics.iter().find(|(_, it)| matches!(it, Kept::Transient(_))).map(|(key, _)| key.0.clone());
+            heuristics.retain(|key, _| Some(&key.0) != older.as_ref());
+        }
+        Ok(heuristics.entry(key).or_insert(kept).clone())
+    }
+
+    pub(crate) fn heuristic_for(&self, goal: &Board) -> Result<Arc<Loaded>> {
+        self.standard_heuristic_for((goal.shape(), goal.blank()), || goal.clone(), Guide::Named)
+    }
+
+    pub(super) fn standard_heuristic(&self, problem: &Problem, guide: Guide) -> Result<Arc<Loaded>> {
+        self.standard_heuristic_for(
+            (problem.rules().shape, problem.position().blank_home()),
+            || problem.arrangement(),
+            guide,
+        )
+    }
+
+    fn standard_heuristic_for(
+        &self,
+        (shape, home): (Shape, usize),
+        goal: impl Fn() -> Board,
+        guide: Guide,
+    ) -> Result<Arc<Loaded>> {
+        let home = (!self.may_search_backward()).then_some(home);
+        let key = Key::Standard(shape, home, self.settings.heuristic.depends_on_goal().then(&goal));
+        match self
+            .kept((key, guide), |spec| Ok(Kept::Standard(spec.load(&self.needs(&goal(), home), &self.store)?.into())))?
+        {
+            Kept::Standard(heuristic) => Ok(heuristic),
+            _ => unreachable!("each kind of key has its own kind of heuristic"),
+        }
+    }
+
+    /// A file may give every board a goal, with hundreds of megabytes of tables each. So a search stores only those of
+    /// the solver's goal and of the named ones.
+    fn may_store_tables_of(&self, problem: &Problem) -> bool {
+        let is_own = |goal: &Goal| goal.spelt_out_for(problem.board()).is_ok_and(|it| it == *problem.goal());
+        let is_usual = problem.goal().shape().is_none()
+            || [&self.settings.goal, &Goal::BlankLast, &Goal::BlankFirst, &Goal::Snail].into_iter().any(is_own);
+        is_usual && self.store.class_table_bytes() < MOST_UNASKED_BYTES
+    }
+
+    /// The heuristic of a problem that is not the standard puzzle, and the rent of any tables that it goes without.
+    pub(super) fn general_heuristic(
+        &self,
+        problem: &Problem,
+        guide: Guide,
+    ) -> Result<(Arc<VariantHeuristic>, Option<Arc<Rent>>)> {
+        let load = |spec: &HeuristicSpec| {
+            let mut missing = spec.variant_tables(problem, self.table_choices())?;
+            missing.retain(|table| !self.store.has(table));
+            let load = |store: &Store| spec.load_variant(problem, self.table_choices(), store).map(Arc::new);
+            if guide == Guide::TablesWhenTheyPay {
+                let rent = Rent::for_entries(missing.iter().map(TableKey::class_entries).sum());
+                Ok(Kept::General(spec.without_tables(problem).into(), Some(rent.into())))
+            } else if missing.is_empty() || self.may_store_tables_of(problem) {
+                Ok(Kept::General(load(&self.store)?, None))
+            } else {
+                Ok(Kept::Transient(load(&self.store.transient())?))
+            }
+        };
+        match self.kept((Key::General(problem.rules().clone()), guide), load)? {
+            Kept::General(_, Some(rent)) if rent.has_run_out() => self.general_heuristic(problem, Guide::Named),
+            Kept::General(heuristic, rent) => Ok((heuristic, rent)),
+            Kept::Transient(heuristic) => Ok((heuristic, None)),
+            Kept::Standard(_) => unreachable!("each kind of key has its own kind of heuristic"),
+        }
+    }
+}

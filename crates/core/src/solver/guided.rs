@@ -1,0 +1,63 @@
+//! A search under a heuristic that may overestimate, such as a learned one.
+
+use crate::{
+    Board, Error, HeuristicSpec, Outcome, Problem, Result, Solver,
+    search::{
+        Techniques,
+        algorithms::{Guidance, Order, best_first},
+        progress::{Bounds, Watch},
+        space::{
+            Space,
+            general::{GeneralSpace, Graph, with_node_size},
+        },
+    },
+};
+
+const DEFAULT_MEMORY: u64 = 2_000_000_000;
+
+/// A function from a batch of boards to a value for each.
+pub type Guide<'a> = &'a mut dyn FnMut(&[Board]) -> Result<Vec<f64>>;
+
+/// Batched weighted A*: expands the `batch` boards of least g + `weight` h together, and asks the guide about all their
+/// new children at once. It uses the solver's limits and nothing else of it.
+///
+/// The guide may overestimate, so the outcome's lower bound is only that of one move.
+///
+/// # Errors
+/// Those of the guide, or if it gives too few values or one that is no number.
+pub fn guided_search(
+    solver: &Solver,
+    problem: &Problem,
+    (weight, batch): (f64, usize),
+    guide: Guide,
+) -> Result<Outcome> {
+    let mut outcome = Outcome { unsolvable: !problem.is_solvable(), ..Outcome::default() };
+    if outcome.unsolvable {
+        return Ok(outcome);
+    }
+    outcome.progress.bounds = Bounds::of(problem, Bounds::default());
+    let (engine, zero) = (&solver.engine, "zero".parse::<HeuristicSpec>()?.without_tables(problem));
+    let watch = Watch::new(outcome, engine.settings.limits, [Some(&engine.store.cancel), None], None);
+    let rank: Guidance = &mut |nodes| {
+        let values = guide(&nodes.iter().map(|(tiles, _)| problem.board_of(tiles)).collect::<Vec<_>>())?;
+        if values.len() != nodes.len() || values.iter().any(|value| value.is_nan()) {
+            return Err(Error::invalid(format!(
+                "the heuristic must give a number for each of the {} boards",
+                nodes.len()
+            )));
+        }
+        // The bits of floats that are not negative sort as the floats do.
+        let rank = |(&(_, spent), value): (&(_, u64), f64)| {
+            (problem.unit().cost(spent as f64) + weight * value).max(0.0).abs().to_bits()
+        };
+        Ok(nodes.iter().zip(values).map(rank).collect())
+    };
+    let order = (Order::Guided(batch.max(1), rank), watch.limits.memory.unwrap_or(DEFAULT_MEMORY));
+    let limit = with_node_size!(problem.tiles().len(), CELLS => {
+        let mut space = GeneralSpace::new(&Graph::<CELLS>::new(problem, &zero, Techniques::NONE, engine.store.level));
+        let root = space.node(problem.tiles())?;
+        best_first(&mut space, root, order, None, &watch)?
+    });
+    limit.into_iter().for_each(|limit| watch.stop(limit));
+    Ok(watch.finish())
+}

@@ -1,0 +1,81 @@
+//! What Taquin's other crates may ask of a solver, beside what its users may.
+
+use std::sync::{Arc, atomic::Ordering};
+
+use super::Solver;
+use crate::{
+    Algorithm, Board, HeuristicSpec, Kernel, Limits, Move, Position, Result, Shape,
+    heuristic::{Estimator, Loaded, with_estimator},
+    pdb::{TableId, TableKey},
+};
+
+/// A solver's heuristic, loaded for one goal of the standard puzzle.
+#[doc(hidden)]
+pub struct Estimates(Arc<Loaded>);
+
+impl Estimates {
+    /// The value, worked out afresh.
+    pub fn of(&self, position: &Position) -> Result<u32> {
+        self.0.estimate(position)
+    }
+
+    /// The value after a legal move, as a search updates it.
+    pub fn updated(&self, position: &Position, step: Move) -> Result<u32> {
+        let mut after = position.clone();
+        let slide = after.step(step);
+        with_estimator!(&*self.0, it => Ok(it.value(&it.slide(&it.start(position)?, &after, slide))))
+    }
+}
+
+#[doc(hidden)]
+impl Solver {
+    pub fn heuristic(&self) -> &HeuristicSpec {
+        &self.engine.settings.heuristic
+    }
+
+    pub fn algorithm(&self) -> Algorithm {
+        self.engine.settings.algorithm
+    }
+
+    pub fn weight(&self) -> Option<f64> {
+        self.engine.settings.weight
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.engine.settings.limits
+    }
+
+    pub fn kernel(&self) -> Kernel {
+        self.engine.settings.kernel
+    }
+
+    /// Stands for everything that shapes the nodes of a search.
+    pub fn identity(&self) -> String {
+        self.engine.settings.identity()
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.engine.settings.cancel.load(Ordering::Relaxed)
+    }
+
+    /// The goal on this shape, for a `purpose` that only the standard puzzle serves.
+    pub fn standard_goal(&self, shape: Shape, purpose: &str) -> Result<Board> {
+        self.engine.solved_problem(shape)?.standard_goal(purpose)
+    }
+
+    pub fn estimates(&self, goal: &Board) -> Result<Estimates> {
+        self.engine.heuristic_for(goal).map(Estimates)
+    }
+
+    /// The tiles' homes in each pattern of each partition, as the first view has them for this goal.
+    pub fn patterns(&self, goal: &Board) -> Result<Vec<Vec<Vec<u8>>>> {
+        let partitions = self.heuristic().partitions_for(&self.engine.needs(goal, None))?;
+        let first_views = partitions.iter().map(|partition| partition.views(goal.blank(), false).remove(0));
+        Ok(first_views.map(|view| view.into_iter().map(|placement| placement.homes).collect()).collect())
+    }
+
+    /// Frees every other table.
+    pub fn keep_only_tables(&self, kept: Vec<TableId>) {
+        self.engine.store.keep_only(&kept.into_iter().map(TableKey::Pattern).collect::<Vec<_>>());
+    }
+}

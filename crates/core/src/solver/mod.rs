@@ -1,0 +1,27 @@
+//! The front door: boards and goals in, outcomes out.
+
+mod builder;
+mod catalogues;
+mod engine;
+mod front;
+mod guided;
+mod insight;
+mod options;
+mod plan;
+mod run;
+mod search;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+pub mod batch;
+pub mod judge;
+pub mod play;
+
+pub use builder::SolverBuilder;
+pub use front::Solver;
+pub use guided::{Guide, guided_search};
+pub use insight::Estimates;
+pub use options::{LimitOptions, Options, TechniqueOptions};
+pub use options::{in_range, take_options};
+pub use search::Search;

@@ -1,0 +1,182 @@
+//! The options of a search, spelt once for the command, for `compare`'s entrants and for the bindings.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::{Map, Value};
+
+use super::SolverBuilder;
+#[cfg(feature = "clap")]
+use crate::words::one_of;
+use crate::{Algorithm, Error, Result, Technique};
+
+/// How to search, under the names of the command's flags. Whatever is left out stays as the builder has it.
+///
+/// ```
+/// use taquin::{Options, Solver, Status};
+///
+/// let options: Options = serde_json::from_str(r#"{"algorithm": "greedy", "node_limit": 100000}"#)?;
+/// let solver = options.apply(Solver::builder().tables_in_memory())?.build();
+/// assert_eq!(solver.solve(&"867254301".parse()?)?.status(), Status::Bounded);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The search; greedy, beam and dfs promise nothing of a solution's length [default: auto]
+    #[cfg_attr(feature = "clap", arg(long, value_parser = one_of(Algorithm::ALL, Algorithm::name)))]
+    pub algorithm: Option<Algorithm>,
+    /// How many nodes of each depth the algorithm beam keeps [default: 1000]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
+    pub width: Option<usize>,
+    /// When to stop.
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub limits: LimitOptions,
+    /// The memory for the boards that a search has seen, or for the beams of a large board [default: 2000, and 500]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "MB", help_heading = "Limits"))]
+    pub memory_limit: Option<f64>,
+    /// The ways in which IDA* departs from the textbook.
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub techniques: TechniqueOptions,
+}
+
+/// When a search stops.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None, next_help_heading = "Limits"))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct LimitOptions {
+    /// Stop each search after this long, with the best solution found and a lower bound
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SECONDS"))]
+    pub time_limit: Option<f64>,
+    /// Stop each search after this many nodes
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
+    pub node_limit: Option<u64>,
+    /// Stop each search once its solution is proved to cost at most F times the optimum
+    #[cfg_attr(feature = "clap", arg(long, value_name = "F"))]
+    pub within: Option<f64>,
+    /// Run ida, astar or rbfs with f = g + W h, so that the solution costs at most W times the optimum
+    #[cfg_attr(feature = "clap", arg(long, value_name = "W"))]
+    pub weight: Option<f64>,
+}
+
+/// Which [techniques](Technique) are on.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None, next_help_heading = "Techniques"))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct TechniqueOptions {
+    /// The textbook search: no technique but reflection. Its node counts are the published ones with manhattan or
+    /// classic:PARTITION; the usual zero-aware tables make far fewer
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub plain: bool,
+    /// Add a technique to the textbook search; repeat it for more
+    #[cfg_attr(feature = "clap", arg(long, value_name = "TECHNIQUE", value_delimiter = ',', value_parser = one_of(Technique::ALL, Technique::name)))]
+    pub with: Vec<Technique>,
+    /// Do not look the reflected board up
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub no_reflection: bool,
+    /// Prune only the move that undoes the last
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub no_automaton: bool,
+    /// Do not try promising nodes first
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub no_ordering: bool,
+    /// Always search from the start to the goal
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub no_side_choice: bool,
+    /// Read one table entry at a time
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub no_batching: bool,
+    /// Find no early solution by beam search
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub no_beam: bool,
+    /// Keep each board on one thread
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub no_work_stealing: bool,
+    /// Try bounds of either parity
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub no_parity: bool,
+    /// Start every iteration from the root, not from the fringe of the last
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub no_fringe: bool,
+    /// Keep to one pair of views on hard 24-puzzles, and use no further tables
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub no_catalogue: bool,
+}
+
+/// The value of an option, if it lies in its range.
+#[doc(hidden)]
+pub fn in_range(option: &str, value: Option<f64>, least: f64, most: f64) -> Result<Option<f64>> {
+    let fault = || Error::invalid(format!("{option} must be a number from {least} to {most}"));
+    value.map(|value| (least..=most).contains(&value).then_some(value).ok_or_else(fault)).transpose()
+}
+
+/// Takes out of `fields` those that belong to `T`, and reads them. An error names the field at fault.
+#[doc(hidden)]
+pub fn take_options<T: Default + Serialize + DeserializeOwned>(fields: &mut Map<String, Value>) -> Result<T> {
+    let Ok(Value::Object(known)) = serde_json::to_value(T::default()) else { unreachable!("options are structs") };
+    let taken = known.keys().filter_map(|name| fields.shift_remove_entry(name)).filter(|(_, value)| !value.is_null());
+    let taken: Vec<(String, Value)> = taken.collect();
+    let read = |fields: &[(String, Value)]| T::deserialize(&fields.iter().cloned().collect::<Value>());
+    read(&taken).map_err(|cause| {
+        let culprit = taken.chunks(1).find(|field| read(field).is_err());
+        Error::invalid(cause.to_string()).at(culprit.map_or("an option", |field| &field[0].0))
+    })
+}
+
+impl Options {
+    /// The builder with these options on top.
+    ///
+    /// # Errors
+    /// If a number is out of its range.
+    pub fn apply(&self, builder: SolverBuilder) -> Result<SolverBuilder> {
+        let builder = self.limits.apply(self.techniques.apply(builder))?;
+        let builder = self.algorithm.into_iter().fold(builder, SolverBuilder::algorithm);
+        let builder = self.width.into_iter().fold(builder, SolverBuilder::width);
+        let bytes =
+            in_range("the memory limit", self.memory_limit, 0.0, 1e9)?.map(|megabytes| (megabytes * 1e6) as u64);
+        Ok(bytes.into_iter().fold(builder, SolverBuilder::memory_limit))
+    }
+}
+
+impl LimitOptions {
+    pub(crate) fn time_limit(&self) -> Result<Option<Duration>> {
+        Ok(in_range("the time limit", self.time_limit, 0.0, 1e9)?.map(Duration::from_secs_f64))
+    }
+
+    #[doc(hidden)]
+    pub fn apply(&self, builder: SolverBuilder) -> Result<SolverBuilder> {
+        if self.weight.is_some() && self.within.is_some() {
+            return Err(Error::invalid("a weight sets its own factor, so it cannot go with within"));
+        }
+        let builder = self.time_limit()?.into_iter().fold(builder, SolverBuilder::time_limit);
+        let builder = in_range("within", self.within, 1.0, 100.0)?.into_iter().fold(builder, SolverBuilder::within);
+        let builder = in_range("the weight", self.weight, 1.0, 100.0)?.into_iter().fold(builder, SolverBuilder::weight);
+        Ok(self.node_limit.into_iter().fold(builder, SolverBuilder::node_limit))
+    }
+}
+
+impl TechniqueOptions {
+    /// Each technique that is named, and whether it is on.
+    #[doc(hidden)]
+    pub fn switches(&self) -> impl Iterator<Item = (Technique, bool)> {
+        let Self { no_reflection, no_automaton, no_ordering, no_side_choice, no_batching, no_beam, .. } = *self;
+        let first_six = [no_reflection, no_automaton, no_ordering, no_side_choice, no_batching, no_beam];
+        let are_off =
+            first_six.into_iter().chain([self.no_work_stealing, self.no_parity, self.no_fringe, self.no_catalogue]);
+        let off =
+            Technique::ALL.iter().zip(are_off).filter_map(|(&technique, is_off)| is_off.then_some((technique, false)));
+        self.with.iter().map(|&technique| (technique, true)).chain(off)
+    }
+
+    #[doc(hidden)]
+    pub fn apply(&self, builder: SolverBuilder) -> SolverBuilder {
+        let builder = if self.plain { builder.plain() } else { builder };
+        self.switches().fold(builder, |builder, (technique, on)| builder.technique(technique, on))
+    }
+}

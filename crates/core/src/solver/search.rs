@@ -1,0 +1,349 @@
+//! One board's search, from the parity test to the replay of its solution.
+
+use std::{
+    ops::ControlFlow,
+    sync::{Arc, atomic::AtomicBool},
+    time::Duration,
+};
+
+use super::{engine::Engine, plan::Plan, run::Run};
+use crate::{
+    Board, Checkpoint, Cost, Error, ErrorKind, Goal, Limit, Move, Outcome, Problem, Result, Shape, Share, Table,
+    Technique,
+    puzzle::Units,
+    search::{
+        self,
+        progress::{Bounds, Limits, Observer, Tracer, Watch},
+        tree::Conclusion,
+    },
+};
+
+/// A search for one board, made by [`Solver::search`](crate::Solver::search).
+///
+/// ```
+/// use taquin::{Move, Solver};
+///
+/// let solver = Solver::builder().tables_in_memory().build();
+/// let (board, goal) = ("0 3/2 1".parse()?, "1 2/3 0".parse()?);
+/// assert_eq!(solver.search(&board).towards(&goal).optimal_first_moves()?, [Move::Right, Move::Down]);
+/// # Ok::<(), taquin::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Search<'a> {
+    engine: &'a Engine,
+    board: &'a Board,
+    /// The board, the goal and the cost together, while none of them has been changed.
+    problem: Option<&'a Problem>,
+    goal: Option<&'a Goal>,
+    cost: Option<&'a Cost>,
+    checkpoint: Option<&'a Checkpoint>,
+    observer: Option<Observer<'a>>,
+    cancel: Option<&'a AtomicBool>,
+    known_solution: Option<&'a [Move]>,
+    time_limit: Option<Duration>,
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(engine: &'a Engine, board: &'a Board) -> Self {
+        let (problem, goal, cost, checkpoint, observer, cancel, known_solution, time_limit) = Default::default();
+        Search { engine, board, problem, goal, cost, checkpoint, observer, cancel, known_solution, time_limit }
+    }
+
+    pub(super) fn of_problem(engine: &'a Engine, problem: &'a Problem) -> Self {
+        Self {
+            problem: Some(problem),
+            ..Search::new(engine, problem.board()).towards(problem.goal()).cost(problem.cost())
+        }
+    }
+
+    /// A goal in place of the solver's.
+    pub fn towards(self, goal: &'a Goal) -> Self {
+        Self { problem: None, goal: Some(goal), ..self }
+    }
+
+    /// A cost in place of the solver's.
+    pub fn cost(self, cost: &'a Cost) -> Self {
+        Self { problem: None, cost: Some(cost), ..self }
+    }
+
+    /// Goes on from a checkpoint of this board and goal, made with the same heuristic and techniques. Limits count
+    /// afresh. Algorithms other than IDA* keep their bounds, and start again.
+    pub fn resume(self, checkpoint: &'a Checkpoint) -> Self {
+        Self { checkpoint: Some(checkpoint), ..self }
+    }
+
+    /// Hears the outcome so far, ten times a second. The search waits while it runs.
+    pub fn observe(self, observer: &'a (dyn Fn(&Outcome) + Sync)) -> Self {
+        Self { observer: Some(observer), ..self }
+    }
+
+    /// A flag that stops this search alone.
+    pub fn cancel(self, flag: &'a AtomicBool) -> Self {
+        Self { cancel: Some(flag), ..self }
+    }
+
+    /// A solution that the caller already has. The answer is never longer, and the search ends as soon as it has proved
+    /// that none is shorter.
+    pub fn known_solution(self, moves: &'a [Move]) -> Self {
+        Self { known_solution: Some(moves), ..self }
+    }
+
+    /// A time limit in place of the solver's.
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { time_limit: Some(limit), ..self }
+    }
+
+    /// Finds a shortest solution, or the best that the limits allow. The solution has been replayed.
+    ///
+    /// # Errors
+    /// As [`Solver::prepare`](crate::Solver::prepare), or if the checkpoint is of another search, or the known
+    /// solution is none.
+    pub fn solve(self) -> Result<Outcome> {
+        self.solve_then(&self.problem()?, None)
+    }
+
+    /// Solves the board, then shows `visit` each optimal solution in the order of [`Move::ALL`] until it breaks.
+    /// If the outcome has a [`limit`](Outcome::limit), some may be missing.
+    ///
+    /// # Errors
+    /// As [`solve`](Self::solve).
+    pub fn optimal_solutions(self, mut visit: impl FnMut(&[Move]) -> ControlFlow<()>) -> Result<Outcome> {
+        let (problem, mut limit) = (self.problem()?, None);
+        let mut outcome = self.solve_then(
+            &problem,
+            Some(&mut |cost, run| {
+                let (mut replayed, watch) = (Ok(()), run.watch);
+                run.with_sides(false, |sides, _| {
+                    sides.tree(0).each_solution(cost, &mut watch.meter(), &mut |moves| {
+                        replayed = replay(&problem, moves);
+                        replayed.is_ok() && visit(moves).is_continue()
+                    })
+                })?;
+                limit = watch.limit();
+                replayed
+            }),
+        )?;
+        outcome.limit = outcome.limit.or(limit);
+        Ok(outcome)
+    }
+
+    /// The moves that start an optimal solution. There are none for a board that is solved or unsolvable, and
+    /// only those proved in time if a limit stops the search.
+    ///
+    /// # Errors
+    /// As [`solve`](Self::solve).
+    pub fn optimal_first_moves(self) -> Result<Vec<Move>> {
+        Ok(self.solve_with_first_moves()?.1)
+    }
+
+    /// Both [`solve`](Self::solve) and [`optimal_first_moves`](Self::optimal_first_moves), for the price of the second.
+    /// That is one iteration for each other first move, far less than listing every solution.
+    ///
+    /// # Errors
+    /// As [`solve`](Self::solve).
+    pub fn solve_with_first_moves(self) -> Result<(Outcome, Vec<Move>)> {
+        let (problem, mut first_moves, mut limit) = (self.problem()?, Vec::new(), None);
+        let mut outcome = self.solve_then(
+            &problem,
+            Some(&mut |cost, run| {
+                let (watch, known) = (run.watch, run.watch.bounds(|bounds| bounds.best()?.first().copied()));
+                let longest_turn = if problem.rules().is_multi_tile { Shape::MAX_SIDE } else { 1 };
+                let starts_solution = |turn: &[Move]| {
+                    let (Ok(child), Some(left)) = (self.board.after(turn), cost.checked_sub(problem.units_of(turn)))
+                    else {
+                        return Ok(false);
+                    };
+                    Run { problem: &problem.restarted_at(&child)?, ..*run }
+                        .with_sides(false, |sides, _| sides.tree(0).has_solution(left, &mut watch.meter()))
+                };
+                for step in Move::ALL.into_iter().filter(|_| cost > 0) {
+                    let mut turns = (1..=longest_turn).map(|run| starts_solution(&vec![step; run]));
+                    if known == Some(step) || turns.find(|starts| !matches!(starts, Ok(false))).transpose()?.is_some() {
+                        first_moves.push(step);
+                    }
+                }
+                limit = watch.limit();
+                Ok(())
+            }),
+        )?;
+        outcome.limit = outcome.limit.or(limit);
+        Ok((outcome, first_moves))
+    }
+
+    /// The board, the goal and the cost that this search has.
+    ///
+    /// # Errors
+    /// As [`Problem::new`].
+    pub fn problem(&self) -> Result<Problem> {
+        let (goal, cost) =
+            (self.goal.unwrap_or(&self.engine.settings.goal), self.cost.unwrap_or(&self.engine.settings.cost));
+        self.problem.cloned().map_or_else(|| Problem::new(self.board, goal, cost), Ok)
+    }
+
+    /// Refuses the solver's options if they do not suit this problem.
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<()> {
+        let problem = self.problem()?;
+        Plan::resolve(&problem, &self.engine.settings)?;
+        self.engine.check_heuristic(&problem)?;
+        self.first_outcome(&problem).map(drop)
+    }
+
+    /// Loads what this search needs, building any table that is missing, and returns the tables.
+    ///
+    /// # Errors
+    /// As [`Solver::prepare`](crate::Solver::prepare).
+    pub fn tables(self) -> Result<Vec<Arc<Table>>> {
+        self.engine.tables_for(&self.problem()?)
+    }
+
+    /// The heuristic's value for a solvable board, without searching. A fractional cost is rounded down.
+    ///
+    /// # Errors
+    /// As [`Solver::prepare`](crate::Solver::prepare), or if the board is unsolvable.
+    pub fn estimate(self) -> Result<u32> {
+        Ok(self.cost_estimate()? as u32)
+    }
+
+    /// [`estimate`](Self::estimate), not rounded.
+    ///
+    /// # Errors
+    /// As [`estimate`](Self::estimate).
+    pub fn cost_estimate(self) -> Result<f64> {
+        let problem = self.problem()?;
+        if !problem.is_solvable() {
+            return Err(Error::invalid(format!("{} cannot reach its goal", self.board)));
+        }
+        Ok(problem.unit().cost(self.engine.estimate(&problem)? as f64))
+    }
+
+    /// Searches one of `shares` parts of the iteration for `bound`, counted from 0, on this thread or the GPU. Machines
+    /// with the same release and settings cut the same parts.
+    ///
+    /// # Errors
+    /// As [`Solver::prepare`](crate::Solver::prepare), or if there is no such share, the bound is absurd, the board is
+    /// unsolvable or its tiles have weights.
+    pub fn share(self, bound: u32, share: usize, shares: usize) -> Result<Share> {
+        const LONGEST: u32 = 10_000;
+        let problem = self.problem()?;
+        if share >= shares || bound > LONGEST || !problem.is_solvable() {
+            let rule =
+                format!("a share needs a solvable board, a bound of up to {LONGEST} and a number below {shares}");
+            return Err(Error::invalid(rule));
+        }
+        if problem.cost().is_weighted() {
+            return Err(Error::invalid("a share's bound counts moves, so it cannot be given with weights"));
+        }
+        self.engine.gpu.require()?;
+        let (plan, watch) = (Plan::for_iterations(&problem, &self.engine.settings)?, self.watch(Outcome::default()));
+        let run = Run { engine: self.engine, problem: &problem, plan: &plan, watch: &watch };
+        let mut share = run.with_sides(plan.techniques.has(Technique::SideChoice), |sides, _| {
+            search::search_share(sides, bound.into(), share, shares, &watch)
+        })?;
+        share.moves.iter().try_for_each(|moves| replay(&problem, moves))?;
+        // Different problems can be split into the same paths, and a refutation holds for one of them only.
+        let mut hasher = crc32fast::Hasher::new_with_initial(share.fingerprint);
+        let tables: Vec<u32> = self.tables()?.iter().map(|table| table.checksum()).collect();
+        let (goal, heuristic) = (&problem.rules().wanted, self.engine.settings.heuristic.identity());
+        hasher.update(
+            format!("{} {goal:?} {} {heuristic} {tables:?} {bound} {shares}", self.board, problem.cost()).as_bytes(),
+        );
+        share.fingerprint = hasher.finalize();
+        Ok(share)
+    }
+
+    /// The children that the textbook search makes for `bound`, if it goes on after each solution.
+    #[doc(hidden)]
+    pub fn whole_iteration(self, bound: u32) -> Result<u64> {
+        let watch = Watch::new(Outcome::default(), Limits::default(), [Some(&self.engine.store.cancel), None], None);
+        let problem = self.problem()?;
+        let plan = Plan::for_iterations(&problem, &self.engine.settings)?;
+        let conclusion = Run { engine: self.engine, problem: &problem, plan: &plan, watch: &watch }
+            .with_sides(false, |sides, _| {
+                sides.tree(0).each_solution(bound.into(), &mut watch.meter(), &mut |_| true)
+            })?;
+        if conclusion == Conclusion::Stopped { Err(Error::cancelled()) } else { Ok(watch.finish().generated()) }
+    }
+
+    /// About how many nodes the cheaper side makes in the iteration that is `steps` after Manhattan distance's first. It
+    /// comes from a sample, so it takes milliseconds however many they are. There is none without the batched kernel.
+    #[doc(hidden)]
+    pub fn sampled_nodes(self, steps: u64) -> Result<Option<u64>> {
+        let (problem, watch) = (self.problem()?, self.watch(Outcome::default()));
+        let (plan, start) = (Plan::for_iterations(&problem, &self.engine.settings)?, problem.position());
+        let distance: u64 = start.tiles().map(|(cell, home)| u64::from(start.shape().distance(cell, home))).sum();
+        let run = Run { engine: self.engine, problem: &problem, plan: &plan, watch: &watch };
+        run.with_sides(plan.techniques.has(Technique::SideChoice), |sides, _| {
+            sides.0.iter().filter_map(|tree| tree.sampled_nodes(distance + 2 * steps)).min()
+        })
+    }
+
+    fn watch(&self, outcome: Outcome) -> Watch<'a> {
+        let mut limits: Limits = self.engine.settings.limits;
+        limits.time = self.time_limit.or(limits.time);
+        Watch::new(outcome, limits, [Some(&self.engine.store.cancel), self.cancel], self.observer)
+    }
+
+    /// The outcome of a search that ended at this checkpoint and limit. It is `None` if the checkpoint's bound is in
+    /// other units, and so must be proved again.
+    #[doc(hidden)]
+    pub fn restored(self, checkpoint: &'a Checkpoint, limit: Option<Limit>) -> Result<Option<Outcome>> {
+        let outcome = Outcome { limit, ..self.resume(checkpoint).first_outcome(&self.problem()?)? };
+        Ok((outcome.progress.bounds.lower() == checkpoint.progress.bounds.lower()).then_some(outcome))
+    }
+
+    /// Where the search starts: at nothing, or at the checkpoint.
+    fn first_outcome(&self, problem: &Problem) -> Result<Outcome> {
+        let mut outcome = Outcome { subject: self.engine.settings.subject(problem), ..Outcome::default() };
+        let (progress, unit) = (&mut outcome.progress, problem.cost().is_weighted().then(|| problem.unit().cost(1.0)));
+        if let Some(checkpoint) = self.checkpoint {
+            if checkpoint.subject != outcome.subject {
+                return Err(Error::invalid("the checkpoint is for another board, goal, cost, algorithm or heuristic"));
+            }
+            let stored = checkpoint.progress.clone();
+            *progress = if stored.unit == unit { stored } else { stored.unproved() };
+        }
+        (progress.bounds, progress.unit) = (Bounds::of(problem, std::mem::take(&mut progress.bounds)), unit);
+        if let Some(moves) = self.known_solution {
+            if !problem.is_goal(&self.board.after(moves).map_err(|error| error.at("the known solution"))?) {
+                return Err(Error::invalid("the known solution does not reach the goal"));
+            }
+            progress.bounds.offer(moves.to_vec());
+        }
+        Ok(outcome)
+    }
+
+    /// Solves the problem, and calls `then` with the cost in units if that is proved.
+    fn solve_then(self, problem: &Problem, then: Option<AfterProof>) -> Result<Outcome> {
+        let (engine, plan) = (self.engine, Plan::resolve(problem, &self.engine.settings)?);
+        engine.gpu.require()?;
+        if !problem.is_solvable() {
+            return Ok(Outcome { unsolvable: true, ..Outcome::default() });
+        }
+        let tracer = engine.settings.trace.clone().map(|listener| Tracer::new(problem, listener));
+        let watch = self.watch(self.first_outcome(problem)?).traced_by(tracer);
+        let run = Run { engine, problem, plan: &plan, watch: &watch };
+        run.run()?;
+        if let Some(then) = then
+            && let Some(cost) = watch.bounds(|bounds| bounds.is_optimal().then(|| bounds.lower()))
+        {
+            let _busy = engine.cores.occupy();
+            then(cost, &run)?;
+        }
+        let outcome = watch.finish();
+        match outcome.progress.bounds.contradiction() {
+            Some(fault) => Err(Error::new(ErrorKind::WrongResult, fault)
+                .at(format!("{}, with {}", self.board, engine.settings.heuristic))),
+            None => Ok(outcome),
+        }
+    }
+}
+
+type AfterProof<'a> = &'a mut dyn FnMut(Units, &Run) -> Result<()>;
+
+fn replay(problem: &Problem, moves: &[Move]) -> Result<()> {
+    let fault =
+        || Error::new(ErrorKind::WrongResult, format!("the moves found for {} do not reach the goal", problem.board()));
+    problem.is_solved_by(moves).then_some(()).ok_or_else(fault)
+}

@@ -1,0 +1,78 @@
+//! What stands in for the system in a browser, which has one thread, no files and no mapped memory.
+
+use std::{
+    fs::File,
+    io,
+    ops::{Deref, DerefMut},
+    path::{Path, PathBuf},
+};
+
+/// A tab can be relied on for about this much.
+const MEMORY: u64 = 1 << 30;
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct Line([u8; 64]);
+
+/// Bytes that start as zeros, aligned for any vector.
+pub(crate) struct Pages {
+    lines: Box<[Line]>,
+    len: usize,
+}
+
+pub(crate) type FrozenPages = Pages;
+
+impl Deref for Pages {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        &bytemuck::cast_slice(&self.lines)[..self.len]
+    }
+}
+
+impl DerefMut for Pages {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut bytemuck::cast_slice_mut(&mut self.lines)[..self.len]
+    }
+}
+
+pub(super) fn zeroed_pages(len: usize) -> io::Result<Pages> {
+    let lines =
+        bytemuck::try_zeroed_slice_box(len.div_ceil(size_of::<Line>())).map_err(|()| io::ErrorKind::OutOfMemory)?;
+    Ok(Pages { lines, len })
+}
+
+pub(super) fn freeze(pages: Pages) -> io::Result<FrozenPages> {
+    Ok(pages)
+}
+
+pub(crate) fn map_file(_: &File) -> io::Result<FrozenPages> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub(crate) fn available_memory() -> Option<u64> {
+    Some(MEMORY)
+}
+
+pub(crate) fn lack_of_huge_pages() -> impl Fn(&[u8]) -> bool {
+    |_| false
+}
+
+pub(crate) fn available_disk(_: &Path) -> Option<u64> {
+    None
+}
+
+pub(crate) fn cache_folder() -> Option<PathBuf> {
+    None
+}
+
+pub(super) fn host_name() -> String {
+    String::new()
+}
+
+#[doc(hidden)]
+pub fn processor_name() -> String {
+    "WebAssembly".into()
+}

@@ -1,0 +1,66 @@
+//! Numbers and users' text, made fit to print.
+
+use std::time::Duration;
+
+use crate::{Error, Result};
+
+/// `1,234,567`
+pub fn grouped(number: u64) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// `1 move` or `2 moves`
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    let number = number.try_into().unwrap_or(u64::MAX);
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// `2.5`, `31.415927` or `0.00000012`: up to six decimals from the first digit on, and no zeros after them.
+pub fn decimal(number: f64) -> String {
+    let zeros = if number > 0.0 { (-number.log10()).clamp(0.0, 300.0) as usize } else { 0 };
+    format!("{number:.0$}", 6 + zeros).trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// `248.4 MB`, in powers of 1,000.
+pub fn bytes(bytes: u64) -> String {
+    match bytes as f64 {
+        bytes if bytes < 1e6 => format!("{:.0} kB", bytes / 1e3),
+        bytes if bytes < 1e9 => format!("{:.1} MB", bytes / 1e6),
+        bytes => format!("{:.2} GB", bytes / 1e9),
+    }
+}
+
+/// `35 ms`, `4.2 s` or `3 days`
+pub fn duration(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds if seconds < 1.0 => format!("{:.0} ms", seconds * 1e3),
+        seconds if seconds < 120.0 => format!("{seconds:.1} s"),
+        seconds if seconds < 7200.0 => format!("{:.0} min", seconds / 60.0),
+        seconds if seconds < 172_800.0 => format!("{:.0} h", seconds / 3600.0),
+        seconds => format!("{:.0} days", seconds / 86_400.0),
+    }
+}
+
+/// The text with spaces for the control characters that would break a line or steer a terminal.
+pub fn on_one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// The one of `all` that has this name.
+pub fn named<T: Copy>(text: &str, all: &[T], name: fn(T) -> &'static str) -> Result<T> {
+    let names = || all.iter().map(|&choice| name(choice)).collect::<Vec<_>>().join(", ");
+    let found = all.iter().copied().find(|&choice| name(choice) == text);
+    found.ok_or_else(|| Error::invalid(format!("`{text}` is not one of {}", names())))
+}
+
+/// As [`named`], for a flag whose help lists the names.
+#[cfg(feature = "clap")]
+pub fn one_of<T: Copy + Send + Sync>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl clap::builder::TypedValueParser<Value = T> {
+    let names = clap::builder::PossibleValuesParser::new(all.iter().map(|&choice| name(choice)));
+    clap::builder::TypedValueParser::try_map(names, move |text| named(&text, all, name))
+}

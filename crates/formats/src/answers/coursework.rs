@@ -1,0 +1,58 @@
+//! The `report` and `steps` formats, which course assignments lay down.
+
+use std::fmt::Write;
+
+use taquin_core::{MovesOf, Status, batch::Answer, judge::MOST_REPORTED_MOVES};
+
+use super::style::Style;
+
+/// A move is the row and column of the tile before it moves, then the tile's direction.
+pub(super) fn report(answer: &Answer, style: &Style) -> String {
+    let index = answer.job.index;
+    let (mut board, moves) = match (&answer.job.task, answer.outcome.moves()) {
+        (Err(fault), _) => return format!("{index}, invalid, {}\n", style.worded(fault)),
+        _ if answer.outcome.status() == Status::Unsolvable => return format!("{index}, not solvable\n"),
+        (Ok(task), Some(moves)) if moves.len() <= MOST_REPORTED_MOVES => (task.board().clone(), moves),
+        _ => return format!("{index}, solvable, not solved, {MOST_REPORTED_MOVES}\n"),
+    };
+    let mut text = format!("{index}, solvable, solved, {}:\n", moves.len());
+    for &step in moves {
+        board.slide(step);
+        let (row, col) = board.shape().locate(board.blank());
+        let _ = writeln!(text, "{row} {col} {}", step.opposite().letter());
+    }
+    text
+}
+
+pub(super) fn steps(answer: &Answer, style: &Style) -> String {
+    let (outcome, moves_of) = (&answer.outcome, style.moves_of);
+    let task = match &answer.job.task {
+        Ok(task) => task,
+        Err(fault) => return format!("Invalid: {}\n", style.worded(fault)),
+    };
+    let effort = format!("Expanded {} nodes, generated {} states.", outcome.expanded(), outcome.generated());
+    let Some(moves) = outcome.moves() else {
+        return match style.shortfall(outcome) {
+            None => format!("No solution: the puzzle is not solvable, as {}.\n", task.problem.solvability()),
+            Some(shortfall) => format!("No solution found: {shortfall}.\n{effort}\n"),
+        };
+    };
+    let mut board = task.board().clone();
+    let mut text = format!(
+        "Solution:\nStart\n{board:#}\n{}\n",
+        if moves_of == MovesOf::Blank { "Swap the blank" } else { "Slide the tile" }
+    );
+    for &step in moves {
+        board.slide(step);
+        let _ = writeln!(text, "{}\n{board:#}", moves_of.turned(step));
+    }
+    let good_enough = || {
+        (outcome.status() == Status::Bounded)
+            .then(|| format!("the lower bound is {}", outcome.in_words(outcome.cost_lower_bound())))
+    };
+    let caveat = style
+        .shortfall(outcome)
+        .or_else(good_enough)
+        .map_or(String::new(), |shortfall| format!("Not proved shortest: {shortfall}.\n"));
+    format!("{text}{caveat}Done! {effort}\n")
+}

@@ -1,0 +1,79 @@
+//! The choices that shape how answers are written.
+
+use taquin_core::{
+    Cost, Limit, Move, MovesOf, Notation, Outcome, Remedy, Wording,
+    batch::{Task, Wanted},
+    words,
+};
+
+/// A form for answers. docs/formats.md and docs/coursework.md show each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AnswerFormat {
+    /// A few lines for people.
+    #[default]
+    Text,
+    /// A JSON object on each line.
+    Jsonl,
+    /// A header and a row for each board.
+    Csv,
+    /// The report of a course assignment: each tile's cell and direction.
+    Report,
+    /// The board after every move.
+    Steps,
+}
+
+impl AnswerFormat {
+    /// Every format.
+    pub const ALL: &'static [AnswerFormat] = &[Self::Text, Self::Jsonl, Self::Csv, Self::Report, Self::Steps];
+
+    /// `text`, `jsonl`, `csv`, `report` or `steps`.
+    pub fn name(self) -> &'static str {
+        ["text", "jsonl", "csv", "report", "steps"][self as usize]
+    }
+
+    /// Whether each record shows by itself which board it answers.
+    pub fn has_records(self) -> bool {
+        matches!(self, Self::Jsonl | Self::Csv)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Style {
+    pub format: AnswerFormat,
+    pub moves_of: MovesOf,
+    /// The one that the user chose, if any.
+    pub notation: Option<Notation>,
+    pub wanted: Wanted,
+    pub wording: Wording,
+}
+
+impl Style {
+    /// Why a search stopped short, and what it proved.
+    pub fn shortfall(&self, outcome: &Outcome) -> Option<String> {
+        let bound = outcome.lower_bound();
+        let verb = if outcome.is_weighted() { "is" } else { "are" };
+        let proved = format!("at least {} {verb} needed", outcome.in_words(outcome.cost_lower_bound()));
+        Some(match outcome.limit()? {
+            Limit::Time => format!("stopped at the time limit; {proved}"),
+            Limit::Nodes => format!("stopped at the node limit; {proved}"),
+            Limit::Memory => {
+                format!("stopped at the memory limit, at depth {bound}; {}", (self.wording)(&Remedy::UseIda))
+            }
+            Limit::Width => format!("the beam is too narrow to find a solution; {proved}"),
+            Limit::Cancelled => format!("interrupted; {proved}"),
+            _ => format!("stopped; {proved}"),
+        })
+    }
+
+    /// A solution in the chosen notation, or else in the usual one for its metric.
+    pub fn written(&self, task: &Task, moves: &[Move]) -> String {
+        let usual = if *task.problem.cost() == Cost::MultiTile { Notation::Runs } else { Notation::Letters };
+        self.notation.unwrap_or(usual).write(task.board(), moves, self.moves_of)
+    }
+
+    /// An error on one line, in the front end's words.
+    pub fn worded(&self, error: &taquin_core::Error) -> String {
+        words::on_one_line(&error.clone().worded(self.wording).to_string())
+    }
+}

@@ -1,0 +1,132 @@
+//! Turns a batch's answers into text, one after another.
+
+use taquin_core::{
+    MovesOf, Notation, Wording,
+    batch::{Answer, StoredAnswer, Tally, Wanted},
+};
+
+use super::{AnswerFormat, coursework, fields, style::Style, text};
+use crate::spreadsheet::csv_line;
+
+/// Writes a batch's answers in one format, and counts them.
+///
+/// ```
+/// use taquin::{Cost, Goal, Solver, batch::{Batch, Job, Task, Wanted}, formats::{AnswerFormat, AnswerWriter}};
+///
+/// let (solver, mut answers) = (Solver::builder().tables_in_memory().build(), Vec::new());
+/// let job = Job::new(1, "example", Task::new(&"123456708".parse()?, &Goal::BlankLast, &Cost::SingleTile)?);
+/// Batch::new(&solver, Wanted::One).solve([job].into_iter(), &mut answers)?;
+/// let mut writer = AnswerWriter::new(AnswerFormat::Report, Wanted::One);
+/// assert_eq!(writer.next_text(&answers[0]), "1, solvable, solved, 1:\n2 2 L\n");
+/// # Ok::<(), taquin::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct AnswerWriter {
+    pub(super) style: Style,
+    /// The columns of CSV. An output that an earlier release began keeps its own.
+    pub(super) columns: Vec<String>,
+    pub(super) tally: Tally,
+    /// The length and the CRC-32 of all the text so far.
+    pub(super) written: (u64, u32),
+}
+
+impl AnswerWriter {
+    /// A writer for answers with this many solutions each, whose letters give the blank's direction.
+    pub fn new(format: AnswerFormat, wanted: Wanted) -> Self {
+        let style = Style { format, moves_of: MovesOf::Blank, notation: None, wanted, wording: ToString::to_string };
+        AnswerWriter { style, columns: fields::columns(wanted), tally: Tally::default(), written: (0, 0) }
+    }
+
+    /// Whose direction the letters give.
+    #[must_use]
+    pub fn moves_of(self, moves_of: MovesOf) -> Self {
+        Self { style: Style { moves_of, ..self.style }, ..self }
+    }
+
+    /// How the `text` format writes solutions. JSON Lines and CSV keep their letters, and get the field `notation` too.
+    #[must_use]
+    pub fn notation(self, notation: Notation) -> Self {
+        Self { style: Style { notation: Some(notation), ..self.style }, ..self }
+    }
+
+    /// The words for remedies in messages.
+    #[must_use]
+    pub fn wording(self, wording: Wording) -> Self {
+        Self { style: Style { wording, ..self.style }, ..self }
+    }
+
+    /// The text that adds this answer to the output, with any header or gap that goes before it.
+    pub fn next_text(&mut self, answer: &Answer) -> String {
+        self.add_draft(answer, self.draft(answer))
+    }
+
+    /// An answer's own text. It does not depend on the answers before it, so any thread can write it.
+    #[doc(hidden)]
+    pub fn draft(&self, answer: &Answer) -> String {
+        match self.style.format {
+            _ if answer.better_stored().is_some() => String::new(),
+            AnswerFormat::Jsonl => fields::json_line(answer, &self.style),
+            AnswerFormat::Csv => fields::csv_row(answer, &self.style, &self.columns),
+            AnswerFormat::Text => text::block(answer, &self.style),
+            AnswerFormat::Report => coursework::report(answer, &self.style),
+            AnswerFormat::Steps => coursework::steps(answer, &self.style),
+        }
+    }
+
+    /// [`next_text`](Self::next_text), from the answer's [draft](Self::draft).
+    #[doc(hidden)]
+    pub fn add_draft(&mut self, answer: &Answer, mut text: String) -> String {
+        if let Some(stored) = answer.better_stored() {
+            return self.add_stored(stored);
+        }
+        match (self.style.format, self.written.0 == 0) {
+            (AnswerFormat::Csv, true) => text.insert_str(0, &csv_line(self.columns.iter().cloned())),
+            (format, false) if !format.has_records() => text.insert(0, '\n'),
+            _ => {}
+        }
+        self.tally.add(answer);
+        self.count_written(text.as_bytes());
+        text
+    }
+
+    /// The text of an answer that an earlier run wrote.
+    pub(crate) fn add_stored(&mut self, stored: &StoredAnswer) -> String {
+        self.tally.add_status(&stored.status, stored.length, stored.is_finished);
+        self.count_written(stored.text.as_bytes());
+        stored.text.clone()
+    }
+
+    pub(super) fn count_written(&mut self, bytes: &[u8]) {
+        let mut hasher = crc32fast::Hasher::new_with_initial(self.written.1);
+        hasher.update(bytes);
+        self.written = (self.written.0 + bytes.len() as u64, hasher.finalize());
+    }
+
+    /// An answer's fields as JSON Lines has them, whatever the output's format. It is not counted.
+    #[doc(hidden)]
+    pub fn record(&self, answer: &Answer) -> serde_json::Value {
+        fields::json_value(answer, &self.style)
+    }
+
+    /// An answer in the `text` format, whatever the output's. It is not counted.
+    #[doc(hidden)]
+    pub fn describe(&self, answer: &Answer) -> String {
+        text::block(answer, &self.style)
+    }
+
+    /// Why an answer's search stopped short, and what it proved.
+    #[doc(hidden)]
+    pub fn shortfall(&self, answer: &Answer) -> Option<String> {
+        self.style.shortfall(&answer.outcome)
+    }
+
+    /// The format that it writes.
+    pub fn format(&self) -> AnswerFormat {
+        self.style.format
+    }
+
+    /// The answers so far.
+    pub fn tally(&self) -> &Tally {
+        &self.tally
+    }
+}

@@ -1,0 +1,58 @@
+//! What a reader needs in order to repeat a comparison.
+
+use serde_json::Value;
+use taquin_core::{processor_name, words};
+use taquin_study::Entrant;
+
+use crate::spreadsheet::csv_field;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Provenance {
+    pub version: String,
+    pub seed: u64,
+    pub options: String,
+    pub cpu: String,
+    tables: Vec<String>,
+}
+
+impl Provenance {
+    pub fn new(seed: u64, entrants: &[Entrant], options: &[String]) -> Provenance {
+        let brand = processor_name();
+        let machine = |first: &Entrant| {
+            let solver = &first.solver;
+            format!("{brand}, {} kernel, {}", solver.kernel().in_use(), words::count(solver.threads(), "thread"))
+        };
+        let cpu = entrants.first().map_or(brand.clone(), machine);
+        let quoted =
+            |word: String| match word.contains(|mark: char| !mark.is_alphanumeric() && !"-_./:,@=".contains(mark)) {
+                true => format!("'{}'", word.replace('\'', "'\\''")),
+                false => word,
+            };
+        let options: Vec<String> = options.iter().map(|word| quoted(words::on_one_line(word))).collect();
+        let mut tables: Vec<String> = entrants.iter().flat_map(Entrant::checksums).collect();
+        tables.sort();
+        tables.dedup();
+        Provenance { version: env!("CARGO_PKG_VERSION").into(), seed, options: options.join(" "), cpu, tables }
+    }
+
+    /// Takes on what a stored row says of its run.
+    pub fn add_row(&mut self, row: &Value) {
+        let text = |name: &str| words::on_one_line(&csv_field(&row[name]));
+        (self.version, self.options, self.cpu) = (text("version"), text("options"), text("cpu"));
+        self.seed = text("seed").parse().unwrap_or_default();
+        self.tables.extend(text("tables").split_whitespace().map(String::from));
+        self.tables.sort();
+        self.tables.dedup();
+    }
+
+    pub fn lines(&self) -> [String; 3] {
+        [
+            format!("taquin {}; seed {}; CPU {}", self.version, self.seed, self.cpu),
+            format!("options: {}", self.options),
+            format!(
+                "tables and checksums: {}",
+                if self.tables.is_empty() { "none".into() } else { self.tables.join(" ") }
+            ),
+        ]
+    }
+}

@@ -1,0 +1,56 @@
+//! What the boards of a file have in common, in whatever container.
+
+use std::collections::BTreeMap;
+
+use taquin_core::{Error, Result, Shape};
+
+use super::rules::BlankSpelling;
+
+/// What one record shows of its file's custom.
+#[derive(Clone, Copy)]
+pub struct Custom {
+    pub shape: Shape,
+    pub blank: BlankSpelling,
+    /// Whether the record has a field for its goal.
+    pub has_goal: bool,
+}
+
+/// Damage turns a board into a smaller rectangle, and never into another square of 3x3 or more.
+fn is_large_square(shape: Shape) -> bool {
+    shape.rows() == shape.cols() && shape.rows() >= 3
+}
+
+impl Custom {
+    /// The custom of most of these records. In a tie the likelier board counts, since it is not the damaged one.
+    pub fn of_most(records: &[Custom]) -> Option<Custom> {
+        let (mut blanks, mut shapes) = (BTreeMap::new(), BTreeMap::new());
+        for record in records {
+            let (votes, cells) = blanks.entry(record.blank).or_insert((0, 0));
+            (*votes, *cells) = (*votes + 1, record.shape.cells().max(*cells));
+            *shapes.entry(record.shape).or_insert(0) += 1;
+        }
+        let (blank, _) = blanks.into_iter().max_by_key(|&(_, votes)| votes)?;
+        let (shape, _) =
+            shapes.into_iter().max_by_key(|&(shape, votes)| (votes, is_large_square(shape), shape.cells()))?;
+        Some(Custom { shape, blank, has_goal: records.iter().any(|record| record.has_goal) })
+    }
+
+    /// Refuses a record that breaks with the custom, as a damaged one would: a 4x4 that has lost its last row can be a
+    /// whole 3x4.
+    pub fn check(self, record: Custom, is_shape_stated: bool) -> Result<()> {
+        let Custom { shape, blank, has_goal } = record;
+        let may_differ = is_shape_stated || is_large_square(shape) && is_large_square(self.shape);
+        let cause = if blank != self.blank && blank == BlankSpelling::Largest {
+            format!("this {shape} board has no blank, and the others do not write theirs as the largest number")
+        } else if blank != self.blank && blank != BlankSpelling::Mark {
+            "this board does not write its blank as the others do, so a value may be lost or wrong".into()
+        } else if shape != self.shape && !may_differ {
+            format!("this board is {shape} where others are {}; if that is meant, write `{shape}` above it", self.shape)
+        } else if self.has_goal && !has_goal {
+            "this record has no goal, and others have theirs".into()
+        } else {
+            return Ok(());
+        };
+        Err(Error::invalid(cause))
+    }
+}

@@ -1,0 +1,105 @@
+//! Boards and goals from strings.
+
+use std::io::Read;
+
+use taquin_core::{Board, Error, Goal, Result, Shape};
+
+use super::{
+    dialect::Rules,
+    reader::BoardReader,
+    record::Item,
+    records::{board_in_field, goal_in_field},
+    tokens::Value,
+};
+
+/// Parses one board or goal, in any layout that [`BoardReader`] takes.
+///
+/// ```
+/// let parser = taquin::formats::BoardParser::new(Some("2x3".parse()?), true);
+/// assert_eq!(parser.board("1 1 2 2 0 5")?.to_string(), "1 1 2/2 0 5");
+/// # Ok::<(), taquin::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BoardParser {
+    size: Option<Shape>,
+    has_twins: bool,
+    blank: Option<u16>,
+}
+
+impl BoardParser {
+    /// A parser of boards that have this size, if one is given, and that may have [twins](Board::with_twins).
+    pub fn new(size: Option<Shape>, has_twins: bool) -> Self {
+        BoardParser { size, has_twins, blank: None }
+    }
+
+    /// The same parser, for which this value, if one is given, [is the blank](BoardReader::blank).
+    #[must_use]
+    pub fn blank(self, blank: Option<u16>) -> Self {
+        BoardParser { blank, ..self }
+    }
+
+    /// Tells a reader the same.
+    pub fn apply<R: Read>(self, reader: BoardReader<R>) -> BoardReader<R> {
+        reader.with_rules(|rules| {
+            rules.required = self.size.or(rules.required);
+            rules.has_twins |= self.has_twins;
+            rules.blank = self.blank.or(rules.blank);
+        })
+    }
+
+    /// Parses a board.
+    ///
+    /// # Errors
+    /// Unless `text` is one such board.
+    pub fn board(self, text: &str) -> Result<Board> {
+        only_board(self.apply(BoardReader::new(text.as_bytes())))
+    }
+
+    /// Parses a board that must take every value, so that none can pass for a number before it or a length after it.
+    #[doc(hidden)]
+    pub fn whole_board(self, text: &str) -> Result<Board> {
+        Ok(board_in_field(text, self.rules())?.board)
+    }
+
+    /// The board of these bytes, whose blank is 0 or the number of cells.
+    #[doc(hidden)]
+    pub fn board_of_tiles(self, shape: Shape, tiles: &[u8]) -> Result<Board> {
+        if let Some(size) = self.size.filter(|&size| size != shape) {
+            return Err(Error::invalid(format!("this board is {shape}, not {size}")));
+        }
+        Ok(self.rules().board(shape, &tiles.iter().map(|&tile| Value::Number(tile.into())).collect::<Vec<_>>())?.board)
+    }
+
+    /// Parses a goal.
+    ///
+    /// # Errors
+    /// Unless `text` names a goal, or is one such board with or without open cells.
+    pub fn goal(self, text: &str) -> Result<Goal> {
+        goal_in_field(text, self.rules())
+    }
+
+    /// Parses a file that holds one goal, which may have titles, comments and a size as any board in a file may.
+    #[doc(hidden)]
+    pub fn goal_in_file(self, text: &str) -> Result<Goal> {
+        let is_row = |line: &&str| !line.trim_start().starts_with('#') && !line.trim_end().ends_with(':');
+        let bare = text.lines().filter(is_row).collect::<Vec<_>>().join("\n");
+        if bare.contains('?') || Goal::named(&bare).is_some() {
+            return self.goal(&bare);
+        }
+        let mut boards = self.apply(BoardReader::new(text.as_bytes())).boards;
+        only_board(std::iter::from_fn(|| boards.next().map(|labelled| labelled.item))).map(Goal::Board)
+    }
+
+    fn rules(self) -> Rules {
+        Rules { required: self.size, has_twins: self.has_twins, blank: self.blank, ..Rules::default() }
+    }
+}
+
+fn only_board(mut items: impl Iterator<Item = Item>) -> Result<Board> {
+    match (items.next(), items.next()) {
+        (Some(Err(error)), _) | (_, Some(Err(error))) => Err(error.into_error()),
+        (Some(Ok(record)), None) => Ok(record.board),
+        (Some(_), Some(_)) => Err(Error::invalid("there is more than one board")),
+        (None, _) => Err(Error::invalid("there is no board")),
+    }
+}

@@ -1,0 +1,131 @@
+//! A judge's verdicts, as text, JSON Lines and CSV.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+use taquin_core::{
+    MovesOf,
+    judge::{Finding, ReviewedMove, Verdict},
+    words,
+};
+
+use super::{
+    spreadsheet::{csv_field, csv_line},
+    values::json_number,
+};
+
+/// The columns of CSV, after `submission`.
+const COLUMNS: [&str; 9] =
+    ["index", "name", "verdict", "length", "optimal_length", "cost", "optimal_cost", "illegal_move", "message"];
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum VerdictFormat {
+    #[default]
+    Text,
+    Jsonl,
+    Csv,
+}
+
+impl VerdictFormat {
+    pub const ALL: &[VerdictFormat] = &[Self::Text, Self::Jsonl, Self::Csv];
+
+    pub fn name(self) -> &'static str {
+        ["text", "jsonl", "csv"][self as usize]
+    }
+}
+
+/// Writes verdicts one after another, and counts those of each submission.
+#[doc(hidden)]
+pub struct VerdictWriter {
+    format: VerdictFormat,
+    moves_of: MovesOf,
+    /// Each one's name, and its count of each finding. There are none unless a class is being graded.
+    submissions: Vec<(String, BTreeMap<Finding, u64>)>,
+    has_started: bool,
+}
+
+impl VerdictWriter {
+    pub fn new(format: VerdictFormat, moves_of: MovesOf, submissions: Vec<String>) -> VerdictWriter {
+        let submissions = submissions.into_iter().map(|name| (name, BTreeMap::new())).collect();
+        VerdictWriter { format, moves_of, submissions, has_started: false }
+    }
+
+    /// The text that adds a verdict on the submission at this place, with any header that goes before it.
+    pub fn next_text(&mut self, submission: usize, verdict: &Verdict) -> String {
+        let is_first = !std::mem::replace(&mut self.has_started, true);
+        let name = self.submissions.get_mut(submission).map(|(name, counts)| {
+            *counts.entry(verdict.finding).or_default() += 1;
+            name.as_str()
+        });
+        if self.format == VerdictFormat::Text {
+            let name = name.map_or(String::new(), |name| format!("{}: ", words::on_one_line(name)));
+            return name + &verdict_text(verdict, self.moves_of);
+        }
+        let mut record = verdict_json(verdict, self.moves_of);
+        name.into_iter().for_each(|name| record["submission"] = name.into());
+        if self.format == VerdictFormat::Jsonl {
+            return format!("{record}\n");
+        }
+        let columns = || name.map(|_| "submission").into_iter().chain(COLUMNS);
+        let header = if is_first { csv_line(columns().map(String::from)) } else { String::new() };
+        header + &csv_line(columns().map(|column| csv_field(&record[column])))
+    }
+
+    /// A line for each submission, such as `ada.txt: 2 optimal, 1 longer`.
+    pub fn summaries(&self) -> impl Iterator<Item = String> {
+        self.submissions.iter().map(|(name, counts)| {
+            let counts: Vec<String> =
+                counts.iter().map(|(finding, count)| format!("{count} {}", finding.name())).collect();
+            format!("{}: {}", words::on_one_line(name), counts.join(", "))
+        })
+    }
+}
+
+/// One line, and then a line for each move of the review if there is one.
+fn verdict_text(verdict: &Verdict, moves_of: MovesOf) -> String {
+    let letter = |step| moves_of.turned(step).letter();
+    let line = |(number, reviewed): (usize, &ReviewedMove)| {
+        let left =
+            format!("{}{} left", if reviewed.is_proved { "" } else { "at most " }, words::decimal(reviewed.distance));
+        let remark = match (reviewed.is_wasted, reviewed.better) {
+            (false, _) => String::new(),
+            (true, Some(better)) => format!(", wasted: {} was better", letter(better)),
+            (true, None) => ", wasted: the board was solved".into(),
+        };
+        format!("{number:>5}. {} (tile {}): {left}{remark}\n", letter(reviewed.step), reviewed.tile)
+    };
+    let review: String = (1..).zip(verdict.review.iter().flatten()).map(line).collect();
+    format!("board {}: {}\n{review}", verdict.index, words::on_one_line(&verdict.message))
+}
+
+/// The record that a line of JSON Lines holds.
+#[doc(hidden)]
+pub fn verdict_json(verdict: &Verdict, moves_of: MovesOf) -> Value {
+    let letter = |step| moves_of.turned(step).letter();
+    let mut record = json!({
+        "index": verdict.index,
+        "name": verdict.name,
+        "verdict": verdict.finding.name(),
+        "length": verdict.length,
+        "optimal_length": verdict.optimal_length,
+        "illegal_move": verdict.illegal_move,
+        "message": verdict.message,
+        "cost": verdict.cost.map(json_number),
+        "optimal_cost": verdict.optimal_cost.map(json_number),
+    });
+    if let Some(review) = &verdict.review {
+        let entry = |it: &ReviewedMove| {
+            json!({
+                "move": letter(it.step),
+                "tile": it.tile,
+                "distance": json_number(it.distance),
+                "proved": it.is_proved,
+                "wasted": it.is_wasted,
+                "better": it.better.map(letter),
+            })
+        };
+        record["review"] = review.iter().map(entry).collect();
+    }
+    record
+}

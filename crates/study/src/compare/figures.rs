@@ -1,0 +1,73 @@
+//! What a comparison keeps of its runs and entrants. Stored rows give the same, with no search.
+
+use std::time::Duration;
+
+use taquin_core::{Board, Outcome, Status};
+
+use super::{Entrant, forecast::Point};
+
+/// One entrant on one board, in a few numbers.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Figures {
+    /// The heuristic's value for the board.
+    pub estimate: f64,
+    /// Whether the board was searched, and not only estimated.
+    pub is_searched: bool,
+    /// What its solution costs, if the search ended as its algorithm does, and not at a limit.
+    pub cost: Option<f64>,
+    /// Whether that is proved optimal.
+    pub is_optimal: bool,
+    /// The children made.
+    pub generated: u64,
+    /// The nodes whose children were made.
+    pub expanded: u64,
+    /// The most nodes held at once, or 0 if those were not counted.
+    pub peak_stored: u64,
+    /// The time spent searching.
+    pub seconds: f64,
+}
+
+impl Figures {
+    pub(super) fn new(estimate: f64, outcome: Option<&Outcome>) -> Figures {
+        let Some(outcome) = outcome else { return Figures { estimate, ..Figures::default() } };
+        Figures {
+            estimate,
+            is_searched: true,
+            cost: outcome.cost().filter(|_| outcome.limit().is_none()),
+            is_optimal: outcome.status() == Status::Optimal,
+            generated: outcome.generated(),
+            expanded: outcome.expanded(),
+            peak_stored: outcome.peak_stored().unwrap_or(0),
+            seconds: outcome.elapsed().as_secs_f64(),
+        }
+    }
+}
+
+/// An entrant as a report shows it.
+#[derive(Debug, Default)]
+#[doc(hidden)]
+pub struct Listing {
+    pub label: String,
+    pub table_bytes: u64,
+    /// The times that building and loading took, where they are known.
+    pub preparation: Option<[Duration; 2]>,
+    pub forecast: Vec<Point>,
+    pub is_consistent: bool,
+    /// A goal, and the homes in each pattern of each partition on it.
+    pub partitions: Option<(Board, Vec<Vec<Vec<u8>>>)>,
+}
+
+impl Listing {
+    pub(super) fn of(entrant: &Entrant) -> Listing {
+        let goal = entrant.problems.first().filter(|it| it.is_standard()).map(|it| it.arrangement());
+        Listing {
+            label: entrant.label.clone(),
+            table_bytes: entrant.tables.iter().map(|table| table.bytes()).sum(),
+            preparation: Some([entrant.build_time, entrant.load_time]),
+            forecast: entrant.forecast.as_ref().map(|forecast| forecast.points.clone()).unwrap_or_default(),
+            is_consistent: entrant.solver.heuristic().is_consistent(),
+            partitions: goal.and_then(|goal| entrant.solver.patterns(&goal).ok().map(|patterns| (goal, patterns))),
+        }
+    }
+}
