@@ -14,10 +14,10 @@ use crate::{
     search::{
         Sides,
         algorithms::BeamSearch,
-        progress::Watch,
+        progress::Monitor,
         space::{
             Space,
-            general::{GeneralSpace, Graph},
+            variant::{Graph, VariantSpace},
         },
         tree::{Candidate, Layer, PARENTS_IN_A_TASK, Tree},
     },
@@ -40,7 +40,7 @@ pub(crate) struct Beam<'a> {
     pub give_up_at: Option<Duration>,
     /// The beam ends at once when this is raised.
     pub abandon: Option<&'a AtomicBool>,
-    pub watch: &'a Watch<'a>,
+    pub monitor: &'a Monitor<'a>,
     pub cores: &'a Cores,
 }
 
@@ -68,12 +68,12 @@ impl Beam<'_> {
 
     /// As [`run_from`](Self::run_from), for a problem that has no kernel. A solution goes straight into the bounds.
     pub fn run_in<const CELLS: usize>(&self, graph: &Graph<CELLS>) -> Option<Vec<Move>> {
-        let (mut space, mut meter, problem) = (GeneralSpace::new(graph), self.watch.meter(), graph.problem);
-        (meter.pause_at, meter.abandon) = (self.give_up_at, self.abandon);
+        let (mut space, mut counter, problem) = (VariantSpace::new(graph), self.monitor.counter(), graph.problem);
+        (counter.pause_at, counter.abandon) = (self.give_up_at, self.abandon);
         let width = self.width.min(MAX_BYTES / (CELLS + 16) / (2 * self.longest as usize + 16));
         let beam = BeamSearch { width, memory: 2 * MAX_BYTES as u64, greed: Some(GREED), patience: PATIENCE };
         let root = space.node(problem.tiles()).ok()?;
-        let nearest = beam.run(&mut space, root, &mut meter, self.watch).ok()?.nearest?;
+        let nearest = beam.run(&mut space, root, &mut counter, self.monitor).ok()?.nearest?;
         let rest = problem.restarted_at(&problem.board().after(&nearest).ok()?).ok()?;
         Some([nearest, reduce(rest.position())].concat())
     }
@@ -86,7 +86,7 @@ impl Beam<'_> {
         let (mut tasks, mut origins, mut seen) = (Vec::<Task>::new(), Vec::<Vec<u32>>::new(), HashTable::new());
         // Its guess, its depth and its origin.
         let mut nearest: Option<(u32, usize, u32)> = None;
-        let (started, mut expanded) = (self.watch.elapsed(), 0);
+        let (started, mut expanded) = (self.monitor.elapsed(), 0);
         for left in (0..self.longest).rev() {
             tasks.resize_with(layer.len().div_ceil(PARENTS_IN_A_TASK), Task::default);
             let is_lost = tasks.is_empty() || nearest.is_some_and(|(_, depth, _)| origins.len() > depth + PATIENCE);
@@ -115,7 +115,7 @@ impl Beam<'_> {
     /// The width at which `depths` more would end a little before it must give up, at its pace so far.
     fn affordable(&self, started: Duration, expanded: usize, depths: u32) -> usize {
         let Some(end) = self.give_up_at else { return usize::MAX };
-        let now = self.watch.elapsed();
+        let now = self.monitor.elapsed();
         let nodes = expanded as f64 * end.saturating_sub(now).div_duration_f64(now - started);
         ((nodes / f64::from(depths + SPARE_DEPTHS)) as usize).max(NARROWEST_IN_A_HURRY)
     }
@@ -126,12 +126,12 @@ impl Beam<'_> {
         let tasks = Mutex::new(tasks.iter_mut().enumerate());
         let task = || {
             let Some((at, task)) = tasks.lock().next() else { return false };
-            let mut meter = self.watch.meter();
+            let mut counter = self.monitor.counter();
             let parents = PARENTS_IN_A_TASK.min(layer.len() - at * PARENTS_IN_A_TASK);
-            (meter.pause_at, meter.abandon, meter.expanded) = (self.give_up_at, self.abandon, parents as u64);
+            (counter.pause_at, counter.abandon, counter.expanded) = (self.give_up_at, self.abandon, parents as u64);
             let generated;
             (generated, task.solved) = layer.expand(at, left, &mut task.candidates);
-            let allowed = meter.allows(generated);
+            let allowed = counter.allows(generated);
             stopped.fetch_or(!allowed, Ordering::Relaxed);
             allowed
         };

@@ -15,7 +15,7 @@ use crate::{
     Move,
     search::{
         Sides,
-        progress::{Meter, Watch},
+        progress::{Monitor, NodeCounter},
         tree::Conclusion,
     },
     sys::Cores,
@@ -28,7 +28,7 @@ const HEADROOM_STEP: i32 = 2;
 
 pub(super) struct CeilingSearch<'a> {
     pub sides: &'a Sides<'a>,
-    pub watch: &'a Watch<'a>,
+    pub monitor: &'a Monitor<'a>,
     pub cores: &'a Cores,
     /// These three end it.
     pub most_nodes: u64,
@@ -40,9 +40,9 @@ impl CeilingSearch<'_> {
     /// Looks for a solution that is two moves shorter than the best, again and again.
     pub fn run(&self) {
         let spent = AtomicU64::new(0);
-        while let Some(best) = self.watch.bounds(|bounds| bounds.upper()).filter(|_| !self.watch.is_settled()) {
+        while let Some(best) = self.monitor.bounds(|bounds| bounds.upper()).filter(|_| !self.monitor.is_settled()) {
             let Some(moves) = self.find(best - 2, &spent) else { return };
-            self.watch.bounds(|bounds| bounds.offer(moves));
+            self.monitor.bounds(|bounds| bounds.offer(moves));
         }
     }
 
@@ -67,24 +67,24 @@ impl CeilingSearch<'_> {
         }
     }
 
-    fn meter(&self, spent: &AtomicU64) -> Meter<'_> {
-        let mut meter = self.watch.meter();
-        meter.budget = self.most_nodes.saturating_sub(spent.load(Ordering::Relaxed));
-        (meter.pause_at, meter.abandon) = (self.give_up_at, self.abandon);
-        meter
+    fn counter(&self, spent: &AtomicU64) -> NodeCounter<'_> {
+        let mut counter = self.monitor.counter();
+        counter.budget = self.most_nodes.saturating_sub(spent.load(Ordering::Relaxed));
+        (counter.pause_at, counter.abandon) = (self.give_up_at, self.abandon);
+        counter
     }
 
     fn pass(&self, side: usize, (bound, headroom): (u64, i32), spent: &AtomicU64) -> Conclusion {
         let tree = self.sides.tree(side);
-        let Some(units) = tree.split(bound, UNITS, &mut self.meter(spent)) else { return Conclusion::Stopped };
+        let Some(units) = tree.split(bound, UNITS, &mut self.counter(spent)) else { return Conclusion::Stopped };
         let (next, end) = (AtomicUsize::new(0), Mutex::new(Conclusion::Exhausted(0)));
         self.cores.drain(|| {
-            let (unit, mut meter) = (next.fetch_add(1, Ordering::Relaxed), self.meter(spent));
+            let (unit, mut counter) = (next.fetch_add(1, Ordering::Relaxed), self.counter(spent));
             if unit >= units.len() {
                 return false;
             }
-            let conclusion = tree.search_under_ceiling(&units.prefix(unit), bound, headroom, &mut meter);
-            spent.fetch_add(meter.generated, Ordering::Relaxed);
+            let conclusion = tree.search_under_ceiling(&units.prefix(unit), bound, headroom, &mut counter);
+            spent.fetch_add(counter.generated, Ordering::Relaxed);
             let (goes_on, mut end) = (matches!(conclusion, Conclusion::Exhausted(_)), end.lock());
             if !goes_on && !matches!(*end, Conclusion::Solved(_)) {
                 *end = conclusion;

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Problem, Shape,
-    search::{UpperBounds, progress::Watch},
+    search::{UpperBounds, progress::Monitor},
     sys::Cores,
 };
 
@@ -34,7 +34,7 @@ pub(crate) struct LargeTurns<'a> {
     improver: Improver<'a>,
     /// The staged beams count single moves to one arrangement. Any other problem's own beam gets half of each turn.
     own_beam: Option<RunBeam<'a>>,
-    watch: &'a Watch<'a>,
+    monitor: &'a Monitor<'a>,
     cores: &'a Cores,
     due: Option<Duration>,
     has_had_a_turn: bool,
@@ -45,38 +45,41 @@ impl<'a> LargeTurns<'a> {
         problem: &'a Problem,
         run_beam: RunBeam<'a>,
         tables: &'a WindowTables,
-        watch: &'a Watch<'a>,
+        monitor: &'a Monitor<'a>,
         cores: &'a Cores,
     ) -> Self {
-        if watch.limits.time.is_some() || watch.limits.within.is_some() {
+        if monitor.limits.time.is_some() || monitor.limits.within.is_some() {
             let moves = reduce(problem.position());
-            watch.bounds(|bounds| bounds.offer(moves));
+            monitor.bounds(|bounds| bounds.offer(moves));
         }
-        let due = watch.limits.time.map_or(FIRST_TURN.0, |limit| limit.mul_f64(FIRST_TURN.1).min(FIRST_TURN.0));
+        let due = monitor.limits.time.map_or(FIRST_TURN.0, |limit| limit.mul_f64(FIRST_TURN.1).min(FIRST_TURN.0));
         let (improver, own_beam) =
-            (Improver::new(problem.position(), tables, watch, cores), (!problem.is_standard()).then_some(run_beam));
-        LargeTurns { improver, own_beam, watch, cores, due: Some(due), has_had_a_turn: false }
+            (Improver::new(problem.position(), tables, monitor, cores), (!problem.is_standard()).then_some(run_beam));
+        LargeTurns { improver, own_beam, monitor, cores, due: Some(due), has_had_a_turn: false }
     }
 
     fn is_proof_in_reach(&self) -> bool {
-        self.watch.bounds(|bounds| bounds.is_within(Some(IN_REACH)))
+        self.monitor.bounds(|bounds| bounds.is_within(Some(IN_REACH)))
     }
 
     fn search_until(&self, end: Duration) {
-        let watch = self.watch;
-        self.improver.improve_until(if self.own_beam.is_some() { (watch.elapsed() + end) / 2 } else { end });
+        let monitor = self.monitor;
+        self.improver.improve_until(if self.own_beam.is_some() { (monitor.elapsed() + end) / 2 } else { end });
         let Some(run_beam) = self.own_beam else { return };
-        for width in (3..9).map(|power| 1 << (2 * power)).take_while(|_| watch.elapsed() < end && !watch.is_settled()) {
-            let longest = watch.with(|progress| progress.bounds.best().map_or(0, <[_]>::len)) as u32;
-            let beam = Beam { width, longest, give_up_at: Some(end), abandon: None, watch, cores: self.cores };
-            run_beam(&beam, 0).into_iter().for_each(|moves| watch.bounds(|bounds| bounds.offer(moves)));
+        for width in
+            (3..9).map(|power| 1 << (2 * power)).take_while(|_| monitor.elapsed() < end && !monitor.is_settled())
+        {
+            let longest = monitor.with(|progress| progress.bounds.best().map_or(0, <[_]>::len)) as u32;
+            let beam = Beam { width, longest, give_up_at: Some(end), abandon: None, monitor, cores: self.cores };
+            run_beam(&beam, 0).into_iter().for_each(|moves| monitor.bounds(|bounds| bounds.offer(moves)));
         }
     }
 }
 
 impl UpperBounds for LargeTurns<'_> {
     fn take_turn(&mut self, _: u64) -> bool {
-        let (now, last_end) = (self.watch.elapsed(), self.watch.limits.time.map(|limit| limit.mul_f64(LAST_TURN_END)));
+        let (now, last_end) =
+            (self.monitor.elapsed(), self.monitor.limits.time.map(|limit| limit.mul_f64(LAST_TURN_END)));
         if self.due.is_none_or(|due| now < due) {
             return false;
         }
@@ -87,7 +90,7 @@ impl UpperBounds for LargeTurns<'_> {
             .filter(|&last_end| now + if is_hopeless { 5 * time } else { time } > last_end)
             .unwrap_or(now + time);
         self.search_until(end);
-        let next = self.watch.elapsed().mul_f64(if self.is_proof_in_reach() { 5.0 } else { 1.05 });
+        let next = self.monitor.elapsed().mul_f64(if self.is_proof_in_reach() { 5.0 } else { 1.05 });
         self.due = Some(next).filter(|&next| Some(end) != last_end && last_end.is_none_or(|last_end| next < last_end));
         true
     }

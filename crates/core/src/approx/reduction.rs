@@ -9,7 +9,7 @@ use crate::{
     heuristic::{LinearConflict, Loaded},
     search::{
         Techniques, TreeOptions, Workspaces, grow_trees,
-        progress::{Limits, Watch},
+        progress::{Limits, Monitor},
         tree::Conclusion,
     },
 };
@@ -184,9 +184,9 @@ impl Reduction {
         let options =
             TreeOptions { techniques, level: Kernel::Portable.level(), workspaces: &workspaces, catalogues: None };
         let tree = grow_trees(&heuristic, &[&position], options, None).expect("only tables can fail").remove(0);
-        let watch = Watch::new(Outcome::default(), Limits::default(), [None; 2], None);
+        let monitor = Monitor::new(Outcome::default(), Limits::default(), [None; 2], None);
         for bound in (tree.estimate()..).step_by(2) {
-            if let Conclusion::Solved(moves) = tree.search(&[], bound, &mut watch.meter()) {
+            if let Conclusion::Solved(moves) = tree.search(&[], bound, &mut monitor.counter()) {
                 return self.play(moves);
             }
         }

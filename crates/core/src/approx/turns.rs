@@ -8,7 +8,7 @@ use std::{
 use super::{beam::Beam, ceiling::CeilingSearch, reduce};
 use crate::{
     Move, Position, Technique,
-    search::{LARGE_ITERATION, Sides, Techniques, UpperBounds, progress::Watch},
+    search::{LARGE_ITERATION, Sides, Techniques, UpperBounds, progress::Monitor},
     sys::Cores,
 };
 
@@ -36,7 +36,7 @@ pub(crate) struct BeamTurns<'a> {
     sides: &'a Sides<'a>,
     run_beam: RunBeam<'a>,
     start: &'a Position,
-    watch: &'a Watch<'a>,
+    monitor: &'a Monitor<'a>,
     cores: &'a Cores,
     is_on: bool,
     last_beams_at: Option<Duration>,
@@ -49,12 +49,12 @@ impl<'a> BeamTurns<'a> {
         (sides, run_beam): (&'a Sides<'a>, RunBeam<'a>),
         start: &'a Position,
         techniques: Techniques,
-        watch: &'a Watch<'a>,
+        monitor: &'a Monitor<'a>,
         cores: &'a Cores,
     ) -> Self {
-        let (is_on, cells, limit) = (techniques.has(Technique::Beam), start.shape().cells(), watch.limits.time);
+        let (is_on, cells, limit) = (techniques.has(Technique::Beam), start.shape().cells(), monitor.limits.time);
         let last_beams_at = limit.filter(|_| is_on).map(|limit| limit.mul_f64(LAST_BEAMS_START));
-        let turns = BeamTurns { sides, run_beam, start, watch, cores, is_on, last_beams_at, pace: None };
+        let turns = BeamTurns { sides, run_beam, start, monitor, cores, is_on, last_beams_at, pace: None };
         // On a large board the reduction takes milliseconds, which must come out of the time limit.
         if limit.is_some() && cells > REDUCED_FIRST_ABOVE_CELLS {
             turns.offer(reduce(start));
@@ -64,7 +64,7 @@ impl<'a> BeamTurns<'a> {
 
     /// Returns the length of the best solution so far.
     fn offer(&self, moves: Vec<Move>) -> usize {
-        self.watch.with(|progress| {
+        self.monitor.with(|progress| {
             progress.bounds.offer(moves);
             progress.bounds.best().map_or(0, <[_]>::len)
         })
@@ -73,14 +73,14 @@ impl<'a> BeamTurns<'a> {
     /// The proof will not end in time, it seems, so each side gets the widest beam that fits. Two such beams find
     /// shorter solutions than one of twice the width.
     fn last_beams(&mut self) {
-        let end = self.watch.limits.time.unwrap_or_default().mul_f64(LAST_BEAMS_END);
-        let (first, count) = (self.sides.in_use(self.watch), self.sides.count());
+        let end = self.monitor.limits.time.unwrap_or_default().mul_f64(LAST_BEAMS_END);
+        let (first, count) = (self.sides.in_use(self.monitor), self.sides.count());
         if self.pace.is_none() {
             self.beam(first, NARROWEST, Some(end), None);
         }
         for turn in 0..count {
-            let now = self.watch.elapsed();
-            if now >= end || self.watch.limit().is_some() || self.watch.is_settled() {
+            let now = self.monitor.elapsed();
+            if now >= end || self.monitor.limit().is_some() || self.monitor.is_settled() {
                 return;
             }
             let time = (end - now) / (count - turn) as u32;
@@ -94,49 +94,49 @@ impl<'a> BeamTurns<'a> {
             );
         }
         // If the widest beams leave time, the ceiling search and the proof share it.
-        let now = self.watch.elapsed();
+        let now = self.monitor.elapsed();
         CeilingSearch { give_up_at: Some(now + end.saturating_sub(now) / 2), ..self.ceiling_search() }.run();
     }
 
     fn ceiling_search(&self) -> CeilingSearch<'a> {
-        let BeamTurns { sides, watch, cores, .. } = *self;
-        CeilingSearch { sides, watch, cores, most_nodes: u64::MAX, give_up_at: None, abandon: None }
+        let BeamTurns { sides, monitor, cores, .. } = *self;
+        CeilingSearch { sides, monitor, cores, most_nodes: u64::MAX, give_up_at: None, abandon: None }
     }
 
     fn beam(&mut self, side: usize, width: usize, give_up_at: Option<Duration>, abandon: Option<&AtomicBool>) {
-        let started = self.watch.elapsed();
-        let known = self.watch.with(|progress| progress.bounds.best().map(<[_]>::len));
+        let started = self.monitor.elapsed();
+        let known = self.monitor.with(|progress| progress.bounds.best().map(<[_]>::len));
         let longest = known.unwrap_or_else(|| self.offer(reduce(self.start))).saturating_sub(2) as u32;
-        let beam = Beam { width, longest, give_up_at, abandon, watch: self.watch, cores: self.cores };
+        let beam = Beam { width, longest, give_up_at, abandon, monitor: self.monitor, cores: self.cores };
         (self.run_beam)(&beam, side).into_iter().for_each(|moves| _ = self.offer(moves));
         if abandon.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             return;
         }
-        self.pace = Some(((self.watch.elapsed() - started) / width as u32).max(Duration::from_nanos(1)));
-        self.watch.with(|progress| progress.beam_width = progress.beam_width.max(width));
+        self.pace = Some(((self.monitor.elapsed() - started) / width as u32).max(Duration::from_nanos(1)));
+        self.monitor.with(|progress| progress.beam_width = progress.beam_width.max(width));
     }
 }
 
 impl UpperBounds for BeamTurns<'_> {
     fn take_turn(&mut self, bound: u64) -> bool {
-        if self.last_beams_at.take_if(|due| self.watch.elapsed() >= *due).is_some() {
+        if self.last_beams_at.take_if(|due| self.monitor.elapsed() >= *due).is_some() {
             self.last_beams();
             return true;
         }
         // A large iteration earns a beam in proportion, which runs if it is well above the last one's width.
-        let (predicted, last_width) = self.watch.with(|progress| (progress.predicted, progress.beam_width));
+        let (predicted, last_width) = self.monitor.with(|progress| (progress.predicted, progress.beam_width));
         let depth = bound / self.sides.tree(0).stride().unwrap_or(1);
-        let (nodes_each, least) = if self.watch.limits.within.is_some() {
+        let (nodes_each, least) = if self.monitor.limits.within.is_some() {
             (NODES_WHEN_GOOD_ENOUGH, LARGE_ITERATION / 100)
         } else {
             (NODES_FOR_A_BEAM_NODE, LARGE_ITERATION)
         };
-        let has_ceiling = self.sides.tree(0).has_ceiling() && self.watch.limits.within.is_none();
+        let has_ceiling = self.sides.tree(0).has_ceiling() && self.monitor.limits.within.is_none();
         let widest = if has_ceiling { WIDEST_BEFORE_A_CEILING } else { WIDEST };
         let width = (predicted / nodes_each / (depth + 1)).clamp(NARROWEST as u64, widest as u64) as usize;
         let is_earned = self.is_on && predicted >= least && width >= 2 * last_width;
         if is_earned {
-            self.beam(self.sides.in_use(self.watch), width, self.last_beams_at, None);
+            self.beam(self.sides.in_use(self.monitor), width, self.last_beams_at, None);
         }
         is_earned
     }
@@ -149,8 +149,8 @@ impl UpperBounds for BeamTurns<'_> {
     }
 
     fn meanwhile(&mut self, is_over: &AtomicBool) {
-        let (first, count) = (self.sides.in_use(self.watch), self.sides.count());
-        let mut width = self.watch.with(|progress| progress.beam_width);
+        let (first, count) = (self.sides.in_use(self.monitor), self.sides.count());
+        let mut width = self.monitor.with(|progress| progress.beam_width);
         while self.is_on && width < WIDEST {
             width = (4 * width).clamp(NARROWEST, WIDEST);
             for side in (first..first + count).map(|side| side % count) {

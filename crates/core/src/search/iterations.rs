@@ -6,8 +6,8 @@ use std::{ops::Range, sync::atomic::AtomicBool, time::Duration};
 
 use super::{
     Sides, Technique, Techniques,
-    progress::{Iteration, TreeId, UnitLedger, Watch},
-    tree::{Choice, Conclusion, Units, WideTree},
+    progress::{Iteration, Monitor, TreeId, UnitLedger},
+    tree::{Choice, Conclusion, WideTree, WorkUnits},
     units::Schedule,
 };
 use crate::{Move, sys::Cores};
@@ -51,25 +51,25 @@ pub(crate) trait UpperBounds {
 pub(crate) struct Iterations<'a> {
     sides: &'a Sides<'a>,
     techniques: Techniques,
-    watch: &'a Watch<'a>,
+    monitor: &'a Monitor<'a>,
     cores: &'a Cores,
     /// The refuted iterations, with their nodes scaled to the side in use.
     history: Vec<Iteration>,
     /// The units of the iteration under way.
-    units: Option<Units>,
+    units: Option<WorkUnits>,
     /// The views for the iteration under way, or for the last one, on each side where they were chosen from a catalogue.
     choices: [Option<Choice>; 2],
 }
 
 impl<'a> Iterations<'a> {
-    pub fn new(sides: &'a Sides<'a>, techniques: Techniques, watch: &'a Watch<'a>, cores: &'a Cores) -> Self {
-        watch.with(|progress| {
+    pub fn new(sides: &'a Sides<'a>, techniques: Techniques, monitor: &'a Monitor<'a>, cores: &'a Cores) -> Self {
+        monitor.with(|progress| {
             progress.estimate = sides.tree(0).estimate();
             if progress.iterations.is_empty() {
                 progress.side = sides.likelier();
             }
         });
-        Iterations { sides, techniques, watch, cores, history: Vec::new(), units: None, choices: [None, None] }
+        Iterations { sides, techniques, monitor, cores, history: Vec::new(), units: None, choices: [None, None] }
     }
 
     /// The heuristic's value, at whichever end it is higher.
@@ -84,7 +84,7 @@ impl<'a> Iterations<'a> {
 
     /// The bound to search next, which is never below the lower bound. The bounds must not have met.
     pub fn next_bound(&self) -> u64 {
-        self.watch.with(|progress| {
+        self.monitor.with(|progress| {
             let Some(stride) = self.sides.tree(0).stride() else { return progress.bounds.lower() };
             let leap = match progress.iterations[..] {
                 [.., unfinished] if unfinished.bound >= progress.bounds.lower() => return unfinished.bound,
@@ -103,19 +103,19 @@ impl<'a> Iterations<'a> {
 
     /// The GPU, if it is to work on the iteration for `bound`.
     fn gpu_for(&self, bound: u64) -> Option<&'a dyn WideTree> {
-        let gpu = self.sides.tree(self.sides.in_use(self.watch)).on_gpu()?;
-        gpu.takes(bound, self.watch.with(|progress| progress.predicted)).then_some(gpu)
+        let gpu = self.sides.tree(self.sides.in_use(self.monitor)).on_gpu()?;
+        gpu.takes(bound, self.monitor.with(|progress| progress.predicted)).then_some(gpu)
     }
 
     /// Whether a GPU will do most of that iteration: it has made most of the nodes so far, or the user says so.
     pub fn gpu_leads(&self, bound: u64) -> bool {
-        let has_led = || self.watch.with(|progress| progress.generated_on_gpu > progress.generated / 2);
+        let has_led = || self.monitor.with(|progress| progress.generated_on_gpu > progress.generated / 2);
         self.gpu_for(bound).is_some_and(|gpu| gpu.works_alone() || has_led())
     }
 
     /// Runs the iteration for `bound`, or goes on with it. A solution leads from the start.
     pub fn run(&mut self, bound: u64, upper_bounds: &mut dyn UpperBounds) -> Conclusion {
-        let predicted = self.watch.with(|progress| {
+        let predicted = self.monitor.with(|progress| {
             if progress.iterations.last().is_none_or(|last| last.bound != bound) {
                 progress.iterations.push(Iteration { bound, generated: 0 });
                 progress.units = None;
@@ -125,7 +125,7 @@ impl<'a> Iterations<'a> {
         if predicted >= LARGE_ITERATION && self.units.is_none() {
             self.choose_views(bound, predicted);
         }
-        let side = self.sides.in_use(self.watch);
+        let side = self.sides.in_use(self.monitor);
         let conclusion = if predicted < LARGE_ITERATION && self.gpu_for(bound).is_none() {
             self.run_whole(side, bound, upper_bounds.next_turn())
         } else {
@@ -139,21 +139,21 @@ impl<'a> Iterations<'a> {
 
     /// Takes the side whose best views make the fewest nodes. An iteration that has been started keeps its side.
     fn choose_views(&mut self, bound: u64, predicted: u64) {
-        let (sides, watch) = (self.sides, self.watch);
-        let (in_use, is_started) = (sides.in_use(watch), watch.with(|progress| progress.units.is_some()));
+        let (sides, monitor) = (self.sides, self.monitor);
+        let (in_use, is_started) = (sides.in_use(monitor), monitor.with(|progress| progress.units.is_some()));
         // A GPU that leads would have made the nodes long before the cores had built any table.
         let pace = if self.gpu_leads(bound) { NODES_OF_A_GPU_FOR_ONE } else { 1 };
         self.choices = [None, None];
         // Once views have been chosen, the forecast is for those, and the usual tree may be many times as large.
-        let has_chosen = watch.with(|progress| !progress.partitions.is_empty());
+        let has_chosen = monitor.with(|progress| !progress.partitions.is_empty());
         if !has_chosen && !sides.tree(in_use).has_catalogue(predicted / pace) {
             return;
         }
-        self.choices = sides.choose_views(bound, (is_started.then_some(in_use), pace), watch, self.cores);
+        self.choices = sides.choose_views(bound, (is_started.then_some(in_use), pace), monitor, self.cores);
         let each = self.choices.iter().enumerate().filter_map(|(side, choice)| Some((choice.as_ref()?.nodes, side)));
         if let Some((nodes, side)) = each.min() {
             self.rescale_history(nodes, predicted);
-            watch.with(|progress| {
+            monitor.with(|progress| {
                 (progress.side, progress.predicted) = (side, nodes.max(LARGE_ITERATION));
                 progress.partitions = self.choices[side].iter().flat_map(|choice| choice.drawings.clone()).collect();
             });
@@ -171,15 +171,15 @@ impl<'a> Iterations<'a> {
     }
 
     fn run_whole(&self, side: usize, bound: u64, pause_at: Option<Duration>) -> Conclusion {
-        let mut meter = self.watch.iteration_meter(pause_at);
+        let mut counter = self.monitor.iteration_counter(pause_at);
         // A forecast can be far too low, and then the iteration starts again in units. That would spoil the textbook's
         // counts, so the textbook search never does it.
         if self.techniques.has(Technique::Beam) || self.techniques.has(Technique::WorkStealing) {
-            meter.budget = 4 * LARGE_ITERATION;
+            counter.budget = 4 * LARGE_ITERATION;
         }
-        let conclusion = self.sides.tree(side).search(&[], bound, &mut meter);
+        let conclusion = self.sides.tree(side).search(&[], bound, &mut counter);
         if conclusion == Conclusion::Stopped {
-            self.watch.with(|progress| progress.predicted = progress.predicted.max(2 * meter.generated));
+            self.monitor.with(|progress| progress.predicted = progress.predicted.max(2 * counter.generated));
         }
         conclusion
     }
@@ -198,12 +198,12 @@ impl<'a> Iterations<'a> {
             chosen.iter().zip(&self.sides.0).map(|(chosen, &usual)| chosen.as_deref().unwrap_or(usual)).collect(),
         );
         if is_new && !gpu_leads {
-            upper_bounds.precede(&sides, self.watch.with(|progress| progress.predicted));
+            upper_bounds.precede(&sides, self.monitor.with(|progress| progress.predicted));
         }
         let tree = sides.tree(side);
         let gpu = tree.on_gpu().filter(|_| self.gpu_for(bound).is_some());
         let cores = Some(self.cores).filter(|_| self.techniques.has(Technique::WorkStealing));
-        let schedule = Schedule::new(tree, &units, bound, self.watch, pause_at);
+        let schedule = Schedule::new(tree, &units, bound, self.monitor, pause_at);
         let conclusion = schedule.run(gpu, cores, |has_gpu_ended| {
             if gpu_leads {
                 upper_bounds.meanwhile(has_gpu_ended);
@@ -218,8 +218,8 @@ impl<'a> Iterations<'a> {
     }
 
     /// Cuts the iteration into units. A checkpoint's ledger is kept only if it is for these very units.
-    fn split(&self, side: usize, bound: u64, pause_at: Option<Duration>) -> Option<Units> {
-        let (ledger, predicted) = self.watch.with(|progress| (progress.units.clone(), progress.predicted));
+    fn split(&self, side: usize, bound: u64, pause_at: Option<Duration>) -> Option<WorkUnits> {
+        let (ledger, predicted) = self.monitor.with(|progress| (progress.units.clone(), progress.predicted));
         let nodes_in_a_unit = match (self.gpu_leads(bound), self.has_choice()) {
             (true, _) => NODES_IN_A_GPU_UNIT,
             (_, true) => NODES_IN_A_UNIT_WITH_VIEWS,
@@ -227,7 +227,7 @@ impl<'a> Iterations<'a> {
         };
         let usual = (predicted / nodes_in_a_unit).clamp(FEWEST_UNITS, MOST_UNITS) as usize;
         let wanted = ledger.as_ref().map_or(usual, |ledger| ledger.wanted);
-        let units = self.sides.tree(side).split(bound, wanted, &mut self.watch.iteration_meter(pause_at))?;
+        let units = self.sides.tree(side).split(bound, wanted, &mut self.monitor.iteration_counter(pause_at))?;
         let (tree, fingerprint) = (TreeId { side, bound }, units.fingerprint());
         let mut ledger = match ledger.filter(|ledger| ledger.fingerprint == fingerprint) {
             Some(ledger) if ledger.tree == Some(tree) => ledger,
@@ -235,7 +235,7 @@ impl<'a> Iterations<'a> {
             _ => UnitLedger::new(tree, wanted, fingerprint, units.least_excess),
         };
         ledger.tree = Some(tree);
-        self.watch.with(|progress| progress.units = Some(ledger));
+        self.monitor.with(|progress| progress.units = Some(ledger));
         Some(units)
     }
 
@@ -243,17 +243,18 @@ impl<'a> Iterations<'a> {
     /// solver with one side kept it, so side 1 counts only if side 0 has other units. `None` if the search must stop.
     fn is_only_tree_for(&self, ledger: &UnitLedger, tree: TreeId, pause_at: Option<Duration>) -> Option<bool> {
         if tree.side == 0 {
-            return Some(self.watch.with(|progress| progress.side == 0));
+            return Some(self.monitor.with(|progress| progress.side == 0));
         }
-        let forward = self.sides.tree(0).split(tree.bound, ledger.wanted, &mut self.watch.iteration_meter(pause_at))?;
+        let forward =
+            self.sides.tree(0).split(tree.bound, ledger.wanted, &mut self.monitor.iteration_counter(pause_at))?;
         Some(forward.fingerprint() != ledger.fingerprint)
     }
 
     /// The textbook search is split only so that it can be resumed, which must not show in its counts.
-    fn discount(&self, units: &Units, solution: &[Move]) {
+    fn discount(&self, units: &WorkUnits, solution: &[Move]) {
         if !self.techniques.has(Technique::Ordering) {
             let (generated, expanded) = units.made_after(solution);
-            self.watch.with(|progress| {
+            self.monitor.with(|progress| {
                 progress.generated -= generated;
                 progress.expanded -= expanded;
                 progress.iterations.last_mut().into_iter().for_each(|last| last.generated -= generated);
@@ -264,7 +265,7 @@ impl<'a> Iterations<'a> {
     /// After an iteration is refuted, forecasts the next one and chooses its side.
     pub fn plan_next(&mut self) {
         self.units = None;
-        self.history.extend(self.watch.with(|progress| {
+        self.history.extend(self.monitor.with(|progress| {
             progress.units = None;
             progress.iterations.last().copied()
         }));
@@ -275,20 +276,20 @@ impl<'a> Iterations<'a> {
             [last] => (last.generated, USUAL_GROWTH),
             [] => return,
         };
-        self.watch.with(|progress| progress.predicted = (last as f64 * growth.clamp(1.5, 12.0)) as u64);
+        self.monitor.with(|progress| progress.predicted = (last as f64 * growth.clamp(1.5, 12.0)) as u64);
     }
 
     fn reconsider_side(&mut self) {
         let known = match self.history[..] {
-            _ if self.has_choice() || self.watch.bounds(|bounds| bounds.is_optimal()) => return,
+            _ if self.has_choice() || self.monitor.bounds(|bounds| bounds.is_optimal()) => return,
             [.., last] if last.generated < SMALL_ITERATION => last,
             [.., earlier, _, last] if PROBED_ITERATIONS.contains(&last.generated) => earlier,
             _ => return,
         };
-        let side = self.sides.in_use(self.watch);
-        if let Some(generated) = self.sides.challenge(side, known, self.watch) {
+        let side = self.sides.in_use(self.monitor);
+        if let Some(generated) = self.sides.challenge(side, known, self.monitor) {
             self.rescale_history(generated, known.generated);
-            self.watch.with(|progress| progress.side = 1 - side);
+            self.monitor.with(|progress| progress.side = 1 - side);
         }
     }
 }

@@ -23,8 +23,8 @@ pub(crate) mod algorithms;
 pub(crate) use iterations::{Iterations, LARGE_ITERATION, UpperBounds};
 #[cfg(all(test, feature = "gpu"))]
 pub(crate) use kernels::Injected;
+pub(crate) use kernels::{AdapterRequest, Gpu, NoteListener, Slots, TreeOptions, Workspaces, grow_trees};
 pub use kernels::{Adapters, Device, quieten_gpu_panics};
-pub(crate) use kernels::{Gpu, NoteListener, Slots, TreeOptions, Wish, Workspaces, grow_trees};
 pub(crate) use options::Techniques;
 pub use options::{Algorithm, Technique};
 pub use progress::{Checkpoint, Expansion, Iteration, Limit, Outcome, Status};

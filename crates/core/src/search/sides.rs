@@ -3,7 +3,7 @@
 use parking_lot::Mutex;
 
 use super::{
-    progress::{Iteration, Watch},
+    progress::{Iteration, Monitor},
     tree::{Choice, Conclusion, Tree},
 };
 use crate::{Move, sys::Cores};
@@ -26,8 +26,8 @@ impl Sides<'_> {
     }
 
     /// The side that a search is using. A checkpoint may name one that this solver does not search.
-    pub fn in_use(&self, watch: &Watch) -> usize {
-        watch.with(|progress| progress.side % self.count())
+    pub fn in_use(&self, monitor: &Monitor) -> usize {
+        monitor.with(|progress| progress.side % self.count())
     }
 
     /// A solution that one side found, as moves from the start.
@@ -46,7 +46,7 @@ impl Sides<'_> {
         &self,
         bound: u64,
         (only, pace): (Option<usize>, u64),
-        watch: &Watch,
+        monitor: &Monitor,
         cores: &Cores,
     ) -> [Option<Choice>; 2] {
         let sides = (0..self.count()).filter(|&side| only.is_none_or(|only| side == only));
@@ -56,7 +56,7 @@ impl Sides<'_> {
         let (waiting, choices) = (Mutex::new(hopeful), Mutex::new([None, None]));
         cores.drain(|| {
             let Some(side) = waiting.lock().next() else { return false };
-            let choice = self.tree(side).choose_views(bound, nodes / pace, &mut watch.meter());
+            let choice = self.tree(side).choose_views(bound, nodes / pace, &mut monitor.counter());
             choices.lock()[side] = choice;
             true
         });
@@ -66,9 +66,9 @@ impl Sides<'_> {
     /// Has the other side run an iteration that `side` has refuted. Gives its nodes if they are fewer.
     ///
     /// Nodes are counted and not time, so that every machine makes the same choice.
-    pub fn challenge(&self, side: usize, known: Iteration, watch: &Watch) -> Option<u64> {
-        let (other, mut meter) = (self.0.get(1 - side)?, watch.meter());
-        meter.budget = known.generated.saturating_sub(1);
-        matches!(other.search(&[], known.bound, &mut meter), Conclusion::Exhausted(_)).then_some(meter.generated)
+    pub fn challenge(&self, side: usize, known: Iteration, monitor: &Monitor) -> Option<u64> {
+        let (other, mut counter) = (self.0.get(1 - side)?, monitor.counter());
+        counter.budget = known.generated.saturating_sub(1);
+        matches!(other.search(&[], known.bound, &mut counter), Conclusion::Exhausted(_)).then_some(counter.generated)
     }
 }

@@ -210,13 +210,13 @@ impl SolverBuilder {
     /// Which GPU to use: its number from 1 among the [adapters](Solver::adapters), or a part of its name. The default is
     /// the strongest. A search fails if there is no such adapter.
     pub fn adapter(mut self, adapter: impl Into<String>) -> Self {
-        self.0.gpu_wish.adapter = Some(adapter.into());
+        self.0.adapter_request.adapter = Some(adapter.into());
         self
     }
 
     #[cfg(all(test, feature = "gpu"))]
     pub(super) fn injecting(mut self, injected: Option<crate::search::Injected>) -> Self {
-        self.0.gpu_wish.injected = injected;
+        self.0.adapter_request.injected = injected;
         self
     }
 

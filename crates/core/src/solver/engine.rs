@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use parking_lot::Mutex;
 
-use super::{catalogues::Catalogues, plan::Guide, settings::Settings};
+use super::{catalogues::Catalogues, plan::HeuristicChoice, settings::Settings};
 use crate::{
     Algorithm, Board, Goal, HeuristicSpec, Problem, Result, Shape, Table, Technique,
     approx::WindowTables,
@@ -14,10 +14,10 @@ use crate::{
     puzzle::{Rules, Units},
     search::{
         Gpu, Techniques, Workspaces,
-        progress::Rent,
+        progress::BuildDelay,
         space::{
             Space,
-            general::{GeneralSpace, Graph, with_node_size},
+            variant::{Graph, VariantSpace, with_node_size},
         },
     },
     sys::Cores,
@@ -29,19 +29,19 @@ const HEURISTICS_KEPT: usize = 64;
 /// Once the tables of other puzzles take this much disk, a search stores no more of them.
 const MOST_UNASKED_BYTES: u64 = 2_000_000_000;
 
-/// What a loaded heuristic depends on, beside its guide.
+/// What a loaded heuristic depends on, beside its choice.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
     /// The shape, the one home of the blank that it serves unless it serves them all, and the goal if that matters.
     Standard(Shape, Option<usize>, Option<Board>),
-    General(Rules),
+    Variant(Rules),
 }
 
 #[derive(Clone)]
 enum Kept {
     Standard(Arc<Loaded>),
-    /// With the rent of the tables that it goes without, if it does.
-    General(Arc<VariantHeuristic>, Option<Arc<Rent>>),
+    /// A heuristic and, if its tables are not built yet, the search time left before we build them.
+    Variant(Arc<VariantHeuristic>, Option<Arc<BuildDelay>>),
     /// Its tables are in memory alone, so only the latest such heuristic is kept.
     Transient(Arc<VariantHeuristic>),
 }
@@ -56,7 +56,7 @@ pub(crate) struct Engine {
     /// Held by a search that keeps the boards that it has seen, so that one memory limit holds for all threads.
     pub memory_turn: Arc<Mutex<()>>,
     pub(super) catalogues: Arc<Catalogues>,
-    heuristics: Arc<Mutex<HashMap<(Key, Guide), Kept>>>,
+    heuristics: Arc<Mutex<HashMap<(Key, HeuristicChoice), Kept>>>,
 }
 
 impl Engine {
@@ -72,7 +72,7 @@ impl Engine {
         let (workspaces, memory_turn, catalogues, heuristics) = Default::default();
         let gpu = Gpu::new(
             settings.device,
-            &settings.gpu_wish,
+            &settings.adapter_request,
             &settings.gpu_slots,
             settings.threads,
             settings.on_device_note.clone(),
@@ -126,7 +126,7 @@ impl Engine {
         Ok(if problem.is_standard() {
             self.heuristic_for(&problem.arrangement())?.tables()
         } else {
-            self.general_heuristic(problem, Guide::Named)?.0.tables()
+            self.variant_heuristic(problem, HeuristicChoice::Named)?.0.tables()
         })
     }
 
@@ -135,10 +135,10 @@ impl Engine {
         if problem.is_standard() {
             return Ok(self.heuristic_for(&problem.arrangement())?.estimate(problem.position())?.into());
         }
-        let (heuristic, _) = self.general_heuristic(problem, Guide::Named)?;
+        let (heuristic, _) = self.variant_heuristic(problem, HeuristicChoice::Named)?;
         with_node_size!(problem.tiles().len(), CELLS => {
-            let mut space = GeneralSpace::new(&Graph::<CELLS>::new(problem, &heuristic, Techniques::NONE, self.store.level));
-            space.node(problem.tiles()).map(|root| space.estimate(&root))
+            let mut space = VariantSpace::new(&Graph::<CELLS>::new(problem, &heuristic, Techniques::NONE, self.store.level));
+            space.node(problem.tiles()).map(|root| space.h(&root))
         })
     }
 
@@ -163,7 +163,7 @@ impl Engine {
     }
 
     /// Other searches wait while a heuristic loads, since they would need it too.
-    fn kept(&self, key: (Key, Guide), load: impl FnOnce(&HeuristicSpec) -> Result<Kept>) -> Result<Kept> {
+    fn kept(&self, key: (Key, HeuristicChoice), load: impl FnOnce(&HeuristicSpec) -> Result<Kept>) -> Result<Kept> {
         let mut heuristics = self.heuristics.lock();
         if let Some(kept) = heuristics.get(&key) {
             return Ok(kept.clone());
@@ -172,9 +172,9 @@ impl Engine {
             heuristics.clear();
         }
         let kept = match key.1 {
-            Guide::Named | Guide::TablesWhenTheyPay => load(&self.settings.heuristic),
-            Guide::Distances => load(&"manhattan".parse()?),
-            Guide::Zero => load(&"zero".parse()?),
+            HeuristicChoice::Named | HeuristicChoice::TablesWhenTheyPay => load(&self.settings.heuristic),
+            HeuristicChoice::Distances => load(&"manhattan".parse()?),
+            HeuristicChoice::Zero => load(&"zero".parse()?),
         }?;
         if matches!(kept, Kept::Transient(_)) {
             let older =
@@ -185,14 +185,14 @@ impl Engine {
     }
 
     pub(crate) fn heuristic_for(&self, goal: &Board) -> Result<Arc<Loaded>> {
-        self.standard_heuristic_for((goal.shape(), goal.blank()), || goal.clone(), Guide::Named)
+        self.standard_heuristic_for((goal.shape(), goal.blank()), || goal.clone(), HeuristicChoice::Named)
     }
 
-    pub(super) fn standard_heuristic(&self, problem: &Problem, guide: Guide) -> Result<Arc<Loaded>> {
+    pub(super) fn standard_heuristic(&self, problem: &Problem, choice: HeuristicChoice) -> Result<Arc<Loaded>> {
         self.standard_heuristic_for(
             (problem.rules().shape, problem.position().blank_home()),
             || problem.arrangement(),
-            guide,
+            choice,
         )
     }
 
@@ -200,13 +200,13 @@ impl Engine {
         &self,
         (shape, home): (Shape, usize),
         goal: impl Fn() -> Board,
-        guide: Guide,
+        choice: HeuristicChoice,
     ) -> Result<Arc<Loaded>> {
         let home = (!self.may_search_backward()).then_some(home);
         let key = Key::Standard(shape, home, self.settings.heuristic.depends_on_goal().then(&goal));
-        match self
-            .kept((key, guide), |spec| Ok(Kept::Standard(spec.load(&self.needs(&goal(), home), &self.store)?.into())))?
-        {
+        match self.kept((key, choice), |spec| {
+            Ok(Kept::Standard(spec.load(&self.needs(&goal(), home), &self.store)?.into()))
+        })? {
             Kept::Standard(heuristic) => Ok(heuristic),
             _ => unreachable!("each kind of key has its own kind of heuristic"),
         }
@@ -221,28 +221,30 @@ impl Engine {
         is_usual && self.store.class_table_bytes() < MOST_UNASKED_BYTES
     }
 
-    /// The heuristic of a problem that is not the standard puzzle, and the rent of any tables that it goes without.
-    pub(super) fn general_heuristic(
+    /// The heuristic of a problem that is not the standard puzzle, and the delay of its tables' build if it has none yet.
+    pub(super) fn variant_heuristic(
         &self,
         problem: &Problem,
-        guide: Guide,
-    ) -> Result<(Arc<VariantHeuristic>, Option<Arc<Rent>>)> {
+        choice: HeuristicChoice,
+    ) -> Result<(Arc<VariantHeuristic>, Option<Arc<BuildDelay>>)> {
         let load = |spec: &HeuristicSpec| {
             let mut missing = spec.variant_tables(problem, self.table_choices())?;
             missing.retain(|table| !self.store.has(table));
             let load = |store: &Store| spec.load_variant(problem, self.table_choices(), store).map(Arc::new);
-            if guide == Guide::TablesWhenTheyPay {
-                let rent = Rent::for_entries(missing.iter().map(TableKey::class_entries).sum());
-                Ok(Kept::General(spec.without_tables(problem).into(), Some(rent.into())))
+            if choice == HeuristicChoice::TablesWhenTheyPay {
+                let delay = BuildDelay::for_entries(missing.iter().map(TableKey::class_entries).sum());
+                Ok(Kept::Variant(spec.without_tables(problem).into(), Some(delay.into())))
             } else if missing.is_empty() || self.may_store_tables_of(problem) {
-                Ok(Kept::General(load(&self.store)?, None))
+                Ok(Kept::Variant(load(&self.store)?, None))
             } else {
                 Ok(Kept::Transient(load(&self.store.transient())?))
             }
         };
-        match self.kept((Key::General(problem.rules().clone()), guide), load)? {
-            Kept::General(_, Some(rent)) if rent.has_run_out() => self.general_heuristic(problem, Guide::Named),
-            Kept::General(heuristic, rent) => Ok((heuristic, rent)),
+        match self.kept((Key::Variant(problem.rules().clone()), choice), load)? {
+            Kept::Variant(_, Some(delay)) if delay.has_run_out() => {
+                self.variant_heuristic(problem, HeuristicChoice::Named)
+            }
+            Kept::Variant(heuristic, delay) => Ok((heuristic, delay)),
             Kept::Transient(heuristic) => Ok((heuristic, None)),
             Kept::Standard(_) => unreachable!("each kind of key has its own kind of heuristic"),
         }

@@ -5,10 +5,10 @@ use crate::{
     search::{
         Techniques,
         algorithms::{Guidance, Order, best_first},
-        progress::{Bounds, Watch},
+        progress::{Bounds, Monitor},
         space::{
             Space,
-            general::{GeneralSpace, Graph, with_node_size},
+            variant::{Graph, VariantSpace, with_node_size},
         },
     },
 };
@@ -37,7 +37,7 @@ pub fn guided_search(
     }
     outcome.progress.bounds = Bounds::of(problem, Bounds::default());
     let (engine, zero) = (&solver.engine, "zero".parse::<HeuristicSpec>()?.without_tables(problem));
-    let watch = Watch::new(outcome, engine.settings.limits, [Some(&engine.store.cancel), None], None);
+    let monitor = Monitor::new(outcome, engine.settings.limits, [Some(&engine.store.cancel), None], None);
     let rank: Guidance = &mut |nodes| {
         let values = guide(&nodes.iter().map(|(tiles, _)| problem.board_of(tiles)).collect::<Vec<_>>())?;
         if values.len() != nodes.len() || values.iter().any(|value| value.is_nan()) {
@@ -47,17 +47,17 @@ pub fn guided_search(
             )));
         }
         // The bits of floats that are not negative sort as the floats do.
-        let rank = |(&(_, spent), value): (&(_, u64), f64)| {
-            (problem.unit().cost(spent as f64) + weight * value).max(0.0).abs().to_bits()
+        let rank = |(&(_, g), value): (&(_, u64), f64)| {
+            (problem.unit().cost(g as f64) + weight * value).max(0.0).abs().to_bits()
         };
         Ok(nodes.iter().zip(values).map(rank).collect())
     };
-    let order = (Order::Guided(batch.max(1), rank), watch.limits.memory.unwrap_or(DEFAULT_MEMORY));
+    let order = (Order::Guided(batch.max(1), rank), monitor.limits.memory.unwrap_or(DEFAULT_MEMORY));
     let limit = with_node_size!(problem.tiles().len(), CELLS => {
-        let mut space = GeneralSpace::new(&Graph::<CELLS>::new(problem, &zero, Techniques::NONE, engine.store.level));
+        let mut space = VariantSpace::new(&Graph::<CELLS>::new(problem, &zero, Techniques::NONE, engine.store.level));
         let root = space.node(problem.tiles())?;
-        best_first(&mut space, root, order, None, &watch)?
+        best_first(&mut space, root, order, None, &monitor)?
     });
-    limit.into_iter().for_each(|limit| watch.stop(limit));
-    Ok(watch.finish())
+    limit.into_iter().for_each(|limit| monitor.stop(limit));
+    Ok(monitor.finish())
 }

@@ -11,7 +11,7 @@ pub(super) struct Plan {
     pub method: Method,
     /// Those that are on, and apply to this problem and method.
     pub techniques: Techniques,
-    pub guide: Guide,
+    pub heuristic: HeuristicChoice,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,7 +24,7 @@ pub(super) enum Method {
 
 /// Which heuristic the search runs on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Guide {
+pub(super) enum HeuristicChoice {
     /// The solver's.
     Named,
     /// The solver's default, with its tables if they are there, and otherwise without until building them pays.
@@ -83,19 +83,19 @@ impl Plan {
 
         // Results that are to be repeated must not depend on which tables happen to be there.
         let is_repeatable = !settings.techniques.has(Technique::Ordering) || is_textbook || !algorithm.is_optimal();
-        let guide = match algorithm {
-            _ if !algorithm.is_informed() => Guide::Zero,
-            _ if is_standard || !heuristic.is_default() => Guide::Named,
-            _ if algorithm.is_bidirectional() => Guide::Distances,
-            _ if is_repeatable => Guide::Named,
-            _ => Guide::TablesWhenTheyPay,
+        let choice = match algorithm {
+            _ if !algorithm.is_informed() => HeuristicChoice::Zero,
+            _ if is_standard || !heuristic.is_default() => HeuristicChoice::Named,
+            _ if algorithm.is_bidirectional() => HeuristicChoice::Distances,
+            _ if is_repeatable => HeuristicChoice::Named,
+            _ => HeuristicChoice::TablesWhenTheyPay,
         };
-        Ok(Plan { method, techniques, guide })
+        Ok(Plan { method, techniques, heuristic: choice })
     }
 
     /// The plan for single iterations whose trees must be the same on every machine.
     pub fn for_iterations(problem: &Problem, settings: &Settings) -> Result<Plan> {
-        Ok(Plan { guide: Guide::Named, ..Plan::resolve(problem, settings)? })
+        Ok(Plan { heuristic: HeuristicChoice::Named, ..Plan::resolve(problem, settings)? })
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{
     puzzle::Units,
     search::{
         self,
-        progress::{Bounds, Limits, Observer, Tracer, Watch},
+        progress::{Bounds, Limits, Monitor, Observer, Tracer},
         tree::Conclusion,
     },
 };
@@ -113,14 +113,14 @@ impl<'a> Search<'a> {
         let mut outcome = self.solve_then(
             &problem,
             Some(&mut |cost, run| {
-                let (mut replayed, watch) = (Ok(()), run.watch);
+                let (mut replayed, monitor) = (Ok(()), run.monitor);
                 run.with_sides(false, |sides, _| {
-                    sides.tree(0).each_solution(cost, &mut watch.meter(), &mut |moves| {
+                    sides.tree(0).each_solution(cost, &mut monitor.counter(), &mut |moves| {
                         replayed = replay(&problem, moves);
                         replayed.is_ok() && visit(moves).is_continue()
                     })
                 })?;
-                limit = watch.limit();
+                limit = monitor.limit();
                 replayed
             }),
         )?;
@@ -147,7 +147,7 @@ impl<'a> Search<'a> {
         let mut outcome = self.solve_then(
             &problem,
             Some(&mut |cost, run| {
-                let (watch, known) = (run.watch, run.watch.bounds(|bounds| bounds.best()?.first().copied()));
+                let (monitor, known) = (run.monitor, run.monitor.bounds(|bounds| bounds.best()?.first().copied()));
                 let longest_turn = if problem.rules().is_multi_tile { Shape::MAX_SIDE } else { 1 };
                 let starts_solution = |turn: &[Move]| {
                     let (Ok(child), Some(left)) = (self.board.after(turn), cost.checked_sub(problem.units_of(turn)))
@@ -155,7 +155,7 @@ impl<'a> Search<'a> {
                         return Ok(false);
                     };
                     Run { problem: &problem.restarted_at(&child)?, ..*run }
-                        .with_sides(false, |sides, _| sides.tree(0).has_solution(left, &mut watch.meter()))
+                        .with_sides(false, |sides, _| sides.tree(0).has_solution(left, &mut monitor.counter()))
                 };
                 for step in Move::ALL.into_iter().filter(|_| cost > 0) {
                     let mut turns = (1..=longest_turn).map(|run| starts_solution(&vec![step; run]));
@@ -163,7 +163,7 @@ impl<'a> Search<'a> {
                         first_moves.push(step);
                     }
                 }
-                limit = watch.limit();
+                limit = monitor.limit();
                 Ok(())
             }),
         )?;
@@ -236,10 +236,11 @@ impl<'a> Search<'a> {
             return Err(Error::invalid("a share's bound counts moves, so it cannot be given with weights"));
         }
         self.engine.gpu.require()?;
-        let (plan, watch) = (Plan::for_iterations(&problem, &self.engine.settings)?, self.watch(Outcome::default()));
-        let run = Run { engine: self.engine, problem: &problem, plan: &plan, watch: &watch };
+        let (plan, monitor) =
+            (Plan::for_iterations(&problem, &self.engine.settings)?, self.monitor(Outcome::default()));
+        let run = Run { engine: self.engine, problem: &problem, plan: &plan, monitor: &monitor };
         let mut share = run.with_sides(plan.techniques.has(Technique::SideChoice), |sides, _| {
-            search::search_share(sides, bound.into(), share, shares, &watch)
+            search::search_share(sides, bound.into(), share, shares, &monitor)
         })?;
         share.moves.iter().try_for_each(|moves| replay(&problem, moves))?;
         // Different problems can be split into the same paths, and a refutation holds for one of them only.
@@ -256,33 +257,34 @@ impl<'a> Search<'a> {
     /// The children that the textbook search makes for `bound`, if it goes on after each solution.
     #[doc(hidden)]
     pub fn whole_iteration(self, bound: u32) -> Result<u64> {
-        let watch = Watch::new(Outcome::default(), Limits::default(), [Some(&self.engine.store.cancel), None], None);
+        let monitor =
+            Monitor::new(Outcome::default(), Limits::default(), [Some(&self.engine.store.cancel), None], None);
         let problem = self.problem()?;
         let plan = Plan::for_iterations(&problem, &self.engine.settings)?;
-        let conclusion = Run { engine: self.engine, problem: &problem, plan: &plan, watch: &watch }
+        let conclusion = Run { engine: self.engine, problem: &problem, plan: &plan, monitor: &monitor }
             .with_sides(false, |sides, _| {
-                sides.tree(0).each_solution(bound.into(), &mut watch.meter(), &mut |_| true)
+                sides.tree(0).each_solution(bound.into(), &mut monitor.counter(), &mut |_| true)
             })?;
-        if conclusion == Conclusion::Stopped { Err(Error::cancelled()) } else { Ok(watch.finish().generated()) }
+        if conclusion == Conclusion::Stopped { Err(Error::cancelled()) } else { Ok(monitor.finish().generated()) }
     }
 
     /// About how many nodes the cheaper side makes in the iteration that is `steps` after Manhattan distance's first. It
     /// comes from a sample, so it takes milliseconds however many they are. There is none without the batched kernel.
     #[doc(hidden)]
     pub fn sampled_nodes(self, steps: u64) -> Result<Option<u64>> {
-        let (problem, watch) = (self.problem()?, self.watch(Outcome::default()));
+        let (problem, monitor) = (self.problem()?, self.monitor(Outcome::default()));
         let (plan, start) = (Plan::for_iterations(&problem, &self.engine.settings)?, problem.position());
         let distance: u64 = start.tiles().map(|(cell, home)| u64::from(start.shape().distance(cell, home))).sum();
-        let run = Run { engine: self.engine, problem: &problem, plan: &plan, watch: &watch };
+        let run = Run { engine: self.engine, problem: &problem, plan: &plan, monitor: &monitor };
         run.with_sides(plan.techniques.has(Technique::SideChoice), |sides, _| {
             sides.0.iter().filter_map(|tree| tree.sampled_nodes(distance + 2 * steps)).min()
         })
     }
 
-    fn watch(&self, outcome: Outcome) -> Watch<'a> {
+    fn monitor(&self, outcome: Outcome) -> Monitor<'a> {
         let mut limits: Limits = self.engine.settings.limits;
         limits.time = self.time_limit.or(limits.time);
-        Watch::new(outcome, limits, [Some(&self.engine.store.cancel), self.cancel], self.observer)
+        Monitor::new(outcome, limits, [Some(&self.engine.store.cancel), self.cancel], self.observer)
     }
 
     /// The outcome of a search that ended at this checkpoint and limit. It is `None` if the checkpoint's bound is in
@@ -322,16 +324,16 @@ impl<'a> Search<'a> {
             return Ok(Outcome { unsolvable: true, ..Outcome::default() });
         }
         let tracer = engine.settings.trace.clone().map(|listener| Tracer::new(problem, listener));
-        let watch = self.watch(self.first_outcome(problem)?).traced_by(tracer);
-        let run = Run { engine, problem, plan: &plan, watch: &watch };
+        let monitor = self.monitor(self.first_outcome(problem)?).traced_by(tracer);
+        let run = Run { engine, problem, plan: &plan, monitor: &monitor };
         run.run()?;
         if let Some(then) = then
-            && let Some(cost) = watch.bounds(|bounds| bounds.is_optimal().then(|| bounds.lower()))
+            && let Some(cost) = monitor.bounds(|bounds| bounds.is_optimal().then(|| bounds.lower()))
         {
             let _busy = engine.cores.occupy();
             then(cost, &run)?;
         }
-        let outcome = watch.finish();
+        let outcome = monitor.finish();
         match outcome.progress.bounds.contradiction() {
             Some(fault) => Err(Error::new(ErrorKind::WrongResult, fault)
                 .at(format!("{}, with {}", self.board, engine.settings.heuristic))),

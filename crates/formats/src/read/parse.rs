@@ -5,7 +5,7 @@ use std::io::Read;
 use taquin_core::{Board, Error, Goal, Result, Shape};
 
 use super::{
-    dialect::Rules,
+    dialect::ReadingRules,
     reader::BoardReader,
     record::Item,
     records::{board_in_field, goal_in_field},
@@ -90,8 +90,8 @@ impl BoardParser {
         only_board(std::iter::from_fn(|| boards.next().map(|labelled| labelled.item))).map(Goal::Board)
     }
 
-    fn rules(self) -> Rules {
-        Rules { required: self.size, has_twins: self.has_twins, blank: self.blank, ..Rules::default() }
+    fn rules(self) -> ReadingRules {
+        ReadingRules { required: self.size, has_twins: self.has_twins, blank: self.blank, ..ReadingRules::default() }
     }
 }
 

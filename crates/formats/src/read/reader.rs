@@ -6,7 +6,7 @@ use taquin_core::{Goal, MovesOf, Shape};
 
 use super::{
     decode::Encoding,
-    dialect::{Dialect, LineLayout, Rules},
+    dialect::{Dialect, LineLayout, ReadingRules},
     hint::both_readings,
     pipe::EarlyRecords,
     record::{Item, ReadError, Record},
@@ -49,7 +49,7 @@ impl<R: Read> BoardReader<R> {
         BoardReader { boards, pairing, moves_of, goal, early: Some(EarlyRecords::default()) }
     }
 
-    pub(super) fn with_rules(mut self, change: impl FnOnce(&mut Rules)) -> Self {
+    pub(super) fn with_rules(mut self, change: impl FnOnce(&mut ReadingRules)) -> Self {
         let text = &mut self.boards.source;
         change(&mut text.rules);
         text.entries.source.follow(text.rules);

@@ -13,7 +13,7 @@ use super::{
     stages::Stages,
     windows::WindowTables,
 };
-use crate::{Move, Position, Result, approx::reduction::Reduction, search::progress::Watch, sys::Cores};
+use crate::{Move, Position, Result, approx::reduction::Reduction, search::progress::Monitor, sys::Cores};
 
 const DEFAULT_BYTES: u64 = 500_000_000;
 /// What is left of that for the beams, beside the program itself and what it has freed.
@@ -27,7 +27,7 @@ const LEAST_TIME: Duration = Duration::from_millis(4);
 pub(crate) struct Improver<'a> {
     start: &'a Position,
     tables: &'a WindowTables,
-    watch: &'a Watch<'a>,
+    monitor: &'a Monitor<'a>,
     cores: &'a Cores,
     random: Mutex<Pcg64>,
 }
@@ -40,24 +40,24 @@ impl WindowTables {
 }
 
 impl<'a> Improver<'a> {
-    pub fn new(start: &'a Position, tables: &'a WindowTables, watch: &'a Watch<'a>, cores: &'a Cores) -> Self {
+    pub fn new(start: &'a Position, tables: &'a WindowTables, monitor: &'a Monitor<'a>, cores: &'a Cores) -> Self {
         Improver {
             start,
             tables,
-            watch,
+            monitor,
             cores,
-            random: Mutex::new(Pcg64::new(watch.with(|progress| progress.generated).into(), 0)),
+            random: Mutex::new(Pcg64::new(monitor.with(|progress| progress.generated).into(), 0)),
         }
     }
 
     pub fn improve_until(&self, deadline: Duration) {
-        let (watch, beams) = (self.watch, Mutex::new(0..));
+        let (monitor, beams) = (self.monitor, Mutex::new(0..));
         let bytes =
-            (watch.limits.memory.unwrap_or(DEFAULT_BYTES) as f64 * SHARE_FOR_BEAMS) as usize / self.cores.total();
+            (monitor.limits.memory.unwrap_or(DEFAULT_BYTES) as f64 * SHARE_FOR_BEAMS) as usize / self.cores.total();
         self.cores.drain(|| {
             let number: usize = beams.lock().next().unwrap_or_default();
-            let is_too_late = number > 0 && watch.elapsed() + LEAST_TIME > deadline;
-            if is_too_late || watch.limit().is_some() || watch.is_settled() {
+            let is_too_late = number > 0 && monitor.elapsed() + LEAST_TIME > deadline;
+            if is_too_late || monitor.limit().is_some() || monitor.is_settled() {
                 return false;
             }
             let varied = |weights: Weights| {
@@ -68,9 +68,9 @@ impl<'a> Improver<'a> {
                 weights: [Weights::WHOLE, Weights::LINE].map(varied),
                 deadline,
                 bytes,
-                watch,
+                monitor,
             };
-            let best = watch
+            let best = monitor
                 .with(|progress| progress.bounds.best().map(<[_]>::to_vec))
                 .filter(|best| best.len() > SHORTEST_STRETCH);
             let moves = match best.filter(|_| number >= self.cores.total() && number % 4 != 3) {
@@ -81,7 +81,7 @@ impl<'a> Improver<'a> {
                 None => stages.solve(&self.start.reversed()).map(|moves| Move::undoing(&moves)),
             };
             // Only memory for a window's table can fail, and then the solution so far stands.
-            moves.map(|moves| watch.bounds(|bounds| bounds.offer(moves))).is_ok()
+            moves.map(|moves| monitor.bounds(|bounds| bounds.offer(moves))).is_ok()
         });
     }
 
@@ -99,7 +99,7 @@ impl<'a> Improver<'a> {
             Position::from_homes(shape, end.blank(), &(0..=u8::MAX).take(shape.cells()).collect::<Vec<_>>());
         Move::undoing(&best[first..first + length]).into_iter().for_each(|step| _ = stretch.step(step));
 
-        let (now, share) = (self.watch.elapsed(), length as f64 / best.len() as f64);
+        let (now, share) = (self.monitor.elapsed(), length as f64 / best.len() as f64);
         let time = stages.deadline.saturating_sub(now);
         let stages = Stages { deadline: now + time.min(now.mul_f64(share / 8.0)), ..*stages };
         let mut joined = Reduction::new(self.start);

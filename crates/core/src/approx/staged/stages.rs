@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Move, Position, Result,
     approx::reduction::{Reduction, Unfinished},
-    search::progress::Watch,
+    search::progress::Monitor,
 };
 
 /// How many cells a beam of at least each width can be trusted to finish whole, with no line in hand.
@@ -21,7 +21,7 @@ const FIRST_PACE: (f64, f64) = (3e-7, 5e3);
 
 /// Chooses widths that will finish a solution just by a deadline.
 struct Pacer<'a> {
-    watch: &'a Watch<'a>,
+    monitor: &'a Monitor<'a>,
     deadline: Duration,
     last_look: Duration,
     /// Recent seconds and nodes. Older ones fade, because nodes get cheaper as the board shrinks.
@@ -32,7 +32,7 @@ struct Pacer<'a> {
 impl Pacer<'_> {
     /// The width for the next depth, given the tiles of the best board so far.
     fn width(&mut self, homes: &[u8], position: &Position) -> usize {
-        let (now, shape) = (self.watch.elapsed(), position.shape());
+        let (now, shape) = (self.monitor.elapsed(), position.shape());
         self.pace = (0.97 * self.pace.0 + (now - self.last_look).as_secs_f64(), 0.97 * self.pace.1 + self.width as f64);
         self.last_look = now;
         let distance: u32 = homes.iter().enumerate().map(|(cell, &home)| shape.distance(cell, home.into())).sum();
@@ -50,18 +50,18 @@ pub(super) struct Stages<'a> {
     pub weights: [Weights; 2],
     pub deadline: Duration,
     pub bytes: usize,
-    pub watch: &'a Watch<'a>,
+    pub monitor: &'a Monitor<'a>,
 }
 
 impl Stages<'_> {
     /// A solution of a solvable position. Whatever a beam leaves undone, for want of time or of a way, the reduction does.
     pub fn solve(&self, start: &Position) -> Result<Vec<Move>> {
-        let (mut work, mut meter, watch) = (Reduction::new(start), self.watch.meter(), self.watch);
+        let (mut work, mut counter, monitor) = (Reduction::new(start), self.monitor.counter(), self.monitor);
         let pace = (FIRST_PACE.0 * FIRST_PACE.1, FIRST_PACE.1);
-        let mut pacer = Pacer { watch, deadline: self.deadline, last_look: watch.elapsed(), pace, width: 0 };
+        let mut pacer = Pacer { monitor, deadline: self.deadline, last_look: monitor.elapsed(), pace, width: 0 };
         let mut may_finish_whole = true;
         while let Some(Unfinished { position, line, .. }) =
-            work.unfinished().filter(|_| meter.may_go_on() && !watch.is_settled())
+            work.unfinished().filter(|_| counter.may_go_on() && !monitor.is_settled())
         {
             let (cells, first_width) = (position.shape().cells(), pacer.width(position.homes(), &position));
             let is_whole =
@@ -71,12 +71,12 @@ impl Stages<'_> {
             // A node has two boards, up to three children twice over, its place among those seen, and an origin at each depth.
             let bytes_each = 2 * 4 * cells + 200 + 8 * SEEN_FOR_A_NODE + 4 * (100 + 8 * cells.min(81));
             let widest = (self.bytes / bytes_each).min(4 * first_width).max(1);
-            pacer.last_look = watch.elapsed();
+            pacer.last_look = monitor.elapsed();
             let mut width = |generated: u64, homes: &[u8]| {
-                meter.expanded += pacer.width as u64;
+                counter.expanded += pacer.width as u64;
                 pacer.width = pacer.width.min(generated as usize);
                 pacer.width = pacer.width(homes, &position).min(widest);
-                if meter.allows(generated) { pacer.width } else { 0 }
+                if counter.allows(generated) { pacer.width } else { 0 }
             };
             let stage = beam::search(&position, line, &score, widest, &mut width);
             work.play(stage.moves);

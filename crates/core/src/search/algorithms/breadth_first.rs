@@ -5,16 +5,13 @@
 
 use std::collections::VecDeque;
 
-use super::{
-    seen::{Recorded, Seen},
-    shared::{expand, traced},
-};
+use super::shared::{expand, traced};
 use crate::{
     Limit, Result,
     puzzle::Units,
     search::{
-        progress::Watch,
-        space::{Reached, Space},
+        progress::Monitor,
+        space::{Closed, Reached, Recorded, Space},
     },
 };
 
@@ -23,38 +20,38 @@ pub(crate) fn breadth_first<S: Space>(
     space: &mut S,
     root: S::Node,
     memory: u64,
-    watch: &Watch,
+    monitor: &Monitor,
 ) -> Result<Option<Limit>> {
-    let (mut seen, mut queue) = (Seen::new(space, &Reached::root(root)), VecDeque::from([root]));
-    let (mut meter, mut children, mut depth) = (watch.meter(), Vec::new(), None);
+    let (mut closed, mut queue) = (Closed::new(space, &Reached::root(root)), VecDeque::from([root]));
+    let (mut counter, mut children, mut depth) = (monitor.counter(), Vec::new(), None);
     while let Some(node) = queue.pop_front() {
-        let (spent, turn) = seen.way(&space.key(&node)).expect("a queued node has been seen");
-        if depth.replace(spent) != Some(spent) {
-            watch.bounds(|bounds| bounds.raise(spent + 1));
-            if watch.is_settled() {
+        let (g, turn) = closed.way(&space.key(&node)).expect("a queued node has been seen");
+        if depth.replace(g) != Some(g) {
+            monitor.bounds(|bounds| bounds.raise(g + 1));
+            if monitor.is_settled() {
                 break;
             }
         }
-        let parent = Reached { node, spent, turn };
-        let frontier = queue.iter().map(|node| (*node, seen.way(&space.key(node)).map_or(0, |way| way.0) as f64));
-        watch.trace(|| traced(space, (&parent, spent as f64), frontier, queue.len()));
-        if !expand(space, &parent, (0, Units::MAX), &mut children, &mut meter)? {
+        let parent = Reached { node, g, turn };
+        let frontier = queue.iter().map(|node| (*node, closed.way(&space.key(node)).map_or(0, |way| way.0) as f64));
+        monitor.trace(|| traced(space, (&parent, g as f64), frontier, queue.len()));
+        if !expand(space, &parent, (0, Units::MAX), &mut children, &mut counter)? {
             break;
         }
         for child in children.drain(..) {
             let key = space.key(&child.node);
-            match seen.record(key, &child, false) {
+            match closed.record(key, &child, false) {
                 Recorded::Kept => queue.push_back(child.node),
                 Recorded::Dropped => {}
                 Recorded::OutOfMemory => return Ok(Some(Limit::Memory)),
             }
-            meter.stored = seen.len() as u64;
+            counter.stored = closed.len() as u64;
             if space.is_goal(&child.node) {
-                watch.bounds(|bounds| bounds.offer(seen.path_to(space, key)));
+                monitor.bounds(|bounds| bounds.offer(closed.path_to(space, key)));
                 return Ok(None);
             }
         }
-        if seen.bytes() + (queue.capacity() * size_of::<S::Node>()) as u64 > memory {
+        if closed.bytes() + (queue.capacity() * size_of::<S::Node>()) as u64 > memory {
             return Ok(Some(Limit::Memory));
         }
     }

@@ -9,7 +9,7 @@
 
 use crate::{
     puzzle::Units,
-    search::{Iterations, UpperBounds, progress::Watch, tree::Conclusion},
+    search::{Iterations, UpperBounds, progress::Monitor, tree::Conclusion},
 };
 
 /// Searches until the bounds meet or a limit is reached. `parity` is that of every solution's length, if it is to be
@@ -18,24 +18,24 @@ pub(crate) fn deepen(
     mut iterations: Iterations,
     upper_bounds: &mut dyn UpperBounds,
     parity: Option<Units>,
-    watch: &Watch,
+    monitor: &Monitor,
 ) {
     let raise_lower_bound = |bound: Units| {
         let possible = bound.saturating_add(parity.map_or(0, |parity| (bound % 2 + parity) % 2));
-        watch.bounds(|bounds| bounds.raise(possible));
+        monitor.bounds(|bounds| bounds.raise(possible));
     };
     raise_lower_bound(iterations.highest_estimate());
 
-    while !watch.is_settled() && watch.limit().is_none() {
+    while !monitor.is_settled() && monitor.limit().is_none() {
         let bound = iterations.next_bound();
         if !iterations.gpu_leads(bound) && upper_bounds.take_turn(bound) {
             continue;
         }
         match iterations.run(bound, upper_bounds) {
             // It is within the bound and none is below that, so the bounds now meet.
-            Conclusion::Solved(moves) => watch.bounds(|bounds| bounds.offer(moves)),
+            Conclusion::Solved(moves) => monitor.bounds(|bounds| bounds.offer(moves)),
             Conclusion::Exhausted(_) if iterations.leaps() => {
-                watch.bounds(|bounds| bounds.raise_up_to_best(bound + 1));
+                monitor.bounds(|bounds| bounds.raise_up_to_best(bound + 1));
                 iterations.plan_next();
             }
             Conclusion::Exhausted(excess) => {

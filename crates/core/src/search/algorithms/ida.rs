@@ -11,7 +11,7 @@ use crate::{
     puzzle::Units,
     search::{
         Techniques,
-        progress::Watch,
+        progress::Monitor,
         space::{Reached, Space},
         tree::{Automaton, automaton},
     },
@@ -23,29 +23,29 @@ pub(crate) fn ida<S: Space>(
     root: S::Node,
     weight: Weight,
     (techniques, automaton): (Techniques, &Automaton),
-    watch: &Watch,
+    monitor: &Monitor,
 ) -> Result<()> {
     let (root, mut children) = (Reached::root(root), Vec::new());
     let mut bound = weight.f(space, &root);
     loop {
-        watch.bounds(|bounds| bounds.raise(weight.lower_bound(bound)));
-        if watch.is_settled() {
+        monitor.bounds(|bounds| bounds.raise(weight.lower_bound(bound)));
+        if monitor.is_settled() {
             return Ok(());
         }
-        watch.with(|progress| progress.iterations.push(Iteration { bound, generated: 0 }));
-        let (mut meter, mut least_cut_off) = (watch.iteration_meter(None), Units::MAX);
+        monitor.with(|progress| progress.iterations.push(Iteration { bound, generated: 0 }));
+        let (mut counter, mut least_cut_off) = (monitor.iteration_counter(None), Units::MAX);
         // Each node that waits, with its depth and its state in the automaton, and the turns to the node at hand.
         let (mut stack, mut path) = (vec![(root, 0, automaton::START)], Vec::new());
         while let Some((parent, depth, state)) = stack.pop() {
             path.truncate(depth);
             path.push(parent.turn);
             if space.is_goal(&parent.node) {
-                watch.bounds(|bounds| bounds.offer(path.iter().flat_map(|turn| turn.moves()).collect()));
+                monitor.bounds(|bounds| bounds.offer(path.iter().flat_map(|turn| turn.moves()).collect()));
                 return Ok(());
             }
             let frontier = stack.iter().rev().map(|(it, ..)| (it.node, weight.f(space, it) as f64));
-            watch.trace(|| traced(space, (&parent, weight.f(space, &parent) as f64), frontier, stack.len()));
-            if !expand(space, &parent, (Automaton::banned(state), Units::MAX), &mut children, &mut meter)? {
+            monitor.trace(|| traced(space, (&parent, weight.f(space, &parent) as f64), frontier, stack.len()));
+            if !expand(space, &parent, (Automaton::banned(state), Units::MAX), &mut children, &mut counter)? {
                 return Ok(());
             }
             if techniques.has(Technique::Ordering) {
@@ -57,7 +57,7 @@ pub(crate) fn ida<S: Space>(
                     _ => stack.push((child, depth + 1, automaton.after(state, child.turn.step))),
                 }
             }
-            meter.stored = meter.stored.max((stack.len() + path.len()) as u64);
+            counter.stored = counter.stored.max((stack.len() + path.len()) as u64);
         }
         bound = least_cut_off;
     }

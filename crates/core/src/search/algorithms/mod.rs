@@ -6,9 +6,7 @@ mod bidirectional;
 mod breadth_first;
 mod deepening;
 mod ida;
-mod open;
 mod rbfs;
-mod seen;
 mod shared;
 
 pub(crate) use beam::BeamSearch;

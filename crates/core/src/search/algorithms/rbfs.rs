@@ -12,7 +12,7 @@ use crate::{
     Result,
     puzzle::Units,
     search::{
-        progress::Watch,
+        progress::Monitor,
         space::{Reached, Space},
     },
 };
@@ -25,8 +25,8 @@ struct Call<N> {
     limit: Units,
 }
 
-pub(crate) fn rbfs<S: Space>(space: &mut S, root: S::Node, weight: Weight, watch: &Watch) -> Result<()> {
-    let (root, mut meter, mut children) = (Reached::root(root), watch.meter(), Vec::new());
+pub(crate) fn rbfs<S: Space>(space: &mut S, root: S::Node, weight: Weight, monitor: &Monitor) -> Result<()> {
+    let (root, mut counter, mut children) = (Reached::root(root), monitor.counter(), Vec::new());
     let mut calls = vec![Call { children: vec![(root, weight.f(space, &root))], limit: Units::MAX }];
     let (mut highest_value, mut stored) = (None, 1);
     while let Some(call) = calls.last() {
@@ -44,16 +44,16 @@ pub(crate) fn rbfs<S: Space>(space: &mut S, root: S::Node, weight: Weight, watch
         let limit = call.children.get(1).map_or(call.limit, |second| second.1.min(call.limit));
         if highest_value < Some(value) {
             highest_value = Some(value);
-            watch.bounds(|bounds| bounds.raise(weight.lower_bound(value)));
-            if watch.is_settled() {
+            monitor.bounds(|bounds| bounds.raise(weight.lower_bound(value)));
+            if monitor.is_settled() {
                 break;
             }
         }
         if space.is_goal(&parent.node) {
-            watch.bounds(|bounds| bounds.offer(calls.iter().flat_map(|it| it.children[0].0.turn.moves()).collect()));
+            monitor.bounds(|bounds| bounds.offer(calls.iter().flat_map(|it| it.children[0].0.turn.moves()).collect()));
             break;
         }
-        watch.trace(|| {
+        monitor.trace(|| {
             let mut waiting: Vec<_> = calls.iter().rev().flat_map(|call| &call.children[1..]).collect();
             waiting.sort_by_key(|(_, value)| *value);
             traced(
@@ -63,7 +63,7 @@ pub(crate) fn rbfs<S: Space>(space: &mut S, root: S::Node, weight: Weight, watch
                 waiting.len(),
             )
         });
-        if !expand(space, &parent, (0, Units::MAX), &mut children, &mut meter)? {
+        if !expand(space, &parent, (0, Units::MAX), &mut children, &mut counter)? {
             break;
         }
         // A value above the node's own f shows that it has been explored before, and then its children inherit that.
@@ -71,7 +71,7 @@ pub(crate) fn rbfs<S: Space>(space: &mut S, root: S::Node, weight: Weight, watch
         let mut valued: Vec<_> = children.drain(..).map(|it| (it, weight.f(space, &it).max(inherited))).collect();
         valued.sort_by_key(|&(_, value)| value);
         stored += valued.len();
-        meter.stored = meter.stored.max(stored as u64);
+        counter.stored = counter.stored.max(stored as u64);
         calls.push(Call { children: valued, limit });
     }
     Ok(())

@@ -4,7 +4,7 @@ use crate::{
     Result,
     puzzle::Units,
     search::{
-        progress::{FRONTIER_SHOWN, Meter, Traced, Watch},
+        progress::{FRONTIER_SHOWN, Monitor, NodeCounter, Traced},
         space::{Reached, Space},
     },
 };
@@ -18,8 +18,8 @@ impl Weight {
 
     #[inline(always)]
     pub(super) fn f<S: Space>(self, space: &S, reached: &Reached<S::Node>) -> Units {
-        let estimate = space.estimate(&reached.node);
-        reached.spent.saturating_add(if self == Weight::ONE { estimate } else { (self.0 * estimate as f64) as Units })
+        let estimate = space.h(&reached.node);
+        reached.g.saturating_add(if self == Weight::ONE { estimate } else { (self.0 * estimate as f64) as Units })
     }
 
     /// The lower bound that follows if every solution has a node whose f is at least this. No node of a cheapest
@@ -37,10 +37,10 @@ pub(super) fn expand<S: Space>(
     parent: &Reached<S::Node>,
     (banned, ceiling): (u32, Units),
     children: &mut Vec<Reached<S::Node>>,
-    meter: &mut Meter,
+    counter: &mut NodeCounter,
 ) -> Result<bool> {
-    meter.expanded += 1;
-    Ok(meter.allows(space.expand(std::slice::from_ref(parent), banned, ceiling, children)?))
+    counter.expanded += 1;
+    Ok(counter.allows(space.expand(std::slice::from_ref(parent), banned, ceiling, children)?))
 }
 
 /// A node that is about to be expanded, with its rank, for the trace. `frontier` has the other nodes that wait.
@@ -54,8 +54,8 @@ pub(super) fn traced<S: Space>(
     Traced {
         tiles: space.tiles(&reached.node),
         moves: reached.turn.moves().collect(),
-        spent: reached.spent,
-        estimate: space.estimate(&reached.node),
+        g: reached.g,
+        estimate: space.h(&reached.node),
         rank,
         is_backward: false,
         frontier: frontier.take(FRONTIER_SHOWN).map(|(node, rank)| (space.tiles(&node), rank)).collect(),
@@ -64,8 +64,8 @@ pub(super) fn traced<S: Space>(
 }
 
 /// Takes a heuristic's value for the start as a lower bound.
-pub(crate) fn accept_estimate(estimate: Units, watch: &Watch) {
-    watch.with(|progress| {
+pub(crate) fn accept_estimate(estimate: Units, monitor: &Monitor) {
+    monitor.with(|progress| {
         progress.estimate = estimate;
         progress.bounds.raise(estimate);
     });

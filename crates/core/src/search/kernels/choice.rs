@@ -3,8 +3,8 @@
 use super::{
     TreeOptions,
     batched::{Batched, Lookups},
-    general::GeneralTree,
     gpu::{Gpu, GpuTree},
+    scalar::ScalarTree,
 };
 use crate::{
     Position, Result, Technique,
@@ -28,7 +28,7 @@ pub(crate) fn grow_trees<'a>(
         let states = additive.start_all(positions)?;
         let trees = positions.iter().zip(states).map(|(position, state)| {
             additive_tree(
-                GeneralTree {
+                ScalarTree {
                     estimator: additive,
                     root: Node::root(position, state),
                     automaton: automaton.clone(),
@@ -42,27 +42,27 @@ pub(crate) fn grow_trees<'a>(
     let tree = |position: &&Position| -> Result<Box<dyn Tree>> {
         with_estimator!(heuristic, estimator => {
             let root = Node::root(position, estimator.start(position)?);
-            Ok(Box::new(GeneralTree { estimator, root, automaton: automaton.clone(), options }))
+            Ok(Box::new(ScalarTree { estimator, root, automaton: automaton.clone(), options }))
         })
     };
     positions.iter().map(tree).collect()
 }
 
 /// The quickest search that holds these tables.
-fn additive_tree<'a>(general: GeneralTree<'a, Additive>, gpu: Option<&'a Gpu>) -> Box<dyn Tree + 'a> {
-    if general.options.techniques.has(Technique::Batching) {
-        let on_gpu = gpu.map(|gpu| GpuTree::new(&general, gpu));
-        if let Some(lookups) = Lookups::<1>::new(general.estimator, &general.root.position) {
-            return Box::new(Batched::new(general, lookups, on_gpu));
+fn additive_tree<'a>(scalar: ScalarTree<'a, Additive>, gpu: Option<&'a Gpu>) -> Box<dyn Tree + 'a> {
+    if scalar.options.techniques.has(Technique::Batching) {
+        let on_gpu = gpu.map(|gpu| GpuTree::new(&scalar, gpu));
+        if let Some(lookups) = Lookups::<1>::new(scalar.estimator, &scalar.root.position) {
+            return Box::new(Batched::new(scalar, lookups, on_gpu));
         }
-        if let Some(lookups) = Lookups::<2>::new(general.estimator, &general.root.position) {
-            return Box::new(Batched::new(general, lookups, on_gpu));
+        if let Some(lookups) = Lookups::<2>::new(scalar.estimator, &scalar.root.position) {
+            return Box::new(Batched::new(scalar, lookups, on_gpu));
         }
-        if let Some(lookups) = Lookups::<3>::new(general.estimator, &general.root.position) {
-            return Box::new(Batched::new(general, lookups, on_gpu));
+        if let Some(lookups) = Lookups::<3>::new(scalar.estimator, &scalar.root.position) {
+            return Box::new(Batched::new(scalar, lookups, on_gpu));
         }
     }
-    let Some(estimator) = Compact::of(general.estimator, &general.root.position) else { return Box::new(general) };
-    let root = Node::root(&general.root.position, estimator.state(&general.root.position, &general.root.state));
-    Box::new(GeneralTree { estimator, root, automaton: general.automaton, options: general.options })
+    let Some(estimator) = Compact::of(scalar.estimator, &scalar.root.position) else { return Box::new(scalar) };
+    let root = Node::root(&scalar.root.position, estimator.state(&scalar.root.position, &scalar.root.state));
+    Box::new(ScalarTree { estimator, root, automaton: scalar.automaton, options: scalar.options })
 }

@@ -7,7 +7,7 @@ use crate::{
     Move, Position, Slide,
     heuristic::Estimator,
     search::{
-        progress::Meter,
+        progress::NodeCounter,
         tree::{Automaton, Conclusion, Node, automaton::State},
     },
 };
@@ -15,7 +15,7 @@ use crate::{
 pub(super) struct DepthFirst<'a, 'm, E> {
     estimator: &'a E,
     automaton: &'a Automaton,
-    meter: &'a mut Meter<'m>,
+    counter: &'a mut NodeCounter<'m>,
     /// Hears each solution, and returns whether to look for more.
     visit: &'a mut dyn FnMut(&[Move]) -> bool,
     /// The moves from the root to the node in hand.
@@ -48,10 +48,10 @@ impl<'a, 'm, E: Estimator> DepthFirst<'a, 'm, E> {
     pub fn new(
         estimator: &'a E,
         automaton: &'a Automaton,
-        meter: &'a mut Meter<'m>,
+        counter: &'a mut NodeCounter<'m>,
         visit: &'a mut dyn FnMut(&[Move]) -> bool,
     ) -> Self {
-        DepthFirst { estimator, automaton, meter, visit, path: Vec::new(), solution: None, least_excess: u32::MAX }
+        DepthFirst { estimator, automaton, counter, visit, path: Vec::new(), solution: None, least_excess: u32::MAX }
     }
 
     /// Searches below `node`, which `prefix` leads to.
@@ -127,7 +127,7 @@ impl<'a, 'm, E: Estimator> DepthFirst<'a, 'm, E> {
         if self.estimator.value(state) == 0 && position.is_solved() {
             return self.report().then_some(0);
         }
-        self.meter.expanded += 1;
+        self.counter.expanded += 1;
         let moves = self.automaton.moves(pruning, position.blank());
         // The later children's reads overlap the first one's.
         for step in Move::each_in(moves & moves.wrapping_sub(1)) {
@@ -145,7 +145,7 @@ impl<'a, 'm, E: Estimator> DepthFirst<'a, 'm, E> {
         slide: Slide,
         bound: u32,
     ) -> Option<Option<E::State>> {
-        self.meter.allows(1).then_some(())?;
+        self.counter.allows(1).then_some(())?;
         let child = if E::READS_POSITION {
             position.apply(slide);
             let child = self.estimator.slide(state, position, slide);

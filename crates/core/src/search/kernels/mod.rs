@@ -3,15 +3,15 @@
 mod batched;
 mod choice;
 mod depth_first;
-mod general;
 mod gpu;
 mod options;
+mod scalar;
 mod small;
 
 pub(crate) use batched::Workspaces;
 pub(crate) use choice::grow_trees;
 #[cfg(all(test, feature = "gpu"))]
 pub(crate) use gpu::Injected;
+pub(crate) use gpu::{AdapterRequest, Gpu, NoteListener, Slots};
 pub use gpu::{Adapters, Device, quieten_gpu_panics};
-pub(crate) use gpu::{Gpu, NoteListener, Slots, Wish};
 pub(crate) use options::TreeOptions;

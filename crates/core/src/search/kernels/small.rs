@@ -7,7 +7,7 @@ use crate::{
     Move,
     heuristic::TileCosts,
     search::{
-        progress::Meter,
+        progress::NodeCounter,
         tree::{Automaton, Conclusion, Node, automaton::State},
     },
 };
@@ -21,7 +21,7 @@ pub(super) fn search<S>(
     automaton: &Automaton,
     (node, estimate): (&Node<S>, u32),
     (prefix, bound): (&[Move], u32),
-    meter: &mut Meter,
+    counter: &mut NodeCounter,
 ) -> Conclusion {
     let (position, cost) = (&node.position, prefix.len() as u32 + estimate);
     if cost > bound {
@@ -31,7 +31,7 @@ pub(super) fn search<S>(
         costs: std::array::from_fn(|home| std::array::from_fn(|cell| costs[home][cell])),
         offsets: Move::ALL.map(|step| position.shape().offset(step)),
         automaton: automaton.clone(),
-        meter,
+        counter,
         least_excess: u32::MAX,
         solution: None,
     };
@@ -47,7 +47,7 @@ struct Descent<'a, 'm> {
     /// By move: what it adds to the blank's cell.
     offsets: [isize; 4],
     automaton: Automaton,
-    meter: &'a mut Meter<'m>,
+    counter: &'a mut NodeCounter<'m>,
     least_excess: u32,
     /// Its last move comes first, since it is written as the recursion unwinds.
     solution: Option<Vec<Move>>,
@@ -71,7 +71,7 @@ impl Descent<'_, '_> {
             self.solution = Some(Vec::new());
             return false;
         }
-        self.meter.expanded += 1;
+        self.counter.expanded += 1;
         let parent = Parent { homes, blank: blank % CELLS, estimate, pruning, left };
         let moves = self.automaton.moves(pruning, parent.blank);
         let allows = |step: Move| moves >> step as u32 & 1 == 1;
@@ -83,7 +83,7 @@ impl Descent<'_, '_> {
 
     #[inline(always)]
     fn try_move(&mut self, Parent { homes, blank, estimate, pruning, left }: Parent, step: Move) -> bool {
-        if !self.meter.allows(1) {
+        if !self.counter.allows(1) {
             return false;
         }
         let from = blank.wrapping_add_signed(self.offsets[step as usize]) % CELLS;

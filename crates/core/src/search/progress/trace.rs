@@ -40,7 +40,7 @@ pub struct Expansion {
 pub(crate) struct Traced {
     pub tiles: Vec<u8>,
     pub moves: Vec<Move>,
-    pub spent: Units,
+    pub g: Units,
     pub estimate: Units,
     pub rank: f64,
     pub is_backward: bool,
@@ -66,8 +66,8 @@ impl Tracer {
         let (problem, number) = (&self.problem, self.count);
         let (board, back) = (problem.board_of(&node.tiles), Move::undoing(&node.moves));
         let parent = || {
-            let spent = node.spent.checked_sub(problem.restarted_at(&board).ok()?.units_of(&back))?;
-            self.numbers.get(&(board.after(&back).ok()?, spent, node.is_backward)).copied()
+            let g = node.g.checked_sub(problem.restarted_at(&board).ok()?.units_of(&back))?;
+            self.numbers.get(&(board.after(&back).ok()?, g, node.is_backward)).copied()
         };
         let in_cost = |rank: f64| problem.unit().cost(rank);
         (self.listener)(&Expansion {
@@ -75,14 +75,14 @@ impl Tracer {
             parent: (!back.is_empty()).then(parent).flatten(),
             board: board.clone(),
             moves: node.moves,
-            g: in_cost(node.spent as f64),
+            g: in_cost(node.g as f64),
             h: in_cost(node.estimate as f64),
             f: in_cost(node.rank),
             is_backward: node.is_backward,
             frontier: node.frontier.iter().map(|(tiles, rank)| (problem.board_of(tiles), in_cost(*rank))).collect(),
             frontier_size: node.frontier_size,
         })?;
-        self.numbers.insert((board, node.spent, node.is_backward), number);
+        self.numbers.insert((board, node.g, node.is_backward), number);
         self.count += 1;
         ControlFlow::Continue(())
     }

@@ -1,11 +1,15 @@
 //! The graphs that algorithms move in. Each algorithm is written once, against [`Space`].
 
-pub(crate) mod general;
+mod closed;
+mod open;
 mod packing;
 mod standard;
+pub(crate) mod variant;
 
 use bytemuck::Pod;
 
+pub(crate) use closed::{Closed, Recorded};
+pub(crate) use open::Open;
 pub(crate) use packing::Nibbles;
 pub(crate) use standard::{Afresh, ByTile, StandardSpace, TableValues};
 
@@ -31,29 +35,29 @@ impl Turn {
 #[derive(Clone, Copy)]
 pub(crate) struct Reached<N> {
     pub node: N,
-    /// What the whole way costs: g.
-    pub spent: Units,
+    /// What the way from the root costs.
+    pub g: Units,
     pub turn: Turn,
 }
 
 impl<N> Reached<N> {
     pub fn root(node: N) -> Self {
-        Reached { node, spent: 0, turn: Turn::NONE }
+        Reached { node, g: 0, turn: Turn::NONE }
     }
 }
 
 /// A cost as a table of boards stores it. A cost that does not fit is stored as the largest that does.
-pub(crate) trait Spent: Pod + Into<Units> {
+pub(crate) trait StoredG: Pod + Into<Units> {
     fn saturating(units: Units) -> Self;
 }
 
-impl Spent for u16 {
+impl StoredG for u16 {
     fn saturating(units: Units) -> u16 {
         units.try_into().unwrap_or(u16::MAX)
     }
 }
 
-impl Spent for u64 {
+impl StoredG for u64 {
     fn saturating(units: Units) -> u64 {
         units
     }
@@ -67,7 +71,7 @@ pub(crate) trait Space {
     type Node: Copy;
     /// Equal for two nodes just if the problem cannot tell their boards apart.
     type Key: Pod + Eq;
-    type Spent: Spent;
+    type StoredG: StoredG;
     /// Whether few children are boards that have been seen before.
     const HAS_FEW_DUPLICATES: bool = false;
 
@@ -75,12 +79,12 @@ pub(crate) trait Space {
 
     fn tiles(&self, node: &Self::Node) -> Vec<u8>;
 
-    /// A lower bound on what is left to spend: h.
-    fn estimate(&self, node: &Self::Node) -> Units;
+    /// A lower bound on the cost from this node to the goal.
+    fn h(&self, node: &Self::Node) -> Units;
 
     /// A guess at what is left to spend, which need not be a bound.
     fn guess(&self, node: &Self::Node) -> f32 {
-        self.estimate(node) as f32
+        self.h(node) as f32
     }
 
     fn is_goal(&self, node: &Self::Node) -> bool;

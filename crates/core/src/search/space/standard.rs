@@ -17,7 +17,7 @@ pub(crate) struct Node<P, V> {
     homes: P,
     values: V,
     blank: u8,
-    estimate: u16,
+    h: u16,
 }
 
 /// A heuristic as stored nodes use it: each carries as little as lets its children be estimated quickly.
@@ -52,14 +52,14 @@ impl Carried for ByTile<'_> {
     #[inline(always)]
     fn children(
         &self,
-        (estimate, ()): (u32, &()),
+        (h, ()): (u32, &()),
         _: &mut Position,
         slides: impl Iterator<Item = (Move, Slide)>,
         mut add: impl FnMut(Move, Slide, u32, ()),
     ) -> Result<()> {
         for (step, slide) in slides {
             let costs = &self.0[slide.home()];
-            add(step, slide, estimate + u32::from(costs[slide.to()]) - u32::from(costs[slide.from()]), ());
+            add(step, slide, h + u32::from(costs[slide.to()]) - u32::from(costs[slide.from()]), ());
         }
         Ok(())
     }
@@ -157,13 +157,13 @@ impl<P: Packing, H: Carried> StandardSpace<P, H> {
 impl<P: Packing, H: Carried> Space for StandardSpace<P, H> {
     type Node = Node<P, H::Values>;
     type Key = P;
-    type Spent = u16;
+    type StoredG = u16;
     const HAS_FEW_DUPLICATES: bool = true;
 
     fn node(&mut self, tiles: &[u8]) -> Result<Self::Node> {
         let position = Position::new(&Board::of_whole_set(self.goal.shape(), tiles.into()), &self.goal)?;
-        let (estimate, values) = self.heuristic.start(&position)?;
-        Ok(Node { homes: P::pack(position.homes()), values, blank: position.blank() as u8, estimate: estimate as u16 })
+        let (h, values) = self.heuristic.start(&position)?;
+        Ok(Node { homes: P::pack(position.homes()), values, blank: position.blank() as u8, h: h as u16 })
     }
 
     fn tiles(&self, node: &Self::Node) -> Vec<u8> {
@@ -171,8 +171,8 @@ impl<P: Packing, H: Carried> Space for StandardSpace<P, H> {
     }
 
     #[inline(always)]
-    fn estimate(&self, node: &Self::Node) -> Units {
-        node.estimate.into()
+    fn h(&self, node: &Self::Node) -> Units {
+        node.h.into()
     }
 
     #[inline(always)]
@@ -199,7 +199,7 @@ impl<P: Packing, H: Carried> Space for StandardSpace<P, H> {
         children: &mut Vec<Reached<Self::Node>>,
     ) -> Result<u64> {
         let (shape, mut generated) = (self.goal.shape(), 0);
-        for &Reached { ref node, spent, turn } in parents {
+        for &Reached { ref node, g, turn } in parents {
             if H::READS_POSITION {
                 self.position.arrange_by(|cell| node.homes.get(cell));
             }
@@ -208,15 +208,15 @@ impl<P: Packing, H: Carried> Space for StandardSpace<P, H> {
                 let from = node.blank.wrapping_add_signed(shape.offset(step) as i8);
                 (step, Slide { home: node.homes.get(from.into()), from, to: node.blank })
             });
-            let add = |step, slide: Slide, estimate: u32, values| {
+            let add = |step, slide: Slide, h: u32, values| {
                 generated += 1;
-                if spent + 1 + Units::from(estimate) <= ceiling {
+                if g + 1 + Units::from(h) <= ceiling {
                     let homes = node.homes.swapped(slide.from(), slide.to());
-                    let node = Node { homes, values, blank: slide.from, estimate: estimate as u16 };
-                    children.push(Reached { node, spent: spent + 1, turn: Turn { step, run: 1 } });
+                    let node = Node { homes, values, blank: slide.from, h: h as u16 };
+                    children.push(Reached { node, g: g + 1, turn: Turn { step, run: 1 } });
                 }
             };
-            self.heuristic.children((node.estimate.into(), &node.values), &mut self.position, slides, add)?;
+            self.heuristic.children((node.h.into(), &node.values), &mut self.position, slides, add)?;
         }
         Ok(generated)
     }

@@ -1,10 +1,10 @@
 //! The seam between the one proof loop and the code compiled for each heuristic and processor.
 
-use super::{Layer, Units};
+use super::{Layer, WorkUnits};
 use crate::{
     Move,
     heuristic::additive::{Additive, Catalogue},
-    search::progress::Meter,
+    search::progress::NodeCounter,
 };
 
 /// What a search within a bound comes to.
@@ -52,18 +52,23 @@ pub(crate) trait Tree: Sync {
     }
 
     /// Looks for a solution that costs up to `bound` and starts with `prefix`.
-    fn search(&self, prefix: &[Move], bound: u64, meter: &mut Meter) -> Conclusion;
+    fn search(&self, prefix: &[Move], bound: u64, counter: &mut NodeCounter) -> Conclusion;
 
     /// Shows `visit` every solution of up to `length` moves, in the order of their moves, until it returns false.
-    fn each_solution(&self, length: u64, meter: &mut Meter, visit: &mut dyn FnMut(&[Move]) -> bool) -> Conclusion;
+    fn each_solution(
+        &self,
+        length: u64,
+        counter: &mut NodeCounter,
+        visit: &mut dyn FnMut(&[Move]) -> bool,
+    ) -> Conclusion;
 
-    /// Whether any solution costs up to `bound`. It is false too if the meter stops the search.
-    fn has_solution(&self, bound: u64, meter: &mut Meter) -> bool {
-        matches!(self.search(&[], bound, meter), Conclusion::Solved(_))
+    /// Whether any solution costs up to `bound`. It is false too if the counter stops the search.
+    fn has_solution(&self, bound: u64, counter: &mut NodeCounter) -> bool {
+        matches!(self.search(&[], bound, counter), Conclusion::Solved(_))
     }
 
-    /// Cuts an iteration into about `wanted` units, unless the meter stops it.
-    fn split(&self, bound: u64, wanted: usize, meter: &mut Meter) -> Option<Units>;
+    /// Cuts an iteration into about `wanted` units, unless the counter stops it.
+    fn split(&self, bound: u64, wanted: usize, counter: &mut NodeCounter) -> Option<WorkUnits>;
 
     /// The root, as the first layer of a search for solutions of up to `longest` moves. There is none if the heuristic
     /// rules those out, or the board is too large.
@@ -76,7 +81,13 @@ pub(crate) trait Tree: Sync {
 
     /// As [`search`](Tree::search), but only along paths whose views fall at an even pace, give or take `headroom` moves.
     /// That it is exhausted proves nothing.
-    fn search_under_ceiling(&self, _prefix: &[Move], _bound: u64, _headroom: i32, _meter: &mut Meter) -> Conclusion {
+    fn search_under_ceiling(
+        &self,
+        _prefix: &[Move],
+        _bound: u64,
+        _headroom: i32,
+        _meter: &mut NodeCounter,
+    ) -> Conclusion {
         Conclusion::Stopped
     }
 
@@ -86,7 +97,7 @@ pub(crate) trait Tree: Sync {
     }
 
     /// Better views for an iteration of about this many nodes, if it is worth a catalogue to choose them from.
-    fn choose_views(&self, _bound: u64, _nodes: u64, _meter: &mut Meter) -> Option<Choice> {
+    fn choose_views(&self, _bound: u64, _nodes: u64, _meter: &mut NodeCounter) -> Option<Choice> {
         None
     }
 
@@ -140,7 +151,7 @@ pub(crate) trait WideTree: Sync {
     fn open(&self) -> Option<u32>;
 
     /// Looks for a solution of up to `bound` moves that starts with any of the prefixes.
-    fn search(&self, prefixes: &[Vec<Move>], bound: u64, purpose: Purpose, meter: &mut Meter) -> Finding;
+    fn search(&self, prefixes: &[Vec<Move>], bound: u64, purpose: Purpose, counter: &mut NodeCounter) -> Finding;
 
     /// Retires a device that has given a wrong result.
     fn distrust(&self, cause: &str);

@@ -11,4 +11,4 @@ pub(crate) use automaton::Automaton;
 pub(crate) use interface::{Choice, Conclusion, Finding, Purpose, Tree, WideTree};
 pub(crate) use layer::{Candidate, Children, Expander, Layer, PARENTS_IN_A_TASK, layer};
 pub(crate) use node::Node;
-pub(crate) use split::Units;
+pub(crate) use split::WorkUnits;

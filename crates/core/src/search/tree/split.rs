@@ -5,11 +5,11 @@
 use std::{cmp::Ordering, collections::BinaryHeap};
 
 use super::{Automaton, Node, automaton};
-use crate::{Move, heuristic::Estimator, search::progress::Meter};
+use crate::{Move, heuristic::Estimator, search::progress::NodeCounter};
 
 const MAX_BYTES: usize = 64 << 20;
 
-pub(crate) struct Units {
+pub(crate) struct WorkUnits {
     /// The top of the tree. Parents come before their children.
     branches: Vec<Branch>,
     /// The branches to search below, in order.
@@ -36,7 +36,7 @@ struct Leaf<S> {
     spare: u32,
 }
 
-impl Units {
+impl WorkUnits {
     /// Splits the leaf that looks largest until there are enough. With `best_first`, the units that look most
     /// promising come first; without it they come in the textbook's order.
     pub fn split<E: Estimator>(
@@ -44,11 +44,11 @@ impl Units {
         bound: u32,
         wanted: usize,
         best_first: bool,
-        meter: &mut Meter,
-    ) -> Option<Units> {
+        counter: &mut NodeCounter,
+    ) -> Option<WorkUnits> {
         let wanted = wanted.min(MAX_BYTES / size_of::<Leaf<E::State>>());
         let root = Branch { parent: 0, step: Move::Up, tried: 0 };
-        let mut units = Units { branches: vec![root], leaves: Vec::new(), least_excess: u32::MAX };
+        let mut units = WorkUnits { branches: vec![root], leaves: Vec::new(), least_excess: u32::MAX };
         let mut open = vec![Leaf { branch: 0, state: start.state, pruning: start.pruning, left: bound, spare: 0 }];
         let (mut largest, mut vacant) = (BinaryHeap::from([(0, 0, 0)]), Vec::new());
         let mut solved = Vec::new();
@@ -65,8 +65,8 @@ impl Units {
             vacant.push(at);
             let moves = automaton.moves(pruning, position.blank());
             units.branches[branch as usize].tried = moves as u8;
-            meter.expanded += 1;
-            if !meter.allows(moves.count_ones().into()) {
+            counter.expanded += 1;
+            if !counter.allows(moves.count_ones().into()) {
                 return None;
             }
             for step in Move::each_in(moves) {
@@ -102,9 +102,9 @@ impl Units {
     }
 
     /// The units below these paths, in this order.
-    pub fn of_prefixes(prefixes: impl Iterator<Item = Vec<Move>>) -> Units {
+    pub fn of_prefixes(prefixes: impl Iterator<Item = Vec<Move>>) -> WorkUnits {
         let root = Branch { parent: 0, step: Move::Up, tried: 0 };
-        let mut units = Units { branches: vec![root], leaves: Vec::new(), least_excess: 1 };
+        let mut units = WorkUnits { branches: vec![root], leaves: Vec::new(), least_excess: 1 };
         for prefix in prefixes {
             let grow = |parent: u32, step: Move| {
                 units.branches.push(Branch { parent, step, tried: 0 });

@@ -14,15 +14,15 @@ const LARGEST_BATCH: usize = 1 << 12;
 impl Schedule<'_> {
     /// Searches batches of units until none is left, the search is over, or the GPU fails.
     pub(super) fn search_on_gpu(&self, gpu: &dyn WideTree) {
-        let is_passed = |trial: Trial| trial.is_passed_by(gpu, self.watch, &self.is_over);
+        let is_passed = |trial: Trial| trial.is_passed_by(gpu, self.monitor, &self.is_over);
         if !Trial::up_to(self.tree, self.bound).is_some_and(is_passed) {
             return;
         }
         let mut size = FIRST_BATCH;
         loop {
-            let (started, mut meter) = (self.watch.elapsed(), self.meter());
+            let (started, mut counter) = (self.monitor.elapsed(), self.counter());
             // It stops when the cores do, so it needs no pause of its own.
-            meter.pause_at = None;
+            counter.pause_at = None;
             let mut batch = self.take_for_gpu(size);
             let is_last = batch.is_empty();
             if is_last {
@@ -33,11 +33,11 @@ impl Schedule<'_> {
                 }
             }
             let prefixes: Vec<_> = batch.iter().map(|&unit| self.units.prefix(unit)).collect();
-            match gpu.search(&prefixes, self.bound, Purpose::Proof, &mut meter) {
+            match gpu.search(&prefixes, self.bound, Purpose::Proof, &mut counter) {
                 Finding::Exhausted(excess) => self.refute(&batch, excess),
                 Finding::Overflowed => {}
                 Finding::Lead(first_moves) => {
-                    return match self.tree.search(&first_moves, self.bound, &mut meter) {
+                    return match self.tree.search(&first_moves, self.bound, &mut counter) {
                         Conclusion::Solved(moves) => self.solve(moves),
                         Conclusion::Exhausted(_) => gpu.distrust("it saw a solution that is not there"),
                         Conclusion::Stopped => {}
@@ -48,7 +48,7 @@ impl Schedule<'_> {
             if is_last {
                 return;
             }
-            let fitting = size as f64 * TIME_FOR_A_BATCH.div_duration_f64(self.watch.elapsed() - started);
+            let fitting = size as f64 * TIME_FOR_A_BATCH.div_duration_f64(self.monitor.elapsed() - started);
             size = (fitting as usize).clamp(1, LARGEST_BATCH.min(2 * size));
         }
     }

@@ -17,18 +17,18 @@ use parking_lot::Mutex;
 use crate::{
     Move,
     search::{
-        progress::{Meter, UnitLedger, Watch},
-        tree::{Conclusion, Tree, Units, WideTree},
+        progress::{Monitor, NodeCounter, UnitLedger},
+        tree::{Conclusion, Tree, WideTree, WorkUnits},
     },
     sys::Cores,
 };
 
 pub(crate) struct Schedule<'a> {
     pub(super) tree: &'a dyn Tree,
-    pub(super) units: &'a Units,
+    pub(super) units: &'a WorkUnits,
     pub(super) bound: u64,
     /// Its record holds the ledger, so that a checkpoint can be taken at any time.
-    pub(super) watch: &'a Watch<'a>,
+    pub(super) monitor: &'a Monitor<'a>,
     pause_at: Option<Duration>,
     queue: Mutex<Queue>,
     solution: Mutex<Option<Vec<Move>>>,
@@ -46,22 +46,22 @@ struct Queue {
 }
 
 impl<'a> Schedule<'a> {
-    /// The watch's record must hold the ledger of these units.
+    /// The monitor's record must hold the ledger of these units.
     pub fn new(
         tree: &'a dyn Tree,
-        units: &'a Units,
+        units: &'a WorkUnits,
         bound: u64,
-        watch: &'a Watch<'a>,
+        monitor: &'a Monitor<'a>,
         pause_at: Option<Duration>,
     ) -> Self {
         let (queue, solution, is_over) = Default::default();
-        let schedule = Schedule { tree, units, bound, watch, pause_at, queue, solution, is_over };
+        let schedule = Schedule { tree, units, bound, monitor, pause_at, queue, solution, is_over };
         schedule.queue.lock().orphans = schedule.ledger(|ledger| ledger.unfinished().to_vec());
         schedule
     }
 
     pub(super) fn ledger<R>(&self, work: impl FnOnce(&mut UnitLedger) -> R) -> R {
-        self.watch.with(|progress| work(progress.units.as_mut().expect("the ledger outlives its schedule")))
+        self.monitor.with(|progress| work(progress.units.as_mut().expect("the ledger outlives its schedule")))
     }
 
     pub(super) fn refute(&self, units: &[usize], excess: u32) {
@@ -89,11 +89,11 @@ impl<'a> Schedule<'a> {
         batch
     }
 
-    /// A meter that also stops when the iteration is over.
-    pub(super) fn meter(&self) -> Meter<'_> {
-        let mut meter = self.watch.iteration_meter(self.pause_at);
-        meter.abandon = Some(&self.is_over);
-        meter
+    /// A counter that also stops when the iteration is over.
+    pub(super) fn counter(&self) -> NodeCounter<'_> {
+        let mut counter = self.monitor.iteration_counter(self.pause_at);
+        counter.abandon = Some(&self.is_over);
+        counter
     }
 
     /// Searches one more unit on this thread. Returns whether there is reason to search another.
@@ -101,7 +101,7 @@ impl<'a> Schedule<'a> {
         let mut queue = self.queue.lock();
         let Some(unit) = self.take_unclaimed(&mut queue).or_else(|| queue.with_gpu.pop()) else { return false };
         drop(queue);
-        let conclusion = self.tree.search(&self.units.prefix(unit), self.bound, &mut self.meter());
+        let conclusion = self.tree.search(&self.units.prefix(unit), self.bound, &mut self.counter());
         match conclusion {
             Conclusion::Exhausted(excess) => self.refute(&[unit], excess),
             Conclusion::Solved(moves) => self.solve(moves),

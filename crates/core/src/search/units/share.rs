@@ -5,7 +5,7 @@ use crate::{
     Move,
     search::{
         Sides,
-        progress::{Iteration, TreeId, UnitLedger, Watch},
+        progress::{Iteration, Monitor, TreeId, UnitLedger},
         tree::Conclusion,
     },
 };
@@ -35,45 +35,46 @@ pub struct Share {
 }
 
 /// Searches every unit whose number is `share` modulo `shares`.
-pub(crate) fn search_share(sides: &Sides, bound: u64, share: usize, shares: usize, watch: &Watch) -> Share {
-    let side = cheaper_side(sides, bound, watch);
+pub(crate) fn search_share(sides: &Sides, bound: u64, share: usize, shares: usize, monitor: &Monitor) -> Share {
+    let side = cheaper_side(sides, bound, monitor);
     // Every share repeats the probes, so they are not counted.
-    watch.with(|progress| (progress.generated, progress.expanded) = (0, 0));
+    monitor.with(|progress| (progress.generated, progress.expanded) = (0, 0));
     let (tree, wanted) = (sides.tree(side), shares.saturating_mul(UNITS_IN_A_SHARE));
-    let units = tree.split(bound, wanted, &mut watch.meter());
+    let units = tree.split(bound, wanted, &mut monitor.counter());
     let fingerprint = units.as_ref().map_or(0, |units| units.fingerprint() ^ side as u32);
     let conclusion = units.map_or(Conclusion::Stopped, |mut units| {
         units.keep_share(share, shares);
-        watch.with(|progress| {
+        monitor.with(|progress| {
             progress.units = Some(UnitLedger::new(TreeId { side, bound }, wanted, fingerprint, units.least_excess))
         });
         let nodes = Trial::up_to(tree, bound).map_or(0, |trial| trial.forecast(bound) / shares as u64);
         // The units are those of the usual views, so machines that have different tables still agree on them.
-        let choice = tree.choose_views(bound, nodes, &mut watch.meter());
+        let choice = tree.choose_views(bound, nodes, &mut monitor.counter());
         let chosen = choice.as_ref().and_then(|choice| tree.under(choice));
         let tree = chosen.as_deref().unwrap_or(tree);
-        Schedule::new(tree, &units, bound, watch, None).run(
+        Schedule::new(tree, &units, bound, monitor, None).run(
             tree.on_gpu().filter(|gpu| gpu.takes(bound, nodes)),
             None,
             |_| {},
         )
     });
     let (generated, expanded, generated_on_gpu) =
-        watch.with(|progress| (progress.generated, progress.expanded, progress.generated_on_gpu));
+        monitor.with(|progress| (progress.generated, progress.expanded, progress.generated_on_gpu));
     let exhausted = matches!(conclusion, Conclusion::Exhausted(_));
     let moves = if let Conclusion::Solved(moves) = conclusion { Some(Sides::forwards(side, moves)) } else { None };
     Share { moves, exhausted, fingerprint, generated, expanded, generated_on_gpu }
 }
 
 /// Runs the small iterations below `bound`, and gives the side that was cheaper on the last of them.
-fn cheaper_side(sides: &Sides, bound: u64, watch: &Watch) -> usize {
+fn cheaper_side(sides: &Sides, bound: u64, monitor: &Monitor) -> usize {
     let mut side = 0;
     for probe in (sides.tree(0).estimate()..bound).step_by(2).take_while(|_| sides.count() == 2) {
-        let mut meter = watch.meter();
-        meter.budget = PROBE_NODES;
-        let is_refuted = matches!(sides.tree(side).search(&[], probe, &mut meter), Conclusion::Exhausted(_));
-        side ^=
-            usize::from(sides.challenge(side, Iteration { bound: probe, generated: meter.generated }, watch).is_some());
+        let mut counter = monitor.counter();
+        counter.budget = PROBE_NODES;
+        let is_refuted = matches!(sides.tree(side).search(&[], probe, &mut counter), Conclusion::Exhausted(_));
+        side ^= usize::from(
+            sides.challenge(side, Iteration { bound: probe, generated: counter.generated }, monitor).is_some(),
+        );
         if !is_refuted {
             break;
         }

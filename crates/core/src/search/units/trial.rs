@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use crate::{
     Outcome,
     search::{
-        progress::{Iteration, Limits, Meter, Watch},
+        progress::{Iteration, Limits, Monitor, NodeCounter},
         tree::{Conclusion, Finding, Purpose, Tree, WideTree},
     },
 };
@@ -23,19 +23,19 @@ pub(super) struct Trial {
 }
 
 /// Trials are no part of the search, so their nodes go into no record.
-fn scratch_watch() -> Watch<'static> {
-    Watch::new(Outcome::default(), Limits::default(), [None; 2], None)
+fn scratch_watch() -> Monitor<'static> {
+    Monitor::new(Outcome::default(), Limits::default(), [None; 2], None)
 }
 
 impl Trial {
     /// Runs the iterations up to `bound` until one is large enough. Gives `None` if one finds a solution or is huge.
     pub fn up_to(tree: &dyn Tree, bound: u64) -> Option<Trial> {
-        let (watch, mut before) = (scratch_watch(), 1);
+        let (monitor, mut before) = (scratch_watch(), 1);
         for bound in (tree.estimate()..=bound).step_by(2) {
-            let mut meter = watch.meter();
-            meter.budget = MOST_NODES;
-            let Conclusion::Exhausted(_) = tree.search(&[], bound, &mut meter) else { return None };
-            let generated = meter.generated;
+            let mut counter = monitor.counter();
+            counter.budget = MOST_NODES;
+            let Conclusion::Exhausted(_) = tree.search(&[], bound, &mut counter) else { return None };
+            let generated = counter.generated;
             if generated >= FEWEST_NODES {
                 return Some(Trial {
                     iteration: Iteration { bound, generated },
@@ -55,31 +55,31 @@ impl Trial {
 
     /// Has the GPU run it once in a narrow frontier, and then many copies of it at the width of a proof. A GPU that gets
     /// another count is never used again.
-    pub fn is_passed_by(&self, gpu: &dyn WideTree, watch: &Watch, abandon: &AtomicBool) -> bool {
+    pub fn is_passed_by(&self, gpu: &dyn WideTree, monitor: &Monitor, abandon: &AtomicBool) -> bool {
         let Some(width) = gpu.open() else { return false };
         let copies = (WIDTHS_IN_A_WIDE_TRIAL * u64::from(width)).div_ceil(self.iteration.generated);
         [(Purpose::NarrowTrial, 1), (Purpose::WideTrial, copies)].into_iter().all(|(purpose, copies)| {
-            let scratch = watch.unrecorded();
-            let mut meter = scratch.meter();
-            meter.abandon = Some(abandon);
-            self.has_the_same_nodes(gpu, purpose, copies, meter)
+            let scratch = monitor.unrecorded();
+            let mut counter = scratch.counter();
+            counter.abandon = Some(abandon);
+            self.has_the_same_nodes(gpu, purpose, copies, counter)
         })
     }
 
-    fn has_the_same_nodes(&self, gpu: &dyn WideTree, purpose: Purpose, copies: u64, mut meter: Meter) -> bool {
+    fn has_the_same_nodes(&self, gpu: &dyn WideTree, purpose: Purpose, copies: u64, mut counter: NodeCounter) -> bool {
         let (bound, generated) = (self.iteration.bound, copies * self.iteration.generated);
         // With wrong tables its tree could be endless.
-        meter.budget = 2 * generated;
-        let finding = gpu.search(&vec![Vec::new(); copies as usize], bound, purpose, &mut meter);
+        counter.budget = 2 * generated;
+        let finding = gpu.search(&vec![Vec::new(); copies as usize], bound, purpose, &mut counter);
         let is_wrong = match finding {
-            Finding::Exhausted(_) => meter.generated != generated,
+            Finding::Exhausted(_) => counter.generated != generated,
             Finding::Lead(_) => true,
-            Finding::Stopped | Finding::Overflowed => meter.generated > generated,
+            Finding::Stopped | Finding::Overflowed => counter.generated > generated,
         };
         if is_wrong {
             gpu.distrust(&format!(
                 "it made {} nodes in an iteration in which the CPU made {generated}",
-                meter.generated
+                counter.generated
             ));
         }
         !is_wrong && matches!(finding, Finding::Exhausted(_))

@@ -3,7 +3,7 @@
 use super::{Subtree, survivors::Survivors};
 use crate::{
     heuristic::additive::Pair,
-    search::{progress::Meter, tree::Choice},
+    search::{progress::NodeCounter, tree::Choice},
 };
 
 /// The nodes of each depth in a sample that only measures a tree: a whole iteration, and a part of a work unit.
@@ -40,12 +40,12 @@ impl Subtree<'_> {
 
     /// Samples the tree of the usual views, finds the pair that keeps least of it, and samples that pair's tree in turn.
     /// A pair wins one sample partly by luck, so it is judged on the next. There is no choice if the search must stop.
-    pub fn choose(&self, nodes: u64, meter: &mut Meter) -> Option<Choice> {
+    pub fn choose(&self, nodes: u64, counter: &mut NodeCounter) -> Option<Choice> {
         let (usual, catalogue) = (self.catalogue.usual, self.catalogue);
         let width = (nodes / NODES_FOR_A_SAMPLED_NODE).clamp(WIDTH_TO_MEASURE, WIDEST);
-        let first = meter.may_go_on().then(|| self.survivors(usual, width))?;
+        let first = counter.may_go_on().then(|| self.survivors(usual, width))?;
         let rival = first.best_pair();
-        let second = meter.may_go_on().then(|| self.survivors(rival, width))?;
+        let second = counter.may_go_on().then(|| self.survivors(rival, width))?;
         let (views, survivors) =
             if second.nodes(rival) < first.nodes(usual) { (rival, &second) } else { (usual, &first) };
         let heuristic = catalogue.heuristic(views);

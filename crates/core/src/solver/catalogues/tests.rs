@@ -5,7 +5,7 @@ use crate::{
     Board, Device, Move, Outcome, Solver,
     search::{
         TreeOptions, grow_trees,
-        progress::Watch,
+        progress::Monitor,
         tree::{Conclusion, Finding, Purpose, Tree},
     },
     solver::tests::Walks,
@@ -18,11 +18,11 @@ fn each_tier_has_as_many_tables_as_its_budget_allows_for() {
 }
 
 /// The moves of any solution, and the nodes that it took to find out.
-fn search(tree: &dyn Tree, prefix: &[Move], bound: u64, watch: &Watch) -> (Option<Vec<Move>>, u64) {
-    let mut meter = watch.meter();
-    match tree.search(prefix, bound, &mut meter) {
-        Conclusion::Solved(moves) => (Some(moves), meter.generated),
-        conclusion => (None, Some(meter.generated).filter(|_| conclusion != Conclusion::Stopped).unwrap()),
+fn search(tree: &dyn Tree, prefix: &[Move], bound: u64, monitor: &Monitor) -> (Option<Vec<Move>>, u64) {
+    let mut counter = monitor.counter();
+    match tree.search(prefix, bound, &mut counter) {
+        Conclusion::Solved(moves) => (Some(moves), counter.generated),
+        conclusion => (None, Some(counter.generated).filter(|_| conclusion != Conclusion::Stopped).unwrap()),
     }
 }
 
@@ -36,38 +36,42 @@ fn chosen_views_and_ceilings_lose_no_solution_and_make_fewer_nodes() {
     let (heuristic, supply) = (engine.heuristic_for(&goal).unwrap(), |_: &Position, _| Some(catalogue.clone()));
     let (techniques, level, workspaces) = (engine.settings.techniques, engine.store.level, &*engine.workspaces);
     let options = TreeOptions { techniques, level, workspaces, catalogues: Some(&supply) };
-    let watch = Watch::new(Outcome::default(), Limits::default(), [None; 2], None);
+    let monitor = Monitor::new(Outcome::default(), Limits::default(), [None; 2], None);
     let (mut generator, mut totals) = (Walks::new(&goal), [0; 3]);
     for board in (0..6).map(|_| generator.walk(64)) {
         let (length, problem) = (cpu.solve(&board).unwrap().length().unwrap().into(), board_problem(&board));
         let tree = grow_trees(&heuristic, &[problem.position()], options, Some(&engine.gpu)).unwrap().remove(0);
-        let choice = tree.choose_views(length, 0, &mut watch.meter()).unwrap();
+        let choice = tree.choose_views(length, 0, &mut monitor.counter()).unwrap();
         let chosen = tree.under(&choice).unwrap();
 
-        let units = tree.split(length, 30, &mut watch.meter()).unwrap();
+        let units = tree.split(length, 30, &mut monitor.counter()).unwrap();
         for prefix in (0..units.len()).map(|unit| units.prefix(unit)) {
-            let [(expected, _), (found, _)] = [&tree, &chosen].map(|it| search(&**it, &prefix, length, &watch));
+            let [(expected, _), (found, _)] = [&tree, &chosen].map(|it| search(&**it, &prefix, length, &monitor));
             assert_eq!(found.is_some(), expected.is_some(), "{board}");
             assert!(found.is_none_or(|moves| moves.starts_with(&prefix) && problem.is_solved_by(&moves)));
         }
-        let [usual, fewer] = [&tree, &chosen].map(|it| search(&**it, &[], length - 2, &watch).1);
+        let [usual, fewer] = [&tree, &chosen].map(|it| search(&**it, &[], length - 2, &monitor).1);
         totals = [totals[0] + usual, totals[1] + fewer, totals[2] + tree.sampled_nodes(length - 2).unwrap()];
 
         // A unit of many millions of nodes is divided, and each part gets views of its own.
         let high = (length..).step_by(2).find(|&bound| chosen.sampled_nodes(bound).unwrap() > 200_000_000).unwrap();
-        let moves = search(&*chosen, &units.prefix(0)[..1], high, &watch).0.unwrap();
+        let moves = search(&*chosen, &units.prefix(0)[..1], high, &monitor).0.unwrap();
         assert!(moves.len() as u64 <= high && problem.is_solved_by(&moves));
 
-        let under_ceiling = |headroom| match chosen.search_under_ceiling(&[], length, headroom, &mut watch.meter()) {
+        let under_ceiling = |headroom| match chosen.search_under_ceiling(&[], length, headroom, &mut monitor.counter())
+        {
             Conclusion::Solved(moves) => Some(moves),
             _ => None,
         };
         assert!(problem.is_solved_by(&(-40..40).find_map(under_ceiling).unwrap()));
 
         if let Some(gpu) = chosen.on_gpu().filter(|gpu| totals[0] == usual && gpu.open().is_some()) {
-            let mut meter = watch.meter();
-            assert!(matches!(gpu.search(&[Vec::new()], length - 2, Purpose::Proof, &mut meter), Finding::Exhausted(2)));
-            assert_eq!(meter.generated, fewer);
+            let mut counter = monitor.counter();
+            assert!(matches!(
+                gpu.search(&[Vec::new()], length - 2, Purpose::Proof, &mut counter),
+                Finding::Exhausted(2)
+            ));
+            assert_eq!(counter.generated, fewer);
         }
     }
     let [usual, chosen, sampled] = totals;

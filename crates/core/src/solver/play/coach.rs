@@ -35,7 +35,7 @@ impl Advice {
 
 /// A solution, and how far along it one board lies.
 #[derive(Clone, Debug)]
-struct Plan {
+struct Route {
     advice: Advice,
     moves: Arc<[Move]>,
     done: usize,
@@ -43,10 +43,10 @@ struct Plan {
     is_searched: bool,
 }
 
-/// Remembers solutions for one goal and cost, so that a player who follows the hints keeps the same plan.
+/// Remembers solutions for one goal and cost, so that a player who follows the hints keeps the same route.
 #[derive(Debug, Default)]
 pub struct Coach {
-    known: HashMap<Board, Plan>,
+    known: HashMap<Board, Route>,
 }
 
 /// A board, and those that the slide which led to it can still reach. In the multi-tile metric they cost nothing more.
@@ -71,7 +71,7 @@ impl Coach {
             game.previous().iter().flat_map(|it| reached_for_free(game.problem(), it, game.move_before_last_turn())),
         );
         let is_open =
-            |board: &Board| self.known.get(board).is_none_or(|plan| !plan.is_searched && !plan.advice.is_proved());
+            |board: &Board| self.known.get(board).is_none_or(|route| !route.is_searched && !route.advice.is_proved());
         boards.into_iter().find(is_open).filter(|_| start.is_proved()).map(|board| (board, None))
     }
 
@@ -104,18 +104,18 @@ impl Coach {
 
     /// What it knows of a board, if that has been searched or lies on a solution.
     pub fn advice(&self, board: &Board) -> Option<Advice> {
-        self.known.get(board).map(|plan| plan.advice)
+        self.known.get(board).map(|route| route.advice)
     }
 
-    /// A solution of the game's board that it knows without searching: back to the last board that it has a plan for, and
+    /// A solution of the game's board that it knows without searching: back to the last board that it has a route for, and
     /// on from there. Give it to the search as a [known solution](crate::Search::known_solution), and the coach's count
     /// rises by no more than the moves that the player has made since.
     pub fn fallback(&self, game: &Game) -> Option<Vec<Move>> {
         let (mut board, mut back) = (game.board().clone(), Vec::new());
         let mut undoing = Move::undoing(&game.path()).into_iter();
         loop {
-            if let Some(plan) = self.known.get(&board) {
-                return Some([&back, &plan.moves[plan.done..]].concat());
+            if let Some(route) = self.known.get(&board) {
+                return Some([&back, &route.moves[route.done..]].concat());
             }
             back.push(undoing.next()?);
             board.slide(back[back.len() - 1]);
@@ -137,17 +137,17 @@ impl Coach {
             let cost = if next.is_none() { 0.0 } else { total - spent + f64::from(u8::from(is_mid_run)) };
             let is_proved = outcome.status() == Status::Optimal && !is_mid_run || moves.len() - done <= 1;
             let lower_bound = if is_proved { cost } else { (outcome.cost_lower_bound() - spent).max(0.0) };
-            let plan = Plan {
+            let route = Route {
                 advice: Advice { next, run, cost, lower_bound },
                 moves: moves.clone(),
                 done,
                 is_searched: false,
             };
-            let kept = self.known.entry(board.clone()).or_insert(plan.clone());
-            // Only a cheaper plan replaces one, so hints always count down.
+            let kept = self.known.entry(board.clone()).or_insert(route.clone());
+            // Only a cheaper route replaces one, so hints always count down.
             let (lower_bound, is_searched) = (lower_bound.max(kept.advice.lower_bound), kept.is_searched || done == 0);
             if cost < kept.advice.cost - ROUNDING {
-                *kept = plan;
+                *kept = route;
             }
             (kept.advice.lower_bound, kept.is_searched) = (lower_bound, is_searched);
             let tile = next.and_then(|step| board.slide(step)).filter(|_| !is_mid_run);

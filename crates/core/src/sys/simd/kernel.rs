@@ -4,7 +4,7 @@ use super::cpu::Portable;
 #[cfg(target_arch = "x86_64")]
 use super::x86::{Avx2, Avx512};
 
-/// Which optional CPU features to use. Every choice gives the same tables, moves and node counts.
+/// Which build of the search kernels runs, by the CPU features that it uses. Every choice gives the same tables, moves and node counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Kernel {

@@ -2,7 +2,7 @@
 
 use taquin_core::Shape;
 
-use super::{line_form::LineForm, rules::Rules};
+use super::{line_form::LineForm, rules::ReadingRules};
 use crate::read::tokens::{Line, Value, has_written_blank, resembles_board};
 
 /// A line with this many values is taken for a board, unless the lines around it say otherwise.
@@ -17,7 +17,7 @@ pub enum Container {
 
 impl Container {
     /// The container that a line can only belong to, by its look or by the size that the user gave.
-    pub fn forced(line: &Line, rules: Rules) -> Option<Container> {
+    pub fn forced(line: &Line, rules: ReadingRules) -> Option<Container> {
         let width = line.width();
         // A word among the values of a long line must not make the line short.
         let is_long = width > Shape::MAX_SIDE + 1 || width < 4 && line.cells.len() > WIDE;
@@ -34,7 +34,7 @@ impl Container {
     }
 
     /// What one line looks like, if it looks like either.
-    pub fn vote_of(line: &Line, rules: Rules) -> Option<Container> {
+    pub fn vote_of(line: &Line, rules: ReadingRules) -> Option<Container> {
         let values: Vec<Value> = line.values().collect();
         let (width, has_blank) = (values.len(), has_written_blank(line.values()));
         if rules.has_twins {
@@ -57,7 +57,7 @@ impl Container {
 
     /// The container of most of these lines, which are about `width` wide. One row of a grid can be a small board by
     /// accident, and a grid may have only two rows, so boards need more than two votes in three.
-    pub fn of_most<'a>(lines: impl Iterator<Item = &'a Line>, width: usize, rules: Rules) -> Container {
+    pub fn of_most<'a>(lines: impl Iterator<Item = &'a Line>, width: usize, rules: ReadingRules) -> Container {
         let votes: Vec<Container> = lines.filter_map(|line| Container::vote_of(line, rules)).collect();
         let rows = votes.iter().filter(|&&vote| vote == Container::Grid).count();
         let is_grid = if votes.is_empty() { width < WIDE } else { 3 * rows >= votes.len() };

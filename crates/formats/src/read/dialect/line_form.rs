@@ -6,7 +6,7 @@ use taquin_core::{Error, Result};
 
 use super::{
     one_line::boards_in,
-    rules::{BlankSpelling, Reading, Rules, SMALLEST_ALONE},
+    rules::{BlankSpelling, Reading, ReadingRules, SMALLEST_ALONE},
 };
 use crate::read::tokens::{Line, Value, has_written_blank};
 
@@ -35,7 +35,7 @@ pub enum Undecided {
 impl LineForm {
     /// The form of most of these lines. A tie goes to the form with more spare values, because a line that has lost a
     /// tile can pass for a board with fewer of them, and would then be another board.
-    pub fn of_most<'a>(lines: impl Iterator<Item = &'a Line>, rules: Rules) -> Result<LineForm, Undecided> {
+    pub fn of_most<'a>(lines: impl Iterator<Item = &'a Line>, rules: ReadingRules) -> Result<LineForm, Undecided> {
         let mut votes = BTreeMap::new();
         for line in lines.filter(|line| !is_packed(line)) {
             for form in LineForm::fitting(line, rules).into_iter().filter(|form| form.is_beyond_doubt(line, rules)) {
@@ -55,7 +55,7 @@ impl LineForm {
     }
 
     /// The form to expect where no line has shown one.
-    pub fn usual(rules: Rules) -> LineForm {
+    pub fn usual(rules: ReadingRules) -> LineForm {
         LineForm { is_numbered: rules.is_numbered == Some(true), ..LineForm::default() }
     }
 
@@ -67,7 +67,7 @@ impl LineForm {
     }
 
     /// The forms with the fewest spare values under which this line is a board. There are two at the most.
-    pub fn fitting(line: &Line, rules: Rules) -> Vec<LineForm> {
+    pub fn fitting(line: &Line, rules: ReadingRules) -> Vec<LineForm> {
         let (width, words) = (line.width(), line.cells.len() - line.width());
         let most_spares = if rules.has_twins { 0 } else { MOST_FIGURES.min(width.saturating_sub(4)) };
         for spares in 0..=most_spares {
@@ -89,7 +89,7 @@ impl LineForm {
     }
 
     /// The boards on a line of this form, and the cells that they take.
-    pub fn read(self, line: &Line, rules: Rules) -> Result<(Vec<Reading>, Range<usize>)> {
+    pub fn read(self, line: &Line, rules: ReadingRules) -> Result<(Vec<Reading>, Range<usize>)> {
         let cells = self.cells(line);
         let read = |cells: Range<usize>| {
             // Four values among others are too few to be taken for a board, unless the size is known.
@@ -133,7 +133,7 @@ impl LineForm {
     }
 
     /// Whether the spare values are surely spare, and not the rest of a larger board or a damaged second one.
-    fn is_beyond_doubt(self, line: &Line, rules: Rules) -> bool {
+    fn is_beyond_doubt(self, line: &Line, rules: ReadingRules) -> bool {
         let board = self.cells(line);
         let spares: Vec<Value> =
             line.cells[..board.start].iter().chain(&line.cells[board.end..]).map(|cell| cell.value).collect();

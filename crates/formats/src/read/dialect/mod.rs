@@ -27,7 +27,7 @@ pub(super) use labels::{Label, speaks_of_positions};
 pub(super) use line_form::{LineForm, Undecided};
 pub(super) use one_line::boards_in;
 pub use rules::LineLayout;
-pub(super) use rules::{BlankSpelling, Reading, Rules, SMALLEST_ALONE, from_columns};
+pub(super) use rules::{BlankSpelling, Reading, ReadingRules, SMALLEST_ALONE, from_columns};
 pub(super) use settled::Dialect;
 pub(super) use stated_shape::StatedShape;
 pub(super) use titles_of_fields::*;

@@ -4,11 +4,11 @@ use std::{collections::BTreeSet, ops::Range};
 
 use taquin_core::{Error, Remedy, Result, Shape};
 
-use super::rules::{Reading, Rules};
+use super::rules::{Reading, ReadingRules};
 use crate::read::tokens::{Line, Row, Value, unpack};
 
 /// The boards that these cells make, every cell taken. There is nearly always one.
-pub fn boards_in(line: &Line, cells: Range<usize>, rules: Rules) -> Result<Vec<Reading>> {
+pub fn boards_in(line: &Line, cells: Range<usize>, rules: ReadingRules) -> Result<Vec<Reading>> {
     let whole = line.row(cells.clone());
     if whole.cells.first().is_some_and(|cell| cell.value == Value::Packed) {
         let packed = |cell| {
@@ -27,7 +27,7 @@ pub fn boards_in(line: &Line, cells: Range<usize>, rules: Rules) -> Result<Vec<R
 }
 
 /// Boards side by side. Each has every value once, so the count of different values is the size of one.
-fn several(values: &[Value], rows: &[Row], rules: Rules) -> Option<Vec<Reading>> {
+fn several(values: &[Value], rows: &[Row], rules: ReadingRules) -> Option<Vec<Reading>> {
     let cells = values.iter().filter(|value| !value.is_blank()).collect::<BTreeSet<_>>().len() + 1;
     let count = Some(values.len() / cells).filter(|&count| count > 1 && !rules.has_twins)?;
     if rows.len() <= count {
@@ -38,7 +38,7 @@ fn several(values: &[Value], rows: &[Row], rules: Rules) -> Option<Vec<Reading>>
 }
 
 /// The board of values whose rows are not marked.
-fn flat(values: &[Value], rules: Rules) -> Result<Reading> {
+fn flat(values: &[Value], rules: ReadingRules) -> Result<Reading> {
     let count = values.len();
     if let Some(shape) = rules.shape_of(count) {
         return rules.board(shape, values);

@@ -96,7 +96,7 @@ pub struct Reading {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Rules {
+pub struct ReadingRules {
     /// The shape that every board must have.
     pub required: Option<Shape>,
     /// What the file last said of the shape.
@@ -115,10 +115,10 @@ pub struct Rules {
     pub in_pairs: bool,
 }
 
-impl Rules {
+impl ReadingRules {
     /// The user's rules, without what the file has stated.
-    pub fn as_given(self) -> Rules {
-        Rules { stated: StatedShape::default(), ..self }
+    pub fn as_given(self) -> ReadingRules {
+        ReadingRules { stated: StatedShape::default(), ..self }
     }
 
     /// The shape that the user or the file has given.
@@ -139,7 +139,7 @@ impl Rules {
     /// The tiles in the order written, with 0 for the blank, or why the values are no whole set.
     pub fn tiles(self, values: &[Value]) -> Result<(Vec<u8>, BlankSpelling)> {
         if let Some(blank) = self.blank {
-            return Rules { blank: None, ..self }.tiles(&renumbered(values, blank.into())?);
+            return ReadingRules { blank: None, ..self }.tiles(&renumbered(values, blank.into())?);
         }
         let (blank, cells) = (BlankSpelling::of(values), values.len() as u64);
         let is_odd_letter = |value: &&Value| {

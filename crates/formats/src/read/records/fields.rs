@@ -4,7 +4,7 @@ use taquin_core::{Cost, Error, Goal, Remedy, Result, Shape};
 
 use super::{missing::not_a_board, partial::partial_goal};
 use crate::read::{
-    dialect::{GOAL, LENGTH, Label, NAME, Reading, Rules, SIDES, SIZE, StatedShape, boards_in, key_of},
+    dialect::{GOAL, LENGTH, Label, NAME, Reading, ReadingRules, SIDES, SIZE, StatedShape, boards_in, key_of},
     record::{Extras, Record},
     tokens::{Line, Parsed, has_written_blank, resembles_board},
 };
@@ -46,7 +46,7 @@ fn find<'a>(fields: &'a [Field], keys: &[&str]) -> Option<&'a Field> {
 }
 
 /// The board in a field, which must take all the field's values.
-pub fn board_in_field(text: &str, rules: Rules) -> Result<Reading> {
+pub fn board_in_field(text: &str, rules: ReadingRules) -> Result<Reading> {
     // Inside brackets a line's end means nothing. Elsewhere it ends a row, unless each line has one value.
     let is_one_row = text.contains(['[', '(', '{']) || text.lines().all(|row| matches!(row.trim().len(), 0..=2));
     let rows: Vec<&str> = text.split(['\n', '\r']).filter(|row| !row.trim().is_empty()).collect();
@@ -70,7 +70,7 @@ pub fn board_in_field(text: &str, rules: Rules) -> Result<Reading> {
 }
 
 /// A goal's name, a board with open cells, or a board that takes all the values.
-pub fn goal_in_field(text: &str, rules: Rules) -> Result<Goal> {
+pub fn goal_in_field(text: &str, rules: ReadingRules) -> Result<Goal> {
     if text.contains('?') {
         return partial_goal(text, rules).map(Goal::Partial);
     }
@@ -101,8 +101,15 @@ impl Scope {
     }
 
     /// The record of the board in `start`, beside which stand the other `fields`.
-    pub fn record(&self, start: &Field, fields: &[Field], rules: Rules, line: u64, layout: String) -> Result<Record> {
-        let stated = Rules { required: self.shape.whole().or(rules.required), stated: self.shape, ..rules };
+    pub fn record(
+        &self,
+        start: &Field,
+        fields: &[Field],
+        rules: ReadingRules,
+        line: u64,
+        layout: String,
+    ) -> Result<Record> {
+        let stated = ReadingRules { required: self.shape.whole().or(rules.required), stated: self.shape, ..rules };
         let reading = board_in_field(&start.text, stated)?;
         let (board, shape) = (&reading.board, reading.board.shape());
         if !self.shape.allows(shape) {
@@ -114,7 +121,7 @@ impl Scope {
         {
             return Err(Error::invalid(format!("this board is {shape}, but its size is said to be {size}")));
         }
-        let rules = Rules { required: Some(shape), ..rules };
+        let rules = ReadingRules { required: Some(shape), ..rules };
         // A second board that is passed over may be the goal that the user meant.
         let is_board = |field: &&Field| {
             let is_other = field.title != start.title && self.goals.is_empty() && resembles_board(&field.text);

@@ -10,7 +10,7 @@ use super::{
     stretch::Stretch,
 };
 use crate::read::{
-    dialect::Rules,
+    dialect::ReadingRules,
     record::{Item, ReadError, Record},
     tokens::{Line, Row, Value},
 };
@@ -31,7 +31,7 @@ pub enum Rows {
 /// `open_stretch` is the first line of the stretch, if some of its grids have been given already.
 pub fn read_rows(
     entries: &mut Lookahead<impl Read>,
-    rules: Rules,
+    rules: ReadingRules,
     headings: &Headings,
     open_stretch: &mut Option<u64>,
 ) -> Rows {

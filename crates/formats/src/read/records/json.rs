@@ -7,7 +7,7 @@ use taquin_core::Result;
 
 use super::fields::{Field, Scope, board_in_field, name_in};
 use crate::read::{
-    dialect::{Rules, board_rank, is_known},
+    dialect::{ReadingRules, board_rank, is_known},
     record::{Item, ReadError, Record},
     tokens::resembles_board,
 };
@@ -35,7 +35,7 @@ enum Kind {
 
 pub struct JsonRecords {
     text: String,
-    rules: Rules,
+    rules: ReadingRules,
     first_line: u64,
     /// A place in the text and its line, from which to count on.
     counted: (usize, u64),
@@ -120,7 +120,7 @@ fn from_python(text: &str) -> String {
 }
 
 impl JsonRecords {
-    pub fn new(text: String, line: u64, rules: Rules) -> Result<Self, ReadError> {
+    pub fn new(text: String, line: u64, rules: ReadingRules) -> Result<Self, ReadError> {
         let is_python = text[1..].trim_start().starts_with('\'');
         let text = if is_python { from_python(&text) } else { text };
         if let Err(error) = serde_json::from_str::<IgnoredAny>(&text) {
@@ -191,7 +191,7 @@ impl JsonRecords {
             self.open.push(Open { rest: inside(&value), kind: Kind::Object, scope });
             return None;
         }
-        let is_board = |value: &str| is_meant_as_board(value, Rules { stated: scope.shape, ..rules });
+        let is_board = |value: &str| is_meant_as_board(value, ReadingRules { stated: scope.shape, ..rules });
         if parent == Kind::Records || is_board(text) {
             let record = scope.record(&Field::new("", plain(text)), &[], rules, line, "a JSON list or string".into());
             return located(record.map(|record| Record { name: key, ..record }));
@@ -209,7 +209,7 @@ impl JsonRecords {
 const NO_BOARD: &str = "this record has no `board`";
 
 /// Whether a value is one board, or a faulty one. A list of one board is a list.
-fn is_meant_as_board(value: &str, rules: Rules) -> bool {
+fn is_meant_as_board(value: &str, rules: ReadingRules) -> bool {
     let is_list_of_one = || value.starts_with('[') && members(value).count() == 1;
     let may_be = (8..=MAX_FIELD_BYTES).contains(&value.len()) && !value.contains('{') && !is_list_of_one();
     may_be && (resembles_board(&plain(value)) || board_in_field(&plain(value), rules).is_ok())

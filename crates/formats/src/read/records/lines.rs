@@ -6,7 +6,7 @@ use taquin_core::{Error, Remedy, Result};
 
 use super::lookahead::Lookahead;
 use crate::read::{
-    dialect::{Dialect, LineForm, Rules, Undecided, VOTERS, is_known},
+    dialect::{Dialect, LineForm, ReadingRules, Undecided, VOTERS, is_known},
     record::Record,
     tokens::{Line, Value, has_written_blank},
 };
@@ -26,7 +26,7 @@ impl Lines {
     pub fn read(
         &mut self,
         entries: &mut Lookahead<impl Read>,
-        rules: Rules,
+        rules: ReadingRules,
         dialect: &mut Dialect,
     ) -> Result<Vec<Record>> {
         let form = match entries.line(0).and_then(LineForm::of_packed).or(dialect.line_form) {
@@ -50,7 +50,7 @@ impl Lines {
         })
     }
 
-    fn vote(&mut self, entries: &mut Lookahead<impl Read>, rules: Rules) -> Result<LineForm, Undecided> {
+    fn vote(&mut self, entries: &mut Lookahead<impl Read>, rules: ReadingRules) -> Result<LineForm, Undecided> {
         let number = entries.line(0).map_or(0, |line| line.number);
         if let Some((_, why)) = self.undecided.filter(|&(last, _)| number <= last) {
             return Err(why);
@@ -64,7 +64,7 @@ impl Lines {
     }
 }
 
-fn records(line: &Line, form: LineForm, rules: Rules) -> Result<Vec<Record>> {
+fn records(line: &Line, form: LineForm, rules: ReadingRules) -> Result<Vec<Record>> {
     let (readings, cells) = form.read(line, rules)?;
     let written = |first: usize, last: usize| &line.text[line.cells[first].text.start..line.cells[last].text.end];
     let number = form.is_numbered.then(|| written(0, 0));
@@ -89,7 +89,7 @@ fn records(line: &Line, form: LineForm, rules: Rules) -> Result<Vec<Record>> {
 
 /// If the first line of a CSV file counts 0, 1, 2, ..., it may be the header that a data frame writes. This gives
 /// `Ok` where it surely is, and an error where it could as well be a solved board.
-pub fn numeric_header(first: &Line, next: &Line, rules: Rules) -> Option<Result<()>> {
+pub fn numeric_header(first: &Line, next: &Line, rules: ReadingRules) -> Option<Result<()>> {
     let counts_up = first.values().zip(0..).all(|(value, place)| value == Value::Number(place));
     if !counts_up || first.width() < 6 || !first.is_one_row() || !first.row(0..first.cells.len()).is_delimited() {
         return None;

@@ -3,12 +3,12 @@
 use taquin_core::{Error, PartialBoard, Remedy, Result, Shape};
 
 use crate::read::{
-    dialect::{Rules, from_columns},
+    dialect::{ReadingRules, from_columns},
     tokens::Value,
 };
 
 /// Reads rows that end at slashes, semicolons, closing brackets or line ends.
-pub fn partial_goal(text: &str, rules: Rules) -> Result<PartialBoard> {
+pub fn partial_goal(text: &str, rules: ReadingRules) -> Result<PartialBoard> {
     let cell = |word: &str| match (Value::parse(word), Value::parse(word).number().map(u8::try_from)) {
         (Value::Open, _) => Ok(None),
         (value, _) if value.is_blank() => Ok(Some(0)),

@@ -7,7 +7,7 @@ use super::{
     lookahead::{Entry, Lookahead},
 };
 use crate::read::{
-    dialect::{Container, Rules},
+    dialect::{Container, ReadingRules},
     tokens::{Line, Value, unpack},
 };
 
@@ -18,12 +18,12 @@ pub struct Stretch {
     /// Whether the line below the last row is known to be no row.
     pub has_ended: bool,
     pub is_packed: bool,
-    pub rules: Rules,
+    pub rules: ReadingRules,
 }
 
 impl Stretch {
     /// A stretch that starts at the front of `entries`, with no rows yet.
-    pub fn new(entries: &mut Lookahead<impl Read>, rules: Rules) -> Stretch {
+    pub fn new(entries: &mut Lookahead<impl Read>, rules: ReadingRules) -> Stretch {
         let packed_width = packed_width(entries, rules);
         let width = packed_width.unwrap_or_else(|| usual_width(entries, rules));
         Stretch { rows: Vec::new(), width, has_ended: false, is_packed: packed_width.is_some(), rules }
@@ -78,7 +78,7 @@ fn text_at(entries: &Lookahead<impl Read>, at: usize) -> Option<(u64, &str)> {
 }
 
 /// The width of the rows, if the first two lines are rows with a character for each cell, as `4.6` and `1 8` are.
-pub fn packed_width(entries: &mut Lookahead<impl Read>, rules: Rules) -> Option<usize> {
+pub fn packed_width(entries: &mut Lookahead<impl Read>, rules: ReadingRules) -> Option<usize> {
     let values = |text: &str| (text.len() <= 5).then(|| unpack(&text.replace(' ', "_"))).flatten();
     let first = text_at(entries, 0)?.1.trim().to_owned();
     let mut cells = values(&first).filter(|cells| cells.len() >= 2)?;
@@ -92,7 +92,7 @@ pub fn packed_width(entries: &mut Lookahead<impl Read>, rules: Rules) -> Option<
 }
 
 /// The commonest width among the first lines, as far as they could be rows of one grid. In a tie it is the larger.
-fn usual_width(entries: &mut Lookahead<impl Read>, rules: Rules) -> usize {
+fn usual_width(entries: &mut Lookahead<impl Read>, rules: ReadingRules) -> usize {
     let top = entries.line(0).map_or(0, Line::width);
     let mut widths = vec![top];
     while widths.len() < rules.required.map_or(4, |shape| shape.rows().min(shape.cols()).min(4)) {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::read::{
     decode::Encoding,
-    dialect::{Rules, SMALLEST_ALONE, VOTERS},
+    dialect::{ReadingRules, SMALLEST_ALONE, VOTERS},
     record::{Item, ReadError},
     tokens::{MAX_LINE_BYTES, Parsed, Piece, Scanner},
 };
@@ -23,7 +23,7 @@ pub enum Passed {
 
 pub struct Structured<R> {
     pub scanner: Scanner<R>,
-    rules: Rules,
+    rules: ReadingRules,
     object: Option<JsonRecords>,
     table: Option<Table>,
     /// The delimiter and the width of a data frame whose rows are being read.
@@ -50,10 +50,10 @@ impl<R: Read> Read for Ahead<'_, R> {
 impl<R: Read> Structured<R> {
     pub fn new(input: R, encoding: Encoding) -> Self {
         let scanner = Scanner::new(input, encoding, SMALLEST_ALONE);
-        Structured { scanner, rules: Rules::default(), object: None, table: None, frame: None }
+        Structured { scanner, rules: ReadingRules::default(), object: None, table: None, frame: None }
     }
 
-    pub fn follow(&mut self, rules: Rules) {
+    pub fn follow(&mut self, rules: ReadingRules) {
         self.rules = rules;
         self.scanner.board_cells = rules.required.map_or(SMALLEST_ALONE, |shape| shape.cells().min(SMALLEST_ALONE));
     }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     read::{
-        dialect::{Column, Rules, SMALLEST_ALONE, board_rank, columns},
+        dialect::{Column, ReadingRules, SMALLEST_ALONE, board_rank, columns},
         record::{Item, ReadError, Record},
         tokens::resembles_board,
     },
@@ -58,7 +58,7 @@ impl Table {
 
     /// The table with its column of boards settled by its first rows, unless it has none. A title that says so is
     /// believed if any of its fields is meant as a board. Otherwise the column with the most boards wins.
-    pub fn settled(mut self, rows: &[Vec<String>], rules: Rules) -> Option<Table> {
+    pub fn settled(mut self, rows: &[Vec<String>], rules: ReadingRules) -> Option<Table> {
         let rows = rows.iter().filter(|row| row.len() > 1 && filled(row) <= self.titles.len());
         let rows: Vec<Vec<Field>> = rows.map(|row| self.fields(row)).collect();
         let count = |is_so: &dyn Fn(&[Field]) -> bool| rows.iter().filter(|fields| is_so(fields)).count();
@@ -68,7 +68,7 @@ impl Table {
             count(&|fields| {
                 let scope =
                     Scope { shape: self.columns[at].shape, ..Scope::default() }.within(fields).unwrap_or_default();
-                board_in_field(&fields[at].text, Rules { stated: scope.shape, ..rules }).is_ok()
+                board_in_field(&fields[at].text, ReadingRules { stated: scope.shape, ..rules }).is_ok()
             })
         };
         let believed = titled().filter(|&(_, at)| count(&|fields| resembles_board(&fields[at].text)) > 0).min();
@@ -101,7 +101,7 @@ impl Table {
     }
 
     /// The record in a row, or `None` if the line is empty, a comment, another header, or boards in another layout.
-    pub fn read(&mut self, values: &[String], line: u64, rules: Rules) -> Option<Item> {
+    pub fn read(&mut self, values: &[String], line: u64, rules: ReadingRules) -> Option<Item> {
         let fields = self.fields(values);
         let (board, first) = (&fields[self.board_column].text, &values[0]);
         let is_too_long = filled(values) > self.titles.len();
@@ -132,7 +132,7 @@ impl Table {
         Some(self.record(fields, line, rules).map_err(|error| ReadError::on_line(line, &error).named(name.as_deref())))
     }
 
-    fn record(&self, mut fields: Vec<Field>, line: u64, rules: Rules) -> Result<Record> {
+    fn record(&self, mut fields: Vec<Field>, line: u64, rules: ReadingRules) -> Result<Record> {
         let (at, column) = (self.board_column, &self.columns[self.board_column]);
         let first = Some(fields[0].text.clone())
             .filter(|text| at > 0 && !text.is_empty() && !fields[0].is_goal() && !fields[0].is_shape());

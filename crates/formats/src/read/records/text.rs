@@ -17,7 +17,7 @@ use super::{
     titles::Titles,
 };
 use crate::read::{
-    dialect::{Container, Dialect, Label, Rules, StatedShape, VOTERS, boards_in},
+    dialect::{Container, Dialect, Label, ReadingRules, StatedShape, VOTERS, boards_in},
     record::{Item, Labelled, ReadError, Record},
     tokens::Line,
 };
@@ -25,7 +25,7 @@ use crate::read::{
 pub struct TextRecords<R> {
     pub entries: Lookahead<R>,
     ready: VecDeque<Labelled>,
-    pub rules: Rules,
+    pub rules: ReadingRules,
     pub dialect: Dialect,
     lines: Lines,
     headings: Headings,

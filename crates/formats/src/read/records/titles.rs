@@ -3,7 +3,7 @@
 use taquin_core::{Error, Goal, Remedy, Result, Shape};
 
 use crate::read::{
-    dialect::{Label, Rules, StatedShape, speaks_of_positions},
+    dialect::{Label, ReadingRules, StatedShape, speaks_of_positions},
     record::{LATE_GOAL, Labelled, ReadError, Record},
     tokens::Line,
 };
@@ -74,7 +74,7 @@ impl Titles {
     }
 
     /// Takes account of a shape in the name on the board's own line, which overrules one in a title.
-    pub fn add_name(&mut self, line: &Line, rules: Rules) -> Result<()> {
+    pub fn add_name(&mut self, line: &Line, rules: ReadingRules) -> Result<()> {
         let Some((name, shape)) = line.name.as_ref().and_then(|it| Some((it, StatedShape::in_words(it)?))) else {
             return Ok(());
         };
@@ -105,7 +105,7 @@ impl Titles {
     }
 
     /// The record with its title for a name, unless the titles contradict it.
-    pub fn apply(&mut self, record: Record, rules: Rules) -> Result<Record> {
+    pub fn apply(&mut self, record: Record, rules: ReadingRules) -> Result<Record> {
         let shape = record.board.shape();
         // A grid shows its own rows, so it may stand under a size that has the width first.
         if !self.shape.allows(shape) && self.shape.whole() != Some(shape.transposed()) {

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Move,
-    search::progress::Meter,
+    search::progress::NodeCounter,
     sys::{One, prefetch},
 };
 
@@ -62,19 +62,19 @@ impl Fringe {
     /// Starts an iteration from the kept tree, or from the root alone if none is kept for a bound this low or lower.
     ///
     /// Kept nodes are counted as if they were made again, so that an iteration has the same size in every kernel.
-    /// Returns false if the meter does not allow that.
+    /// Returns false if the counter does not allow that.
     #[inline(always)]
     pub fn reopen<const LINES: usize>(
         &mut self,
         root: PackedNode<LINES>,
         nodes: &mut [PackedNode<LINES>],
         frontier: &mut Frontier,
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
     ) -> bool {
         if self.kept == 0 || root.budget().left().0 < nodes[0].budget().left().0 {
             (nodes[0], self.kept) = (root, 1);
         }
-        if !meter.allows(self.kept as u64 - 1) {
+        if !counter.allows(self.kept as u64 - 1) {
             return false;
         }
         // Every field of every budget rises by as much as the root's. None overflows, since none is above the root's.
@@ -88,7 +88,7 @@ impl Fringe {
             prefetch(nodes.as_ptr().wrapping_add(slot).wrapping_sub(SWEEP_LEAD));
             let has_moves = nodes[slot].reopen(raise, std::mem::take(&mut self.made[slot]));
             frontier.push_if(has_moves, slot as u16, frontier.bucket(nodes[slot].budget()).0);
-            meter.expanded += u64::from(!has_moves);
+            counter.expanded += u64::from(!has_moves);
         }
         true
     }

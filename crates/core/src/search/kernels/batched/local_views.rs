@@ -12,7 +12,7 @@ use super::{
 use crate::{
     heuristic::additive::{Numbering, Pair, Pattern},
     search::{
-        progress::Meter,
+        progress::NodeCounter,
         views::{Advice, Subtree},
     },
     sys::with_cpu,
@@ -26,18 +26,18 @@ pub(super) struct LocalViews<'a, const LINES: usize> {
 
 impl<const LINES: usize> LocalViews<'_, LINES> {
     /// `views` are those that suited the tree above. If it is solved, the moves are the first of a solution.
-    pub fn search(&mut self, tree: &Subtree, views: Pair, meter: &mut Meter) -> End {
+    pub fn search(&mut self, tree: &Subtree, views: Pair, counter: &mut NodeCounter) -> End {
         match tree.advice(views) {
             Advice::Pruned => End::Exhausted,
             Advice::Goal => End::Solved(Vec::new(), 0),
-            Advice::Search(views) => self.run_kernel(tree, views, meter),
+            Advice::Search(views) => self.run_kernel(tree, views, counter),
             Advice::Divide(views) => {
-                meter.expanded += 1;
-                if !meter.allows(tree.moves().count() as u64) {
+                counter.expanded += 1;
+                if !counter.allows(tree.moves().count() as u64) {
                     return End::Stopped;
                 }
                 for step in tree.moves() {
-                    match self.search(&tree.after(step), views, meter) {
+                    match self.search(&tree.after(step), views, counter) {
                         End::Exhausted => {}
                         End::Solved(moves, length) => return End::Solved([vec![step], moves].concat(), length + 1),
                         end => return end,
@@ -48,7 +48,7 @@ impl<const LINES: usize> LocalViews<'_, LINES> {
         }
     }
 
-    fn run_kernel(&mut self, tree: &Subtree, views: Pair, meter: &mut Meter) -> End {
+    fn run_kernel(&mut self, tree: &Subtree, views: Pair, counter: &mut NodeCounter) -> End {
         let Subtree { catalogue, automaton, position, values, pruning, moves_left } = tree;
         let [first, second] = views.map(|view| &catalogue.partitions[view]);
         let (patterns, values): (Vec<&Pattern>, Vec<u8>) =
@@ -61,6 +61,6 @@ impl<const LINES: usize> LocalViews<'_, LINES> {
             (Rounds { lookups: &lookups, automaton, ceiling: None }, (Policy::DepthFirst, self.capacity));
         let workspace = self.loan.workspace();
         workspace.fringe.clear();
-        with_cpu!(catalogue.level, cpu => rounds.run(cpu, root, frontier, workspace, meter))
+        with_cpu!(catalogue.level, cpu => rounds.run(cpu, root, frontier, workspace, counter))
     }
 }

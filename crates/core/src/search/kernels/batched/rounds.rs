@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Move,
-    search::{progress::Meter, tree::Automaton},
+    search::{progress::NodeCounter, tree::Automaton},
     sys::{BATCH, Column, Cpu, One, Vectors, prefetch},
 };
 
@@ -44,13 +44,13 @@ impl<const LINES: usize> Rounds<'_, LINES> {
         root: PackedNode<LINES>,
         (policy, capacity): (Policy, u16),
         Workspace { nodes, stacks, fringe }: &mut Workspace,
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
     ) -> End {
         let left = root.budget().left().0;
         let policy = if policy == Policy::Keeping && fringe.is_outgrown { Policy::BestFirst } else { policy };
         let mut frontier = Frontier::new(stacks, policy, left, capacity);
         let nodes = &mut bytemuck::cast_slice_mut::<_, PackedNode<LINES>>(nodes)[..CAPACITY];
-        if !fringe.reopen(root, nodes, &mut frontier, meter) {
+        if !fringe.reopen(root, nodes, &mut frontier, counter) {
             return End::Stopped;
         }
         let mut pipeline = Pipeline::new(self.lookups, self.automaton);
@@ -92,10 +92,10 @@ impl<const LINES: usize> Rounds<'_, LINES> {
             frontier.exchange(popped);
             pipeline.stage_two(cpu, nodes);
             let children = pipeline.admit(nodes, popped.slots().iter().copied());
-            if !meter.allows(children as u64) {
+            if !counter.allows(children as u64) {
                 break End::Stopped;
             }
-            meter.expanded += popped.slots().len() as u64;
+            counter.expanded += popped.slots().len() as u64;
             pipeline.stage_one(cpu, nodes);
         };
         fringe.keep(&frontier);

@@ -1,4 +1,4 @@
-//! The batched kernel as a [`Tree`]. What it cannot hold, it leaves to the general kernel.
+//! The batched kernel as a [`Tree`]. What it cannot hold, it leaves to the scalar kernel.
 
 use parking_lot::Mutex;
 
@@ -19,10 +19,10 @@ use crate::{
         additive::{Additive, Catalogue},
     },
     search::{
-        kernels::{general::GeneralTree, gpu::GpuTree},
-        progress::Meter,
+        kernels::{gpu::GpuTree, scalar::ScalarTree},
+        progress::NodeCounter,
         tree::{
-            Automaton, Candidate, Children, Choice, Conclusion, Expander, Layer, Node, Tree, Units, WideTree, layer,
+            Automaton, Candidate, Children, Choice, Conclusion, Expander, Layer, Node, Tree, WideTree, WorkUnits, layer,
         },
         views::Subtree,
     },
@@ -30,7 +30,7 @@ use crate::{
 };
 
 pub(crate) struct Batched<'a, const LINES: usize> {
-    general: GeneralTree<'a, Additive>,
+    scalar: ScalarTree<'a, Additive>,
     lookups: Lookups<'a, LINES>,
     on_gpu: Option<GpuTree<'a>>,
     /// The workspace that holds the last iteration's tree.
@@ -40,20 +40,20 @@ pub(crate) struct Batched<'a, const LINES: usize> {
 }
 
 impl<'a, const LINES: usize> Batched<'a, LINES> {
-    pub fn new(general: GeneralTree<'a, Additive>, lookups: Lookups<'a, LINES>, on_gpu: Option<GpuTree<'a>>) -> Self {
-        Batched { general, lookups, on_gpu, kept: Mutex::default(), shortlist: None }
+    pub fn new(scalar: ScalarTree<'a, Additive>, lookups: Lookups<'a, LINES>, on_gpu: Option<GpuTree<'a>>) -> Self {
+        Batched { scalar, lookups, on_gpu, kept: Mutex::default(), shortlist: None }
     }
 
     /// There is no end if there is no shortlist.
-    fn search_under_local_views(&self, prefix: &[Move], bound: u64, meter: &mut Meter) -> Option<End> {
-        let (GeneralTree { estimator, root, automaton, options }, before) = (&self.general, meter.generated);
+    fn search_under_local_views(&self, prefix: &[Move], bound: u64, counter: &mut NodeCounter) -> Option<End> {
+        let (ScalarTree { estimator, root, automaton, options }, before) = (&self.scalar, counter.generated);
         let shortlist = self.shortlist.filter(|_| prefix.len() as u64 <= bound)?;
         let whole = Subtree::whole(shortlist, &root.position, automaton, bound)?;
         let unit = prefix.iter().fold(whole, |tree, &step| tree.after(step));
         let (numbering, loan) = (estimator.flat_index.as_ref()?.numbering(), options.workspaces.lend::<LINES>()?);
         let mut search = LocalViews::<LINES> { numbering, loan, capacity: options.workspaces.capacity };
-        let end = search.search(&unit, shortlist.usual, meter);
-        shortlist.huge_pages.count(meter.generated - before);
+        let end = search.search(&unit, shortlist.usual, counter);
+        shortlist.huge_pages.count(counter.generated - before);
         Some(end)
     }
 
@@ -62,20 +62,20 @@ impl<'a, const LINES: usize> Batched<'a, LINES> {
         mut path: Vec<Move>,
         bound: u64,
         (policy, ceiling): (Policy, Option<Ceiling>),
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
     ) -> Conclusion {
-        let general = &self.general;
+        let scalar = &self.scalar;
         // A node remembers only its first moves, so unless its whole tree is kept, the rest are found again below those.
         loop {
             let left = (bound as u32).saturating_sub(path.len() as u32);
-            let Some(root) = self.lookups.pack(&general.follow(&path), left, &general.automaton) else {
-                return general.search(&path, bound, meter);
+            let Some(root) = self.lookups.pack(&scalar.follow(&path), left, &scalar.automaton) else {
+                return scalar.search(&path, bound, counter);
             };
             if root.budget().estimate().0 == 0 {
                 return Conclusion::Solved(path);
             }
             let policy = if policy == Policy::Keeping && !path.is_empty() { Policy::BestFirst } else { policy };
-            match self.run(root, (policy, ceiling), meter) {
+            match self.run(root, (policy, ceiling), counter) {
                 End::Solved(moves, length) => {
                     path.extend(&moves);
                     if moves.len() == length as usize {
@@ -86,20 +86,25 @@ impl<'a, const LINES: usize> Batched<'a, LINES> {
                 // of depth and estimate by 0 or 2, so each pruned node went just 2 past that budget.
                 End::Exhausted => return Conclusion::Exhausted(2 - (left - root.budget().left().0)),
                 End::Stopped => return Conclusion::Stopped,
-                End::TooLarge => return general.search(&path, bound, meter),
+                End::TooLarge => return scalar.search(&path, bound, counter),
             }
         }
     }
 
     /// Searches below a packed node. [`Policy::Keeping`] is only for the tree's own root.
-    fn run(&self, root: PackedNode<LINES>, (policy, ceiling): (Policy, Option<Ceiling>), meter: &mut Meter) -> End {
-        let (options, keeps) = (self.general.options, policy == Policy::Keeping);
+    fn run(
+        &self,
+        root: PackedNode<LINES>,
+        (policy, ceiling): (Policy, Option<Ceiling>),
+        counter: &mut NodeCounter,
+    ) -> End {
+        let (options, keeps) = (self.scalar.options, policy == Policy::Keeping);
         let kept = keeps.then(|| self.kept.lock().take()).flatten();
         let Some(mut loan) = kept.or_else(|| options.workspaces.lend::<LINES>()) else { return End::TooLarge };
-        let rounds = Rounds { lookups: &self.lookups, automaton: &self.general.automaton, ceiling };
-        let (frontier, before) = ((policy, options.workspaces.capacity), meter.generated);
-        let end = with_cpu!(options.level, cpu => rounds.run(cpu, root, frontier, loan.workspace(), meter));
-        self.general.estimator.huge_pages.count(meter.generated - before);
+        let rounds = Rounds { lookups: &self.lookups, automaton: &self.scalar.automaton, ceiling };
+        let (frontier, before) = ((policy, options.workspaces.capacity), counter.generated);
+        let end = with_cpu!(options.level, cpu => rounds.run(cpu, root, frontier, loan.workspace(), counter));
+        self.scalar.estimator.huge_pages.count(counter.generated - before);
         if keeps {
             *self.kept.lock() = Some(loan);
         }
@@ -109,70 +114,81 @@ impl<'a, const LINES: usize> Batched<'a, LINES> {
 
 impl<const LINES: usize> Tree for Batched<'_, LINES> {
     fn estimate(&self) -> u64 {
-        self.general.estimate()
+        self.scalar.estimate()
     }
 
     fn guess(&self) -> u32 {
-        self.general.guess()
+        self.scalar.guess()
     }
 
-    fn search(&self, prefix: &[Move], bound: u64, meter: &mut Meter) -> Conclusion {
-        let (general, mut path) = (&self.general, prefix.to_vec());
+    fn search(&self, prefix: &[Move], bound: u64, counter: &mut NodeCounter) -> Conclusion {
+        let (scalar, mut path) = (&self.scalar, prefix.to_vec());
         // Work units are ordered among themselves. Within one, depth-first is quicker, since it stays in the cache.
-        let ordered = general.options.techniques.has(Technique::Ordering) && prefix.is_empty();
-        let policy = match (ordered, general.options.techniques.has(Technique::Fringe)) {
+        let ordered = scalar.options.techniques.has(Technique::Ordering) && prefix.is_empty();
+        let policy = match (ordered, scalar.options.techniques.has(Technique::Fringe)) {
             (true, true) => Policy::Keeping,
             (true, false) => Policy::BestFirst,
             (false, _) => Policy::DepthFirst,
         };
-        match (!prefix.is_empty()).then(|| self.search_under_local_views(prefix, bound, meter)).flatten() {
+        match (!prefix.is_empty()).then(|| self.search_under_local_views(prefix, bound, counter)).flatten() {
             // Every partition's sum has the parity of the root's, so each pruned node went at least to the next such sum.
             Some(End::Exhausted) => return Conclusion::Exhausted(2 - (bound.abs_diff(self.estimate()) % 2) as u32),
             Some(End::Stopped) => return Conclusion::Stopped,
             Some(End::Solved(first_moves, _)) => path.extend(first_moves),
             Some(End::TooLarge) | None => {}
         }
-        self.search_below(path, bound, (policy, None), meter)
+        self.search_below(path, bound, (policy, None), counter)
     }
 
     fn has_ceiling(&self) -> bool {
         true
     }
 
-    fn search_under_ceiling(&self, prefix: &[Move], bound: u64, headroom: i32, meter: &mut Meter) -> Conclusion {
+    fn search_under_ceiling(
+        &self,
+        prefix: &[Move],
+        bound: u64,
+        headroom: i32,
+        counter: &mut NodeCounter,
+    ) -> Conclusion {
         let ceiling = Ceiling::new(bound as u32, self.guess(), headroom);
-        self.search_below(prefix.to_vec(), bound, (Policy::DepthFirst, Some(ceiling)), meter)
+        self.search_below(prefix.to_vec(), bound, (Policy::DepthFirst, Some(ceiling)), counter)
     }
 
-    fn each_solution(&self, length: u64, meter: &mut Meter, visit: &mut dyn FnMut(&[Move]) -> bool) -> Conclusion {
-        self.general.each_solution(length, meter, visit)
+    fn each_solution(
+        &self,
+        length: u64,
+        counter: &mut NodeCounter,
+        visit: &mut dyn FnMut(&[Move]) -> bool,
+    ) -> Conclusion {
+        self.scalar.each_solution(length, counter, visit)
     }
 
-    fn split(&self, bound: u64, wanted: usize, meter: &mut Meter) -> Option<Units> {
-        self.general.split(bound, wanted, meter)
+    fn split(&self, bound: u64, wanted: usize, counter: &mut NodeCounter) -> Option<WorkUnits> {
+        self.scalar.split(bound, wanted, counter)
     }
 
     fn has_catalogue(&self, nodes: u64) -> bool {
-        self.general.options.catalogues.is_some_and(|supply| supply(&self.general.root.position, nodes).is_some())
+        self.scalar.options.catalogues.is_some_and(|supply| supply(&self.scalar.root.position, nodes).is_some())
     }
 
-    fn choose_views(&self, bound: u64, nodes: u64, meter: &mut Meter) -> Option<Choice> {
-        let GeneralTree { root, automaton, options, .. } = &self.general;
+    fn choose_views(&self, bound: u64, nodes: u64, counter: &mut NodeCounter) -> Option<Choice> {
+        let ScalarTree { root, automaton, options, .. } = &self.scalar;
         let catalogue = options.catalogues?(&root.position, nodes)?;
-        Subtree::whole(&catalogue, &root.position, automaton, bound)?.choose(nodes, meter)
+        Subtree::whole(&catalogue, &root.position, automaton, bound)?.choose(nodes, counter)
     }
 
     fn under<'a>(&'a self, Choice { heuristic, shortlist, .. }: &'a Choice) -> Option<Box<dyn Tree + 'a>> {
-        let GeneralTree { root: Node { position, .. }, automaton, options, .. } = &self.general;
+        let ScalarTree { root: Node { position, .. }, automaton, options, .. } = &self.scalar;
         let root = Node::root(position, heuristic.start(position).ok()?);
-        let general = GeneralTree { estimator: heuristic, root, automaton: automaton.clone(), options: *options };
-        let on_gpu = self.on_gpu.as_ref().map(|tree| GpuTree::new(&general, tree.gpu));
-        let tree = Batched::<LINES>::new(general, Lookups::new(heuristic, position)?, on_gpu);
+        let scalar = ScalarTree { estimator: heuristic, root, automaton: automaton.clone(), options: *options };
+        let on_gpu = self.on_gpu.as_ref().map(|tree| GpuTree::new(&scalar, tree.gpu));
+        let tree = Batched::<LINES>::new(scalar, Lookups::new(heuristic, position)?, on_gpu);
         Some(Box::new(Batched { shortlist: Some(shortlist).filter(|it| it.partitions.len() > 2), ..tree }))
     }
 
     fn sampled_nodes(&self, bound: u64) -> Option<u64> {
-        let GeneralTree { estimator, root, automaton, .. } = &self.general;
+        let ScalarTree { estimator, root, automaton, .. } = &self.scalar;
         let catalogue = Catalogue::of_views(estimator, &root.position);
         Some(Subtree::whole(&catalogue, &root.position, automaton, bound)?.usual_nodes())
     }
@@ -182,10 +198,10 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
     }
 
     fn first_layer(&self, longest: u32) -> Option<Box<dyn Layer + '_>> {
-        let automaton = Automaton::new(self.general.root.position.shape(), false);
+        let automaton = Automaton::new(self.scalar.root.position.shape(), false);
         // Slack is held in a byte.
-        let root = self.lookups.pack(&self.general.root, longest.min(self.estimate() as u32 + 400), &automaton)?;
-        Some(layer(BatchedExpander { lookups: &self.lookups, level: self.general.options.level, automaton }, root))
+        let root = self.lookups.pack(&self.scalar.root, longest.min(self.estimate() as u32 + 400), &automaton)?;
+        Some(layer(BatchedExpander { lookups: &self.lookups, level: self.scalar.options.level, automaton }, root))
     }
 }
 

@@ -9,7 +9,7 @@ use wgpu::{Buffer, BufferUsages, DeviceType, ErrorFilter};
 
 use super::{
     fault::Fault,
-    wish::{Adapters, Wish},
+    request::{AdapterRequest, Adapters},
 };
 use crate::words;
 
@@ -39,7 +39,7 @@ fn kind(adapter: &wgpu::Adapter) -> (u32, &'static str) {
 }
 
 /// The machine's adapters, strongest first, and the one that is wished for.
-pub(super) fn find(wish: &Wish) -> (Vec<wgpu::Adapter>, Adapters) {
+pub(super) fn find(request: &AdapterRequest) -> (Vec<wgpu::Adapter>, Adapters) {
     // Validation layers and debug labels are for those who develop wgpu programs, and they print.
     let flags = wgpu::InstanceFlags::empty();
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
@@ -53,7 +53,7 @@ pub(super) fn find(wish: &Wish) -> (Vec<wgpu::Adapter>, Adapters) {
     };
     let names: Vec<String> = found.iter().map(name).collect();
     let hardware = found.iter().filter(|adapter| kind(adapter).0 > SOFTWARE_WIDTH).count();
-    let chosen = wish.choose(&names, hardware).map_err(|cause| match hardware {
+    let chosen = request.choose(&names, hardware).map_err(|cause| match hardware {
         0 if has_device_file() => format!(
             "{cause}; a GPU needs the Vulkan loader (libvulkan1) and its maker's Vulkan driver, and in an NVIDIA \
              container the `graphics` capability"
@@ -70,12 +70,12 @@ fn has_device_file() -> bool {
 
 impl Adapter {
     /// Opens the adapter that is wished for, or says why there is none.
-    pub fn open(wish: &Wish) -> Result<Adapter, String> {
+    pub fn open(request: &AdapterRequest) -> Result<Adapter, String> {
         // Without a GPU, merely loading Mesa's drivers would print complaints.
-        if cfg!(target_os = "linux") && !wish.accepts_software && wish.adapter.is_none() && !has_device_file() {
+        if cfg!(target_os = "linux") && !request.accepts_software && request.adapter.is_none() && !has_device_file() {
             return Err("this machine has no GPU".into());
         }
-        let (found, Adapters { mut names, chosen }) = find(wish);
+        let (found, Adapters { mut names, chosen }) = find(request);
         let (adapter, name) = chosen.map(|place| (&found[place], names.swap_remove(place)))?;
         let (width, _) = kind(adapter);
 

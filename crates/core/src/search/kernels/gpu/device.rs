@@ -5,11 +5,11 @@ use std::{sync::Arc, time::Duration};
 use parking_lot::{Mutex, MutexGuard};
 
 use super::{
+    request::{AdapterRequest, Adapters},
     session::Session,
     slot::{Slot, Slots},
-    wish::{Adapters, Wish},
 };
-use crate::{Error, ErrorKind, Remedy, Result, search::progress::Meter};
+use crate::{Error, ErrorKind, Remedy, Result, search::progress::NodeCounter};
 
 /// Opening a device and sending it the tables takes about as long as each core takes over this many nodes.
 const NODES_WORTH_OPENING: u64 = 100_000_000;
@@ -47,7 +47,7 @@ pub(crate) type NoteListener = Arc<dyn Fn(&str) + Send + Sync>;
 /// One solver's GPU, which it may never open.
 pub(crate) struct Gpu {
     choice: Device,
-    wish: Wish,
+    request: AdapterRequest,
     slot: Arc<Slot>,
     threads: u64,
     on_note: NoteListener,
@@ -55,14 +55,14 @@ pub(crate) struct Gpu {
 }
 
 impl Gpu {
-    pub fn new(choice: Device, wish: &Wish, slots: &Slots, threads: usize, on_note: NoteListener) -> Gpu {
-        let wish = Wish { accepts_software: choice == Device::Gpu, ..wish.clone() };
-        let slot = slots.granting(&wish);
-        Gpu { choice, wish, slot, threads: threads as u64, on_note, notes_given: Mutex::default() }
+    pub fn new(choice: Device, request: &AdapterRequest, slots: &Slots, threads: usize, on_note: NoteListener) -> Gpu {
+        let request = AdapterRequest { accepts_software: choice == Device::Gpu, ..request.clone() };
+        let slot = slots.granting(&request);
+        Gpu { choice, request, slot, threads: threads as u64, on_note, notes_given: Mutex::default() }
     }
 
     pub fn adapters(&self) -> Adapters {
-        let mut adapters = Session::adapters(&self.wish);
+        let mut adapters = Session::adapters(&self.request);
         if self.choice == Device::Cpu {
             adapters.chosen = Err("the CPU was chosen".into());
         }
@@ -71,10 +71,10 @@ impl Gpu {
 
     /// Fails if the user chose a GPU, or named one, and there is none.
     pub fn require(&self) -> Result<()> {
-        if self.choice == Device::Cpu && self.wish.adapter.is_some() {
+        if self.choice == Device::Cpu && self.request.adapter.is_some() {
             return Err(Error::invalid("an adapter cannot go with the device cpu"));
         }
-        match (self.works_alone() || self.wish.adapter.is_some()).then(|| self.slot.open()) {
+        match (self.works_alone() || self.request.adapter.is_some()).then(|| self.slot.open()) {
             Some(Err(cause)) => Err(Error::new(ErrorKind::NoDevice, cause).with_remedy(Remedy::UseCpu)),
             _ => Ok(()),
         }
@@ -103,9 +103,9 @@ impl Gpu {
     }
 
     /// Waits for the device to be free. Gives `None` if the search must stop first, or the device has been retired.
-    pub(super) fn borrow(&self, meter: &mut Meter) -> Option<MutexGuard<'_, Session>> {
+    pub(super) fn borrow(&self, counter: &mut NodeCounter) -> Option<MutexGuard<'_, Session>> {
         let session = &self.slot.open().ok()?.session;
-        while meter.may_go_on() {
+        while counter.may_go_on() {
             if let Some(session) = session.try_lock_for(TIME_BETWEEN_POLLS) {
                 return self.slot.may_work().then_some(session);
             }

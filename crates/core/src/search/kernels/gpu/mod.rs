@@ -13,16 +13,16 @@ mod session;
 
 mod device;
 mod fault;
+mod request;
 mod slot;
 mod tree;
-mod wish;
 
 pub use device::Device;
 pub(crate) use device::{Gpu, NoteListener};
 #[cfg(all(test, feature = "gpu"))]
 pub(crate) use fault::Injected;
 pub use fault::quieten_gpu_panics;
+pub(crate) use request::AdapterRequest;
+pub use request::Adapters;
 pub(crate) use slot::Slots;
 pub(super) use tree::GpuTree;
-pub use wish::Adapters;
-pub(crate) use wish::Wish;

@@ -2,14 +2,14 @@
 
 use super::{
     fault::Fault,
-    wish::{Adapters, Wish},
+    request::{AdapterRequest, Adapters},
 };
 use crate::{
     Move,
     heuristic::additive::Additive,
     search::{
-        kernels::general::GeneralTree,
-        progress::Meter,
+        kernels::scalar::ScalarTree,
+        progress::NodeCounter,
         tree::{Finding, Purpose},
     },
 };
@@ -19,20 +19,20 @@ const CAUSE: &str = "this build of taquin lacks the `gpu` feature";
 pub(super) enum Session {}
 
 impl Session {
-    pub fn adapters(_: &Wish) -> Adapters {
+    pub fn adapters(_: &AdapterRequest) -> Adapters {
         Adapters { names: Vec::new(), chosen: Err(CAUSE.into()) }
     }
 
-    pub fn open(_: &Wish) -> Result<(Session, String, u32), String> {
+    pub fn open(_: &AdapterRequest) -> Result<(Session, String, u32), String> {
         Err(CAUSE.into())
     }
 
     pub fn search(
         &mut self,
-        _: &GeneralTree<Additive>,
+        _: &ScalarTree<Additive>,
         _: &[Vec<Move>],
         _: (u32, Purpose),
-        _: &mut Meter,
+        _: &mut NodeCounter,
     ) -> Result<Finding, Fault> {
         match *self {}
     }

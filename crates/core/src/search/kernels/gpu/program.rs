@@ -8,7 +8,7 @@ use super::{
     fault::{Fault, Injected},
     frontier::{Frontier, WORKGROUP},
 };
-use crate::{Shape, heuristic::additive::Additive, pdb::TableId, search::kernels::general::GeneralTree, words};
+use crate::{Shape, heuristic::additive::Additive, pdb::TableId, search::kernels::scalar::ScalarTree, words};
 
 /// Those of the frontier, and the index. The tables come after them.
 const OTHER_BINDINGS: usize = 4;
@@ -22,7 +22,7 @@ pub(super) struct Subject {
 }
 
 impl Subject {
-    pub fn of(tree: &GeneralTree<Additive>) -> Result<Subject, Fault> {
+    pub fn of(tree: &ScalarTree<Additive>) -> Result<Subject, Fault> {
         let form = NodeForm::of(tree.estimator.views(&tree.root.position));
         let form =
             form.ok_or_else(|| Fault::DoesNotFit("the partition has more patterns than a GPU's node holds".into()))?;
@@ -47,7 +47,7 @@ impl Program {
     pub fn load(
         adapter: &Adapter,
         subject: Subject,
-        tree: &GeneralTree<Additive>,
+        tree: &ScalarTree<Additive>,
         injected: Option<Injected>,
     ) -> Result<Program, Fault> {
         let (additive, form) = (tree.estimator, subject.form);
@@ -92,7 +92,7 @@ impl Program {
     }
 
     /// Tells the shader which tree its nodes are of.
-    pub fn aim_at(&self, adapter: &Adapter, tree: &GeneralTree<Additive>) {
+    pub fn aim_at(&self, adapter: &Adapter, tree: &ScalarTree<Additive>) {
         let (_, parts) = tree.estimator.flat_index.as_ref().expect("the batched kernel serves this tree").parts();
         adapter.write(
             &self.index,

@@ -11,14 +11,14 @@ use super::{
     fault::{Fault, Injected},
     frontier::WORKGROUP,
     program::{Program, Subject},
-    wish::{Adapters, Wish},
+    request::{AdapterRequest, Adapters},
 };
 use crate::{
     Move,
     heuristic::{Estimator, additive::Additive},
     search::{
-        kernels::general::GeneralTree,
-        progress::Meter,
+        kernels::scalar::ScalarTree,
+        progress::NodeCounter,
         tree::{Finding, Purpose, Tree},
     },
 };
@@ -42,37 +42,38 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub fn adapters(wish: &Wish) -> Adapters {
-        adapter::find(wish).1
+    pub fn adapters(request: &AdapterRequest) -> Adapters {
+        adapter::find(request).1
     }
 
     /// With its adapter's name, and the widest frontier that it may use.
-    pub fn open(wish: &Wish) -> Result<(Session, String, u32), String> {
-        let adapter = catch_unwind(|| Adapter::open(wish)).unwrap_or_else(|_| Err("the GPU's driver failed".into()))?;
+    pub fn open(request: &AdapterRequest) -> Result<(Session, String, u32), String> {
+        let adapter =
+            catch_unwind(|| Adapter::open(request)).unwrap_or_else(|_| Err("the GPU's driver failed".into()))?;
         let (name, width) = (adapter.name.clone(), adapter.width);
-        Ok((Session { adapter, program: None, narrowings: 0, batches: 0, injected: wish.injected }, name, width))
+        Ok((Session { adapter, program: None, narrowings: 0, batches: 0, injected: request.injected }, name, width))
     }
 
     /// Searches below all the prefixes at once.
     pub fn search(
         &mut self,
-        tree: &GeneralTree<Additive>,
+        tree: &ScalarTree<Additive>,
         prefixes: &[Vec<Move>],
         (bound, purpose): (u32, Purpose),
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
     ) -> Result<Finding, Fault> {
         // wgpu panics on the failures of a driver that it has no error for.
         let result = catch_unwind(AssertUnwindSafe(|| {
             self.load(tree)?;
             self.batches = self.batches.wrapping_add(1);
-            self.search_loaded(tree, prefixes, (bound, purpose), meter)
+            self.search_loaded(tree, prefixes, (bound, purpose), counter)
         }));
         let result = result.unwrap_or_else(|_| Err(Fault::Broken("its driver failed".into())));
         self.narrowings += u32::from(matches!(result, Err(Fault::FullStack)));
         result
     }
 
-    fn load(&mut self, tree: &GeneralTree<Additive>) -> Result<(), Fault> {
+    fn load(&mut self, tree: &ScalarTree<Additive>) -> Result<(), Fault> {
         let subject = Subject::of(tree)?;
         self.program.take_if(|program| program.subject != subject);
         if self.program.is_none() {
@@ -83,10 +84,10 @@ impl Session {
 
     fn search_loaded(
         &self,
-        tree: &GeneralTree<Additive>,
+        tree: &ScalarTree<Additive>,
         prefixes: &[Vec<Move>],
         (bound, purpose): (u32, Purpose),
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
     ) -> Result<Finding, Fault> {
         let (adapter, program) = (&self.adapter, self.program.as_ref().expect("it has just been loaded"));
         let (views, mut roots) = (tree.estimator.views(&tree.root.position), Vec::new());
@@ -121,7 +122,7 @@ impl Session {
             if self.injected != Some(Injected::StaleReport) || purpose != Purpose::Proof {
                 program.frontier.submit(adapter, program.rounds(adapter, rounds, width))?;
             }
-            let now = program.frontier.read(adapter, || meter.may_go_on())?;
+            let now = program.frontier.read(adapter, || counter.may_go_on())?;
             // A device that did nothing leaves zeros or the last batch's report, and both read as an empty frontier.
             if now.batch != self.batches {
                 return Err(Fault::Broken("it gave no report of the batch that it was sent".into()));
@@ -129,7 +130,7 @@ impl Session {
             if (now.width, now.rounds) != (width, before.rounds.wrapping_add(rounds)) {
                 return Err(Fault::Broken("it did not run the rounds that it was sent".into()));
             }
-            meter
+            counter
                 .add_from_gpu(now.generated.wrapping_sub(before.generated), now.expanded.wrapping_sub(before.expanded));
             if now.is_solved != 0 {
                 let prefix = prefixes.get(now.solved_root as usize);
@@ -145,7 +146,7 @@ impl Session {
                 // that has the parity of the root's.
                 return Ok(Finding::Exhausted(2 - bound.abs_diff(tree.estimate() as u32) % 2));
             }
-            if !meter.may_go_on() {
+            if !counter.may_go_on() {
                 return Ok(Finding::Stopped);
             }
             let fitting = f64::from(rounds) * TIME_FOR_A_SUBMISSION.div_duration_f64(started.elapsed());

@@ -10,17 +10,17 @@ use std::{
 
 use parking_lot::Mutex;
 
-use super::{session::Session, wish::Wish};
+use super::{request::AdapterRequest, session::Session};
 
 /// The devices of a family of solvers.
 #[derive(Default)]
 pub(crate) struct Slots(Mutex<Vec<Arc<Slot>>>);
 
 impl Slots {
-    pub(super) fn granting(&self, wish: &Wish) -> Arc<Slot> {
+    pub(super) fn granting(&self, request: &AdapterRequest) -> Arc<Slot> {
         let mut slots = self.0.lock();
-        slots.iter().find(|slot| slot.wish == *wish).cloned().unwrap_or_else(|| {
-            slots.push(Arc::new(Slot { wish: wish.clone(), opened: OnceLock::new(), is_retired: false.into() }));
+        slots.iter().find(|slot| slot.request == *request).cloned().unwrap_or_else(|| {
+            slots.push(Arc::new(Slot { request: request.clone(), opened: OnceLock::new(), is_retired: false.into() }));
             slots[slots.len() - 1].clone()
         })
     }
@@ -28,7 +28,7 @@ impl Slots {
 
 /// A device that is opened when it is first needed.
 pub(super) struct Slot {
-    wish: Wish,
+    request: AdapterRequest,
     /// Set by the first attempt to open it. An error says why there is none.
     opened: OnceLock<Result<Opened, String>>,
     is_retired: AtomicBool,
@@ -47,7 +47,7 @@ impl Slot {
         let open =
             |(session, name, width)| Opened { session: Mutex::new(session), name, width, process: process::id() };
         let opened =
-            self.opened.get_or_init(|| Session::open(&self.wish).map(open)).as_ref().map_err(String::as_str)?;
+            self.opened.get_or_init(|| Session::open(&self.request).map(open)).as_ref().map_err(String::as_str)?;
         // A fork copies the handles, but not the driver's threads, so any call could wait for ever.
         if opened.process == process::id() {
             Ok(opened)

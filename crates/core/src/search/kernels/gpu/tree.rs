@@ -7,8 +7,8 @@ use crate::{
     Move,
     heuristic::additive::Additive,
     search::{
-        kernels::general::GeneralTree,
-        progress::Meter,
+        kernels::scalar::ScalarTree,
+        progress::NodeCounter,
         tree::{Finding, Purpose, WideTree},
     },
 };
@@ -17,7 +17,7 @@ use crate::{
 const HIGHEST_BOUND: u64 = 255;
 
 pub(crate) struct GpuTree<'a> {
-    general: GeneralTree<'a, Additive>,
+    scalar: ScalarTree<'a, Additive>,
     pub gpu: &'a Gpu,
     /// Lowered once the device has refused these tables.
     fits: AtomicBool,
@@ -25,11 +25,11 @@ pub(crate) struct GpuTree<'a> {
 
 impl<'a> GpuTree<'a> {
     /// The tree must be one that the batched kernel serves.
-    pub fn new(general: &GeneralTree<'a, Additive>, gpu: &'a Gpu) -> Self {
-        let GeneralTree { estimator, root, automaton, options } = general;
-        let general =
-            GeneralTree { estimator: *estimator, root: root.clone(), automaton: automaton.clone(), options: *options };
-        GpuTree { gpu, general, fits: AtomicBool::new(true) }
+    pub fn new(scalar: &ScalarTree<'a, Additive>, gpu: &'a Gpu) -> Self {
+        let ScalarTree { estimator, root, automaton, options } = scalar;
+        let scalar =
+            ScalarTree { estimator: *estimator, root: root.clone(), automaton: automaton.clone(), options: *options };
+        GpuTree { gpu, scalar, fits: AtomicBool::new(true) }
     }
 }
 
@@ -46,9 +46,9 @@ impl WideTree for GpuTree<'_> {
         self.gpu.open()
     }
 
-    fn search(&self, prefixes: &[Vec<Move>], bound: u64, purpose: Purpose, meter: &mut Meter) -> Finding {
-        let Some(mut session) = self.gpu.borrow(meter) else { return Finding::Stopped };
-        match session.search(&self.general, prefixes, (bound as u32, purpose), meter) {
+    fn search(&self, prefixes: &[Vec<Move>], bound: u64, purpose: Purpose, counter: &mut NodeCounter) -> Finding {
+        let Some(mut session) = self.gpu.borrow(counter) else { return Finding::Stopped };
+        match session.search(&self.scalar, prefixes, (bound as u32, purpose), counter) {
             Ok(finding) => return finding,
             Err(Fault::FullStack) => {
                 self.gpu.note("the GPU's stack filled up, so the CPU searches those work units".into());

@@ -10,7 +10,7 @@ use crate::{
 /// Up to this many distinct boards, remembering them pays.
 const FEW_BOARDS: f64 = 1e12;
 
-pub(crate) struct GeneralSpace<'a, const CELLS: usize> {
+pub(crate) struct VariantSpace<'a, const CELLS: usize> {
     graph: Graph<'a, CELLS>,
     /// By tile: the first that has its class and weight. Boards that differ only within these *kinds* are the same.
     kinds: Vec<u8>,
@@ -19,13 +19,13 @@ pub(crate) struct GeneralSpace<'a, const CELLS: usize> {
     reads: Reads<'a>,
 }
 
-impl<'a, const CELLS: usize> GeneralSpace<'a, CELLS> {
+impl<'a, const CELLS: usize> VariantSpace<'a, CELLS> {
     pub fn new(graph: &Graph<'a, CELLS>) -> Self {
         let rules = graph.rules;
         let traits = |tile: usize| (rules.classes[tile], rules.weights[tile]);
         let kind = |tile: usize| (0..tile).find(|&other| traits(other) == traits(tile)).unwrap_or(tile) as u8;
         let kinds = (0..rules.shape.cells()).map(kind).collect();
-        GeneralSpace { graph: graph.with_every_path(), kinds, nodes: Vec::new(), reads: Vec::new() }
+        VariantSpace { graph: graph.with_every_path(), kinds, nodes: Vec::new(), reads: Vec::new() }
     }
 
     /// Whether A* is likely to be quicker than IDA*. Where many tiles are alike, countless paths lead to each board,
@@ -41,10 +41,10 @@ impl<'a, const CELLS: usize> GeneralSpace<'a, CELLS> {
     }
 }
 
-impl<const CELLS: usize> Space for GeneralSpace<'_, CELLS> {
+impl<const CELLS: usize> Space for VariantSpace<'_, CELLS> {
     type Node = Node<CELLS>;
     type Key = [u8; CELLS];
-    type Spent = u64;
+    type StoredG = u64;
 
     fn node(&mut self, tiles: &[u8]) -> Result<Node<CELLS>> {
         Ok(self.graph.root_at(tiles))
@@ -54,8 +54,8 @@ impl<const CELLS: usize> Space for GeneralSpace<'_, CELLS> {
         node.tiles[..self.kinds.len()].into()
     }
 
-    fn estimate(&self, node: &Node<CELLS>) -> Units {
-        node.estimate
+    fn h(&self, node: &Node<CELLS>) -> Units {
+        node.h
     }
 
     fn guess(&self, node: &Node<CELLS>) -> f32 {
@@ -63,7 +63,7 @@ impl<const CELLS: usize> Space for GeneralSpace<'_, CELLS> {
     }
 
     fn is_goal(&self, node: &Node<CELLS>) -> bool {
-        node.estimate == 0
+        node.h == 0
     }
 
     fn key(&self, node: &Node<CELLS>) -> [u8; CELLS] {
@@ -89,7 +89,7 @@ impl<const CELLS: usize> Space for GeneralSpace<'_, CELLS> {
         self.nodes.clear();
         self.nodes.extend(parents.iter().map(|parent| parent.node.without_moves(banned)));
         let generated = self.graph.expand(&mut self.nodes, 0..parents.len(), ceiling, &mut self.reads);
-        let reached = |&node: &Node<CELLS>| Reached { node, spent: node.spent, turn: node.turn };
+        let reached = |&node: &Node<CELLS>| Reached { node, g: node.g, turn: node.turn };
         children.extend(self.nodes[parents.len()..].iter().map(reached));
         Ok(generated)
     }

@@ -11,7 +11,7 @@ mod space;
 mod tree;
 
 pub(crate) use graph::Graph;
-pub(crate) use space::GeneralSpace;
+pub(crate) use space::VariantSpace;
 
 /// Evaluates an expression with the constant `$cells` bound to the smallest size of node that holds this many cells.
 macro_rules! with_node_size {

@@ -1,4 +1,4 @@
-//! The kernel for any heuristic and any shape.
+//! The scalar kernel, which takes one node at a time, under any heuristic and on any shape.
 
 use std::hash::BuildHasher;
 
@@ -7,8 +7,8 @@ use crate::{
     Move, Technique,
     heuristic::Estimator,
     search::{
-        progress::Meter,
-        tree::{Automaton, Candidate, Children, Conclusion, Expander, Layer, Node, Tree, Units, automaton, layer},
+        progress::NodeCounter,
+        tree::{Automaton, Candidate, Children, Conclusion, Expander, Layer, Node, Tree, WorkUnits, automaton, layer},
     },
     sys::with_cpu,
 };
@@ -17,14 +17,14 @@ use crate::{
 const LAYER_CELLS: usize = 64;
 
 /// A tree that is searched one node at a time, under any heuristic.
-pub(crate) struct GeneralTree<'a, E: Estimator> {
+pub(crate) struct ScalarTree<'a, E: Estimator> {
     pub estimator: &'a E,
     pub root: Node<E::State>,
     pub automaton: Automaton,
     pub options: TreeOptions<'a>,
 }
 
-impl<E: Estimator> GeneralTree<'_, E> {
+impl<E: Estimator> ScalarTree<'_, E> {
     pub fn follow(&self, path: &[Move]) -> Node<E::State> {
         let mut node = self.root.clone();
         with_cpu!(self.options.level, _cpu => for &step in path {
@@ -40,15 +40,15 @@ impl<E: Estimator> GeneralTree<'_, E> {
         (automaton, ordered): (&Automaton, bool),
         prefix: &[Move],
         bound: u32,
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
         visit: &mut dyn FnMut(&[Move]) -> bool,
     ) -> Conclusion {
-        let search = DepthFirst::new(self.estimator, automaton, meter, visit);
+        let search = DepthFirst::new(self.estimator, automaton, counter, visit);
         with_cpu!(self.options.level, _cpu => search.run(self.follow(prefix), prefix, bound, ordered))
     }
 }
 
-impl<E: Estimator> Tree for GeneralTree<'_, E> {
+impl<E: Estimator> Tree for ScalarTree<'_, E> {
     fn estimate(&self) -> u64 {
         self.estimator.value(&self.root.state).into()
     }
@@ -57,41 +57,46 @@ impl<E: Estimator> Tree for GeneralTree<'_, E> {
         self.estimator.guess(&self.root.state)
     }
 
-    fn search(&self, prefix: &[Move], bound: u64, meter: &mut Meter) -> Conclusion {
+    fn search(&self, prefix: &[Move], bound: u64, counter: &mut NodeCounter) -> Conclusion {
         let (bound, ordered) = (bound as u32, self.options.techniques.has(Technique::Ordering));
         let is_small = self.root.position.shape().cells() <= small::CELLS && bound <= small::DEEPEST;
         if let Some(costs) = self.estimator.tile_costs().filter(|_| is_small && !ordered) {
             let node = self.follow(prefix);
             let estimate = self.estimator.value(&node.state);
-            return small::search(costs, &self.automaton, (&node, estimate), (prefix, bound), meter);
+            return small::search(costs, &self.automaton, (&node, estimate), (prefix, bound), counter);
         }
-        self.explore((&self.automaton, ordered), prefix, bound, meter, &mut |_| false)
+        self.explore((&self.automaton, ordered), prefix, bound, counter, &mut |_| false)
     }
 
-    fn each_solution(&self, length: u64, meter: &mut Meter, visit: &mut dyn FnMut(&[Move]) -> bool) -> Conclusion {
+    fn each_solution(
+        &self,
+        length: u64,
+        counter: &mut NodeCounter,
+        visit: &mut dyn FnMut(&[Move]) -> bool,
+    ) -> Conclusion {
         let every_path = Automaton::new(self.root.position.shape(), false);
-        self.explore((&every_path, false), &[], length as u32, meter, visit)
+        self.explore((&every_path, false), &[], length as u32, counter, visit)
     }
 
-    fn split(&self, bound: u64, wanted: usize, meter: &mut Meter) -> Option<Units> {
+    fn split(&self, bound: u64, wanted: usize, counter: &mut NodeCounter) -> Option<WorkUnits> {
         let best_first = self.options.techniques.has(Technique::Ordering);
-        Units::split((self.estimator, &self.automaton, &self.root), bound as u32, wanted, best_first, meter)
+        WorkUnits::split((self.estimator, &self.automaton, &self.root), bound as u32, wanted, best_first, counter)
     }
 
     fn first_layer(&self, _: u32) -> Option<Box<dyn Layer + '_>> {
         let (shape, mut homes) = (self.root.position.shape(), [0; LAYER_CELLS]);
         homes.get_mut(..shape.cells())?.copy_from_slice(self.root.position.homes());
-        let expander = GeneralExpander { tree: self, automaton: Automaton::new(shape, false) };
+        let expander = ScalarExpander { tree: self, automaton: Automaton::new(shape, false) };
         Some(layer(expander, (homes, self.root.state, automaton::START)))
     }
 }
 
-struct GeneralExpander<'a, E: Estimator> {
-    tree: &'a GeneralTree<'a, E>,
+struct ScalarExpander<'a, E: Estimator> {
+    tree: &'a ScalarTree<'a, E>,
     automaton: Automaton,
 }
 
-impl<E: Estimator> Expander for GeneralExpander<'_, E> {
+impl<E: Estimator> Expander for ScalarExpander<'_, E> {
     type Node = ([u8; LAYER_CELLS], E::State, automaton::State);
 
     fn expand(&self, parents: &[Self::Node], left: u32, children: &mut Children<Self::Node>) -> u64 {

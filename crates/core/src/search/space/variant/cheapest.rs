@@ -8,12 +8,12 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use hashbrown::HashMap;
 
-use super::{graph::Node, space::GeneralSpace};
+use super::{graph::Node, space::VariantSpace};
 use crate::{
     Move,
     puzzle::Units,
     search::{
-        progress::Meter,
+        progress::NodeCounter,
         space::{Reached, Space},
         tree::Conclusion,
     },
@@ -21,14 +21,14 @@ use crate::{
 
 const MOST_BYTES: usize = 300_000_000;
 
-impl<const CELLS: usize> GeneralSpace<'_, CELLS> {
+impl<const CELLS: usize> VariantSpace<'_, CELLS> {
     /// Shows `visit` each cheapest solution, if that costs up to `bound`, in the order of their moves until it returns
     /// false. Every turn must be one move. There is no conclusion if the boards do not fit in memory.
     pub(super) fn each_cheapest(
         &mut self,
         root: Node<CELLS>,
         bound: Units,
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
         visit: &mut dyn FnMut(&[Move]) -> bool,
     ) -> Option<Conclusion> {
         let (mut nodes, mut children) = (vec![Reached::root(root)], Vec::new());
@@ -36,18 +36,18 @@ impl<const CELLS: usize> GeneralSpace<'_, CELLS> {
             (HashMap::from([(self.key(&root), 0)]), BinaryHeap::from([Reverse((0, 0))]));
         while let Some(Reverse((_, at))) = open.pop() {
             let parent = nodes[at];
-            if least[&self.key(&parent.node)] < parent.spent || self.is_goal(&parent.node) {
+            if least[&self.key(&parent.node)] < parent.g || self.is_goal(&parent.node) {
                 continue;
             }
-            meter.expanded += 1;
-            if !meter.allows(self.expand(&[parent], 0, bound, &mut children).ok()?) {
+            counter.expanded += 1;
+            if !counter.allows(self.expand(&[parent], 0, bound, &mut children).ok()?) {
                 return Some(Conclusion::Stopped);
             }
             for child in children.drain(..) {
                 let known = least.entry(self.key(&child.node)).or_insert(Units::MAX);
-                if child.spent < *known {
-                    *known = child.spent;
-                    open.push(Reverse((child.spent + child.node.estimate, nodes.len())));
+                if child.g < *known {
+                    *known = child.g;
+                    open.push(Reverse((child.g + child.node.h, nodes.len())));
                     nodes.push(child);
                 }
             }
@@ -66,7 +66,7 @@ impl<const CELLS: usize> GeneralSpace<'_, CELLS> {
                 if before == solutions {
                     least.remove(&key);
                 }
-            } else if least.get(&key) == Some(&reached.spent) {
+            } else if least.get(&key) == Some(&reached.g) {
                 path.extend(reached.turn.moves());
                 stack.push((reached, Some(solutions)));
                 if self.is_goal(&reached.node) {
@@ -74,7 +74,7 @@ impl<const CELLS: usize> GeneralSpace<'_, CELLS> {
                     if !visit(&path) {
                         return Some(Conclusion::Stopped);
                     }
-                } else if !meter.allows(self.expand(&[reached], 0, bound, &mut children).ok()?) {
+                } else if !counter.allows(self.expand(&[reached], 0, bound, &mut children).ok()?) {
                     return Some(Conclusion::Stopped);
                 }
                 stack.extend(children.drain(..).rev().map(|child| (child, None)));

@@ -27,9 +27,9 @@ pub(crate) struct Node<const CELLS: usize> {
     pub(super) distance: Units,
     pub(super) excesses: [u8; MOST_ADDENDS],
 
-    pub spent: Units,
+    pub g: Units,
     /// A lower bound on what is left to spend, which is 0 only at a goal.
-    pub estimate: Units,
+    pub h: Units,
     /// The mean of the heuristic's views, for choosing what to try first.
     pub guess: f32,
     pruning: automaton::State,
@@ -48,7 +48,7 @@ impl<const CELLS: usize> Node<CELLS> {
 
     #[inline(always)]
     pub(super) fn is_within(&self, bound: Units) -> bool {
-        self.spent.saturating_add(self.estimate) <= bound
+        self.g.saturating_add(self.h) <= bound
     }
 
     /// 0 if the last turn was vertical, so that a run after it is horizontal.
@@ -92,21 +92,10 @@ impl<'a, const CELLS: usize> Graph<'a, CELLS> {
 
     /// The node with these tiles by cell, as a root that is not estimated.
     fn node(&self, tiles: &[u8]) -> Node<CELLS> {
-        let (distance, excesses, spent, estimate, guess, parent, moved) = Default::default();
+        let (distance, excesses, g, h, guess, parent, moved) = Default::default();
         let (zeros, pruning, turn) = ([0; CELLS], automaton::START, Turn::NONE);
-        let mut node = Node {
-            tiles: zeros,
-            cells: zeros,
-            distance,
-            excesses,
-            spent,
-            estimate,
-            guess,
-            pruning,
-            parent,
-            turn,
-            moved,
-        };
+        let mut node =
+            Node { tiles: zeros, cells: zeros, distance, excesses, g, h, guess, pruning, parent, turn, moved };
         for (cell, &tile) in (0..=u8::MAX).zip(tiles) {
             (node.tiles[usize::from(cell)], node.cells[usize::from(tile)]) = (tile, cell);
             node.distance += self.heuristic.distance(tile, cell);
@@ -126,7 +115,7 @@ impl<'a, const CELLS: usize> Graph<'a, CELLS> {
     pub(super) fn root_at(&self, tiles: &[u8]) -> Node<CELLS> {
         // The first run may go along either axis.
         let after = |step: Move| self.estimated(Node { turn: Turn { step, run: 0 }, ..self.node(tiles) });
-        std::cmp::min_by_key(after(Move::Up), after(Move::Left), |node| node.estimate)
+        std::cmp::min_by_key(after(Move::Up), after(Move::Left), |node| node.h)
     }
 
     /// The node at the end of a path of whole turns from the start.
@@ -137,9 +126,9 @@ impl<'a, const CELLS: usize> Graph<'a, CELLS> {
             walker.pruning = self.automaton.after(walker.pruning, step);
             self.slide(&mut walker, step);
         }
-        let (spent, turn) = (self.problem.units_of(path), Turn { step, run: 1 });
+        let (g, turn) = (self.problem.units_of(path), Turn { step, run: 1 });
         self.estimated(Node {
-            spent,
+            g,
             turn,
             pruning: walker.pruning,
             ..self.node(&walker.tiles[..self.rules.shape.cells()])
@@ -189,7 +178,7 @@ impl<'a, const CELLS: usize> Graph<'a, CELLS> {
                 let child = children.last_mut().expect("it has just been added");
                 (child.turn, child.pruning) = (Turn { step, run: 1 }, self.automaton.after(parent.pruning, step));
                 self.slide(child, step);
-                child.spent = child.spent.saturating_add(rules.weights[usize::from(child.moved)]);
+                child.g = child.g.saturating_add(rules.weights[usize::from(child.moved)]);
             }
             return;
         }
@@ -201,7 +190,7 @@ impl<'a, const CELLS: usize> Graph<'a, CELLS> {
                 run += 1;
                 children.push(parent);
                 let child = children.last_mut().expect("it has just been added");
-                (child.turn, child.spent) = (Turn { step, run }, parent.spent + 1);
+                (child.turn, child.g) = (Turn { step, run }, parent.g + 1);
                 (0..run).for_each(|_| self.slide(child, step));
                 blank = child.cells[0];
             }

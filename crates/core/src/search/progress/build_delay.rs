@@ -1,4 +1,4 @@
-//! What searching without some tables has cost so far, against what building them would.
+//! Puts off building some tables until searching without them has cost a share of what the build would.
 
 use std::{
     sync::atomic::{AtomicU64, Ordering},
@@ -10,13 +10,13 @@ use std::{
 const NANOSECONDS_FOR_AN_ENTRY: f64 = 15.0;
 
 /// The time that a solver's searches may still spend without the tables of one goal and cost.
-pub(crate) struct Rent {
+pub(crate) struct BuildDelay {
     nanoseconds_left: AtomicU64,
 }
 
-impl Rent {
-    pub fn for_entries(entries: f64) -> Rent {
-        Rent { nanoseconds_left: AtomicU64::new((entries * NANOSECONDS_FOR_AN_ENTRY) as u64) }
+impl BuildDelay {
+    pub fn for_entries(entries: f64) -> BuildDelay {
+        BuildDelay { nanoseconds_left: AtomicU64::new((entries * NANOSECONDS_FOR_AN_ENTRY) as u64) }
     }
 
     pub fn pay(&self, time: Duration) {

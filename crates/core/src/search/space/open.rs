@@ -9,7 +9,7 @@ use crate::puzzle::Units;
 
 const END: u32 = u32::MAX;
 
-pub(super) struct Open<N> {
+pub(crate) struct Open<N> {
     /// The top of each stack, by rank and g.
     tops: BTreeMap<(Units, Reverse<Units>), u32>,
     /// Each node, with the one below it.
@@ -36,8 +36,8 @@ impl<N: Copy> Open<N> {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, node: N, rank: Units, spent: Units) {
-        let top = self.tops.entry((rank, Reverse(spent))).or_insert(END);
+    pub fn push(&mut self, node: N, rank: Units, g: Units) {
+        let top = self.tops.entry((rank, Reverse(g))).or_insert(END);
         let link = (node, *top);
         if let Some(vacant) = self.links.get_mut(self.vacant as usize) {
             (*top, self.vacant) = (self.vacant, std::mem::replace(vacant, link).1);
@@ -61,7 +61,7 @@ impl<N: Copy> Open<N> {
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(N, Units, Units)> {
         let mut stack = self.tops.first_entry()?;
-        let ((rank, Reverse(spent)), top) = (*stack.key(), *stack.get());
+        let ((rank, Reverse(g)), top) = (*stack.key(), *stack.get());
         let (node, below) = self.links[top as usize];
         (self.links[top as usize].1, self.vacant, self.len) = (self.vacant, top, self.len - 1);
         if below == END {
@@ -70,7 +70,7 @@ impl<N: Copy> Open<N> {
             stack.insert(below);
             crate::sys::prefetch(self.links.as_ptr().wrapping_add(self.links[below as usize].1 as usize));
         }
-        Some((node, rank, spent))
+        Some((node, rank, g))
     }
 
     /// Every node with its rank, in the order in which they would be taken.

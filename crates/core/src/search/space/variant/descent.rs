@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::graph::{Graph, Node};
-use crate::{Move, puzzle::Units, search::progress::Meter};
+use crate::{Move, puzzle::Units, search::progress::NodeCounter};
 
 /// Past this many bytes of nodes, the search takes one at a time. Only very light tiles lead so deep.
 const CROWDED_BYTES: usize = 32 << 20;
@@ -23,8 +23,8 @@ impl<const CELLS: usize> Graph<'_, CELLS> {
         &self,
         (prefix, mut bound): (&[Move], Units),
         batch: usize,
-        meter: &mut Meter,
-        visit: &mut dyn FnMut(&[Move], &Meter) -> Option<Units>,
+        counter: &mut NodeCounter,
+        visit: &mut dyn FnMut(&[Move], &NodeCounter) -> Option<Units>,
     ) -> bool {
         let (mut nodes, mut reads) = (vec![self.follow(prefix)], Vec::new());
         let mut depths = vec![Depth { start: 0, unexpanded: 0..1 }];
@@ -38,22 +38,21 @@ impl<const CELLS: usize> Graph<'_, CELLS> {
             let parents = unexpanded.start..unexpanded.end.min(unexpanded.start + if is_crowded { 1 } else { batch });
             unexpanded.start = parents.end;
             for at in parents.clone() {
-                if nodes[at].estimate == 0 && nodes[at].spent <= bound {
-                    let Some(next) = visit(&[prefix, &path_to(&nodes, at)].concat(), meter) else { return false };
+                if nodes[at].h == 0 && nodes[at].g <= bound {
+                    let Some(next) = visit(&[prefix, &path_to(&nodes, at)].concat(), counter) else { return false };
                     // Going on from a goal only adds to the cost.
-                    (bound, nodes[at].estimate) = (next, Units::MAX);
+                    (bound, nodes[at].h) = (next, Units::MAX);
                 }
             }
             let start = nodes.len();
             let generated = self.expand(&mut nodes, parents.clone(), bound, &mut reads);
-            if !meter.allows(generated) {
+            if !counter.allows(generated) {
                 return false;
             }
-            meter.expanded += parents.len() as u64;
+            counter.expanded += parents.len() as u64;
             if self.is_ordered && nodes.len() - start > batch {
-                nodes[start..].select_nth_unstable_by(batch, |a, b| {
-                    (a.spent as f32 + a.guess).total_cmp(&(b.spent as f32 + b.guess))
-                });
+                nodes[start..]
+                    .select_nth_unstable_by(batch, |a, b| (a.g as f32 + a.guess).total_cmp(&(b.g as f32 + b.guess)));
             }
             depths.push(Depth { start, unexpanded: start..nodes.len() });
         }

@@ -1,4 +1,4 @@
-//! The boards that a search has seen, each with the end of the cheapest way to it that is known.
+//! The closed list: the boards that a search has seen, each with the end of the cheapest way to it that is known.
 //!
 //! It is a hash table with linear probing, so a look-up is about one read of memory, which can be asked for early.
 
@@ -10,7 +10,7 @@ use hashbrown::DefaultHashBuilder;
 use crate::{
     Move,
     puzzle::Units,
-    search::space::{Reached, Space, Spent, Turn},
+    search::space::{Reached, Space, StoredG, Turn},
     sys::{Zeroed, prefetch},
 };
 
@@ -25,7 +25,7 @@ const GROWTH: f64 = 1.45;
 #[repr(C, packed)]
 struct Entry<K, C> {
     key: K,
-    spent: C,
+    g: C,
     /// The last turn's length and direction, above a bit that is set in every entry that is in use.
     turn: u8,
 }
@@ -71,8 +71,8 @@ impl<E: Pod> Shard<E> {
     }
 }
 
-pub(super) struct Seen<S: Space> {
-    shards: Vec<Shard<Entry<S::Key, S::Spent>>>,
+pub(crate) struct Closed<S: Space> {
+    shards: Vec<Shard<Entry<S::Key, S::StoredG>>>,
     hasher: DefaultHashBuilder,
     len: usize,
     slots: usize,
@@ -80,18 +80,19 @@ pub(super) struct Seen<S: Space> {
 
 /// What came of recording a way to a board.
 #[derive(PartialEq)]
-pub(super) enum Recorded {
+pub(crate) enum Recorded {
     /// The board is new, or this way to it is cheaper.
     Kept,
     Dropped,
     OutOfMemory,
 }
 
-impl<S: Space> Seen<S> {
+impl<S: Space> Closed<S> {
     pub fn new(space: &S, root: &Reached<S::Node>) -> Self {
-        let mut seen = Seen { shards: Vec::from_iter(Shard::new(256)), hasher: Default::default(), len: 0, slots: 256 };
-        seen.record(space.key(&root.node), root, false);
-        seen
+        let mut closed =
+            Closed { shards: Vec::from_iter(Shard::new(256)), hasher: Default::default(), len: 0, slots: 256 };
+        closed.record(space.key(&root.node), root, false);
+        closed
     }
 
     pub fn len(&self) -> usize {
@@ -99,7 +100,7 @@ impl<S: Space> Seen<S> {
     }
 
     pub fn bytes(&self) -> u64 {
-        (self.slots * size_of::<Entry<S::Key, S::Spent>>()) as u64
+        (self.slots * size_of::<Entry<S::Key, S::StoredG>>()) as u64
     }
 
     /// A key's shard, and the slot at which to start looking. Slots are in the order of their hashes, so growing a
@@ -135,7 +136,7 @@ impl<S: Space> Seen<S> {
     pub fn way(&self, key: &S::Key) -> Option<(Units, Turn)> {
         let (shard, at) = self.find(key);
         let entry = self.shards[shard].slots()[at];
-        (entry.turn != 0).then(|| ({ entry.spent }.into(), entry.turn()))
+        (entry.turn != 0).then(|| ({ entry.g }.into(), entry.turn()))
     }
 
     /// Records the way to a new board. If it `improves`, it also replaces a dearer way to a known one.
@@ -144,11 +145,11 @@ impl<S: Space> Seen<S> {
         let (shard, at) = self.find(&key);
         let entry = &mut self.shards[shard].slots_mut()[at];
         let is_new = entry.turn == 0;
-        if !(is_new || improves && reached.spent < { entry.spent }.into()) {
+        if !(is_new || improves && reached.g < { entry.g }.into()) {
             return Recorded::Dropped;
         }
         let turn = reached.turn.run << 3 | (reached.turn.step as u8) << 1 | 1;
-        *entry = Entry { key, spent: Spent::saturating(reached.spent), turn };
+        *entry = Entry { key, g: StoredG::saturating(reached.g), turn };
         self.len += usize::from(is_new);
         self.shards[shard].room -= usize::from(is_new);
         if self.shards[shard].room == 0 && self.grow(shard).is_none() { Recorded::OutOfMemory } else { Recorded::Kept }

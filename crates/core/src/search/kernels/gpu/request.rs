@@ -12,9 +12,9 @@ pub struct Adapters {
     pub chosen: Result<usize, String>,
 }
 
-/// Solvers with equal wishes share one open device.
+/// Solvers with equal requests share one open device.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Wish {
+pub(crate) struct AdapterRequest {
     /// A software adapter is slower than the cores that it runs on, so only a user who insists gets one.
     pub accepts_software: bool,
     /// A number from 1, or a part of a name.
@@ -22,7 +22,7 @@ pub(crate) struct Wish {
     pub injected: Option<Injected>,
 }
 
-impl Wish {
+impl AdapterRequest {
     /// Chooses among names that come strongest first, of which the first `hardware` are real GPUs.
     #[cfg_attr(not(feature = "gpu"), allow(dead_code))]
     pub(super) fn choose(&self, names: &[String], hardware: usize) -> Result<usize, String> {
@@ -49,12 +49,14 @@ mod tests {
     #[test]
     fn an_adapter_is_chosen_by_strength_number_or_name() {
         let names = ["Radeon 7900 (discrete)", "Intel Iris (integrated)", "llvmpipe (software)"].map(String::from);
-        let named = |adapter: &str| Wish { adapter: Some(adapter.into()), ..Wish::default() }.choose(&names, 2).ok();
+        let named = |adapter: &str| {
+            AdapterRequest { adapter: Some(adapter.into()), ..AdapterRequest::default() }.choose(&names, 2).ok()
+        };
         assert_eq!(
             ["2", "iris", "7900", "LLVM", "4", "GeForce"].map(named),
             [Some(1), Some(1), Some(0), Some(2), None, None]
         );
-        assert_eq!(Wish::default().choose(&names, 2), Ok(0));
-        assert!(Wish::default().choose(&names[2..], 0).is_err());
+        assert_eq!(AdapterRequest::default().choose(&names, 2), Ok(0));
+        assert!(AdapterRequest::default().choose(&names[2..], 0).is_err());
     }
 }

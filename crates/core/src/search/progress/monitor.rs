@@ -1,4 +1,4 @@
-//! Counts nodes and enforces limits. Threads count alone in a [`Meter`], and report to the board's [`Watch`]
+//! Counts nodes and enforces limits. Threads count alone in a [`NodeCounter`], and report to the board's [`Monitor`]
 //! every few thousand nodes.
 
 use std::{
@@ -11,7 +11,7 @@ use std::{
 
 use parking_lot::Mutex;
 
-use super::{Bounds, Limit, Outcome, Progress, Rent, Traced, Tracer};
+use super::{Bounds, BuildDelay, Limit, Outcome, Progress, Traced, Tracer};
 use crate::sys::Instant;
 
 const NODES_BETWEEN_POLLS: u64 = 1 << 12;
@@ -30,7 +30,7 @@ pub struct Limits {
 pub(crate) type Observer<'a> = &'a (dyn Fn(&Outcome) + Sync);
 
 /// The shared record of one board's search.
-pub(crate) struct Watch<'a> {
+pub(crate) struct Monitor<'a> {
     pub limits: Limits,
     started: Instant,
     /// The nanoseconds since then that went to loading tables and waiting, which no limit counts.
@@ -47,22 +47,26 @@ pub(crate) struct Watch<'a> {
 struct Shared {
     outcome: Outcome,
     next_report: Duration,
-    /// While the search goes without its tables: their rent, and the time up to which it is paid.
-    rent: Option<(Arc<Rent>, Duration)>,
+    /// While the search goes without its tables: the delay of their build, and the search time already taken off it.
+    delay: Option<(Arc<BuildDelay>, Duration)>,
     is_waiting_for_tables: bool,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> Monitor<'a> {
     pub fn new(
         outcome: Outcome,
         limits: Limits,
         cancel: [Option<&'a AtomicBool>; 2],
         observer: Option<Observer<'a>>,
-    ) -> Watch<'a> {
+    ) -> Monitor<'a> {
         let resumed = (outcome.elapsed(), outcome.generated());
-        let shared =
-            Mutex::new(Shared { outcome, next_report: TIME_BETWEEN_REPORTS, rent: None, is_waiting_for_tables: false });
-        Watch {
+        let shared = Mutex::new(Shared {
+            outcome,
+            next_report: TIME_BETWEEN_REPORTS,
+            delay: None,
+            is_waiting_for_tables: false,
+        });
+        Monitor {
             limits,
             started: Instant::now(),
             off_the_clock: AtomicU64::new(0),
@@ -74,10 +78,10 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// A watch with a record of its own, which stops when this one's time is up or it is cancelled.
-    pub fn unrecorded(&self) -> Watch<'a> {
+    /// A monitor with a record of its own, which stops when this one's time is up or it is cancelled.
+    pub fn unrecorded(&self) -> Monitor<'a> {
         let time = self.limits.time.map(|limit| limit.saturating_sub(self.elapsed()));
-        Watch::new(Outcome::default(), Limits { time, ..Limits::default() }, self.cancel, None)
+        Monitor::new(Outcome::default(), Limits { time, ..Limits::default() }, self.cancel, None)
     }
 
     /// Reads or changes the record, under its lock.
@@ -91,7 +95,7 @@ impl<'a> Watch<'a> {
     }
 
     pub fn traced_by(self, tracer: Option<Tracer>) -> Self {
-        Watch { tracer: tracer.map(Some).map(Mutex::new), ..self }
+        Monitor { tracer: tracer.map(Some).map(Mutex::new), ..self }
     }
 
     /// Adds an expansion to the trace, if there is one.
@@ -114,12 +118,12 @@ impl<'a> Watch<'a> {
         result
     }
 
-    /// Runs a search that pays any `rent` with its time. If that runs out first, the search is stopped, and this gives
-    /// `None`. Its bounds stand then, and its forecasts, which were for a weaker heuristic, are forgotten.
-    pub fn renting<R>(&self, rent: Option<Arc<Rent>>, search: impl FnOnce() -> R) -> Option<R> {
-        self.shared.lock().rent = rent.map(|rent| (rent, self.elapsed()));
+    /// Runs a search whose time counts against the `delay` of its tables' build. If the delay runs out first, the search
+    /// is stopped and this gives `None`. The bounds stand then, and the forecasts for the weaker heuristic are forgotten.
+    pub fn delaying_build<R>(&self, delay: Option<Arc<BuildDelay>>, search: impl FnOnce() -> R) -> Option<R> {
+        self.shared.lock().delay = delay.map(|delay| (delay, self.elapsed()));
         let (result, mut shared) = (search(), self.shared.lock());
-        shared.rent.take().into_iter().for_each(|(rent, paid)| rent.pay(self.elapsed().saturating_sub(paid)));
+        shared.delay.take().into_iter().for_each(|(delay, paid)| delay.pay(self.elapsed().saturating_sub(paid)));
         if !std::mem::take(&mut shared.is_waiting_for_tables) {
             return Some(result);
         }
@@ -142,11 +146,11 @@ impl<'a> Watch<'a> {
         self.shared.lock().outcome.limit.get_or_insert(limit);
     }
 
-    pub fn meter(&self) -> Meter<'_> {
+    pub fn counter(&self) -> NodeCounter<'_> {
         let (pause_at, abandon, in_iteration) = (None, None, false);
         let (generated, expanded, next_poll, reported) = (0, 0, 0, (0, 0));
-        Meter {
-            watch: self,
+        NodeCounter {
+            monitor: self,
             generated,
             expanded,
             stored: 0,
@@ -159,11 +163,11 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// A meter whose nodes count towards the iteration under way, and which stops at `pause_at`.
-    pub fn iteration_meter(&self, pause_at: Option<Duration>) -> Meter<'_> {
-        let mut meter = self.meter();
-        (meter.in_iteration, meter.pause_at) = (true, pause_at);
-        meter
+    /// A counter whose nodes count towards the iteration under way, and which stops at `pause_at`.
+    pub fn iteration_counter(&self, pause_at: Option<Duration>) -> NodeCounter<'_> {
+        let mut counter = self.counter();
+        (counter.in_iteration, counter.pause_at) = (true, pause_at);
+        counter
     }
 
     pub fn finish(self) -> Outcome {
@@ -177,8 +181,8 @@ impl<'a> Watch<'a> {
 }
 
 /// One thread's count for one piece of work.
-pub(crate) struct Meter<'a> {
-    watch: &'a Watch<'a>,
+pub(crate) struct NodeCounter<'a> {
+    monitor: &'a Monitor<'a>,
     pub generated: u64,
     pub expanded: u64,
     /// The most nodes that it has held at once.
@@ -193,7 +197,7 @@ pub(crate) struct Meter<'a> {
     reported: (u64, u64),
 }
 
-impl Meter<'_> {
+impl NodeCounter<'_> {
     /// Counts `children` more nodes, unless a limit forbids making them.
     #[inline(always)]
     pub fn allows(&mut self, children: u64) -> bool {
@@ -204,7 +208,7 @@ impl Meter<'_> {
 
     /// Reads or changes the bounds of its search.
     pub fn bounds<R>(&self, work: impl FnOnce(&mut Bounds) -> R) -> R {
-        self.watch.bounds(work)
+        self.monitor.bounds(work)
     }
 
     /// Asks the limits now.
@@ -217,7 +221,7 @@ impl Meter<'_> {
     pub fn add_from_gpu(&mut self, generated: u32, expanded: u32) {
         self.generated += u64::from(generated);
         self.expanded += u64::from(expanded);
-        self.watch.with(|progress| progress.generated_on_gpu += u64::from(generated));
+        self.monitor.with(|progress| progress.generated_on_gpu += u64::from(generated));
     }
 
     fn report(&mut self, progress: &mut Progress) {
@@ -233,36 +237,36 @@ impl Meter<'_> {
 
     #[cold]
     fn poll(&mut self, children: u64) -> bool {
-        let watch = self.watch;
-        let (mut shared, now) = (watch.shared.lock(), watch.elapsed());
+        let monitor = self.monitor;
+        let (mut shared, now) = (monitor.shared.lock(), monitor.elapsed());
         self.report(&mut shared.outcome.progress);
-        let spent = shared.outcome.generated() - watch.resumed.1;
-        let nodes_left = watch.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(spent));
+        let spent = shared.outcome.generated() - monitor.resumed.1;
+        let nodes_left = monitor.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(spent));
         let limits = [
-            (Limit::Cancelled, watch.cancel.iter().flatten().any(|flag| flag.load(Ordering::Relaxed))),
-            (Limit::Time, watch.limits.time.is_some_and(|limit| now >= limit)),
+            (Limit::Cancelled, monitor.cancel.iter().flatten().any(|flag| flag.load(Ordering::Relaxed))),
+            (Limit::Time, monitor.limits.time.is_some_and(|limit| now >= limit)),
             (Limit::Nodes, children > nodes_left),
         ];
         let reached = limits.into_iter().find_map(|(limit, reached)| reached.then_some(limit));
         shared.outcome.limit = shared.outcome.limit.or(reached);
         if let Shared {
-            rent: Some((rent, paid)),
+            delay: Some((delay, paid)),
             outcome: Outcome { limit: limit @ None, .. },
             is_waiting_for_tables,
             ..
         } = &mut *shared
         {
-            rent.pay(now.saturating_sub(std::mem::replace(paid, now)));
-            *is_waiting_for_tables = rent.has_run_out();
+            delay.pay(now.saturating_sub(std::mem::replace(paid, now)));
+            *is_waiting_for_tables = delay.has_run_out();
             *limit = is_waiting_for_tables.then_some(Limit::Cancelled);
         }
-        if let Some(observer) = watch.observer.filter(|_| now >= shared.next_report) {
+        if let Some(observer) = monitor.observer.filter(|_| now >= shared.next_report) {
             shared.next_report = now + TIME_BETWEEN_REPORTS;
-            shared.outcome.progress.elapsed = watch.resumed.0 + now;
+            shared.outcome.progress.elapsed = monitor.resumed.0 + now;
             observer(&shared.outcome);
         }
         // A beam that runs beside an iteration may have met its bound.
-        let is_needless = self.in_iteration && shared.outcome.progress.bounds.is_within(watch.limits.within);
+        let is_needless = self.in_iteration && shared.outcome.progress.bounds.is_within(monitor.limits.within);
         let go_on = shared.outcome.limit.is_none()
             && !is_needless
             && self.generated + children <= self.budget
@@ -273,9 +277,9 @@ impl Meter<'_> {
     }
 }
 
-impl Drop for Meter<'_> {
+impl Drop for NodeCounter<'_> {
     fn drop(&mut self) {
-        let watch = self.watch;
-        watch.with(|progress| self.report(progress));
+        let monitor = self.monitor;
+        monitor.with(|progress| self.report(progress));
     }
 }

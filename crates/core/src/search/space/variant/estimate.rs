@@ -16,8 +16,8 @@ impl<'a, const CELLS: usize> Graph<'a, CELLS> {
         let views = heuristic.wholes.len() + heuristic.sums.len();
         for node in &mut *fresh {
             let is_goal = node.distance == 0 && rules.is_goal(&node.tiles[..rules.shape.cells()]);
-            node.estimate = if is_goal { 0 } else { heuristic.least_cost(node.distance) };
-            node.guess = if views == 0 { node.estimate as f32 } else { 0.0 };
+            node.h = if is_goal { 0 } else { heuristic.least_cost(node.distance) };
+            node.guess = if views == 0 { node.h as f32 } else { 0.0 };
         }
         reads.clear();
         reads.extend((0..fresh.len()).map(|at| (at, &0)));
@@ -70,9 +70,7 @@ impl<'a, const CELLS: usize> Graph<'a, CELLS> {
         }
         prefetch_all(reads);
         // A table of runs leaves the next run out, and every board but a goal needs that.
-        keep_within(nodes, reads, bound, |node, entry| {
-            lookup.units(entry) + Units::from(is_multi_tile && node.estimate > 0)
-        });
+        keep_within(nodes, reads, bound, |node, entry| lookup.units(entry) + Units::from(is_multi_tile && node.h > 0));
     }
 }
 
@@ -89,7 +87,7 @@ fn keep_within<const CELLS: usize>(
         let (at, entry) = reads[nth];
         let node = &mut nodes[at];
         let value = value_of(node, *entry);
-        (node.estimate, node.guess) = (node.estimate.max(value), node.guess + value as f32);
+        (node.h, node.guess) = (node.h.max(value), node.guess + value as f32);
         reads[kept].0 = at;
         kept += usize::from(node.is_within(bound));
     }
