@@ -13,10 +13,10 @@ use crate::{
     Move, Position,
     search::{
         Sides,
-        algorithms::BeamSearch,
+        algorithms::{Hook, greedy_beam},
         progress::Monitor,
         space::{
-            Space,
+            Reached, Space,
             variant::{Graph, VariantSpace},
         },
         tree::{Candidate, Layer, PARENTS_IN_A_TASK, Tree},
@@ -24,8 +24,6 @@ use crate::{
     sys::Cores,
 };
 
-/// How much more what is left counts than what is spent. Bounds fall short of the truth, so at 1 a beam dawdles.
-const GREED: f32 = 1.5;
 /// The depths that a beam may go on for without coming nearer.
 const PATIENCE: usize = 60;
 const SPARE_DEPTHS: u32 = 4;
@@ -68,12 +66,12 @@ impl Beam<'_> {
 
     /// As [`run_from`](Self::run_from), for a problem that has no kernel. A solution goes straight into the bounds.
     pub fn run_in<const CELLS: usize>(&self, graph: &Graph<CELLS>) -> Option<Vec<Move>> {
-        let (mut space, mut counter, problem) = (VariantSpace::new(graph), self.monitor.counter(), graph.problem);
-        (counter.pause_at, counter.abandon) = (self.give_up_at, self.abandon);
+        let (mut space, problem) = (VariantSpace::new(graph), graph.problem);
+        let mut hook = Hook::new(self.monitor, 2 * MAX_BYTES as u64);
+        (hook.counter.pause_at, hook.counter.abandon) = (self.give_up_at, self.abandon);
         let width = self.width.min(MAX_BYTES / (CELLS + 16) / (2 * self.longest as usize + 16));
-        let beam = BeamSearch { width, memory: 2 * MAX_BYTES as u64, greed: Some(GREED), patience: PATIENCE };
-        let root = space.node(problem.tiles()).ok()?;
-        let nearest = beam.run(&mut space, root, &mut counter, self.monitor).ok()?.nearest?;
+        let start = Reached::root(space.node(problem.tiles()).ok()?);
+        let nearest = greedy_beam(&mut space, start, width, &mut hook)?;
         let rest = problem.restarted_at(&problem.board().after(&nearest).ok()?).ok()?;
         Some([nearest, reduce(rest.position())].concat())
     }

@@ -16,7 +16,7 @@ use crate::{
     search::{
         Sides,
         progress::{Monitor, NodeCounter},
-        tree::Conclusion,
+        tree::Attempt,
     },
     sys::Cores,
 };
@@ -56,13 +56,11 @@ impl CeilingSearch<'_> {
             if !tree.has_ceiling() || i64::from(headroom) >= 2 * bound as i64 - i64::from(tree.guess()) {
                 return None;
             }
-            let conclusion = self.pass(side, (bound, headroom), spent);
-            match conclusion {
-                Conclusion::Solved(moves) => return Some(Sides::forwards(side, moves)),
-                Conclusion::Exhausted(_) => {
-                    sides[side] = (spent.load(Ordering::Relaxed) - before, headroom + HEADROOM_STEP)
-                }
-                Conclusion::Stopped => return None,
+            let attempt = self.pass(side, (bound, headroom), spent);
+            match attempt {
+                Attempt::Found(moves) => return Some(Sides::forwards(side, moves)),
+                Attempt::Missed => sides[side] = (spent.load(Ordering::Relaxed) - before, headroom + HEADROOM_STEP),
+                Attempt::Stopped => return None,
             }
         }
     }
@@ -74,20 +72,20 @@ impl CeilingSearch<'_> {
         counter
     }
 
-    fn pass(&self, side: usize, (bound, headroom): (u64, i32), spent: &AtomicU64) -> Conclusion {
+    fn pass(&self, side: usize, (bound, headroom): (u64, i32), spent: &AtomicU64) -> Attempt {
         let tree = self.sides.tree(side);
-        let Some(units) = tree.split(bound, UNITS, &mut self.counter(spent)) else { return Conclusion::Stopped };
-        let (next, end) = (AtomicUsize::new(0), Mutex::new(Conclusion::Exhausted(0)));
+        let Some(units) = tree.split(bound, UNITS, &mut self.counter(spent)) else { return Attempt::Stopped };
+        let (next, end) = (AtomicUsize::new(0), Mutex::new(Attempt::Missed));
         self.cores.drain(|| {
             let (unit, mut counter) = (next.fetch_add(1, Ordering::Relaxed), self.counter(spent));
             if unit >= units.len() {
                 return false;
             }
-            let conclusion = tree.search_under_ceiling(&units.prefix(unit), bound, headroom, &mut counter);
+            let attempt = tree.search_under_ceiling(&units.prefix(unit), bound, headroom, &mut counter);
             spent.fetch_add(counter.generated, Ordering::Relaxed);
-            let (goes_on, mut end) = (matches!(conclusion, Conclusion::Exhausted(_)), end.lock());
-            if !goes_on && !matches!(*end, Conclusion::Solved(_)) {
-                *end = conclusion;
+            let (goes_on, mut end) = (matches!(attempt, Attempt::Missed), end.lock());
+            if !goes_on && !matches!(*end, Attempt::Found(_)) {
+                *end = attempt;
             }
             goes_on
         });

@@ -94,8 +94,12 @@ impl HeuristicSpec {
     /// Whether one move is known to change its value by at most 1.
     #[doc(hidden)]
     pub fn is_consistent(&self) -> bool {
-        !self.partitions().any(PartitionSpec::is_classic)
-            && !self.parts.iter().any(|part| matches!(part, Part::Custom(_)))
+        self.parts.iter().all(|part| match part {
+            Part::Zero | Part::Misplaced | Part::Euclidean | Part::Manhattan => true,
+            Part::LinearConflict | Part::WalkingDistance | Part::Default => true,
+            Part::Tables(partition) | Part::Classes(partition) => !partition.is_classic(),
+            Part::Custom(_) => false,
+        })
     }
 
     pub(crate) fn is_default(&self) -> bool {

@@ -49,49 +49,106 @@ impl Algorithm {
 
     /// Whether it finds a cheapest solution, if it has no weight and no limit.
     pub fn is_optimal(self) -> bool {
-        !matches!(self, Algorithm::Greedy | Algorithm::Beam | Algorithm::DepthFirst)
+        self.traits().promise == Promise::Cheapest
     }
 
     #[doc(hidden)]
     pub fn is_informed(self) -> bool {
-        !matches!(self, Algorithm::BreadthFirst | Algorithm::UniformCost | Algorithm::Iddfs | Algorithm::DepthFirst)
+        self.traits().heuristic != Guidance::None
+    }
+
+    pub(crate) fn needs_consistency(self) -> bool {
+        self.traits().heuristic == Guidance::Consistent
+    }
+
+    pub(crate) fn keeps_boards(self) -> bool {
+        self.traits().memory != Memory::OnePath
     }
 
     pub(crate) fn is_bidirectional(self) -> bool {
-        matches!(self, Algorithm::Bae | Algorithm::Mm)
+        self.traits().memory == Memory::BothEnds
     }
 
-    /// The algorithm that checkpoints name. They do not tell `Auto` from `Ida`, whose progress is of one kind.
-    #[doc(hidden)]
-    pub fn as_stored(self) -> Algorithm {
-        if self == Algorithm::Auto { Algorithm::Ida } else { self }
+    /// The number by which checkpoints know it. `Auto` and `Ida` share one, since their progress is of one kind.
+    pub(crate) fn stored_number(self) -> u8 {
+        self.traits().stored_number
     }
+
+    /// Each algorithm declares all of these, so a new one is not taken to prove anything by default.
+    fn traits(self) -> Traits {
+        use {Guidance::*, Memory::*, Promise::*};
+        let (stored_number, promise, heuristic, memory) = match self {
+            Algorithm::Auto | Algorithm::Ida => (0, Cheapest, Admissible, OnePath),
+            Algorithm::AStar => (1, Cheapest, Admissible, Boards),
+            Algorithm::BreadthFirst => (2, Cheapest, None, Boards),
+            Algorithm::UniformCost => (3, Cheapest, None, Boards),
+            Algorithm::Iddfs => (4, Cheapest, None, OnePath),
+            Algorithm::Rbfs => (5, Cheapest, Admissible, OnePath),
+            Algorithm::Bae => (6, Cheapest, Consistent, BothEnds),
+            Algorithm::Mm => (7, Cheapest, Admissible, BothEnds),
+            Algorithm::Greedy => (8, Nothing, Admissible, Boards),
+            Algorithm::Beam => (9, Nothing, Admissible, Boards),
+            Algorithm::DepthFirst => (10, Nothing, None, Boards),
+        };
+        Traits { stored_number, promise, heuristic, memory }
+    }
+}
+
+struct Traits {
+    stored_number: u8,
+    promise: Promise,
+    heuristic: Guidance,
+    memory: Memory,
+}
+
+/// What an algorithm promises of its solution.
+#[derive(PartialEq)]
+enum Promise {
+    Cheapest,
+    Nothing,
+}
+
+/// The heuristic that an algorithm needs.
+#[derive(PartialEq)]
+enum Guidance {
+    None,
+    Admissible,
+    Consistent,
+}
+
+/// What an algorithm remembers.
+#[derive(PartialEq)]
+enum Memory {
+    OnePath,
+    Boards,
+    BothEnds,
 }
 
 /// One of the ways in which IDA* here departs from the textbook. None changes a solution's length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Technique {
+    // Stored checkpoints know a technique by its number here, so no number may change.
     /// Looks the reflected board up too. The textbook search keeps this one.
-    Reflection,
+    Reflection = 0,
     /// Prunes paths that have the effect of an earlier one.
-    Automaton,
+    Automaton = 1,
     /// Tries promising nodes first.
-    Ordering,
+    Ordering = 2,
     /// Searches from the goal to the start where that is cheaper.
-    SideChoice,
+    SideChoice = 3,
     /// Keeps many table reads in flight.
-    Batching,
+    Batching = 4,
     /// Finds solutions early with a beam search, so that the last iteration can be skipped.
-    Beam,
+    Beam = 5,
     /// Lets idle threads take work units of one board.
-    WorkStealing,
+    WorkStealing = 6,
     /// Skips bounds of the wrong parity, which only heuristics such as misplaced tiles give.
-    Parity,
+    Parity = 7,
     /// Keeps a small iteration's tree, and starts the next from its fringe. It needs ordering and batching.
-    Fringe,
+    Fringe = 8,
     /// Chooses the views anew for each part of a hard 24-puzzle's tree, from a catalogue of partitions. It needs batching.
-    Catalogue,
+    Catalogue = 9,
 }
 
 impl Technique {
@@ -133,6 +190,11 @@ impl Techniques {
     pub const ALL: Techniques = Techniques((1 << Technique::ALL.len()) - 1);
     pub const NONE: Techniques = Techniques(0);
     pub const PLAIN: Techniques = Techniques(1 << Technique::Reflection as u32);
+
+    /// A bit for each technique, at its number.
+    pub fn bits(self) -> u32 {
+        self.0
+    }
 
     pub fn has(self, technique: Technique) -> bool {
         self.0 >> technique as u32 & 1 == 1

@@ -159,7 +159,8 @@ impl Engine {
     /// A search from the goal ends at the start's blank, which can be anywhere.
     fn may_search_backward(&self) -> bool {
         let Settings { algorithm, techniques, .. } = self.settings;
-        algorithm.is_bidirectional() || algorithm.as_stored() == Algorithm::Ida && techniques.has(Technique::SideChoice)
+        algorithm.is_bidirectional()
+            || matches!(algorithm, Algorithm::Auto | Algorithm::Ida) && techniques.has(Technique::SideChoice)
     }
 
     /// Other searches wait while a heuristic loads, since they would need it too.

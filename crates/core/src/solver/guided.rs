@@ -4,10 +4,10 @@ use crate::{
     Board, Error, HeuristicSpec, Outcome, Problem, Result, Solver,
     search::{
         Techniques,
-        algorithms::{Guidance, Order, best_first},
+        algorithms::{Hook, Priorities, batched_a_star, outgrown_limit},
         progress::{Bounds, Monitor},
         space::{
-            Space,
+            Reached, Space,
             variant::{Graph, VariantSpace, with_node_size},
         },
     },
@@ -38,7 +38,7 @@ pub fn guided_search(
     outcome.progress.bounds = Bounds::of(problem, Bounds::default());
     let (engine, zero) = (&solver.engine, "zero".parse::<HeuristicSpec>()?.without_tables(problem));
     let monitor = Monitor::new(outcome, engine.settings.limits, [Some(&engine.store.cancel), None], None);
-    let rank: Guidance = &mut |nodes| {
+    let priorities: Priorities = &mut |nodes| {
         let values = guide(&nodes.iter().map(|(tiles, _)| problem.board_of(tiles)).collect::<Vec<_>>())?;
         if values.len() != nodes.len() || values.iter().any(|value| value.is_nan()) {
             return Err(Error::invalid(format!(
@@ -47,17 +47,19 @@ pub fn guided_search(
             )));
         }
         // The bits of floats that are not negative sort as the floats do.
-        let rank = |(&(_, g), value): (&(_, u64), f64)| {
+        let priority = |(&(_, g), value): (&(_, u64), f64)| {
             (problem.unit().cost(g as f64) + weight * value).max(0.0).abs().to_bits()
         };
-        Ok(nodes.iter().zip(values).map(rank).collect())
+        Ok(nodes.iter().zip(values).map(priority).collect())
     };
-    let order = (Order::Guided(batch.max(1), rank), monitor.limits.memory.unwrap_or(DEFAULT_MEMORY));
-    let limit = with_node_size!(problem.tiles().len(), CELLS => {
+    let memory = monitor.limits.memory.unwrap_or(DEFAULT_MEMORY);
+    let searched = with_node_size!(problem.tiles().len(), CELLS => {
         let mut space = VariantSpace::new(&Graph::<CELLS>::new(problem, &zero, Techniques::NONE, engine.store.level));
-        let root = space.node(problem.tiles())?;
-        best_first(&mut space, root, order, None, &monitor)?
+        let start = Reached::root(space.node(problem.tiles())?);
+        batched_a_star(&mut space, start, batch.max(1), priorities, &mut Hook::new(&monitor, memory))
     });
-    limit.into_iter().for_each(|limit| monitor.stop(limit));
+    if let Some(limit) = outgrown_limit(searched)? {
+        monitor.stop(limit);
+    }
     Ok(monitor.finish())
 }

@@ -50,9 +50,9 @@ impl Plan {
             return refuse(format!("the algorithm {name} searches back from the goal, so that must be one board"));
         }
         let is_consistent = if is_standard { heuristic.is_consistent() } else { !heuristic.names_tables() };
-        if algorithm == Algorithm::Bae && !is_consistent {
+        if algorithm.needs_consistency() && !is_consistent {
             return refuse(format!(
-                "the algorithm bae needs a consistent heuristic, and {heuristic} is not known to be one here"
+                "the algorithm {name} needs a consistent heuristic, and {heuristic} is not known to be one here"
             ));
         }
 

@@ -11,13 +11,13 @@ use crate::{
     search::{
         Iterations, Sides, TreeOptions, UpperBounds,
         algorithms::{
-            BeamSearch, Order, Priority, Weight, accept_estimate, best_first, bidirectional, breadth_first, deepen,
-            ida, rbfs,
+            Greed, Hook, Priority, Weight, a_star, accept_estimate, beam, bidirectional, breadth_first, deepen, greedy,
+            ida, outgrown_limit, rbfs,
         },
         grow_trees,
         progress::Monitor,
         space::{
-            Afresh, ByTile, Nibbles, Space, StandardSpace, TableValues,
+            Afresh, ByTile, Nibbles, Reached, Space, StandardSpace, TableValues,
             variant::{Graph, VariantSpace, with_node_size},
         },
         tree::Automaton,
@@ -184,8 +184,10 @@ impl Run<'_> {
         // A checkpoint with iterations goes on with them. If A* runs out of memory, IDA* takes over.
         if may_try_a_star && space.suits_a_star() && monitor.with(|progress| progress.iterations.is_empty()) {
             // Every thread may be running such a search.
-            let (root, memory) = (space.node(problem.tiles())?, self.memory() / engine.settings.threads as u64);
-            best_first(&mut space, root, (Order::Sum(Weight::ONE), memory), Some(&mut *beams), monitor)?;
+            let mut hook = Hook::new(monitor, self.memory() / engine.settings.threads as u64);
+            hook.helper = Some(&mut *beams);
+            let start = Reached::root(space.node(problem.tiles())?);
+            outgrown_limit(a_star(&mut space, start, Weight::ONE, &mut hook))?;
         }
         self.deepen(&sides, &mut *beams);
         Ok(())
@@ -198,36 +200,33 @@ impl Run<'_> {
             unreachable!("the plan has a textbook")
         };
         engine.gpu.pass_over();
-        let keeps_boards = !matches!(algorithm, Algorithm::Ida | Algorithm::Iddfs | Algorithm::Rbfs);
-        let _turn = keeps_boards.then(|| monitor.off_the_clock(|| engine.memory_turn.lock()));
-        let (_busy, mut forward, weight) = (engine.cores.occupy(), space(0)?, Weight(weight));
-        let (root, memory) = (forward.node(problem.tiles())?, if keeps_boards { self.memory() } else { 0 });
-        monitor.with(|progress| progress.estimate = forward.h(&root));
-        if forward.is_goal(&root) {
+        let _turn = algorithm.keeps_boards().then(|| monitor.off_the_clock(|| engine.memory_turn.lock()));
+        let _busy = engine.cores.occupy();
+        let mut forward = space(0)?;
+        let start = Reached::root(forward.node(problem.tiles())?);
+        monitor.with(|progress| progress.estimate = forward.h(&start.node));
+        if forward.is_goal(&start.node) {
             monitor.bounds(|bounds| bounds.offer(Vec::new()));
             return Ok(());
         }
-        let mut in_order = |order| best_first(&mut forward, root, (order, memory), None, monitor);
-        let limit = match algorithm {
-            Algorithm::AStar | Algorithm::UniformCost => in_order(Order::Sum(weight))?,
-            Algorithm::Greedy => in_order(Order::Estimate)?,
-            Algorithm::DepthFirst => in_order(Order::Deepest)?,
-            Algorithm::BreadthFirst => breadth_first(&mut forward, root, memory, monitor)?,
-            Algorithm::Beam => {
-                let beam = BeamSearch { width, memory, greed: None, patience: usize::MAX };
-                beam.run(&mut forward, root, &mut monitor.counter(), monitor)?.limit
-            }
-            Algorithm::Mm | Algorithm::Bae => {
-                let priority = if algorithm == Algorithm::Mm { Priority::MeetInTheMiddle } else { Priority::WithError };
-                bidirectional(&mut [forward, space(1)?], [problem.tiles(), goal], (priority, memory), monitor)?
-            }
-            Algorithm::Rbfs => rbfs(&mut forward, root, weight, monitor).map(|()| None)?,
+        let hook = &mut Hook::new(monitor, if algorithm.keeps_boards() { self.memory() } else { 0 });
+        let searched = match algorithm {
+            Algorithm::AStar | Algorithm::UniformCost => a_star(&mut forward, start, Weight(weight), hook),
+            Algorithm::Greedy => greedy(&mut forward, start, Greed::Nearest, hook),
+            Algorithm::DepthFirst => greedy(&mut forward, start, Greed::Deepest, hook),
+            Algorithm::BreadthFirst => breadth_first(&mut forward, start, hook),
+            Algorithm::Beam => beam(&mut forward, start, width, hook),
+            Algorithm::Mm => bidirectional(forward, space(1)?, problem.tiles(), goal, Priority::MeetInTheMiddle, hook),
+            Algorithm::Bae => bidirectional(forward, space(1)?, problem.tiles(), goal, Priority::WithError, hook),
+            Algorithm::Rbfs => rbfs(&mut forward, start, Weight(weight), hook),
             Algorithm::Auto | Algorithm::Ida | Algorithm::Iddfs => {
                 let automaton = Automaton::for_rules(problem.rules(), plan.techniques.has(Technique::Automaton));
-                ida(&mut forward, root, weight, (plan.techniques, &automaton), monitor).map(|()| None)?
+                ida(&mut forward, start, Weight(weight), &automaton, plan.techniques.has(Technique::Ordering), hook)
             }
         };
-        limit.into_iter().for_each(|limit| monitor.stop(limit));
+        if let Some(limit) = outgrown_limit(searched)? {
+            monitor.stop(limit);
+        }
         // A search that ignores the heuristic still reports the bound of one that the user has named.
         if plan.heuristic == HeuristicChoice::Zero && !engine.settings.heuristic.is_default() {
             let estimate = monitor.off_the_clock(|| engine.estimate(problem))?;

@@ -47,16 +47,22 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    /// Stands for everything that shapes the nodes of a search.
+    /// Stands for everything that shapes the nodes of a search. Stored checkpoints hold it, so its form may not change.
     pub fn identity(&self) -> String {
-        let Settings { algorithm, techniques, limits, weight, width, .. } = self;
-        format!("{} {} {techniques:?} {limits:?} {weight:?} {width:?}", self.heuristic.identity(), algorithm.name())
+        let Settings { weight, width, limits: Limits { time, nodes, memory, within }, .. } = self;
+        format!(
+            "{} {} Techniques({}) Limits {{ time: {time:?}, nodes: {nodes:?}, memory: {memory:?}, within: {within:?} }} \
+             {weight:?} {width:?}",
+            self.heuristic.identity(),
+            self.algorithm.name(),
+            self.techniques.bits(),
+        )
     }
 
     /// Tells a problem and a method from others. Stored checkpoints hold it, so it may not change.
     pub fn subject(&self, problem: &Problem) -> u32 {
         let (board, mut hasher) = (problem.board(), crc32fast::Hasher::new());
-        let method = [board.shape().cols() as u8, self.algorithm.as_stored() as u8 - 1];
+        let method = [board.shape().cols() as u8, self.algorithm.stored_number()];
         for part in [board.tiles(), problem.arrangement().tiles(), &method, self.heuristic.name().as_bytes()] {
             hasher.update(part);
         }

@@ -8,7 +8,7 @@ use std::io::{self, IsTerminal};
 use taquin_core::words::{self, one_of};
 
 use crate::{
-    Cost, HeuristicSpec, Move, MovesOf, Notation, Options,
+    Algorithm, Cost, HeuristicSpec, Move, MovesOf, Notation, Options,
     batch::{Batch, Wanted},
     cli::{
         context::Context,
@@ -107,7 +107,7 @@ impl SolveArgs {
             context.goal,
             format.name(),
             self.moves.name(),
-            self.options.algorithm.unwrap_or_default().as_stored().name(),
+            self.options.algorithm.filter(|&it| it != Algorithm::Auto).unwrap_or(Algorithm::Ida).name(),
             self.heuristic,
             switches.iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| *flag).collect::<String>(),
             self.options

@@ -3,98 +3,102 @@
 //! It proves nothing beyond the heuristic's value for the start. `approx/beam.rs` is the same search on the standard
 //! puzzle's kernels and on all cores, which the default search uses for its early solutions.
 
-use super::shared::traced;
+use super::{Hook, Searched, Stop};
 use crate::{
-    Limit, Move, Result,
-    search::{
-        progress::{Monitor, NodeCounter},
-        space::{Closed, Reached, Recorded, Space},
-    },
+    Limit, Move,
+    search::space::{Closed, Reached, Space},
 };
 
+/// So many nodes are expanded together, so that their table reads overlap.
 const PARENTS_AT_ONCE: usize = 64;
 
-pub(crate) struct BeamSearch {
-    pub width: usize,
-    pub memory: u64,
-    /// If set, nodes are scored by g plus this many times a guess, and the beam goes on after a solution to find a
-    /// cheaper one. Otherwise they are scored by g + h, and the first solution ends it.
-    pub greed: Option<f32>,
-    /// How many depths it may go on without coming nearer to the goal.
-    pub patience: usize,
+/// The textbook's beam. It keeps the nodes with the least g + h, and its first solution ends it.
+pub(crate) fn beam<S: Space>(space: &mut S, start: Reached<S::Node>, width: usize, hook: &mut Hook) -> Searched {
+    let f = |space: &S, node: &Reached<S::Node>| (node.g + space.h(&node.node)) as f64;
+    let mut beam = Beam::new(space, start, width, hook);
+    while !beam.open.is_empty() {
+        beam.expand(space, f, hook)?;
+        if beam.offer_solution(space, hook) {
+            return Ok(());
+        }
+        beam.keep_best(space, f, hook)?;
+    }
+    Err(Stop::Outgrown(Limit::Width))
 }
 
-/// How a beam ended. Its solutions are in the monitor's bounds.
-pub(crate) struct Ending {
-    /// What stopped it, unless a solution or the counter did.
-    pub limit: Option<Limit>,
-    /// If it found no solution: the moves to the most promising board that it kept.
-    pub nearest: Option<Vec<Move>>,
+/// How much more what is left counts than what is spent. Bounds fall short of the truth, so at 1 a beam dawdles.
+const GREED: f32 = 1.5;
+/// The depths that a greedy beam may go on for without coming nearer to the goal.
+const PATIENCE: usize = 60;
+
+/// A beam that ranks by the space's guess, and goes on after a solution to find a cheaper one. If it finds none, it
+/// returns the moves to the most promising board that it kept.
+pub(crate) fn greedy_beam<S: Space>(
+    space: &mut S,
+    start: Reached<S::Node>,
+    width: usize,
+    hook: &mut Hook,
+) -> Option<Vec<Move>> {
+    let score = |space: &S, node: &Reached<S::Node>| node.g as f64 + f64::from(GREED * space.guess(&node.node));
+    let mut beam = Beam::new(space, start, width, hook);
+    let (mut nearest, mut least_guess, mut idle_depths) = (start.node, f32::MAX, 0);
+    let mut has_solved = false;
+    while idle_depths < PATIENCE && beam.expand(space, score, hook).is_ok() {
+        has_solved |= beam.offer_solution(space, hook);
+        let (Ok(()), Some(first)) = (beam.keep_best(space, score, hook), beam.open.first()) else { break };
+        idle_depths += 1;
+        if space.guess(&first.node) < least_guess {
+            (nearest, least_guess, idle_depths) = (first.node, space.guess(&first.node), 0);
+        }
+    }
+    (!has_solved).then(|| beam.closed.path_to(space, &nearest))
 }
 
-impl BeamSearch {
-    pub fn run<S: Space>(
-        &self,
-        space: &mut S,
-        root: S::Node,
-        counter: &mut NodeCounter,
-        monitor: &Monitor,
-    ) -> Result<Ending> {
-        let score = |space: &S, it: &Reached<S::Node>| match self.greed {
-            Some(greed) => it.g as f64 + f64::from(greed * space.guess(&it.node)),
-            None => (it.g + space.h(&it.node)) as f64,
-        };
-        let (mut layer, mut children) = (vec![Reached::root(root)], Vec::new());
-        let mut closed = Closed::new(space, &layer[0]);
-        let (mut nearest, mut has_solved, mut limit) = ((f32::MAX, 0, space.key(&root)), false, Some(Limit::Width));
-        monitor.bounds(|bounds| bounds.raise(space.h(&root)));
-        'depths: for depth in 0.. {
-            if layer.is_empty() || depth - nearest.1 > self.patience {
-                break;
+struct Beam<S: Space> {
+    width: usize,
+    /// The nodes of one depth, best first.
+    open: Vec<Reached<S::Node>>,
+    closed: Closed<S>,
+    children: Vec<Reached<S::Node>>,
+}
+
+impl<S: Space> Beam<S> {
+    fn new(space: &S, start: Reached<S::Node>, width: usize, hook: &Hook) -> Self {
+        hook.start_at(space.h(&start.node));
+        Beam { width, open: vec![start], closed: Closed::new(space, &start), children: Vec::new() }
+    }
+
+    fn expand(&mut self, space: &mut S, score: impl Fn(&S, &Reached<S::Node>) -> f64, hook: &mut Hook) -> Searched {
+        hook.leave_out_the_beaten();
+        let mut waiting = &self.open[..];
+        for nodes in self.open.chunks(PARENTS_AT_ONCE) {
+            for node in nodes {
+                waiting = &waiting[1..];
+                let scored = waiting.iter().map(|other| (other.node, score(space, other)));
+                hook.trace(space, node, score(space, node), || (scored, waiting.len()));
             }
-            let ceiling = monitor.bounds(|bounds| bounds.ceiling());
-            for (done, parents) in (0..).step_by(PARENTS_AT_ONCE).zip(layer.chunks(PARENTS_AT_ONCE)) {
-                for (parent, waiting) in parents.iter().zip((done + 1..).map(|next| &layer[next..])) {
-                    let frontier = waiting.iter().map(|it| (it.node, score(space, it)));
-                    monitor.trace(|| traced(space, (parent, score(space, parent)), frontier, waiting.len()));
-                }
-                counter.expanded += parents.len() as u64;
-                if !counter.allows(space.expand(parents, 0, ceiling, &mut children)?) {
-                    limit = None;
-                    break 'depths;
-                }
-            }
-            if let Some(goal) = children.iter().filter(|it| space.is_goal(&it.node)).min_by_key(|it| it.g) {
-                let mut moves = closed.path_to(space, space.key_before(space.key(&goal.node), goal.turn));
-                moves.extend(goal.turn.moves());
-                monitor.bounds(|bounds| bounds.offer(moves));
-                has_solved = true;
-                if self.greed.is_none() {
-                    break;
-                }
-            }
-            children.sort_by(|a, b| score(space, a).total_cmp(&score(space, b)));
-            let (mut is_full, bytes) = (false, 2 * size_of_val(&children[..]) as u64);
-            layer.clear();
-            for child in children.drain(..).filter(|child| !space.is_goal(&child.node)) {
-                match closed.record(space.key(&child.node), &child, false) {
-                    Recorded::Kept => layer.push(child),
-                    recorded => is_full = recorded == Recorded::OutOfMemory,
-                }
-                if is_full || layer.len() == self.width {
-                    break;
-                }
-            }
-            counter.stored = counter.stored.max(closed.len() as u64);
-            if let Some(first) = layer.first().filter(|first| space.guess(&first.node) < nearest.0) {
-                nearest = (space.guess(&first.node), depth, space.key(&first.node));
-            }
-            if is_full || closed.bytes() + bytes > self.memory {
-                limit = Some(Limit::Memory);
-                break;
+            hook.expand_all(space, nodes, 0, &mut self.children)?;
+        }
+        Ok(())
+    }
+
+    /// Offers the way to the cheapest goal among the children, and returns whether there is one.
+    fn offer_solution(&self, space: &S, hook: &Hook) -> bool {
+        let goals = self.children.iter().filter(|child| space.is_goal(&child.node));
+        let Some(goal) = goals.min_by_key(|goal| goal.g) else { return false };
+        hook.offer(self.closed.path_through(space, space.key(&goal.node), goal.turn));
+        true
+    }
+
+    fn keep_best(&mut self, space: &S, score: impl Fn(&S, &Reached<S::Node>) -> f64, hook: &mut Hook) -> Searched {
+        self.children.sort_by(|a, b| score(space, a).total_cmp(&score(space, b)));
+        let bytes = 2 * size_of_val(&self.children[..]) as u64;
+        self.open.clear();
+        for child in self.children.drain(..).filter(|child| !space.is_goal(&child.node)) {
+            if self.open.len() < self.width && self.closed.add_if_new(space, &child)? {
+                self.open.push(child);
             }
         }
-        let is_lost = !has_solved;
-        Ok(Ending { limit: limit.filter(|_| is_lost), nearest: is_lost.then(|| closed.path_to(space, nearest.2)) })
+        hook.holds(self.closed.len(), self.closed.bytes() + bytes)
     }
 }

@@ -3,14 +3,11 @@
 //! Until a cheapest solution is found, each side has one of its nodes open at its true g, and the forward one comes
 //! first along it. The two rules below each turn that into a lower bound, and the search ends when a solution meets it.
 
-use super::shared::{expand, traced};
+use super::{Hook, Searched};
 use crate::{
-    Limit, Move, Result,
+    Move, Result,
     puzzle::Units,
-    search::{
-        progress::{Monitor, Traced},
-        space::{Closed, Open, Reached, Recorded, Space},
-    },
+    search::space::{Closed, Open, Reached, Space},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,93 +20,91 @@ pub(crate) enum Priority {
     WithError,
 }
 
-/// A board as its own side's space has it, and as the other's does.
-type Both<N> = [N; 2];
-
-type Frontier<S> = (Closed<S>, Open<Both<<S as Space>::Node>>);
-
 impl Priority {
-    fn rank(self, g: Units, [ahead, behind]: [Units; 2]) -> Units {
+    /// `h` is towards the end that this side looks for, and `h_back` towards the one that it started from.
+    fn of(self, g: Units, h: Units, h_back: Units) -> Units {
         match self {
-            Priority::MeetInTheMiddle => g + ahead.max(g),
-            Priority::WithError => g + ahead + g.saturating_sub(behind),
+            Priority::MeetInTheMiddle => (g + h).max(2 * g),
+            Priority::WithError => g + h + g.saturating_sub(h_back),
         }
     }
 
-    fn lower_bound(self, [forward, backward]: [Units; 2]) -> Units {
-        if self == Priority::MeetInTheMiddle {
-            forward.min(backward)
-        } else {
-            forward.saturating_add(backward).div_ceil(2)
+    fn lower_bound(self, forward: Units, backward: Units) -> Units {
+        match self {
+            Priority::MeetInTheMiddle => forward.min(backward),
+            Priority::WithError => forward.saturating_add(backward).div_ceil(2),
         }
     }
 }
 
-/// The first of the `spaces` leads to the goal and the second to the start. The `ends` are those two, and differ.
+/// One of the two searches.
+struct Side<S: Space> {
+    space: S,
+    /// Each board as this side's space has it, and as the other's does.
+    open: Open<[S::Node; 2]>,
+    closed: Closed<S>,
+}
+
+impl<S: Space> Side<S> {
+    fn new(space: S, root: [S::Node; 2], priority: Priority) -> Self {
+        let open = Open::new(Reached::root(root), priority.of(0, space.h(&root[0]), 0));
+        Side { open, closed: Closed::new(&space, &Reached::root(root[0])), space }
+    }
+}
+
+/// The `forward` space leads to the `goal`, and the `backward` one to the `start`. The two boards must differ.
 pub(crate) fn bidirectional<S: Space>(
-    spaces: &mut [S; 2],
-    ends: [&[u8]; 2],
-    (priority, memory): (Priority, u64),
-    monitor: &Monitor,
-) -> Result<Option<Limit>> {
-    let mut start = |side: usize| -> Result<Frontier<S>> {
-        let root = [spaces[side].node(ends[side])?, spaces[1 - side].node(ends[side])?];
-        let rank = priority.rank(0, [spaces[side].h(&root[0]), 0]);
-        Ok((Closed::new(&spaces[side], &Reached::root(root[0])), Open::new(root, rank)))
-    };
-    let ((forward, forward_open), (backward, backward_open)) = (start(0)?, start(1)?);
-    let (mut closed, mut open) = ([forward, backward], [forward_open, backward_open]);
-    let (mut counter, mut children, mut twins, mut side) = (monitor.counter(), Vec::new(), Vec::new(), 1);
-    let (mut proved, mut best) = (0, monitor.bounds(|bounds| bounds.upper()).unwrap_or(Units::MAX));
-    loop {
-        // A side with nothing open has been through every board that could beat the best solution.
-        let lowest = open[0].lowest_rank().zip(open[1].lowest_rank());
-        let bound = lowest.map_or(best, |ranks| priority.lower_bound(ranks.into())).min(best);
-        if bound > proved || bound == best {
-            proved = bound;
-            monitor.bounds(|bounds| bounds.raise_up_to_best(bound));
-        }
-        let Some((forward_rank, backward_rank)) = lowest.filter(|_| bound < best && !monitor.is_settled()) else {
-            return Ok(None);
-        };
-        side = if priority == Priority::WithError { 1 - side } else { usize::from(backward_rank < forward_rank) };
-        let ([node, twin], rank, g) = open[side].pop().expect("it has a lowest rank");
-        let (cheapest, turn) = closed[side].way(&spaces[side].key(&node)).expect("an open node has been seen");
-        if cheapest < g || g + spaces[side].h(&node) >= best {
+    mut forward: S,
+    mut backward: S,
+    start: &[u8],
+    goal: &[u8],
+    priority: Priority,
+    hook: &mut Hook,
+) -> Searched {
+    let roots = |own: &mut S, other: &mut S, tiles| -> Result<_> { Ok([own.node(tiles)?, other.node(tiles)?]) };
+    let (start, goal) = (roots(&mut forward, &mut backward, start)?, roots(&mut backward, &mut forward, goal)?);
+    let mut forward = Side::new(forward, start, priority);
+    let mut backward = Side::new(backward, goal, priority);
+    let (mut children, mut twins) = (Vec::new(), Vec::new());
+    let mut best = hook.best_cost();
+    let mut is_backward = true;
+
+    while let Some((lowest_forward, lowest_backward)) = forward.open.lowest().zip(backward.open.lowest()) {
+        hook.prove(priority.lower_bound(lowest_forward, lowest_backward).min(best))?;
+        is_backward = if priority == Priority::WithError { !is_backward } else { lowest_backward < lowest_forward };
+        let (own, other) = if is_backward { (&mut backward, &mut forward) } else { (&mut forward, &mut backward) };
+
+        let (Reached { node: [node, twin], g, turn }, lowest) = own.open.pop().expect("it has a lowest priority");
+        let node = Reached { node, g, turn };
+        if own.closed.beats(&own.space, &node) || g + own.space.h(&node.node) >= best {
             continue;
         }
-        let parent = Reached { node, g, turn };
-        let frontier = open[side].iter().map(|([node, _], rank)| (node, rank as f64));
-        monitor.trace(|| Traced {
-            is_backward: side == 1,
-            ..traced(&spaces[side], (&parent, rank as f64), frontier, open[side].len())
-        });
-        if !expand(&mut spaces[side], &parent, (0, Units::MAX), &mut children, &mut counter)? {
-            return Ok(None);
-        }
-        spaces[1 - side].expand(&[Reached { node: twin, ..parent }], 0, Units::MAX, &mut twins)?;
+        hook.is_backward = is_backward;
+        let waiting = own.open.iter().map(|([node, _], priority)| (node, priority));
+        hook.trace(&own.space, &node, lowest as f64, || (waiting, own.open.len()));
+        hook.expand(&mut own.space, &node, &mut children)?;
+        other.space.expand(&[Reached { node: twin, ..node }], 0, Units::MAX, &mut twins)?;
 
-        let (own, other) = (&spaces[side], &spaces[1 - side]);
+        let best_before = best;
         for (child, twin) in children.drain(..).zip(twins.drain(..)) {
-            let keys = [own.key(&child.node), other.key(&twin.node)];
-            match closed[side].record(keys[0], &child, true) {
-                Recorded::Kept => {}
-                Recorded::Dropped => continue,
-                Recorded::OutOfMemory => return Ok(Some(Limit::Memory)),
+            if !own.closed.add_if_cheaper(&own.space, &child)? {
+                continue;
             }
-            let rank = priority.rank(child.g, [own.h(&child.node), other.h(&twin.node)]);
-            open[side].push([child.node, twin.node], rank, child.g);
-            if closed[1 - side].way(&keys[1]).is_some_and(|(rest, _)| child.g + rest < best) {
-                let [there, back] = [0, 1].map(|end| closed[end].path_to(&spaces[end], keys[end ^ side]));
-                best = monitor.bounds(|bounds| {
-                    bounds.offer([there, Move::undoing(&back)].concat());
-                    bounds.upper().unwrap_or(best)
-                });
+            let both = Reached { node: [child.node, twin.node], g: child.g, turn: child.turn };
+            own.open.push(both, priority.of(child.g, own.space.h(&child.node), other.space.h(&twin.node)));
+            if other.closed.g(&other.space, &twin.node).is_some_and(|rest| child.g + rest < best) {
+                let rest = Move::undoing(&other.closed.path_to(&other.space, &twin.node));
+                let moves = [own.closed.path_to(&own.space, &child.node), rest].concat();
+                hook.offer(if is_backward { Move::undoing(&moves) } else { moves });
+                best = hook.best_cost();
             }
         }
-        counter.stored = (closed[0].len() + closed[1].len()) as u64;
-        if (0..2).map(|side| closed[side].bytes() + open[side].bytes()).sum::<u64>() > memory {
-            return Ok(Some(Limit::Memory));
+        let bytes = own.closed.bytes() + own.open.bytes() + other.closed.bytes() + other.open.bytes();
+        hook.holds(own.closed.len() + other.closed.len(), bytes)?;
+        if best < best_before {
+            hook.stop_if_settled()?;
         }
     }
+    // A side with nothing open has been through every board that could beat the best solution.
+    if best < Units::MAX { hook.prove(best) } else { Ok(()) }
 }

@@ -5,55 +5,32 @@
 
 use std::collections::VecDeque;
 
-use super::shared::{expand, traced};
-use crate::{
-    Limit, Result,
-    puzzle::Units,
-    search::{
-        progress::Monitor,
-        space::{Closed, Reached, Recorded, Space},
-    },
-};
+use super::{Hook, Searched};
+use crate::search::space::{Closed, Reached, Space};
 
-/// The root must be no goal.
-pub(crate) fn breadth_first<S: Space>(
-    space: &mut S,
-    root: S::Node,
-    memory: u64,
-    monitor: &Monitor,
-) -> Result<Option<Limit>> {
-    let (mut closed, mut queue) = (Closed::new(space, &Reached::root(root)), VecDeque::from([root]));
-    let (mut counter, mut children, mut depth) = (monitor.counter(), Vec::new(), None);
-    while let Some(node) = queue.pop_front() {
-        let (g, turn) = closed.way(&space.key(&node)).expect("a queued node has been seen");
-        if depth.replace(g) != Some(g) {
-            monitor.bounds(|bounds| bounds.raise(g + 1));
-            if monitor.is_settled() {
-                break;
-            }
-        }
-        let parent = Reached { node, g, turn };
-        let frontier = queue.iter().map(|node| (*node, closed.way(&space.key(node)).map_or(0, |way| way.0) as f64));
-        monitor.trace(|| traced(space, (&parent, g as f64), frontier, queue.len()));
-        if !expand(space, &parent, (0, Units::MAX), &mut children, &mut counter)? {
-            break;
-        }
+/// The start must be no goal.
+pub(crate) fn breadth_first<S: Space>(space: &mut S, start: Reached<S::Node>, hook: &mut Hook) -> Searched {
+    // The closed list has each board's g and last turn, so the open list holds just the boards.
+    let mut open = VecDeque::from([start.node]);
+    let mut closed = Closed::new(space, &start);
+    let mut children = Vec::new();
+
+    while let Some(node) = open.pop_front() {
+        let node = closed.reached(space, node).expect("an open board has been recorded");
+        hook.prove(node.g + 1)?;
+        let with_g = |node: &S::Node| (*node, closed.g(space, node).unwrap_or(0) as f64);
+        hook.trace(space, &node, node.g as f64, || (open.iter().map(with_g), open.len()));
+        hook.expand(space, &node, &mut children)?;
         for child in children.drain(..) {
-            let key = space.key(&child.node);
-            match closed.record(key, &child, false) {
-                Recorded::Kept => queue.push_back(child.node),
-                Recorded::Dropped => {}
-                Recorded::OutOfMemory => return Ok(Some(Limit::Memory)),
+            if closed.add_if_new(space, &child)? {
+                open.push_back(child.node);
             }
-            counter.stored = closed.len() as u64;
             if space.is_goal(&child.node) {
-                monitor.bounds(|bounds| bounds.offer(closed.path_to(space, key)));
-                return Ok(None);
+                hook.offer(closed.path_to(space, &child.node));
+                return hook.holds(closed.len(), 0);
             }
         }
-        if closed.bytes() + (queue.capacity() * size_of::<S::Node>()) as u64 > memory {
-            return Ok(Some(Limit::Memory));
-        }
+        hook.holds(closed.len(), closed.bytes() + (open.capacity() * size_of::<S::Node>()) as u64)?;
     }
-    Ok(None)
+    Ok(())
 }

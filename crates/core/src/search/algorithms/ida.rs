@@ -1,64 +1,62 @@
 //! IDA* as Korf (1985) describes it, one node at a time. With a heuristic of zero it is iterative deepening.
 //!
-//! It serves the weighted search and the trace. `deepening.rs` runs the same iterations on the fast kernels.
-//!
 //! An iteration follows every path until its f is past the bound. If it finds no solution, each solution was cut off at
 //! some node, so the least f that was cut off gives a lower bound, and is the next bound to try.
+//!
+//! This file runs `iddfs`, and `ida` with a weight or a trace. Otherwise `--algorithm ida`, with `--plain` too, is the
+//! fast search: `deepening.rs` has its loop over bounds, and `kernels/depth_first.rs` its plain iteration.
 
-use super::shared::{Weight, expand, traced};
+use super::{Hook, Searched, Weight};
 use crate::{
-    Iteration, Result, Technique,
     puzzle::Units,
     search::{
-        Techniques,
-        progress::Monitor,
         space::{Reached, Space},
         tree::{Automaton, automaton},
     },
 };
 
-/// Of the `techniques`, it uses ordering. The `automaton` says which moves may follow a path.
+/// The `automaton` says which moves may follow a path. If it `is_ordered`, children are tried from the least f up.
 pub(crate) fn ida<S: Space>(
     space: &mut S,
-    root: S::Node,
+    start: Reached<S::Node>,
     weight: Weight,
-    (techniques, automaton): (Techniques, &Automaton),
-    monitor: &Monitor,
-) -> Result<()> {
-    let (root, mut children) = (Reached::root(root), Vec::new());
-    let mut bound = weight.f(space, &root);
+    automaton: &Automaton,
+    is_ordered: bool,
+    hook: &mut Hook,
+) -> Searched {
+    let mut bound = weight.f(space, &start);
+    let mut children = Vec::new();
     loop {
-        monitor.bounds(|bounds| bounds.raise(weight.lower_bound(bound)));
-        if monitor.is_settled() {
-            return Ok(());
-        }
-        monitor.with(|progress| progress.iterations.push(Iteration { bound, generated: 0 }));
-        let (mut counter, mut least_cut_off) = (monitor.iteration_counter(None), Units::MAX);
-        // Each node that waits, with its depth and its state in the automaton, and the turns to the node at hand.
-        let (mut stack, mut path) = (vec![(root, 0, automaton::START)], Vec::new());
-        while let Some((parent, depth, state)) = stack.pop() {
+        hook.prove(weight.lower_bound(bound))?;
+        hook.start_iteration(bound);
+        let mut next_bound = Units::MAX;
+        // A stack of nodes, each with its depth and its state in the automaton.
+        let mut open = vec![(start, 0, automaton::START)];
+        let mut path = Vec::new();
+
+        while let Some((node, depth, state)) = open.pop() {
             path.truncate(depth);
-            path.push(parent.turn);
-            if space.is_goal(&parent.node) {
-                monitor.bounds(|bounds| bounds.offer(path.iter().flat_map(|turn| turn.moves()).collect()));
+            path.push(node.turn);
+            if space.is_goal(&node.node) {
+                hook.offer(path.iter().flat_map(|turn| turn.moves()).collect());
                 return Ok(());
             }
-            let frontier = stack.iter().rev().map(|(it, ..)| (it.node, weight.f(space, it) as f64));
-            monitor.trace(|| traced(space, (&parent, weight.f(space, &parent) as f64), frontier, stack.len()));
-            if !expand(space, &parent, (Automaton::banned(state), Units::MAX), &mut children, &mut counter)? {
-                return Ok(());
-            }
-            if techniques.has(Technique::Ordering) {
+            let waiting = open.iter().rev().map(|(it, ..)| (it.node, weight.f(space, it) as f64));
+            hook.trace(space, &node, weight.f(space, &node) as f64, || (waiting, open.len()));
+            hook.expand_all(space, &[node], Automaton::banned(state), &mut children)?;
+            if is_ordered {
                 children.sort_by_key(|child| weight.f(space, child));
             }
             for child in children.drain(..).rev() {
-                match weight.f(space, &child) {
-                    f if f > bound => least_cut_off = least_cut_off.min(f),
-                    _ => stack.push((child, depth + 1, automaton.after(state, child.turn.step))),
+                let f = weight.f(space, &child);
+                if f > bound {
+                    next_bound = next_bound.min(f);
+                } else {
+                    open.push((child, depth + 1, automaton.after(state, child.turn.step)));
                 }
             }
-            counter.stored = counter.stored.max((stack.len() + path.len()) as u64);
+            hook.holds(open.len() + path.len(), 0)?;
         }
-        bound = least_cut_off;
+        bound = next_bound;
     }
 }

@@ -1,19 +1,26 @@
 //! The algorithms, each written once. docs/algorithms.md says how each breaks ties, and what is counted.
 
+mod a_star;
 mod beam;
-mod best_first;
 mod bidirectional;
 mod breadth_first;
 mod deepening;
+mod greedy;
+mod guided;
+mod hook;
 mod ida;
 mod rbfs;
-mod shared;
+mod weight;
 
-pub(crate) use beam::BeamSearch;
-pub(crate) use best_first::{Guidance, Order, best_first};
+pub(crate) use a_star::a_star;
+pub(crate) use beam::{beam, greedy_beam};
 pub(crate) use bidirectional::{Priority, bidirectional};
 pub(crate) use breadth_first::breadth_first;
 pub(crate) use deepening::deepen;
+pub(crate) use greedy::{Greed, greedy};
+pub(crate) use guided::{Priorities, batched_a_star};
+pub(crate) use hook::{Hook, accept_estimate, outgrown_limit};
+use hook::{Searched, Stop};
 pub(crate) use ida::ida;
 pub(crate) use rbfs::rbfs;
-pub(crate) use shared::{Weight, accept_estimate};
+pub(crate) use weight::Weight;

@@ -7,17 +7,13 @@
 //! Every solution crosses the frontier, and the node being expanded has the lowest value on it. So that value gives a
 //! lower bound. The recursion has a stack of its own, since a path may be thousands of moves long.
 
-use super::shared::{Weight, expand, traced};
+use super::{Hook, Searched, Weight};
 use crate::{
-    Result,
     puzzle::Units,
-    search::{
-        progress::Monitor,
-        space::{Reached, Space},
-    },
+    search::space::{Reached, Space},
 };
 
-/// The children of one node on the path.
+/// One call of the recursion: the children of one node on the path.
 struct Call<N> {
     /// Each with its value, the best first.
     children: Vec<(Reached<N>, Units)>,
@@ -25,54 +21,58 @@ struct Call<N> {
     limit: Units,
 }
 
-pub(crate) fn rbfs<S: Space>(space: &mut S, root: S::Node, weight: Weight, monitor: &Monitor) -> Result<()> {
-    let (root, mut counter, mut children) = (Reached::root(root), monitor.counter(), Vec::new());
-    let mut calls = vec![Call { children: vec![(root, weight.f(space, &root))], limit: Units::MAX }];
-    let (mut highest_value, mut stored) = (None, 1);
+impl<N> Call<N> {
+    fn value(&self, rank: usize) -> Units {
+        self.children.get(rank).map_or(Units::MAX, |&(_, value)| value)
+    }
+
+    /// Gives the best child the value that came back from below it, and puts it behind the siblings that are no worse.
+    fn back_up(&mut self, value: Units) {
+        self.children[0].1 = value;
+        let place = self.children[1..].partition_point(|&(_, other)| other <= value);
+        self.children[..=place].rotate_left(1);
+    }
+}
+
+pub(crate) fn rbfs<S: Space>(space: &mut S, start: Reached<S::Node>, weight: Weight, hook: &mut Hook) -> Searched {
+    let mut calls = vec![Call { children: vec![(start, weight.f(space, &start))], limit: Units::MAX }];
+    let mut children = Vec::new();
+    let mut stored = 1;
+
     while let Some(call) = calls.last() {
-        let best = call.children.first().copied();
-        let Some((parent, value)) = best.filter(|&(_, value)| value <= call.limit && value < Units::MAX) else {
+        let value = call.value(0);
+        if value > call.limit || value == Units::MAX {
             stored -= call.children.len();
             calls.pop();
-            // The node whose children these were gets their best value, and goes behind the siblings that are no worse.
-            let Some(Call { children: siblings, .. }) = calls.last_mut() else { break };
-            siblings[0].1 = best.map_or(Units::MAX, |(_, value)| value);
-            let place = siblings[1..].partition_point(|sibling| sibling.1 <= siblings[0].1);
-            siblings[..=place].rotate_left(1);
-            continue;
-        };
-        let limit = call.children.get(1).map_or(call.limit, |second| second.1.min(call.limit));
-        if highest_value < Some(value) {
-            highest_value = Some(value);
-            monitor.bounds(|bounds| bounds.raise(weight.lower_bound(value)));
-            if monitor.is_settled() {
-                break;
+            if let Some(caller) = calls.last_mut() {
+                caller.back_up(value);
             }
+            continue;
         }
-        if space.is_goal(&parent.node) {
-            monitor.bounds(|bounds| bounds.offer(calls.iter().flat_map(|it| it.children[0].0.turn.moves()).collect()));
-            break;
+        let node = call.children[0].0;
+        let limit = call.limit.min(call.value(1));
+        hook.prove(weight.lower_bound(value))?;
+        if space.is_goal(&node.node) {
+            hook.offer(calls.iter().flat_map(|call| call.children[0].0.turn.moves()).collect());
+            return Ok(());
         }
-        monitor.trace(|| {
-            let mut waiting: Vec<_> = calls.iter().rev().flat_map(|call| &call.children[1..]).collect();
-            waiting.sort_by_key(|(_, value)| *value);
-            traced(
-                space,
-                (&parent, value as f64),
-                waiting.iter().map(|(it, value)| (it.node, *value as f64)),
-                waiting.len(),
-            )
-        });
-        if !expand(space, &parent, (0, Units::MAX), &mut children, &mut counter)? {
-            break;
-        }
+        hook.trace(space, &node, value as f64, || waiting(&calls));
+        hook.expand(space, &node, &mut children)?;
         // A value above the node's own f shows that it has been explored before, and then its children inherit that.
-        let inherited = if weight.f(space, &parent) < value { value } else { 0 };
+        let inherited = if weight.f(space, &node) < value { value } else { 0 };
         let mut valued: Vec<_> = children.drain(..).map(|it| (it, weight.f(space, &it).max(inherited))).collect();
         valued.sort_by_key(|&(_, value)| value);
         stored += valued.len();
-        counter.stored = counter.stored.max(stored as u64);
+        hook.holds(stored, 0)?;
         calls.push(Call { children: valued, limit });
     }
     Ok(())
+}
+
+/// The nodes beside the path with their values, best first, and their number.
+fn waiting<N: Copy>(calls: &[Call<N>]) -> (impl Iterator<Item = (N, f64)>, usize) {
+    let mut siblings: Vec<_> = calls.iter().rev().flat_map(|call| &call.children[1..]).collect();
+    siblings.sort_by_key(|(_, value)| *value);
+    let count = siblings.len();
+    (siblings.into_iter().map(|(sibling, value)| (sibling.node, *value as f64)), count)
 }

@@ -41,8 +41,8 @@ pub(crate) struct Traced {
     pub tiles: Vec<u8>,
     pub moves: Vec<Move>,
     pub g: Units,
-    pub estimate: Units,
-    pub rank: f64,
+    pub h: Units,
+    pub priority: f64,
     pub is_backward: bool,
     pub frontier: Vec<(Vec<u8>, f64)>,
     pub frontier_size: usize,
@@ -69,17 +69,21 @@ impl Tracer {
             let g = node.g.checked_sub(problem.restarted_at(&board).ok()?.units_of(&back))?;
             self.numbers.get(&(board.after(&back).ok()?, g, node.is_backward)).copied()
         };
-        let in_cost = |rank: f64| problem.unit().cost(rank);
+        let in_cost = |priority: f64| problem.unit().cost(priority);
         (self.listener)(&Expansion {
             number,
             parent: (!back.is_empty()).then(parent).flatten(),
             board: board.clone(),
             moves: node.moves,
             g: in_cost(node.g as f64),
-            h: in_cost(node.estimate as f64),
-            f: in_cost(node.rank),
+            h: in_cost(node.h as f64),
+            f: in_cost(node.priority),
             is_backward: node.is_backward,
-            frontier: node.frontier.iter().map(|(tiles, rank)| (problem.board_of(tiles), in_cost(*rank))).collect(),
+            frontier: node
+                .frontier
+                .iter()
+                .map(|(tiles, priority)| (problem.board_of(tiles), in_cost(*priority)))
+                .collect(),
             frontier_size: node.frontier_size,
         })?;
         self.numbers.insert((board, node.g, node.is_backward), number);

@@ -78,20 +78,14 @@ pub(crate) struct Closed<S: Space> {
     slots: usize,
 }
 
-/// What came of recording a way to a board.
-#[derive(PartialEq)]
-pub(crate) enum Recorded {
-    /// The board is new, or this way to it is cheaper.
-    Kept,
-    Dropped,
-    OutOfMemory,
-}
+/// The list could not grow.
+pub(crate) struct OutOfMemory;
 
 impl<S: Space> Closed<S> {
     pub fn new(space: &S, root: &Reached<S::Node>) -> Self {
         let mut closed =
             Closed { shards: Vec::from_iter(Shard::new(256)), hasher: Default::default(), len: 0, slots: 256 };
-        closed.record(space.key(&root.node), root, false);
+        let _ = closed.add_if_new(space, root);
         closed
     }
 
@@ -125,34 +119,84 @@ impl<S: Space> Closed<S> {
         (shard, at)
     }
 
+    /// Asks memory for a board's slot, which will be needed soon.
     #[inline(always)]
-    pub fn prefetch(&self, key: &S::Key) {
-        let (shard, at) = self.home(key);
-        prefetch(&raw const self.shards[shard].slots()[at]);
+    pub fn prefetch(&self, space: &S, node: Option<&S::Node>) {
+        if let Some(node) = node {
+            let (shard, at) = self.home(&space.key(node));
+            prefetch(&raw const self.shards[shard].slots()[at]);
+        }
     }
 
-    /// The cost and the last turn of the cheapest way known to a board.
     #[inline(always)]
-    pub fn way(&self, key: &S::Key) -> Option<(Units, Turn)> {
+    fn entry(&self, key: &S::Key) -> Option<Entry<S::Key, S::StoredG>> {
         let (shard, at) = self.find(key);
-        let entry = self.shards[shard].slots()[at];
-        (entry.turn != 0).then(|| ({ entry.g }.into(), entry.turn()))
+        Some(self.shards[shard].slots()[at]).filter(|entry| entry.turn != 0)
     }
 
-    /// Records the way to a new board. If it `improves`, it also replaces a dearer way to a known one.
+    /// A board, with the end of the cheapest way known to it.
     #[inline(always)]
-    pub fn record<N>(&mut self, key: S::Key, reached: &Reached<N>, improves: bool) -> Recorded {
+    pub fn reached(&self, space: &S, node: S::Node) -> Option<Reached<S::Node>> {
+        self.entry(&space.key(&node)).map(|entry| Reached { node, g: { entry.g }.into(), turn: entry.turn() })
+    }
+
+    /// The cost of the cheapest way known to a board.
+    #[inline(always)]
+    pub fn g(&self, space: &S, node: &S::Node) -> Option<Units> {
+        self.entry(&space.key(node)).map(|entry| { entry.g }.into())
+    }
+
+    /// Whether a cheaper way to a node's board is known.
+    #[inline(always)]
+    pub fn beats(&self, space: &S, node: &Reached<S::Node>) -> bool {
+        self.g(space, &node.node).is_some_and(|g| g < node.g)
+    }
+
+    /// Records the way to a board, and returns true, unless the board is known.
+    #[inline(always)]
+    pub fn add_if_new(&mut self, space: &S, node: &Reached<S::Node>) -> Result<bool, OutOfMemory> {
+        self.record(space.key(&node.node), node, false)
+    }
+
+    /// Records the way to a board, and returns true, unless one as cheap is known.
+    #[inline(always)]
+    pub fn add_if_cheaper(&mut self, space: &S, node: &Reached<S::Node>) -> Result<bool, OutOfMemory> {
+        self.record(space.key(&node.node), node, true)
+    }
+
+    /// Whether A* should open a child. Where the space [closes late](Space::CLOSES_LATE), it opens every one.
+    #[inline(always)]
+    pub fn admit(&mut self, space: &S, child: &Reached<S::Node>) -> Result<bool, OutOfMemory> {
+        if S::CLOSES_LATE { Ok(true) } else { self.add_if_cheaper(space, child) }
+    }
+
+    /// Whether A* should expand a node that it has taken from the open list, or drop it as a duplicate.
+    #[inline(always)]
+    pub fn close(&mut self, space: &S, node: &Reached<S::Node>) -> Result<bool, OutOfMemory> {
+        if S::CLOSES_LATE && node.g > 0 { self.add_if_cheaper(space, node) } else { Ok(!self.beats(space, node)) }
+    }
+
+    /// Whether a node in A*'s open list is not yet known to be a duplicate.
+    pub fn may_open(&self, space: &S, node: &S::Node) -> bool {
+        !S::CLOSES_LATE || self.g(space, node).is_none()
+    }
+
+    #[inline(always)]
+    fn record(&mut self, key: S::Key, node: &Reached<S::Node>, takes_cheaper: bool) -> Result<bool, OutOfMemory> {
         let (shard, at) = self.find(&key);
         let entry = &mut self.shards[shard].slots_mut()[at];
         let is_new = entry.turn == 0;
-        if !(is_new || improves && reached.g < { entry.g }.into()) {
-            return Recorded::Dropped;
+        if !(is_new || takes_cheaper && node.g < { entry.g }.into()) {
+            return Ok(false);
         }
-        let turn = reached.turn.run << 3 | (reached.turn.step as u8) << 1 | 1;
-        *entry = Entry { key, g: StoredG::saturating(reached.g), turn };
+        let turn = node.turn.run << 3 | (node.turn.step as u8) << 1 | 1;
+        *entry = Entry { key, g: StoredG::saturating(node.g), turn };
         self.len += usize::from(is_new);
         self.shards[shard].room -= usize::from(is_new);
-        if self.shards[shard].room == 0 && self.grow(shard).is_none() { Recorded::OutOfMemory } else { Recorded::Kept }
+        if self.shards[shard].room == 0 {
+            self.grow(shard).ok_or(OutOfMemory)?;
+        }
+        Ok(true)
     }
 
     #[cold]
@@ -177,11 +221,18 @@ impl<S: Space> Closed<S> {
     }
 
     /// The moves from the root to a board that has been seen.
-    pub fn path_to(&self, space: &S, mut key: S::Key) -> Vec<Move> {
+    pub fn path_to(&self, space: &S, node: &S::Node) -> Vec<Move> {
+        let key = space.key(node);
+        self.path_through(space, key, self.entry(&key).map_or(Turn::NONE, |entry| entry.turn()))
+    }
+
+    /// The moves from the root to a board that `turn` leads to, from one that has been seen.
+    pub fn path_through(&self, space: &S, mut key: S::Key, mut turn: Turn) -> Vec<Move> {
         let mut moves = Vec::new();
-        while let Some((_, turn @ Turn { run: 1.., .. })) = self.way(&key) {
+        while turn.run > 0 {
             moves.extend(turn.moves());
             key = space.key_before(key, turn);
+            turn = self.entry(&key).map_or(Turn::NONE, |entry| entry.turn());
         }
         moves.reverse();
         moves

@@ -8,7 +8,7 @@ pub(crate) mod variant;
 
 use bytemuck::Pod;
 
-pub(crate) use closed::{Closed, Recorded};
+pub(crate) use closed::{Closed, OutOfMemory};
 pub(crate) use open::Open;
 pub(crate) use packing::Nibbles;
 pub(crate) use standard::{Afresh, ByTile, StandardSpace, TableValues};
@@ -72,8 +72,9 @@ pub(crate) trait Space {
     /// Equal for two nodes just if the problem cannot tell their boards apart.
     type Key: Pod + Eq;
     type StoredG: StoredG;
-    /// Whether few children are boards that have been seen before.
-    const HAS_FEW_DUPLICATES: bool = false;
+    /// Whether A* looks a board up in the closed list only when it takes it from the open one. Half of its children are
+    /// never taken, so where few are duplicates, that saves half of the table and most of the waiting for it.
+    const CLOSES_LATE: bool = false;
 
     fn node(&mut self, tiles: &[u8]) -> Result<Self::Node>;
 

@@ -158,7 +158,7 @@ impl<P: Packing, H: Carried> Space for StandardSpace<P, H> {
     type Node = Node<P, H::Values>;
     type Key = P;
     type StoredG = u16;
-    const HAS_FEW_DUPLICATES: bool = true;
+    const CLOSES_LATE: bool = true;
 
     fn node(&mut self, tiles: &[u8]) -> Result<Self::Node> {
         let position = Position::new(&Board::of_whole_set(self.goal.shape(), tiles.into()), &self.goal)?;
@@ -190,7 +190,7 @@ impl<P: Packing, H: Carried> Space for StandardSpace<P, H> {
         key.swapped(blank, blank.wrapping_add_signed(-self.goal.shape().offset(turn.step)))
     }
 
-    #[inline(always)]
+    #[inline]
     fn expand(
         &mut self,
         parents: &[Reached<Self::Node>],

@@ -29,6 +29,24 @@ impl Conclusion {
     }
 }
 
+/// What a search comes to that leaves paths out. It can find a solution, but it has no way to say that there is none.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Attempt {
+    Found(Vec<Move>),
+    Missed,
+    Stopped,
+}
+
+impl From<Conclusion> for Attempt {
+    fn from(conclusion: Conclusion) -> Attempt {
+        match conclusion {
+            Conclusion::Solved(moves) => Attempt::Found(moves),
+            Conclusion::Exhausted(_) => Attempt::Missed,
+            Conclusion::Stopped => Attempt::Stopped,
+        }
+    }
+}
+
 /// Views that were chosen for one iteration of one board.
 pub(crate) struct Choice {
     pub heuristic: Additive,
@@ -80,15 +98,8 @@ pub(crate) trait Tree: Sync {
     }
 
     /// As [`search`](Tree::search), but only along paths whose views fall at an even pace, give or take `headroom` moves.
-    /// That it is exhausted proves nothing.
-    fn search_under_ceiling(
-        &self,
-        _prefix: &[Move],
-        _bound: u64,
-        _headroom: i32,
-        _meter: &mut NodeCounter,
-    ) -> Conclusion {
-        Conclusion::Stopped
+    fn search_under_ceiling(&self, _prefix: &[Move], _bound: u64, _headroom: i32, _meter: &mut NodeCounter) -> Attempt {
+        Attempt::Stopped
     }
 
     /// Whether an iteration of this many nodes is worth a catalogue. Asking may load or build its tables.

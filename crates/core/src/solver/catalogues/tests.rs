@@ -6,7 +6,7 @@ use crate::{
     search::{
         TreeOptions, grow_trees,
         progress::Monitor,
-        tree::{Conclusion, Finding, Purpose, Tree},
+        tree::{Attempt, Conclusion, Finding, Purpose, Tree},
     },
     solver::tests::Walks,
 };
@@ -60,7 +60,7 @@ fn chosen_views_and_ceilings_lose_no_solution_and_make_fewer_nodes() {
 
         let under_ceiling = |headroom| match chosen.search_under_ceiling(&[], length, headroom, &mut monitor.counter())
         {
-            Conclusion::Solved(moves) => Some(moves),
+            Attempt::Found(moves) => Some(moves),
             _ => None,
         };
         assert!(problem.is_solved_by(&(-40..40).find_map(under_ceiling).unwrap()));

@@ -22,7 +22,8 @@ use crate::{
         kernels::{gpu::GpuTree, scalar::ScalarTree},
         progress::NodeCounter,
         tree::{
-            Automaton, Candidate, Children, Choice, Conclusion, Expander, Layer, Node, Tree, WideTree, WorkUnits, layer,
+            Attempt, Automaton, Candidate, Children, Choice, Conclusion, Expander, Layer, Node, Tree, WideTree,
+            WorkUnits, layer,
         },
         views::Subtree,
     },
@@ -144,15 +145,9 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
         true
     }
 
-    fn search_under_ceiling(
-        &self,
-        prefix: &[Move],
-        bound: u64,
-        headroom: i32,
-        counter: &mut NodeCounter,
-    ) -> Conclusion {
+    fn search_under_ceiling(&self, prefix: &[Move], bound: u64, headroom: i32, counter: &mut NodeCounter) -> Attempt {
         let ceiling = Ceiling::new(bound as u32, self.guess(), headroom);
-        self.search_below(prefix.to_vec(), bound, (Policy::DepthFirst, Some(ceiling)), counter)
+        self.search_below(prefix.to_vec(), bound, (Policy::DepthFirst, Some(ceiling)), counter).into()
     }
 
     fn each_solution(

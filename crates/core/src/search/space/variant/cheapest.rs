@@ -4,9 +4,7 @@
 //! ones, and no tree search ends. So this first finds the cheapest way to each board that is within the bound. A
 //! cheapest solution reaches each of its boards at just that cost.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
-
-use hashbrown::HashMap;
+use hashbrown::HashSet;
 
 use super::{graph::Node, space::VariantSpace};
 use crate::{
@@ -14,12 +12,12 @@ use crate::{
     puzzle::Units,
     search::{
         progress::NodeCounter,
-        space::{Reached, Space},
+        space::{Closed, Open, Reached, Space},
         tree::Conclusion,
     },
 };
 
-const MOST_BYTES: usize = 300_000_000;
+const MOST_BYTES: u64 = 300_000_000;
 
 impl<const CELLS: usize> VariantSpace<'_, CELLS> {
     /// Shows `visit` each cheapest solution, if that costs up to `bound`, in the order of their moves until it returns
@@ -31,12 +29,12 @@ impl<const CELLS: usize> VariantSpace<'_, CELLS> {
         counter: &mut NodeCounter,
         visit: &mut dyn FnMut(&[Move]) -> bool,
     ) -> Option<Conclusion> {
-        let (mut nodes, mut children) = (vec![Reached::root(root)], Vec::new());
-        let (mut least, mut open): (HashMap<_, Units>, _) =
-            (HashMap::from([(self.key(&root), 0)]), BinaryHeap::from([Reverse((0, 0))]));
-        while let Some(Reverse((_, at))) = open.pop() {
-            let parent = nodes[at];
-            if least[&self.key(&parent.node)] < parent.g || self.is_goal(&parent.node) {
+        let root = Reached::root(root);
+        let mut open = Open::new(root, 0);
+        let mut closed = Closed::new(self, &root);
+        let mut children = Vec::new();
+        while let Some((parent, _)) = open.pop() {
+            if closed.beats(self, &parent) || self.is_goal(&parent.node) {
                 continue;
             }
             counter.expanded += 1;
@@ -44,29 +42,27 @@ impl<const CELLS: usize> VariantSpace<'_, CELLS> {
                 return Some(Conclusion::Stopped);
             }
             for child in children.drain(..) {
-                let known = least.entry(self.key(&child.node)).or_insert(Units::MAX);
-                if child.g < *known {
-                    *known = child.g;
-                    open.push(Reverse((child.g + child.node.h, nodes.len())));
-                    nodes.push(child);
+                if closed.add_if_cheaper(self, &child).ok()? {
+                    open.push(child, child.g + child.node.h);
                 }
             }
-            if size_of_val(&nodes[..]) > MOST_BYTES {
+            if closed.bytes() + open.bytes() > MOST_BYTES {
                 return None;
             }
         }
 
         // A node is on the stack twice: to be entered, and then, with the count of solutions before it, to be left.
-        let (mut stack, mut path, mut solutions) = (vec![(nodes[0], None)], Vec::new(), 0_u64);
+        let (mut stack, mut path, mut solutions) = (vec![(root, None)], Vec::new(), 0_u64);
+        let mut dead_ends = HashSet::new();
         while let Some((reached, solutions_before)) = stack.pop() {
             let key = self.key(&reached.node);
             if let Some(before) = solutions_before {
                 path.pop();
                 // A board that led to no solution is never entered again.
                 if before == solutions {
-                    least.remove(&key);
+                    dead_ends.insert(key);
                 }
-            } else if least.get(&key) == Some(&reached.g) {
+            } else if closed.g(self, &reached.node) == Some(reached.g) && !dead_ends.contains(&key) {
                 path.extend(reached.turn.moves());
                 stack.push((reached, Some(solutions)));
                 if self.is_goal(&reached.node) {
