@@ -16,18 +16,16 @@ use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use taquin_core::words::one_of;
+use taquin_core::ResourceOptions;
 
 use crate::{
-    Cost, Device, ErrorKind, Goal, HeuristicSpec, Kernel, Shape, Solver, SolverBuilder,
+    Cost, ErrorKind, Goal, HeuristicSpec, Shape, Solver, SolverBuilder,
     batch::Job,
     cli::terminal::{
         Console, Exit, Output, Run, catch_signals, open_input, source_name, unreadable, warn_of_extension, worded,
     },
     formats::{BoardParser, Encoding},
 };
-
-const MOST_THREADS: i64 = 1024;
 
 #[derive(Args)]
 #[command(next_help_heading = "Options of every command", next_display_order = 100)]
@@ -54,24 +52,8 @@ pub struct CommonArgs {
     /// Write results here, and not to standard output
     #[arg(long, short, global = true, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// Where tables live [default: TAQUIN_PDB_DIR, else the user's cache folder]
-    #[arg(long, global = true, value_name = "DIR")]
-    pub pdb_dir: Option<PathBuf>,
-    /// Have the default heuristic use the best tables that fit in this much
-    #[arg(long, global = true, value_name = "MB")]
-    pub table_budget: Option<u32>,
-    /// How many threads to use [default: one for each core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
-    pub threads: Option<u16>,
-    /// Which optional CPU features to use
-    #[arg(long, global = true, default_value = "auto", value_parser = one_of(Kernel::ALL, Kernel::name))]
-    pub kernel: Kernel,
-    /// Where large iterations run: `auto` lets a GPU join the cores, and `gpu` leaves them to it
-    #[arg(long, global = true, default_value = "auto", value_parser = one_of(Device::ALL, Device::name))]
-    pub device: Device,
-    /// Which GPU to use: its number in `taquin devices`, or a part of its name [default: the strongest]
-    #[arg(long, global = true, value_name = "NUMBER|NAME")]
-    pub adapter: Option<String>,
+    #[command(flatten)]
+    resources: ResourceOptions,
 }
 
 pub struct Context {
@@ -85,16 +67,11 @@ pub struct Context {
     pub blank: Option<u16>,
     /// The command line, without the program's name.
     pub arguments: Vec<String>,
-    table_budget: Option<u32>,
     pub output: Option<PathBuf>,
-    kernel: Kernel,
-    device: Device,
-    adapter: Option<String>,
     pub console: Arc<Console>,
     /// Raised by Ctrl-C and SIGTERM.
     pub cancel: Arc<AtomicBool>,
-    pdb_dir: Option<PathBuf>,
-    threads: Option<u16>,
+    builder: SolverBuilder,
     /// The files that the command reads, which no output may replace.
     inputs: Vec<PathBuf>,
 }
@@ -120,26 +97,28 @@ impl Context {
         let parse = |text: &str| read_goal(text, BoardParser::new(args.size, args.twins).blank(args.blank));
         inputs.extend(args.goal.iter().map(PathBuf::from));
         let goal = args.goal.as_deref().map_or(Ok(Goal::default()), parse).context("--goal")?;
-        let size = args.size.or(goal.shape());
-
-        let CommonArgs { output, pdb_dir, threads, kernel, device, adapter, .. } = args;
+        let cost = Cost::either(args.metric, args.cost)?;
+        let console = Arc::<Console>::default();
+        let cancel = Arc::<AtomicBool>::default();
+        let (for_notes, for_tables) = (console.clone(), console.clone());
+        let builder = Solver::builder()
+            .goal(goal.clone())
+            .cost(cost.clone().unwrap_or_default())
+            .cancel(cancel.clone())
+            .on_device_note(move |note| for_notes.say(&format!("note: {note}")))
+            .on_table_event(move |event| for_tables.show_table_event(event));
         Ok(Context {
-            size,
+            size: args.size.or(goal.shape()),
             goal,
-            output,
-            kernel,
-            device,
-            adapter,
             is_goal_chosen: args.goal.is_some(),
-            cost: Cost::either(args.metric, args.cost)?,
+            cost,
             has_twins: args.twins,
             blank: args.blank,
-            table_budget: args.table_budget,
             arguments: words.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect(),
-            console: Arc::default(),
-            cancel: Arc::default(),
-            pdb_dir,
-            threads,
+            output: args.output,
+            console,
+            cancel,
+            builder: args.resources.apply(builder)?,
             inputs,
         })
     }
@@ -158,29 +137,7 @@ impl Context {
     }
 
     pub fn solver(&self) -> SolverBuilder {
-        let console = self.console.clone();
-        let mut builder = Solver::builder()
-            .goal(self.goal.clone())
-            .cost(self.cost().clone())
-            .kernel(self.kernel)
-            .cancel(self.cancel.clone());
-        if let Some(folder) = &self.pdb_dir {
-            builder = builder.pdb_dir(folder);
-        }
-        if let Some(megabytes) = self.table_budget {
-            builder = builder.table_budget(u64::from(megabytes) * 1_000_000);
-        }
-        if let Some(threads) = self.threads {
-            builder = builder.threads(threads.into());
-        }
-        if let Some(adapter) = &self.adapter {
-            builder = builder.adapter(adapter);
-        }
-        let notes = console.clone();
-        builder
-            .device(self.device)
-            .on_device_note(move |note| notes.say(&format!("note: {note}")))
-            .on_table_event(move |event| console.show_table_event(event))
+        self.builder.clone()
     }
 
     /// Opens `--output`, or else standard output, for results in this format.

@@ -7,7 +7,7 @@ use taquin_core::words;
 use super::{
     attachments::Attachments,
     input::{Boards, Puzzle, moves_on, text_of},
-    request::{Call, Entrants, Formats, Generation, Score, Writing, chosen},
+    request::{Call, Entrants, Formats, Generation, Score, Writing},
 };
 use crate::{
     Adapters, Board, Error, Goal, Move, Problem, Result, Shape, Solver, Status,
@@ -128,14 +128,11 @@ impl Caller<'_> {
 
     /// What the command would write and say, in which a bad board is a record like any other.
     fn solve_file(&self, boards: Boards, writing: &Writing, formats: Formats) -> Result<Value> {
-        let writer = |name: Option<String>| {
-            let format = chosen("format", &name, AnswerFormat::ALL, AnswerFormat::name)?;
-            writing.writer(format.unwrap_or(AnswerFormat::Csv), boards.moves_of)
-        };
+        let writer = |format| writing.writer(format, boards.moves_of);
         let mut reporters: Vec<AnswerWriter> =
-            formats.progress_formats.into_iter().map(Some).map(writer).collect::<Result<_>>()?;
-        let (mut writer, mut hint) =
-            (writer(formats.format)?, ReadingHint::new(self.puzzle.has_goal(), ToString::to_string));
+            formats.progress_formats.into_iter().map(writer).collect::<Result<_>>()?;
+        let mut writer = writer(formats.format.unwrap_or(AnswerFormat::Csv))?;
+        let mut hint = ReadingHint::new(self.puzzle.has_goal(), ToString::to_string);
         let (mut text, mut errors, mut warnings) = (String::new(), Vec::new(), Vec::new());
         self.each_answer(boards, writing.wanted()?, |answer| {
             let job = &answer.job;
@@ -238,8 +235,10 @@ impl Caller<'_> {
                 }
                 None => text.parse()?,
             };
-            let configuration =
-                labels.get(place).into_iter().flatten().fold(configuration, |it, label| it.labelled(label));
+            let configuration = match labels.get(place) {
+                Some(Some(label)) => configuration.labelled(label),
+                _ => configuration,
+            };
             Entrant::prepare(&configuration, self.solver.to_builder(), &jobs)
         };
         let (entrants, mut rows) =
@@ -287,12 +286,7 @@ impl Caller<'_> {
         for _ in 0..Coach::MOST_WANTED {
             let Some((board, known)) = coach.wanted(&game) else { break };
             let here = problem.restarted_at(&board)?;
-            let search =
-                known.iter().fold(self.solver.search_problem(&here), |search, known| search.known_solution(known));
-            coach.learn(
-                &here,
-                &Coach::time_limit(&here).into_iter().fold(search, |search, limit| search.time_limit(limit)).solve()?,
-            );
+            coach.learn(&here, &Coach::search(self.solver, &here, known.as_deref()).solve()?);
         }
         let described = |advice: Advice| {
             let turn: Vec<Move> = advice.next.iter().flat_map(|&step| vec![step; advice.run]).collect();

@@ -12,7 +12,7 @@ use super::{
     request::{Call, Request},
 };
 use crate::{
-    Error, MovesOf, Problem, Result, Solver, SolverBuilder, TableEvent, TableShelf,
+    Error, MovesOf, Problem, Result, Solver, TableEvent, TableShelf,
     batch::{Answer, Wanted},
     formats::{AnswerFormat, AnswerWriter, OutputFile, Trace},
     play::Coach,
@@ -102,18 +102,26 @@ impl Service {
 
     /// A solver for one call, which shares all that it loads with the one that is kept for these options.
     fn solver_for(&self, request: &Request, attachments: &Attachments, trace: Option<&Trace>) -> Result<Solver> {
-        let builder = self.shelf.iter().cloned().fold(request.builder()?, SolverBuilder::table_shelf);
+        let mut builder = request.builder()?;
+        if let Some(shelf) = &self.shelf {
+            builder = builder.table_shelf(shelf.clone());
+        }
         // The identity stands for the contents of a partition's file, which may have changed.
         let key = json!([request.puzzle, request.solver, builder.identity()]).to_string();
         let mut solvers = self.solvers.lock();
         let kept = match solvers.iter().position(|(known, _)| *known == key) {
             Some(at) => solvers.remove(at).1,
-            None => {
-                solvers.last().into_iter().fold(builder, |builder, (_, other)| builder.sharing_tables_of(other)).build()
-            }
+            None => match solvers.last() {
+                Some((_, other)) => builder.sharing_tables_of(other).build(),
+                None => builder.build(),
+            },
         };
         let (listener, progress) = (self.on_table_event.clone(), attachments.on_progress.clone());
-        let report = move |value: Value| progress.iter().for_each(|progress| progress(&value));
+        let report = move |value: Value| {
+            if let Some(progress) = &progress {
+                progress(&value);
+            }
+        };
         let (on_note, on_event) = (report.clone(), move |event: TableEvent| {
             match event {
                 TableEvent::Started(plan) => report(json!({ "built": 0, "bytes": plan.disk_bytes })),

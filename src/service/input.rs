@@ -75,7 +75,7 @@ struct FileOptions {
     path: Option<PathBuf>,
     name: Option<String>,
     pairs: bool,
-    layout: Vec<String>,
+    layout: Vec<LineLayout>,
     encoding: Option<String>,
 }
 
@@ -133,10 +133,7 @@ impl Boards {
             Source::File(input, FileOptions { path, name, pairs, layout, encoding }) => {
                 let encoding = encoding.as_deref().map(str::parse).transpose()?.unwrap_or_default();
                 let mut reader = parser.apply(BoardReader::with_encoding(input, encoding)).moves_of(moves_of);
-                for name in &layout {
-                    reader = reader
-                        .layout(words::named(name, LineLayout::ALL, LineLayout::name).map_err(|it| it.at("layout"))?);
-                }
+                reader = layout.into_iter().fold(reader, BoardReader::layout);
                 let name = name.or(path.map(|path| path.display().to_string())).unwrap_or("input".into());
                 Box::new(if pairs { reader.in_pairs() } else { reader }.jobs(&name, goal, cost))
             }

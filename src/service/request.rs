@@ -4,16 +4,14 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use taquin_core::{in_range, take_options, words};
+use taquin_core::{ResourceOptions, take_options};
 
 use super::input::{Boards, Puzzle};
 use crate::{
-    Device, Error, Kernel, MovesOf, Notation, Options, Result, Solver, SolverBuilder,
+    Error, MovesOf, Notation, Options, Result, Solver, SolverBuilder,
     batch::Wanted,
     formats::{AnswerFormat, AnswerWriter},
 };
-
-const MOST_THREADS: usize = 1024;
 
 pub(super) enum Call {
     Solve(Boards, Writing),
@@ -46,12 +44,8 @@ pub(super) struct Request {
 #[serde(default)]
 pub(super) struct SolverOptions {
     pub heuristic: Option<String>,
-    table_budget: Option<f64>,
-    pdb_dir: Option<PathBuf>,
-    threads: Option<usize>,
-    kernel: Option<String>,
-    device: Option<String>,
-    adapter: Option<String>,
+    #[serde(flatten)]
+    resources: ResourceOptions,
     #[serde(flatten)]
     pub search: Options,
 }
@@ -67,11 +61,11 @@ macro_rules! options {
 }
 
 options! {
-    Writing { notation: Option<String>, all: bool, count: bool, max_solutions: Option<usize>, optimal_moves: bool }
+    Writing { notation: Option<Notation>, all: bool, count: bool, max_solutions: Option<usize>, optimal_moves: bool }
     Formats {
-        format: Option<String>,
+        format: Option<AnswerFormat>,
         /// Those in which each answer is reported as it comes.
-        progress_formats: Vec<String>,
+        progress_formats: Vec<AnswerFormat>,
     }
     Solution { solution: Value }
     LastTurn {
@@ -97,16 +91,6 @@ options! {
     Score { values: Vec<f64>, distances: Vec<f64> }
     Guiding { weight: Option<f64>, batch: Option<usize> }
     Tracing { trace: Option<PathBuf>, trace_limit: Option<f64> }
-}
-
-/// The choice that an option names.
-pub(super) fn chosen<T: Copy>(
-    option: &str,
-    text: &Option<String>,
-    all: &[T],
-    name: fn(T) -> &'static str,
-) -> Result<Option<T>> {
-    text.as_ref().map(|text| words::named(text, all, name).map_err(|error| error.at(option))).transpose()
 }
 
 impl Request {
@@ -148,18 +132,12 @@ impl Request {
     }
 
     pub fn builder(&self) -> Result<SolverBuilder> {
-        let SolverOptions { heuristic, table_budget, pdb_dir, threads, kernel, device, adapter, search } = &self.solver;
+        let SolverOptions { heuristic, resources, search } = &self.solver;
         let builder = Solver::builder()
             .goal(self.puzzle.goal()?)
             .cost(self.puzzle.cost()?.unwrap_or_default())
-            .heuristic(heuristic.as_deref().unwrap_or("default").parse()?)
-            .kernel(chosen("kernel", kernel, Kernel::ALL, Kernel::name)?.unwrap_or_default())
-            .device(chosen("device", device, Device::ALL, Device::name)?.unwrap_or_default());
-        let budget = in_range("table_budget", *table_budget, 0.0, 1e9)?.map(|megabytes| (megabytes * 1e6) as u64);
-        let builder = budget.into_iter().fold(search.apply(builder)?, SolverBuilder::table_budget);
-        let builder = adapter.iter().fold(builder, SolverBuilder::adapter);
-        let builder = pdb_dir.iter().fold(builder, SolverBuilder::pdb_dir);
-        let builder = threads.iter().fold(builder, |builder, &threads| builder.threads(threads.min(MOST_THREADS)));
+            .heuristic(heuristic.as_deref().unwrap_or("default").parse()?);
+        let builder = search.apply(resources.apply(builder)?)?;
         // An entrant of a comparison may bring the algorithm that the other options go with.
         if matches!(self.call, Call::Compare(..)) { Ok(builder) } else { builder.checked() }
     }
@@ -180,9 +158,6 @@ impl Writing {
     }
 
     pub fn writer(&self, format: AnswerFormat, moves_of: MovesOf) -> Result<AnswerWriter> {
-        let notation = chosen("notation", &self.notation, Notation::ALL, Notation::name)?;
-        Ok(notation
-            .into_iter()
-            .fold(AnswerWriter::new(format, self.wanted()?).moves_of(moves_of), AnswerWriter::notation))
+        Ok(AnswerWriter::new(format, self.wanted()?).moves_of(moves_of).notation(self.notation))
     }
 }

@@ -41,6 +41,6 @@ pub use {
     },
     puzzle::{MOST_MOVES, name_tiles, tile_set_fault},
     search::progress::Limits,
-    solver::{Estimates, in_range, take_options},
+    solver::{Estimates, ResourceOptions, in_range, take_options},
     sys::{Instant, in_pool, processor_name, remove_partial_files, replace_file, write_atomically},
 };

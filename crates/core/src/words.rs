@@ -64,3 +64,33 @@ pub fn one_of<T: Copy + Send + Sync>(
     let names = clap::builder::PossibleValuesParser::new(all.iter().map(|&choice| name(choice)));
     clap::builder::TypedValueParser::try_map(names, move |text| named(&text, all, name))
 }
+
+/// Gives each of these enums `ALL` and `name`, from its `strum` derives, and has serde know its values by name.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! named_choices {
+    ($($choice:ty),*) => {$(
+        impl $choice {
+            /// Every value.
+            pub const ALL: &'static [Self] = <Self as strum::VariantArray>::VARIANTS;
+
+            /// The name that options and results use for it.
+            pub fn name(self) -> &'static str {
+                self.into()
+            }
+        }
+
+        impl serde::Serialize for $choice {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+                serializer.serialize_str(self.name())
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $choice {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+                let name: String = serde::Deserialize::deserialize(deserializer)?;
+                $crate::words::named(&name, Self::ALL, Self::name).map_err(serde::de::Error::custom)
+            }
+        }
+    )*};
+}

@@ -18,7 +18,8 @@ use super::{
 const COLUMNS: [&str; 9] =
     ["index", "name", "verdict", "length", "optimal_length", "cost", "optimal_cost", "illegal_move", "message"];
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[doc(hidden)]
 pub enum VerdictFormat {
     #[default]
@@ -27,13 +28,7 @@ pub enum VerdictFormat {
     Csv,
 }
 
-impl VerdictFormat {
-    pub const ALL: &[VerdictFormat] = &[Self::Text, Self::Jsonl, Self::Csv];
-
-    pub fn name(self) -> &'static str {
-        ["text", "jsonl", "csv"][self as usize]
-    }
-}
+taquin_core::named_choices!(VerdictFormat);
 
 /// Writes verdicts one after another, and counts those of each submission.
 #[doc(hidden)]

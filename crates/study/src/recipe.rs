@@ -43,7 +43,7 @@ impl Recipe {
             _ => None,
         };
         fault.map_or(Ok(()), |fault| Err(Error::invalid(fault)))?;
-        let length = length.map(|length| time_limit.into_iter().fold(length, Difficulty::time_limit));
+        let length = length.map(|length| length.time_limit(time_limit));
         let mut generator = BoardGenerator::new(&solver.goal().board(shape)?, seed);
         let mut graded = None;
         if let Some((length, each)) = length.clone().zip(per_length) {

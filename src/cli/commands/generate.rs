@@ -85,7 +85,7 @@ impl Sink<Answer> for Labels<'_> {
 
 pub fn run(args: &GenerateArgs, context: &Context) -> Result<Exit> {
     let (shape, seed) = (context.shape(None), args.seed.unwrap_or_else(random_seed));
-    let solver = args.time_limit.into_iter().fold(context.solver(), |it, limit| it.time_limit(limit)).build();
+    let solver = args.time_limit.map_or(context.solver(), |limit| context.solver().time_limit(limit)).build();
     let (made, started) = (Cell::new(0_u64), Instant::now());
     let on_try = |outcome: &Outcome| {
         let upper = outcome.cost().map_or("or more".into(), |cost| format!("to {cost}"));

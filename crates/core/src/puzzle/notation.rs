@@ -19,7 +19,8 @@ pub const MOST_MOVES: usize = 1_000_000;
 /// assert_eq!(MovesOf::Blank.letters(&moves), "RRD");
 /// # Ok::<(), taquin::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub enum MovesOf {
     /// The blank's, as in most research.
     #[default]
@@ -28,15 +29,9 @@ pub enum MovesOf {
     Tile,
 }
 
+crate::named_choices!(MovesOf);
+
 impl MovesOf {
-    /// Both conventions.
-    pub const ALL: &'static [MovesOf] = &[MovesOf::Blank, MovesOf::Tile];
-
-    /// `blank` or `tile`.
-    pub fn name(self) -> &'static str {
-        ["blank", "tile"][self as usize]
-    }
-
     /// Turns a move of the blank into this direction, or back.
     pub fn turned(self, step: Move) -> Move {
         if self == MovesOf::Tile { step.opposite() } else { step }
@@ -156,7 +151,8 @@ impl FromStr for MovesOf {
 /// assert_eq!(Notation::Tiles.write(&board, &moves, MovesOf::Tile), "1 2 3 6");
 /// # Ok::<(), taquin::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Notation {
     /// A letter for each move: `RRD`.
@@ -168,15 +164,9 @@ pub enum Notation {
     Tiles,
 }
 
+crate::named_choices!(Notation);
+
 impl Notation {
-    /// Every notation.
-    pub const ALL: &'static [Notation] = &[Notation::Letters, Notation::Runs, Notation::Tiles];
-
-    /// `letters`, `runs` or `tiles`.
-    pub fn name(self) -> &'static str {
-        ["letters", "runs", "tiles"][self as usize]
-    }
-
     /// Writes the blank's moves from this board.
     pub fn write(self, board: &Board, moves: &[Move], moves_of: MovesOf) -> String {
         let run = |run: &[Move]| match (moves_of.turned(run[0]).letter(), run.len()) {

@@ -1,11 +1,8 @@
 //! The choices that shape a search.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-
-use crate::words;
-
 /// How to search. docs/algorithms.md compares them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Algorithm {
     /// Whatever is quickest: IDA*, or A* where a goal leaves few distinct boards.
@@ -14,10 +11,13 @@ pub enum Algorithm {
     /// Iterative-deepening A*, which needs next to no memory.
     Ida,
     /// A*, which keeps every board that it has seen.
+    #[strum(serialize = "astar")]
     AStar,
     /// Breadth-first search, which uses no heuristic and keeps every board that it has seen.
+    #[strum(serialize = "bfs")]
     BreadthFirst,
     /// Uniform-cost search, which is A* with no heuristic.
+    #[strum(serialize = "ucs")]
     UniformCost,
     /// Iterative deepening, which is IDA* with no heuristic.
     Iddfs,
@@ -32,21 +32,13 @@ pub enum Algorithm {
     /// A beam of fixed width. Its solution may be of any length, and it may find none.
     Beam,
     /// Depth-first search that never returns to a board. Its solution is usually very long.
+    #[strum(serialize = "dfs")]
     DepthFirst,
 }
 
+crate::named_choices!(Algorithm);
+
 impl Algorithm {
-    /// Every algorithm.
-    pub const ALL: &'static [Algorithm] = {
-        use Algorithm::*;
-        &[Auto, Ida, AStar, BreadthFirst, UniformCost, Iddfs, Rbfs, Bae, Mm, Greedy, Beam, DepthFirst]
-    };
-
-    /// Its name on the command line, such as `astar`.
-    pub fn name(self) -> &'static str {
-        ["auto", "ida", "astar", "bfs", "ucs", "iddfs", "rbfs", "bae", "mm", "greedy", "beam", "dfs"][self as usize]
-    }
-
     /// Whether it finds a cheapest solution, if it has no weight and no limit.
     pub fn is_optimal(self) -> bool {
         self.traits().promise == Promise::Cheapest
@@ -125,7 +117,8 @@ enum Memory {
 }
 
 /// One of the ways in which IDA* here departs from the textbook. None changes a solution's length.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Technique {
     // Stored checkpoints know a technique by its number here, so no number may change.
@@ -151,37 +144,7 @@ pub enum Technique {
     Catalogue = 9,
 }
 
-impl Technique {
-    /// Every technique.
-    pub const ALL: &'static [Technique] = &[
-        Technique::Reflection,
-        Technique::Automaton,
-        Technique::Ordering,
-        Technique::SideChoice,
-        Technique::Batching,
-        Technique::Beam,
-        Technique::WorkStealing,
-        Technique::Parity,
-        Technique::Fringe,
-        Technique::Catalogue,
-    ];
-
-    /// Its name on the command line, such as `side-choice`.
-    pub fn name(self) -> &'static str {
-        [
-            "reflection",
-            "automaton",
-            "ordering",
-            "side-choice",
-            "batching",
-            "beam",
-            "work-stealing",
-            "parity",
-            "fringe",
-            "catalogue",
-        ][self as usize]
-    }
-}
+crate::named_choices!(Technique);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Techniques(u32);
@@ -204,21 +167,3 @@ impl Techniques {
         Techniques(self.0 & !(1 << technique as u32) | u32::from(on) << technique as u32)
     }
 }
-
-/// Serde knows a choice by its name.
-macro_rules! stored_by_name {
-    ($($choice:ty),*) => {$(
-        impl Serialize for $choice {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.serialize_str(self.name())
-            }
-        }
-
-        impl<'de> Deserialize<'de> for $choice {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                words::named(&String::deserialize(deserializer)?, Self::ALL, Self::name).map_err(de::Error::custom)
-            }
-        }
-    )*};
-}
-stored_by_name!(Algorithm, Technique);

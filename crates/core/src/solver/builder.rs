@@ -27,7 +27,7 @@ const MOST_WEIGHT: f64 = 100.0;
 /// ```
 #[derive(Clone, Default)]
 #[must_use]
-pub struct SolverBuilder(Settings);
+pub struct SolverBuilder(pub(super) Settings);
 
 impl Solver {
     /// A solver with the default settings and this shape's tables ready, built first if they are missing.

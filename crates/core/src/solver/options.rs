@@ -116,6 +116,11 @@ pub fn in_range(option: &str, value: Option<f64>, least: f64, most: f64) -> Resu
     value.map(|value| (least..=most).contains(&value).then_some(value).ok_or_else(fault)).transpose()
 }
 
+/// The bytes of an option that is given in megabytes.
+pub(super) fn megabytes(option: &str, value: Option<f64>) -> Result<Option<u64>> {
+    Ok(in_range(option, value, 0.0, 1e9)?.map(|megabytes| (megabytes * 1e6) as u64))
+}
+
 /// Takes out of `fields` those that belong to `T`, and reads them. An error names the field at fault.
 #[doc(hidden)]
 pub fn take_options<T: Default + Serialize + DeserializeOwned>(fields: &mut Map<String, Value>) -> Result<T> {
@@ -135,12 +140,11 @@ impl Options {
     /// # Errors
     /// If a number is out of its range.
     pub fn apply(&self, builder: SolverBuilder) -> Result<SolverBuilder> {
-        let builder = self.limits.apply(self.techniques.apply(builder))?;
-        let builder = self.algorithm.into_iter().fold(builder, SolverBuilder::algorithm);
-        let builder = self.width.into_iter().fold(builder, SolverBuilder::width);
-        let bytes =
-            in_range("the memory limit", self.memory_limit, 0.0, 1e9)?.map(|megabytes| (megabytes * 1e6) as u64);
-        Ok(bytes.into_iter().fold(builder, SolverBuilder::memory_limit))
+        let mut settings = self.limits.apply(self.techniques.apply(builder))?.0;
+        settings.algorithm = self.algorithm.unwrap_or(settings.algorithm);
+        settings.width = self.width.or(settings.width);
+        settings.limits.memory = megabytes("the memory limit", self.memory_limit)?.or(settings.limits.memory);
+        Ok(SolverBuilder(settings))
     }
 }
 
@@ -150,14 +154,18 @@ impl LimitOptions {
     }
 
     #[doc(hidden)]
-    pub fn apply(&self, builder: SolverBuilder) -> Result<SolverBuilder> {
+    pub fn apply(&self, mut builder: SolverBuilder) -> Result<SolverBuilder> {
         if self.weight.is_some() && self.within.is_some() {
             return Err(Error::invalid("a weight sets its own factor, so it cannot go with within"));
         }
-        let builder = self.time_limit()?.into_iter().fold(builder, SolverBuilder::time_limit);
-        let builder = in_range("within", self.within, 1.0, 100.0)?.into_iter().fold(builder, SolverBuilder::within);
-        let builder = in_range("the weight", self.weight, 1.0, 100.0)?.into_iter().fold(builder, SolverBuilder::weight);
-        Ok(self.node_limit.into_iter().fold(builder, SolverBuilder::node_limit))
+        let limits = &mut builder.0.limits;
+        limits.time = self.time_limit()?.or(limits.time);
+        limits.nodes = self.node_limit.or(limits.nodes);
+        limits.within = in_range("within", self.within, 1.0, 100.0)?.or(limits.within);
+        Ok(match in_range("the weight", self.weight, 1.0, 100.0)? {
+            Some(weight) => builder.weight(weight),
+            None => builder,
+        })
     }
 }
 
@@ -165,12 +173,19 @@ impl TechniqueOptions {
     /// Each technique that is named, and whether it is on.
     #[doc(hidden)]
     pub fn switches(&self) -> impl Iterator<Item = (Technique, bool)> {
-        let Self { no_reflection, no_automaton, no_ordering, no_side_choice, no_batching, no_beam, .. } = *self;
-        let first_six = [no_reflection, no_automaton, no_ordering, no_side_choice, no_batching, no_beam];
-        let are_off =
-            first_six.into_iter().chain([self.no_work_stealing, self.no_parity, self.no_fringe, self.no_catalogue]);
-        let off =
-            Technique::ALL.iter().zip(are_off).filter_map(|(&technique, is_off)| is_off.then_some((technique, false)));
+        let flags = [
+            (Technique::Reflection, self.no_reflection),
+            (Technique::Automaton, self.no_automaton),
+            (Technique::Ordering, self.no_ordering),
+            (Technique::SideChoice, self.no_side_choice),
+            (Technique::Batching, self.no_batching),
+            (Technique::Beam, self.no_beam),
+            (Technique::WorkStealing, self.no_work_stealing),
+            (Technique::Parity, self.no_parity),
+            (Technique::Fringe, self.no_fringe),
+            (Technique::Catalogue, self.no_catalogue),
+        ];
+        let off = flags.into_iter().filter_map(|(technique, is_off)| is_off.then_some((technique, false)));
         self.with.iter().map(|&technique| (technique, true)).chain(off)
     }
 

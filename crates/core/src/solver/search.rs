@@ -89,9 +89,14 @@ impl<'a> Search<'a> {
         Self { known_solution: Some(moves), ..self }
     }
 
+    /// As [`known_solution`](Self::known_solution), if there is one.
+    pub(crate) fn starting_from(self, known_solution: Option<&'a [Move]>) -> Self {
+        Self { known_solution, ..self }
+    }
+
     /// A time limit in place of the solver's.
-    pub fn time_limit(self, limit: Duration) -> Self {
-        Self { time_limit: Some(limit), ..self }
+    pub fn time_limit(self, limit: impl Into<Option<Duration>>) -> Self {
+        Self { time_limit: limit.into(), ..self }
     }
 
     /// Finds a shortest solution, or the best that the limits allow. The solution has been replayed.

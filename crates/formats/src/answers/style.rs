@@ -7,7 +7,8 @@ use taquin_core::{
 };
 
 /// A form for answers. docs/formats.md and docs/coursework.md show each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum AnswerFormat {
     /// A few lines for people.
@@ -23,15 +24,9 @@ pub enum AnswerFormat {
     Steps,
 }
 
+taquin_core::named_choices!(AnswerFormat);
+
 impl AnswerFormat {
-    /// Every format.
-    pub const ALL: &'static [AnswerFormat] = &[Self::Text, Self::Jsonl, Self::Csv, Self::Report, Self::Steps];
-
-    /// `text`, `jsonl`, `csv`, `report` or `steps`.
-    pub fn name(self) -> &'static str {
-        ["text", "jsonl", "csv", "report", "steps"][self as usize]
-    }
-
     /// Whether each record shows by itself which board it answers.
     pub fn has_records(self) -> bool {
         matches!(self, Self::Jsonl | Self::Csv)

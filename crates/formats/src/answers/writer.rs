@@ -45,8 +45,8 @@ impl AnswerWriter {
 
     /// How the `text` format writes solutions. JSON Lines and CSV keep their letters, and get the field `notation` too.
     #[must_use]
-    pub fn notation(self, notation: Notation) -> Self {
-        Self { style: Style { notation: Some(notation), ..self.style }, ..self }
+    pub fn notation(self, notation: impl Into<Option<Notation>>) -> Self {
+        Self { style: Style { notation: notation.into(), ..self.style }, ..self }
     }
 
     /// The words for remedies in messages.

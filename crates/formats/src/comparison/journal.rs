@@ -13,7 +13,6 @@ use taquin_study::{Entrant, Row, SavedRun};
 use crate::beside;
 
 const MAGIC: &str = "taquin-comparison";
-const LIMITS: [Limit; 4] = [Limit::Time, Limit::Nodes, Limit::Memory, Limit::Width];
 
 /// Lets a comparison that was killed or interrupted go on.
 #[derive(Debug)]
@@ -123,6 +122,6 @@ fn have_same_tables(head: &str, entrants: &[Entrant], arguments: &str) -> Option
 
 fn saved_run(line: &str) -> Option<(usize, SavedRun)> {
     let [row, limit, checkpoint] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { return None };
-    let limit = LIMITS.into_iter().find(|it| it.name() == limit);
+    let limit = Limit::ALL.iter().copied().find(|it| it.name() == limit);
     Some((row.parse().ok()?, SavedRun { checkpoint: checkpoint.parse().ok()?, limit }))
 }

@@ -3,7 +3,8 @@
 use super::provenance::Provenance;
 
 /// A form for the tables of a comparison.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum TableStyle {
     /// Columns for a terminal.
@@ -21,15 +22,9 @@ pub(super) struct Table {
     pub caption: String,
 }
 
+taquin_core::named_choices!(TableStyle);
+
 impl TableStyle {
-    /// Every style.
-    pub const ALL: &'static [TableStyle] = &[Self::Text, Self::Markdown, Self::Latex];
-
-    /// `text`, `markdown` or `latex`.
-    pub fn name(self) -> &'static str {
-        ["text", "markdown", "latex"][self as usize]
-    }
-
     fn escaped(self, text: &str) -> String {
         let escape = |mark: char| match (self, mark) {
             (TableStyle::Markdown, '<') => "&lt;".into(),

@@ -46,7 +46,10 @@ impl Configuration {
     }
 
     fn apply(&self, builder: SolverBuilder) -> Result<SolverBuilder> {
-        let builder = self.device.into_iter().fold(builder, SolverBuilder::device).heuristic(self.heuristic.clone());
+        let mut builder = builder.heuristic(self.heuristic.clone());
+        if let Some(device) = self.device {
+            builder = builder.device(device);
+        }
         // Runs are timed, so each has one thread.
         let builder = self.options.apply(builder)?;
         let steals = self.options.techniques.with.contains(&Technique::WorkStealing);

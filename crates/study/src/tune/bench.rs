@@ -5,8 +5,8 @@
 
 use rayon::prelude::*;
 use taquin_core::{
-    Board, Device, Error, HeuristicSpec, Move, Partition, Result, Search, Solver, SolverBuilder, Status, TableId,
-    Technique, in_pool,
+    Board, Device, Error, HeuristicSpec, Move, Partition, Result, Solver, SolverBuilder, Status, TableId, Technique,
+    in_pool,
 };
 
 use crate::BoardGenerator;
@@ -115,7 +115,7 @@ impl Bench {
         let nodes = match self.steps {
             // The sampler needs the batched kernel, and a partition that has none is never the quickest.
             Some(steps) => search.sampled_nodes(steps)?.unwrap_or(u64::MAX),
-            None => solution.into_iter().fold(search, Search::known_solution).solve()?.generated(),
+            None => solution.map_or(search, |moves| search.known_solution(moves)).solve()?.generated(),
         };
         if solver.is_cancelled() { Err(Error::cancelled()) } else { Ok(nodes.max(1)) }
     }

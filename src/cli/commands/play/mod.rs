@@ -93,8 +93,8 @@ pub fn run(args: &PlayArgs, context: &Context) -> Result<Exit> {
         return Err(bad_input("play needs a terminal"));
     }
     let mut generator = BoardGenerator::new(&problem.goal_board(), args.seed.unwrap_or_else(random_seed));
-    let difficulty = args.length.clone().map(|length| args.time_limit.into_iter().fold(length, Difficulty::time_limit));
-    let thinker = Thinker::start(context, &problem, difficulty.map(|difficulty| (generator.clone(), difficulty)))?;
+    let difficulty = args.length.clone().map(|length| length.time_limit(args.time_limit));
+    let thinker = Thinker::start(context, difficulty.map(|difficulty| (generator.clone(), difficulty)))?;
     let game = Game::new(if given.is_some() { problem } else { shuffle(&mut generator, &problem)? });
     let mut session = Session {
         game,

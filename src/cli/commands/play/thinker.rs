@@ -12,7 +12,7 @@ use std::{
 use anyhow::Result;
 
 use crate::{
-    Board, Move, Outcome, Problem, SolverBuilder, TableEvent,
+    Board, Move, Outcome, Problem, TableEvent,
     cli::{context::Context, terminal::worded},
     play::{Coach, Game},
     study::{BoardGenerator, Difficulty},
@@ -47,11 +47,7 @@ pub struct Thinker {
 
 impl Thinker {
     /// A `dealer` makes boards of one length.
-    pub fn start(
-        context: &Context,
-        problem: &Problem,
-        mut dealer: Option<(BoardGenerator, Difficulty)>,
-    ) -> Result<Thinker> {
+    pub fn start(context: &Context, mut dealer: Option<(BoardGenerator, Difficulty)>) -> Result<Thinker> {
         let ((requests, inbox), (outbox, news)) = (mpsc::channel(), mpsc::channel());
         let (events, tries) = (outbox.clone(), outbox.clone());
         let builder = context.solver().on_table_event(move |event| {
@@ -62,19 +58,16 @@ impl Thinker {
             };
             let _ = events.send(News::Building(share));
         });
-        let limit = Coach::time_limit(problem);
-        let adviser = limit.into_iter().fold(builder.clone(), SolverBuilder::time_limit).build();
-        let prover = limit.map(|_| builder.build());
+        let solver = builder.build();
         let serve = move |request| match request {
             Request::Solve(problem, known, cancel) => {
-                let search = adviser.search_problem(&problem).cancel(&cancel);
-                let outcome = known.iter().fold(search, |search, moves| search.known_solution(moves)).solve();
+                let outcome = Coach::search(&solver, &problem, known.as_deref()).cancel(&cancel).solve();
                 Some(News::Solved(problem, outcome.map(Box::new)))
             }
             Request::Deal => {
                 let (generator, difficulty) = dealer.as_mut()?;
                 let on_try = |_: &Outcome| _ = tries.send(News::Tried);
-                Some(News::Dealt(generator.of_difficulty(difficulty, prover.as_ref().unwrap_or(&adviser), &on_try)))
+                Some(News::Dealt(generator.of_difficulty(difficulty, &solver, &on_try)))
             }
         };
         // Never joined: quitting must not wait for a build, and an unfinished one leaves no table behind.

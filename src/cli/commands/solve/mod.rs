@@ -155,7 +155,7 @@ pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
     let (builder, trace) = args.trace.open(builder, args.moves, context)?;
     let solver = builder.build();
     let writer = AnswerWriter::new(format, args.wanted()).moves_of(args.moves).wording(in_flags);
-    let mut writer = args.notation.into_iter().fold(writer, AnswerWriter::notation);
+    let mut writer = writer.notation(args.notation);
     let (mut batch, mut journal) = (Batch::new(&solver, args.wanted()), None);
     let file = output.file().filter(|file| file.path().is_file());
     if args.resume && file.is_none() {

@@ -10,7 +10,8 @@ use crate::{
 };
 
 /// How far a board is settled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Status {
     /// It has a solution, proved cheapest.
@@ -23,15 +24,11 @@ pub enum Status {
     Limit,
 }
 
-impl Status {
-    /// `optimal`, `unsolvable`, `bounded` or `limit`.
-    pub fn name(self) -> &'static str {
-        ["optimal", "unsolvable", "bounded", "limit"][self as usize]
-    }
-}
+crate::named_choices!(Status);
 
 /// What stopped a search before its proof.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Limit {
     /// The time limit.
@@ -41,17 +38,13 @@ pub enum Limit {
     /// The memory limit of a search that keeps the boards that it has seen.
     Memory,
     /// The cancel flag.
+    #[strum(serialize = "interrupt")]
     Cancelled,
     /// The width of a beam, which has lost every path to the goal.
     Width,
 }
 
-impl Limit {
-    /// `time`, `nodes`, `memory`, `interrupt` or `width`.
-    pub fn name(self) -> &'static str {
-        ["time", "nodes", "memory", "interrupt", "width"][self as usize]
-    }
-}
+crate::named_choices!(Limit);
 
 /// The answer for one board, or, to an [observer](crate::Search::observe), the answer so far.
 #[derive(Clone, Debug, Default)]

@@ -111,7 +111,6 @@ impl Task {
 
     /// The search for this problem.
     pub fn search<'a>(&'a self, solver: &'a Solver) -> Search<'a> {
-        let search = solver.search_problem(&self.problem);
-        self.known_solution.iter().fold(search, |search, moves| search.known_solution(moves))
+        solver.search_problem(&self.problem).starting_from(self.known_solution.as_deref())
     }
 }

@@ -34,8 +34,7 @@ pub(super) fn review(
     let turns: Vec<&[Move]> = problem.turns(moves).collect();
     let solve = |board: &Board, known: Option<&[Move]>| {
         let search = solver.search(board).towards(problem.goal()).cost(problem.cost());
-        let search = known.into_iter().fold(search, |search, known| search.known_solution(known));
-        time.into_iter().fold(search, |search, time| search.time_limit(time / (turns.len() as u32 + 1))).solve()
+        search.starting_from(known).time_limit(time.map(|time| time / (turns.len() as u32 + 1))).solve()
     };
     let mut board = problem.board().after(moves)?;
     let (mut after, mut reviewed) = (solve(&board, None)?, Vec::new());

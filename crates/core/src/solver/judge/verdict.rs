@@ -19,7 +19,8 @@ const PROVED_CELLS: usize = 16;
 const TIME_FOR_A_LARGE_BOARD: Duration = Duration::from_secs(2);
 
 /// What a claim comes to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Finding {
     /// It reaches the goal in the fewest moves.
@@ -44,23 +45,7 @@ pub enum Finding {
     Invalid,
 }
 
-impl Finding {
-    /// Its name in output, such as `misses-goal`.
-    pub fn name(self) -> &'static str {
-        [
-            "optimal",
-            "longer",
-            "valid",
-            "unsolvable",
-            "illegal",
-            "misses-goal",
-            "false-claim",
-            "too-long",
-            "missing",
-            "invalid",
-        ][self as usize]
-    }
-}
+crate::named_choices!(Finding);
 
 /// A finding, with its figures and its reason.
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use super::Game;
-use crate::{Board, Limit, Move, Outcome, Problem, Status};
+use crate::{Board, Limit, Move, Outcome, Problem, Search, Solver, Status};
 
 /// Up to this size a search always proves the standard puzzle soon enough.
 const PROVED_CELLS: usize = 16;
@@ -100,6 +100,11 @@ impl Coach {
     /// The time limit that a search for the coach should have on this problem, if it needs one.
     pub fn time_limit(problem: &Problem) -> Option<Duration> {
         (problem.tiles().len() > PROVED_CELLS || !problem.is_standard()).then_some(TIME_FOR_A_HINT)
+    }
+
+    /// The search whose outcome it should [learn](Self::learn), given any solution that is known already.
+    pub fn search<'a>(solver: &'a Solver, problem: &'a Problem, known: Option<&'a [Move]>) -> Search<'a> {
+        solver.search_problem(problem).starting_from(known).time_limit(Coach::time_limit(problem))
     }
 
     /// What it knows of a board, if that has been searched or lies on a solution.

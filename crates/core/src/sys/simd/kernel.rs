@@ -5,7 +5,8 @@ use super::cpu::Portable;
 use super::x86::{Avx2, Avx512};
 
 /// Which build of the search kernels runs, by the CPU features that it uses. Every choice gives the same tables, moves and node counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Kernel {
     /// The best that this CPU has.
@@ -17,15 +18,9 @@ pub enum Kernel {
     Portable,
 }
 
+crate::named_choices!(Kernel);
+
 impl Kernel {
-    /// Every choice.
-    pub const ALL: &'static [Kernel] = &[Kernel::Auto, Kernel::Avx2, Kernel::Portable];
-
-    /// `auto`, `avx2` or `portable`.
-    pub fn name(self) -> &'static str {
-        ["auto", "avx2", "portable"][self as usize]
-    }
-
     /// What this choice comes to on this CPU: `avx512`, `avx2` or `portable`.
     pub fn in_use(self) -> &'static str {
         match self.level() {

@@ -9,7 +9,8 @@ use crate::read::tokens::{Row, Value, has_written_blank};
 pub const SMALLEST_ALONE: usize = 9;
 
 /// A way of writing boards that the values alone cannot show.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum LineLayout {
     /// A number comes before each board. This needs saying only where every line of a file reads both ways.
@@ -24,21 +25,7 @@ pub enum LineLayout {
     Positions,
 }
 
-impl LineLayout {
-    /// Every layout.
-    pub const ALL: &[LineLayout] = &[Self::Numbered, Self::Lengths, Self::Rows, Self::Columns, Self::Positions];
-
-    /// Its name, in lower case.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Numbered => "numbered",
-            Self::Lengths => "lengths",
-            Self::Rows => "rows",
-            Self::Columns => "columns",
-            Self::Positions => "positions",
-        }
-    }
-}
+taquin_core::named_choices!(LineLayout);
 
 /// The tiles row by row, given them column by column.
 pub fn from_columns<T: Copy>(shape: Shape, tiles: &[T]) -> Vec<T> {

@@ -19,7 +19,8 @@ const NODES_WHEN_CHOSEN: u64 = 100_000;
 const TIME_BETWEEN_POLLS: Duration = Duration::from_millis(20);
 
 /// Where the large iterations of IDA* run. The choice never changes a solution's length.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Device {
     /// A real GPU, if there is one, joins the cores in the iterations that are large enough to pay.
@@ -32,15 +33,7 @@ pub enum Device {
     Gpu,
 }
 
-impl Device {
-    /// Every choice.
-    pub const ALL: &'static [Device] = &[Device::Auto, Device::Cpu, Device::Gpu];
-
-    /// `auto`, `cpu` or `gpu`.
-    pub fn name(self) -> &'static str {
-        ["auto", "cpu", "gpu"][self as usize]
-    }
-}
+crate::named_choices!(Device);
 
 pub(crate) type NoteListener = Arc<dyn Fn(&str) + Send + Sync>;
 
