@@ -23,7 +23,7 @@ const NODES_IN_A_UNIT: u64 = 100_000;
 const NODES_IN_A_GPU_UNIT: u64 = 10_000_000;
 /// About how many nodes a discrete GPU makes while all the cores make one.
 const NODES_OF_A_GPU_FOR_ONE: u64 = 30;
-/// Large enough to pay for choosing views of its own.
+/// Under chosen views, larger: splitting goes by the usual views, whose tree is many times the size.
 const NODES_IN_A_UNIT_WITH_VIEWS: u64 = 4_000_000;
 const FEWEST_UNITS: u64 = 128;
 const MOST_UNITS: u64 = 1 << 19;

@@ -140,7 +140,7 @@ pub enum Technique {
     Parity = 7,
     /// Keeps a small iteration's tree, and starts the next from its fringe. It needs ordering and batching.
     Fringe = 8,
-    /// Chooses the views anew for each part of a hard 24-puzzle's tree, from a catalogue of partitions. It needs batching.
+    /// Chooses the views for each long iteration of a 24-puzzle, from a catalogue of partitions. It needs batching.
     Catalogue = 9,
 }
 

@@ -2,11 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{
-    Additive, Pattern, Views,
-    huge_pages::HugePages,
-    sum::{tables_of, walked_values},
-};
+use super::{Additive, Pattern, Views, sum::walked_values};
 use crate::{
     Position, Result,
     pdb::{Entry, MAX_CELLS, Partition, Store, Tier, patterns_in},
@@ -42,7 +38,6 @@ pub(crate) struct Catalogue {
     holders: [Vec<usize>; MAX_CELLS],
     home: usize,
     pub level: Level,
-    pub huge_pages: HugePages,
 }
 
 impl Catalogue {
@@ -66,22 +61,10 @@ impl Catalogue {
         Catalogue::new(patterns.clone(), (0..*count).map(in_view).collect(), position.blank_home(), additive.level)
     }
 
-    /// Some of the partitions. The first two become the usual views.
-    pub fn narrowed(&self, partitions: &[usize]) -> Catalogue {
-        let mut numbers: Vec<usize> = partitions.iter().flat_map(|&it| &self.partitions[it]).copied().collect();
-        numbers.sort_unstable();
-        numbers.dedup();
-        let renumbered =
-            |&it: &usize| self.partitions[it].iter().map(|old| numbers.partition_point(|other| other < old)).collect();
-        let patterns = numbers.iter().map(|&number| self.patterns[number].clone()).collect();
-        Catalogue::new(patterns, partitions.iter().map(renumbered).collect(), self.home, self.level)
-    }
-
     fn new(patterns: Vec<Pattern>, partitions: Vec<Vec<usize>>, home: usize, level: Level) -> Catalogue {
         let holds = |number: usize, tile: usize| patterns[number].placement.homes.contains(&(tile as u8));
         let holders = std::array::from_fn(|tile| (0..patterns.len()).filter(|&number| holds(number, tile)).collect());
-        let huge_pages = HugePages::new(&tables_of(patterns.iter()));
-        Catalogue { usual: [0, 1.min(partitions.len() - 1)], patterns, partitions, holders, home, level, huge_pages }
+        Catalogue { usual: [0, 1.min(partitions.len() - 1)], patterns, partitions, holders, home, level }
     }
 
     /// The value of each pattern.

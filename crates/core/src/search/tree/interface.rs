@@ -1,11 +1,7 @@
 //! The seam between the one proof loop and the code compiled for each heuristic and processor.
 
 use super::{Layer, WorkUnits};
-use crate::{
-    Move,
-    heuristic::additive::{Additive, Catalogue},
-    search::progress::NodeCounter,
-};
+use crate::{Move, heuristic::additive::Additive, search::progress::NodeCounter};
 
 /// What a search within a bound comes to.
 #[derive(Debug, PartialEq, Eq)]
@@ -50,8 +46,6 @@ impl From<Conclusion> for Attempt {
 /// Views that were chosen for one iteration of one board.
 pub(crate) struct Choice {
     pub heuristic: Additive,
-    /// Those two and some dozens more, from which the cores choose again for each part of the tree.
-    pub shortlist: Catalogue,
     /// About how many nodes the iteration makes under them.
     pub nodes: u64,
     pub drawings: Vec<String>,

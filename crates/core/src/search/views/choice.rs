@@ -1,34 +1,18 @@
 //! The choices themselves. They depend on the board, the bound and the catalogue alone, so every machine makes the same.
 
-use super::{Subtree, survivors::Survivors};
+use super::{SampledTree, survivors::Survivors};
 use crate::{
     heuristic::additive::Pair,
     search::{progress::NodeCounter, tree::Choice},
 };
 
-/// The nodes of each depth in a sample that only measures a tree: a whole iteration, and a part of a work unit.
+/// The nodes of each depth in a sample that only measures a tree.
 const WIDTH_TO_MEASURE: u64 = 250;
-const WIDTH_TO_MEASURE_A_PART: u64 = 16;
 const WIDEST: u64 = 2_000;
 /// An iteration earns a node of width for this many of its own, which keeps choosing to a few percent of its time.
 const NODES_FOR_A_SAMPLED_NODE: u64 = 4_000_000;
-const SHORTLIST: usize = 32;
-/// A part of a work unit pays for a sample of this width from the first of these sizes, and is divided from the second.
-const WIDTH_FOR_A_PART: u64 = 200;
-const SMALLEST_PART: u64 = 2_000_000;
-const LARGEST_PART: u64 = 20_000_000;
 
-/// What to do with a part of a work unit.
-pub(crate) enum Advice {
-    Pruned,
-    Goal,
-    /// Search it under these views.
-    Search(Pair),
-    /// Ask again for each child.
-    Divide(Pair),
-}
-
-impl Subtree<'_> {
+impl SampledTree<'_> {
     fn survivors(&self, views: Pair, width: u64) -> Survivors {
         Survivors::of(&self.sample(views, width as usize), self.catalogue)
     }
@@ -49,22 +33,7 @@ impl Subtree<'_> {
         let (views, survivors) =
             if second.nodes(rival) < first.nodes(usual) { (rival, &second) } else { (usual, &first) };
         let heuristic = catalogue.heuristic(views);
-        let drawings = heuristic.views(&self.position).drawings(self.position.shape(), self.position.blank_home());
-        let shortlist = catalogue.narrowed(&survivors.shortlist(views, SHORTLIST));
-        Some(Choice { heuristic, shortlist, drawings, nodes: survivors.nodes(views) })
-    }
-
-    /// `views` are those that suited the tree above.
-    pub fn advice(&self, views: Pair) -> Advice {
-        match self.estimate() {
-            0 => return Advice::Goal,
-            estimate if estimate > self.moves_left.into() => return Advice::Pruned,
-            _ => {}
-        }
-        match self.survivors(views, WIDTH_TO_MEASURE_A_PART).nodes(views) {
-            ..SMALLEST_PART => Advice::Search(views),
-            SMALLEST_PART..LARGEST_PART => Advice::Search(self.survivors(views, WIDTH_FOR_A_PART).best_pair()),
-            _ => Advice::Divide(views),
-        }
+        let drawings = heuristic.views(self.position).drawings(self.position.shape(), self.position.blank_home());
+        Some(Choice { heuristic, drawings, nodes: survivors.nodes(views) })
     }
 }

@@ -4,8 +4,6 @@
 
 mod choice;
 mod sample;
-mod subtree;
 mod survivors;
 
-pub(crate) use choice::Advice;
-pub(crate) use subtree::Subtree;
+pub(crate) use sample::SampledTree;

@@ -4,12 +4,11 @@
 //! probability p stands for 1/p times as many as its parent did, so sums of weights are unbiased (Knuth 1975; Chen 1992).
 //! The sample also holds nodes a little past the bound, which other views might not prune.
 
-use super::Subtree;
 use crate::{
     Move, Position,
-    heuristic::additive::{Pair, Reads},
+    heuristic::additive::{Catalogue, Pair, Reads},
     pdb::MAX_CELLS,
-    search::tree::automaton,
+    search::tree::{Automaton, automaton},
     sys::with_cpu,
 };
 
@@ -47,14 +46,29 @@ struct Child {
     worth: f64,
 }
 
-impl Subtree<'_> {
+/// One iteration's tree, with the value of every pattern of a catalogue at its root.
+pub(crate) struct SampledTree<'a> {
+    pub(super) catalogue: &'a Catalogue,
+    pub(super) position: &'a Position,
+    automaton: &'a Automaton,
+    values: Vec<u8>,
+    bound: u8,
+}
+
+impl<'a> SampledTree<'a> {
+    /// Returns `None` if the bound is too high for a byte, or a table is damaged.
+    pub fn new(catalogue: &'a Catalogue, position: &'a Position, automaton: &'a Automaton, bound: u64) -> Option<Self> {
+        let values = catalogue.values(position).ok()?;
+        Some(SampledTree { catalogue, position, automaton, values, bound: bound.try_into().ok()? })
+    }
+
     /// Up to about `width` nodes of each depth, the likelier the more of the tree under `views` they lead to.
     pub(super) fn sample(&self, views: Pair, width: usize) -> Sample {
         let (catalogue, count) = (self.catalogue, self.values.len());
         let mut sample = Sample { values: self.values.to_vec(), ..Sample::default() };
-        let mut layer = vec![Node { position: self.position.clone(), pruning: self.pruning, weight: 1.0, row: 0 }];
+        let mut layer = vec![Node { position: self.position.clone(), pruning: automaton::START, weight: 1.0, row: 0 }];
         let (holders, mut threshold, mut reads) = (views.map(|view| catalogue.holders_in(view)), 0.0, Reads::default());
-        with_cpu!(catalogue.level, _cpu => for left in (0..=self.moves_left).rev() {
+        with_cpu!(catalogue.level, _cpu => for left in (0..=self.bound).rev() {
             for node in &layer {
                 let moves = self.automaton.moves(node.pruning, node.position.blank());
                 sample.children.push(node.weight * f64::from(moves.count_ones()));

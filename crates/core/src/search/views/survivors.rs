@@ -11,7 +11,6 @@ const BITS: usize = u64::BITS as usize;
 const STARTS: usize = 24;
 /// No sum of weights can then overflow. A tree with heavier samples is far beyond any search.
 const HEAVIEST: f64 = 1e13;
-const PICKS_IN_A_ROW: usize = 8;
 
 pub(super) struct Survivors {
     /// A row of words for each partition.
@@ -59,12 +58,7 @@ impl Survivors {
     /// a node that both views keep has ancestors that they keep too.
     #[inline(always)]
     pub fn nodes(&self, [first, second]: Pair) -> u64 {
-        self.weight_in_both(self.row(first), self.row(second))
-    }
-
-    #[inline(always)]
-    fn weight_in_both(&self, first: &[u64], second: &[u64]) -> u64 {
-        let each = first.iter().zip(second).zip(&self.weights);
+        let each = self.row(first).iter().zip(self.row(second)).zip(&self.weights);
         each.map(|((first, second), weight)| u64::from((first & second).count_ones()).wrapping_mul(*weight))
             .fold(0, u64::wrapping_add)
     }
@@ -92,24 +86,6 @@ impl Survivors {
             }
             best.1
         })
-    }
-
-    /// Up to `count` partitions, led by these views. Each further one prunes most of what those before it keep. That
-    /// leaves ever fewer nodes to judge by, so after every few it starts again from the views' own nodes.
-    pub fn shortlist(&self, views: Pair, count: usize) -> Vec<usize> {
-        let (partitions, mut chosen, mut kept) = (self.kept.len() / self.weights.len(), views.to_vec(), Vec::new());
-        with_cpu!(self.level, _cpu => for turn in 0..count.min(partitions).saturating_sub(2) {
-            if turn % PICKS_IN_A_ROW == 0 {
-                kept = self.row(views[0]).iter().zip(self.row(views[1])).map(|(first, second)| first & second).collect();
-            }
-            let mut best = (u64::MAX, 0);
-            for partition in (0..partitions).filter(|partition| !chosen.contains(partition)) {
-                best = best.min((self.weight_in_both(&kept, self.row(partition)), partition));
-            }
-            kept.iter_mut().zip(self.row(best.1)).for_each(|(kept, row)| *kept &= row);
-            chosen.push(best.1);
-        });
-        chosen
     }
 }
 

@@ -53,11 +53,6 @@ fn chosen_views_and_ceilings_lose_no_solution_and_make_fewer_nodes() {
         let [usual, fewer] = [&tree, &chosen].map(|it| search(&**it, &[], length - 2, &monitor).1);
         totals = [totals[0] + usual, totals[1] + fewer, totals[2] + tree.sampled_nodes(length - 2).unwrap()];
 
-        // A unit of many millions of nodes is divided, and each part gets views of its own.
-        let high = (length..).step_by(2).find(|&bound| chosen.sampled_nodes(bound).unwrap() > 200_000_000).unwrap();
-        let moves = search(&*chosen, &units.prefix(0)[..1], high, &monitor).0.unwrap();
-        assert!(moves.len() as u64 <= high && problem.is_solved_by(&moves));
-
         let under_ceiling = |headroom| match chosen.search_under_ceiling(&[], length, headroom, &mut monitor.counter())
         {
             Attempt::Found(moves) => Some(moves),

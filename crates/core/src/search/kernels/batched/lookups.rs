@@ -2,10 +2,10 @@
 
 use super::node::{Budget, Child, PackedNode, Parents, Trail};
 use crate::{
-    Move, Position, Shape,
+    Move, Position,
     heuristic::additive::{Additive, AdditiveState, LookupBatch, Numbering, PackedPattern, Pattern, SlideMaps},
     pdb::MAX_TILES,
-    search::tree::{Automaton, Node, automaton},
+    search::tree::{Automaton, Node},
     sys::{Cpu, Lanes, One, PICKABLE, Vector},
 };
 
@@ -38,38 +38,23 @@ impl<'a, const LINES: usize> Lookups<'a, LINES> {
     pub fn new(additive: &'a Additive, position: &Position) -> Option<Self> {
         let (shape, numbering) = (position.shape(), additive.flat_index.as_ref()?.numbering());
         let views = additive.views(position);
-        let patterns = views.patterns.len() * 2 / views.count;
+        let count = views.patterns.len() * 2 / views.count;
         if shape.cells() > PackedNode::<LINES>::CELLS
-            || patterns > PackedNode::<LINES>::PATTERN_COUNT
+            || count > PackedNode::<LINES>::PATTERN_COUNT
             || Self::DIRECT && !numbering.is_direct
         {
             return None;
         }
-        let laid_out: [_; MAX_PATTERNS] = std::array::from_fn(|at| &views.patterns[at % views.patterns.len()]);
+        let laid_out: [_; MAX_PATTERNS] =
+            std::array::from_fn(|at| &views.patterns[at.min(count - 1) % views.patterns.len()]);
         let in_first_view = views.patterns.iter().filter(|pattern| pattern.view == 0).count();
-        Some(Lookups::of_patterns(shape, numbering, &laid_out[..patterns], in_first_view))
-    }
-
-    /// The patterns of two views, which must suit nodes of this size.
-    pub(super) fn of_patterns(
-        shape: Shape,
-        numbering: Numbering<'a>,
-        patterns: &[&'a Pattern],
-        in_first_view: usize,
-    ) -> Self {
         let mut offsets = [0; PICKABLE];
         offsets[..4].copy_from_slice(&Move::ALL.map(|step| shape.offset(step) as u32));
-        let (slides, counts) = (SlideMaps::new(shape, patterns.iter().copied()), (in_first_view, patterns.len()));
-        Lookups {
-            patterns: std::array::from_fn(|at| patterns[at.min(counts.1 - 1)]),
-            counts,
-            numbering,
-            offsets,
-            slides,
-        }
+        let slides = SlideMaps::new(shape, laid_out[..count].iter().copied());
+        Some(Lookups { patterns: laid_out, counts: (in_first_view, count), numbering, offsets, slides })
     }
 
-    /// They are fetched afresh for each piece of work, since a long search may move them to huge pages.
+    /// The tables are fetched afresh for each piece of work, since a long search may move them to huge pages.
     pub(super) fn tables(&self) -> Tables<'a> {
         let mut tables = [&[][..]; MAX_PATTERNS];
         for (words, pattern) in tables[..self.counts.1].iter_mut().zip(self.patterns) {
@@ -88,22 +73,11 @@ impl<'a, const LINES: usize> Lookups<'a, LINES> {
         let (first, all) = self.counts;
         // A single view is laid out twice, and has its values once.
         let known = if self.patterns[first].view == 0 { first } else { all };
-        let values: [u8; MAX_PATTERNS] =
-            std::array::from_fn(|at| start.state.values[if at < known { at } else { at - known }]);
-        self.pack_values(&start.position, &values[..all], (start.pruning, left), automaton)
-    }
-
-    /// The same, given the value of each pattern.
-    pub(super) fn pack_values(
-        &self,
-        position: &Position,
-        values: &[u8],
-        (pruning, left): (automaton::State, u32),
-        automaton: &Automaton,
-    ) -> Option<PackedNode<LINES>> {
+        let Node { position, state, pruning } = start;
         let (mut node, mut sums, mut owners) = (PackedNode::EMPTY, [0; 2], [0; 32]);
-        for (at, (pattern, &value)) in self.patterns.iter().zip(values).enumerate() {
-            let view = usize::from(at >= self.counts.0);
+        for (at, pattern) in self.patterns[..all].iter().enumerate() {
+            let value = state.values[at % known];
+            let view = usize::from(at >= first);
             sums[view] += u32::from(value);
             node.set_pattern(at as u32, PackedPattern::new(pattern.cells(position, &mut [0; MAX_TILES]), value));
             pattern.placement.homes.iter().for_each(|&home| owners[usize::from(home) % 32] |= (at as u8) << (4 * view));
@@ -111,7 +85,7 @@ impl<'a, const LINES: usize> Lookups<'a, LINES> {
         position.tiles().for_each(|(cell, home)| node.set_owners(cell as u32, owners[home]));
         let slack = |view: usize| u8::try_from(left.checked_sub(sums[view])? / 2).ok().map(u32::from);
         let budget = (sums[0] + 2 * slack(0)?) | slack(0)? << 16 | slack(1)? << 24;
-        let (blank, moves) = (position.blank() as u32, automaton.moves(pruning, position.blank()));
+        let (blank, moves) = (position.blank() as u32, automaton.moves(*pruning, position.blank()));
         let seed = Child::seed(One(blank), Budget(One(budget)), One(moves), One(pruning >> 4));
         node.set_head(seed.0.0, budget, Trail::EMPTY);
         Some(node)

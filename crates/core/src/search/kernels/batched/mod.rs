@@ -3,7 +3,6 @@
 mod ceiling;
 mod fringe;
 mod frontier;
-mod local_views;
 mod lookups;
 mod node;
 mod pipeline;

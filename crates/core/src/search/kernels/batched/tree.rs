@@ -6,7 +6,6 @@ use super::{
     Lookups,
     ceiling::Ceiling,
     frontier::Policy,
-    local_views::LocalViews,
     node::{PackedNode, Trail},
     pipeline::{MAX_PARENTS, Pipeline},
     rounds::{End, Rounds},
@@ -25,7 +24,7 @@ use crate::{
             Attempt, Automaton, Candidate, Children, Choice, Conclusion, Expander, Layer, Node, Tree, WideTree,
             WorkUnits, layer,
         },
-        views::Subtree,
+        views::SampledTree,
     },
     sys::{Level, with_cpu},
 };
@@ -36,26 +35,11 @@ pub(crate) struct Batched<'a, const LINES: usize> {
     on_gpu: Option<GpuTree<'a>>,
     /// The workspace that holds the last iteration's tree.
     kept: Mutex<Option<Loan<'a>>>,
-    /// The partitions from which the views for each part of a work unit are chosen.
-    shortlist: Option<&'a Catalogue>,
 }
 
 impl<'a, const LINES: usize> Batched<'a, LINES> {
     pub fn new(scalar: ScalarTree<'a, Additive>, lookups: Lookups<'a, LINES>, on_gpu: Option<GpuTree<'a>>) -> Self {
-        Batched { scalar, lookups, on_gpu, kept: Mutex::default(), shortlist: None }
-    }
-
-    /// There is no end if there is no shortlist.
-    fn search_under_local_views(&self, prefix: &[Move], bound: u64, counter: &mut NodeCounter) -> Option<End> {
-        let (ScalarTree { estimator, root, automaton, options }, before) = (&self.scalar, counter.generated);
-        let shortlist = self.shortlist.filter(|_| prefix.len() as u64 <= bound)?;
-        let whole = Subtree::whole(shortlist, &root.position, automaton, bound)?;
-        let unit = prefix.iter().fold(whole, |tree, &step| tree.after(step));
-        let (numbering, loan) = (estimator.flat_index.as_ref()?.numbering(), options.workspaces.lend::<LINES>()?);
-        let mut search = LocalViews::<LINES> { numbering, loan, capacity: options.workspaces.capacity };
-        let end = search.search(&unit, shortlist.usual, counter);
-        shortlist.huge_pages.count(counter.generated - before);
-        Some(end)
+        Batched { scalar, lookups, on_gpu, kept: Mutex::default() }
     }
 
     fn search_below(
@@ -123,7 +107,7 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
     }
 
     fn search(&self, prefix: &[Move], bound: u64, counter: &mut NodeCounter) -> Conclusion {
-        let (scalar, mut path) = (&self.scalar, prefix.to_vec());
+        let scalar = &self.scalar;
         // Work units are ordered among themselves. Within one, depth-first is quicker, since it stays in the cache.
         let ordered = scalar.options.techniques.has(Technique::Ordering) && prefix.is_empty();
         let policy = match (ordered, scalar.options.techniques.has(Technique::Fringe)) {
@@ -131,14 +115,7 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
             (true, false) => Policy::BestFirst,
             (false, _) => Policy::DepthFirst,
         };
-        match (!prefix.is_empty()).then(|| self.search_under_local_views(prefix, bound, counter)).flatten() {
-            // Every partition's sum has the parity of the root's, so each pruned node went at least to the next such sum.
-            Some(End::Exhausted) => return Conclusion::Exhausted(2 - (bound.abs_diff(self.estimate()) % 2) as u32),
-            Some(End::Stopped) => return Conclusion::Stopped,
-            Some(End::Solved(first_moves, _)) => path.extend(first_moves),
-            Some(End::TooLarge) | None => {}
-        }
-        self.search_below(path, bound, (policy, None), counter)
+        self.search_below(prefix.to_vec(), bound, (policy, None), counter)
     }
 
     fn has_ceiling(&self) -> bool {
@@ -170,22 +147,21 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
     fn choose_views(&self, bound: u64, nodes: u64, counter: &mut NodeCounter) -> Option<Choice> {
         let ScalarTree { root, automaton, options, .. } = &self.scalar;
         let catalogue = options.catalogues?(&root.position, nodes)?;
-        Subtree::whole(&catalogue, &root.position, automaton, bound)?.choose(nodes, counter)
+        SampledTree::new(&catalogue, &root.position, automaton, bound)?.choose(nodes, counter)
     }
 
-    fn under<'a>(&'a self, Choice { heuristic, shortlist, .. }: &'a Choice) -> Option<Box<dyn Tree + 'a>> {
+    fn under<'a>(&'a self, Choice { heuristic, .. }: &'a Choice) -> Option<Box<dyn Tree + 'a>> {
         let ScalarTree { root: Node { position, .. }, automaton, options, .. } = &self.scalar;
         let root = Node::root(position, heuristic.start(position).ok()?);
         let scalar = ScalarTree { estimator: heuristic, root, automaton: automaton.clone(), options: *options };
         let on_gpu = self.on_gpu.as_ref().map(|tree| GpuTree::new(&scalar, tree.gpu));
-        let tree = Batched::<LINES>::new(scalar, Lookups::new(heuristic, position)?, on_gpu);
-        Some(Box::new(Batched { shortlist: Some(shortlist).filter(|it| it.partitions.len() > 2), ..tree }))
+        Some(Box::new(Batched::<LINES>::new(scalar, Lookups::new(heuristic, position)?, on_gpu)))
     }
 
     fn sampled_nodes(&self, bound: u64) -> Option<u64> {
         let ScalarTree { estimator, root, automaton, .. } = &self.scalar;
         let catalogue = Catalogue::of_views(estimator, &root.position);
-        Some(Subtree::whole(&catalogue, &root.position, automaton, bound)?.usual_nodes())
+        Some(SampledTree::new(&catalogue, &root.position, automaton, bound)?.usual_nodes())
     }
 
     fn on_gpu(&self) -> Option<&dyn WideTree> {
