@@ -100,7 +100,8 @@ impl Context {
         let cost = Cost::either(args.metric, args.cost)?;
         let console = Arc::<Console>::default();
         let cancel = Arc::<AtomicBool>::default();
-        let (for_notes, for_tables) = (console.clone(), console.clone());
+        let for_notes = console.clone();
+        let for_tables = console.clone();
         let builder = Solver::builder()
             .goal(goal.clone())
             .cost(cost.clone().unwrap_or_default())
@@ -154,7 +155,9 @@ impl Context {
 
     /// Prints a job's note and its fault, and gives the exit status that those call for.
     pub fn remark_on(&self, job: &Job) -> Exit {
-        job.note.iter().for_each(|note| self.console.say(&format!("note: {}", worded(note))));
+        if let Some(note) = &job.note {
+            self.console.say(&format!("note: {}", worded(note)));
+        }
         let Some(fault) = job.fault() else { return Exit::Success };
         self.console.say(&format!("error: {}", worded(&fault)));
         if fault.kind() == ErrorKind::Io { Exit::Failure } else { Exit::BadInput }

@@ -24,7 +24,8 @@ pub struct Progress<'a> {
 
 impl<'a> Progress<'a> {
     pub fn new(batch: &'a Batch<'a>, has_time_limit: bool, context: &'a Context) -> Self {
-        let (started, shares_screen) = (Instant::now(), context.output.is_none() && io::stdout().is_terminal());
+        let started = Instant::now();
+        let shares_screen = context.output.is_none() && io::stdout().is_terminal();
         Progress { batch, context, started, last_answer: started, shares_screen, has_time_limit }
     }
 
@@ -41,10 +42,8 @@ impl<'a> Progress<'a> {
     fn long_search(&self) -> Option<String> {
         let (index, outcome) = self.batch.long_search(TIME_BEFORE_STATUS)?;
         let upper = outcome.cost().map_or(" or more".into(), |cost| format!(" to {}", words::decimal(cost)));
-        let (lower, unit) = (
-            words::decimal(outcome.cost_lower_bound()),
-            if self.context.cost().is_weighted() { "in cost" } else { "moves" },
-        );
+        let lower = words::decimal(outcome.cost_lower_bound());
+        let unit = if self.context.cost().is_weighted() { "in cost" } else { "moves" };
         let rate = outcome.generated() as f64 / outcome.elapsed().as_secs_f64() / 1e6;
         let left = outcome.time_left_in_iteration().filter(|left| !left.is_zero());
         let left =

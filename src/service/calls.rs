@@ -133,11 +133,14 @@ impl Caller<'_> {
             formats.progress_formats.into_iter().map(writer).collect::<Result<_>>()?;
         let mut writer = writer(formats.format.unwrap_or(AnswerFormat::Csv))?;
         let mut hint = ReadingHint::new(self.puzzle.has_goal(), ToString::to_string);
-        let (mut text, mut errors, mut warnings) = (String::new(), Vec::new(), Vec::new());
+        let mut text = String::new();
+        let mut errors = Vec::new();
+        let mut warnings = Vec::new();
         self.each_answer(boards, writing.wanted()?, |answer| {
             let job = &answer.job;
             text += &writer.next_text(&answer);
-            let (error, contradiction) = (job.fault().map(|fault| fault.to_string()), answer.contradiction());
+            let error = job.fault().map(|fault| fault.to_string());
+            let contradiction = answer.contradiction();
             let said: Vec<String> = job
                 .note
                 .iter()
@@ -214,9 +217,10 @@ impl Caller<'_> {
         } = generation;
         let length =
             text_of(&length).map(|text| text.trim_matches(['[', ']']).replace(',', "-").parse()).transpose()?;
-        let (shape, time_limit) = (self.puzzle.shape()?.map_or(Shape::new(4, 4), Ok)?, self.solver.limits().time);
+        let shape = self.puzzle.shape()?.map_or(Shape::new(4, 4), Ok)?;
+        let time_limit = self.solver.limits().time;
         let recipe = Recipe { count, walk, length, per_length, is_unsolvable, is_distinct, time_limit };
-        recipe.boards((shape, seed.unwrap_or_default()), self.solver, &|_| {})?.map(|made| Ok(rows(&made?.0))).collect()
+        recipe.boards(shape, seed.unwrap_or_default(), self.solver, &|_| {})?.map(|made| Ok(rows(&made?.0))).collect()
     }
 
     fn compare(&self, boards: Boards, Entrants { heuristics, labels }: &Entrants) -> Result<Value> {
@@ -241,12 +245,14 @@ impl Caller<'_> {
             };
             Entrant::prepare(&configuration, self.solver.to_builder(), &jobs)
         };
-        let (entrants, mut rows) =
-            (heuristics.iter().enumerate().map(entrant).collect::<Result<Vec<_>>>()?, Vec::new());
-        let (comparison, report) =
-            (Comparison::run(&entrants, &jobs, true, &mut rows)?, ComparisonReport::new(&entrants, 0, heuristics));
+        let entrants = heuristics.iter().enumerate().map(entrant).collect::<Result<Vec<_>>>()?;
+        let mut rows = Vec::new();
+        let comparison = Comparison::run(&entrants, &jobs, true, &mut rows)?;
+        let report = ComparisonReport::new(&entrants, 0, heuristics);
         let mut answer = json!({ "rows": rows.iter().map(|row| report.record(row)).collect::<Value>() });
-        TableStyle::ALL.iter().for_each(|&style| answer[style.name()] = report.tables(&comparison, style).into());
+        for &style in TableStyle::ALL.iter() {
+            answer[style.name()] = report.tables(&comparison, style).into();
+        }
         Ok(answer)
     }
 
@@ -276,12 +282,14 @@ impl Caller<'_> {
             return Err(Error::invalid(format!("this board is unsolvable: {}", problem.solvability())));
         }
         kept.take_if(|(known, _)| known.rules() != problem.rules() || known.cost() != problem.cost());
-        let (coach, mut game) =
-            (&mut kept.get_or_insert_with(|| (problem.clone(), Coach::default())).1, Game::new(problem.clone()));
+        let coach = &mut kept.get_or_insert_with(|| (problem.clone(), Coach::default())).1;
+        let mut game = Game::new(problem.clone());
         let path = moves_on(problem.board(), solution, moves_of)?;
         problem.board().after(&path)?;
         let (earlier, last) = path.split_at(path.len().saturating_sub(last_turn));
-        earlier.iter().for_each(|&step| game.slide(step));
+        for &step in earlier.iter() {
+            game.slide(step);
+        }
         game.take_turn(last.to_vec());
         for _ in 0..Coach::MOST_WANTED {
             let Some((board, known)) = coach.wanted(&game) else { break };
@@ -290,10 +298,12 @@ impl Caller<'_> {
         }
         let described = |advice: Advice| {
             let turn: Vec<Move> = advice.next.iter().flat_map(|&step| vec![step; advice.run]).collect();
-            let (cost, lower_bound) = (json_number(advice.cost), json_number(advice.lower_bound));
+            let cost = json_number(advice.cost);
+            let lower_bound = json_number(advice.lower_bound);
             json!({ "next": moves_of.letters(&turn), "cost": cost, "lower_bound": lower_bound, "proved": advice.is_proved() })
         };
-        let (now, start) = (coach.advice_in(&game).map(described), coach.advice(game.start()).map(described));
+        let now = coach.advice_in(&game).map(described);
+        let start = coach.advice(game.start()).map(described);
         Ok(
             json!({ "now": now, "start": start, "spent": json_number(game.cost()), "lost": coach.lost_by_last_turn(&game).map(json_number) }),
         )

@@ -76,7 +76,9 @@ impl Service {
         let solver = self.solver_for(&request, &attachments, trace.as_ref())?;
         let caller = Caller { solver: &solver, puzzle: &request.puzzle, attachments: &attachments };
         let answer = caller.answer(request.call, &self.coach)?;
-        trace.iter().try_for_each(Trace::finish)?;
+        if let Some(trace) = &trace {
+            trace.finish()?;
+        }
         if solver.is_cancelled() { Err(Error::cancelled()) } else { Ok(answer.to_string()) }
     }
 
@@ -116,13 +118,15 @@ impl Service {
                 None => builder.build(),
             },
         };
-        let (listener, progress) = (self.on_table_event.clone(), attachments.on_progress.clone());
+        let listener = self.on_table_event.clone();
+        let progress = attachments.on_progress.clone();
         let report = move |value: Value| {
             if let Some(progress) = &progress {
                 progress(&value);
             }
         };
-        let (on_note, on_event) = (report.clone(), move |event: TableEvent| {
+        let on_note = report.clone();
+        let on_event = move |event: TableEvent| {
             match event {
                 TableEvent::Started(plan) => report(json!({ "built": 0, "bytes": plan.disk_bytes })),
                 TableEvent::Advanced(share) => report(json!({ "built": share })),
@@ -132,7 +136,7 @@ impl Service {
                 _ => {}
             }
             listener(event);
-        });
+        };
         let builder = kept.to_builder().cancel(attachments.cancel.clone()).on_table_event(on_event);
         let on_device_note = on_note.clone();
         let mut builder = builder.on_device_note(move |note| on_device_note(json!({ "note": note })));
@@ -149,7 +153,8 @@ impl Service {
 }
 
 fn open_trace(path: &Path, limit: Option<f64>) -> Result<Trace> {
-    let (mut file, name) = (std::io::BufWriter::new(OutputFile::open(path)?), path.to_owned());
+    let mut file = std::io::BufWriter::new(OutputFile::open(path)?);
+    let name = path.to_owned();
     let write = move |text: &str, is_last: bool| {
         let written = file.get_mut().begin().and_then(|()| file.write_all(text.as_bytes()));
         written

@@ -138,7 +138,8 @@ impl Boards {
                 Box::new(if pairs { reader.in_pairs() } else { reader }.jobs(&name, goal, cost))
             }
             Source::Values(values) => {
-                let (cost, mut tasks) = (cost.unwrap_or_default(), Tasks::new());
+                let cost = cost.unwrap_or_default();
+                let mut tasks = Tasks::default();
                 Box::new((1..).zip(values).map(move |(index, value)| {
                     let task = parser
                         .whole_board(&text_of(value.get("board").unwrap_or(&value)).unwrap_or_default())
@@ -158,7 +159,9 @@ impl Boards {
                     })?,
                     _ => return Err(Error::invalid("array_shape is one or two numbers")),
                 };
-                let (cost, mut tasks, count) = (cost.unwrap_or_default(), Tasks::new(), tiles.len() / shape.cells());
+                let cost = cost.unwrap_or_default();
+                let mut tasks = Tasks::default();
+                let count = tiles.len() / shape.cells();
                 Box::new((1..).zip(0..count).map(move |(index, at)| {
                     let board = parser.board_of_tiles(shape, &tiles[at * shape.cells()..][..shape.cells()]);
                     job(index, None, board.and_then(|board| tasks.next(board, &goal, &cost)))

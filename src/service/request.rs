@@ -64,7 +64,7 @@ options! {
     Writing { notation: Option<Notation>, all: bool, count: bool, max_solutions: Option<usize>, optimal_moves: bool }
     Formats {
         format: Option<AnswerFormat>,
-        /// Those in which each answer is reported as it comes.
+        /// The formats in which each answer is reported as it comes.
         progress_formats: Vec<AnswerFormat>,
     }
     Solution { solution: Value }

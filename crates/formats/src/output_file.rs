@@ -35,7 +35,8 @@ impl OutputFile {
     /// # Errors
     /// If it cannot be written, or another run is writing it.
     pub fn open(path: impl Into<PathBuf>) -> Result<OutputFile> {
-        let (path, mut options) = (path.into(), File::options());
+        let path = path.into();
+        let mut options = File::options();
         let is_new = fs::symlink_metadata(&path).is_err();
         options.write(true).create(true).truncate(false);
         // A lock on Windows would keep readers out too. There the file is opened to be shared only with them.

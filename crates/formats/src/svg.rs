@@ -50,8 +50,10 @@ fn paint_for(problem: &Problem) -> impl Fn(u8, usize) -> String {
 
 /// A problem's board, with its tiles coloured by class. Its goal stands beside it, unless that is the usual one.
 pub fn problem(problem: &Problem) -> String {
-    let (board, paint) = (problem.board(), paint_for(problem));
-    let (title, (width, height)) = (format!("The board {board}"), extent(board.shape()));
+    let board = problem.board();
+    let paint = paint_for(problem);
+    let title = format!("The board {board}");
+    let (width, height) = extent(board.shape());
     if Problem::new(board, &Goal::BlankLast, problem.cost()).is_ok_and(|usual| usual.rules() == problem.rules()) {
         return document((width, height), 1.0, &title, &still(board, &paint, None));
     }
@@ -140,10 +142,13 @@ fn backdrop((width, height): (usize, usize)) -> String {
 
 fn draw_strip(start: &Board, moves: &[&[Move]], paint: Paint) -> Result<String> {
     let (width, height) = extent(start.shape());
-    let (pitch_across, pitch_down) = (width + 3 * RIM, height + CAPTION + 2 * RIM);
-    let (across, down) = (STEPS_IN_A_ROW.min(moves.len() + 1), (moves.len() + 1).div_ceil(STEPS_IN_A_ROW));
+    let pitch_across = width + 3 * RIM;
+    let pitch_down = height + CAPTION + 2 * RIM;
+    let across = STEPS_IN_A_ROW.min(moves.len() + 1);
+    let down = (moves.len() + 1).div_ceil(STEPS_IN_A_ROW);
     let size = (across * pitch_across + RIM, down * pitch_down + RIM);
-    let (mut body, mut board) = (backdrop(size), start.clone());
+    let mut body = backdrop(size);
+    let mut board = start.clone();
     for number in 0..=moves.len() {
         let turn = number.checked_sub(1).map_or(&[][..], |last| moves[last]);
         board = board.after(turn)?;
@@ -151,7 +156,8 @@ fn draw_strip(start: &Board, moves: &[&[Move]], paint: Paint) -> Result<String> 
         let caption = moved.map_or("Start".into(), |cell| {
             format!("{number}. tile {} {}", board.tiles()[cell], turn[0].opposite().to_string().to_lowercase())
         });
-        let (x, y) = (number % STEPS_IN_A_ROW * pitch_across + 2 * RIM, number / STEPS_IN_A_ROW * pitch_down + 2 * RIM);
+        let x = number % STEPS_IN_A_ROW * pitch_across + 2 * RIM;
+        let y = number / STEPS_IN_A_ROW * pitch_down + 2 * RIM;
         let _ = write!(
             body,
             r#"<g transform="translate({x} {y})">{}<text x="{}" y="{}" font-size="{}" font-weight="400">{caption}</text></g>"#,
@@ -202,7 +208,8 @@ fn still(board: &Board, paint: Paint, moved: Option<usize>) -> String {
 }
 
 fn draw_tile(shape: Shape, cell: usize, tile: impl Display, colour: &str, [sliding, tinting]: [&str; 2]) -> String {
-    let (side, corner) = (PITCH - GAP, corner(shape, cell));
+    let side = PITCH - GAP;
+    let corner = corner(shape, cell);
     let face = format!(r#"<rect width="{side}" height="{side}" rx="9" fill="{colour}">{tinting}</rect>"#);
     format!(
         "\n<g transform=\"translate({corner})\">{sliding}{face}<text x=\"{}\" y=\"{}\">{tile}</text></g>",
@@ -212,7 +219,8 @@ fn draw_tile(shape: Shape, cell: usize, tile: impl Display, colour: &str, [slidi
 }
 
 fn document((width, height): (usize, usize), scale: f64, title: &str, body: &str) -> String {
-    let (shown_width, shown_height) = (width as f64 * scale, height as f64 * scale);
+    let shown_width = width as f64 * scale;
+    let shown_height = height as f64 * scale;
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{shown_width}\" height=\"{shown_height}\" \
          viewBox=\"0 0 {width} {height}\" role=\"img\" font-family=\"Helvetica, Arial, sans-serif\" font-size=\"25\" \

@@ -46,7 +46,7 @@ pub struct Trace(Arc<Mutex<Writer>>);
 
 impl Trace {
     /// A trace in the format that the extension of `path` names: `jsonl`, `csv`, `dot`, or else the table.
-    /// It ends at a limit in megabytes.
+    /// The trace ends at a limit in megabytes.
     pub fn new(path: &Path, moves_of: MovesOf, limit: Option<f64>, sink: TraceSink) -> Trace {
         let format = match path
             .extension()
@@ -84,7 +84,8 @@ impl Trace {
             writer.bytes += text.len();
             writer.written = (writer.sink)(&text, false);
             if writer.is_full() {
-                let (limit, rows) = (words::decimal(writer.megabytes_allowed), words::count(writer.rows, "expansion"));
+                let limit = words::decimal(writer.megabytes_allowed);
+                let rows = words::count(writer.rows, "expansion");
                 let cause = format!("the trace ends at its limit of {limit} MB, after {rows}, and the search goes on");
                 note(Error::invalid(cause).with_remedy(Remedy::RaiseTraceLimit));
             }
@@ -117,7 +118,8 @@ impl Writer {
         if expansion.number == 0 {
             (self.searches, self.first_row) = (self.searches + 1, self.rows);
         }
-        let (row, parent) = (self.rows, expansion.parent.map(|parent| self.first_row + parent));
+        let row = self.rows;
+        let parent = expansion.parent.map(|parent| self.first_row + parent);
         self.rows += 1;
         let letters = self.moves_of.letters(&expansion.moves);
         let [g, h, f] = [expansion.g, expansion.h, expansion.f].map(words::decimal);
@@ -142,7 +144,8 @@ impl Writer {
                 format!("  {row} [label=\"#{row}\\n{grid}\\ng={g} h={h} f={f}\"{style}];\n{edge}")
             }
             Format::Table => {
-                let (board, gap) = (expansion.board.to_string(), if row > 0 { "\n" } else { "" });
+                let board = expansion.board.to_string();
+                let gap = if row > 0 { "\n" } else { "" };
                 let line = |[step, from, board_cell, g, h, f]: [&str; 6], frontier: &str| {
                     let line =
                         format!("{step:>5}  {from:<9} {board_cell:<0$} {g:>4} {h:>4} {f:>4}  {frontier}", board.len());

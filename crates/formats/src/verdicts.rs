@@ -58,7 +58,9 @@ impl VerdictWriter {
             return name + &verdict_text(verdict, self.moves_of);
         }
         let mut record = verdict_json(verdict, self.moves_of);
-        name.into_iter().for_each(|name| record["submission"] = name.into());
+        if let Some(name) = name {
+            record["submission"] = name.into();
+        }
         if self.format == VerdictFormat::Jsonl {
             return format!("{record}\n");
         }

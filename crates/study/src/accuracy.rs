@@ -37,7 +37,9 @@ impl Accuracy {
     /// The same for each distance, rounded down.
     pub fn by_depth(pairs: &[(f64, f64)]) -> BTreeMap<u32, Accuracy> {
         let mut groups: BTreeMap<u32, Vec<(f64, f64)>> = BTreeMap::new();
-        pairs.iter().for_each(|&pair| groups.entry(pair.1 as u32).or_default().push(pair));
+        for &pair in pairs.iter() {
+            groups.entry(pair.1 as u32).or_default().push(pair);
+        }
         groups.into_iter().map(|(depth, pairs)| (depth, Accuracy::of(&pairs))).collect()
     }
 }

@@ -14,7 +14,7 @@ fn destinations(shape: Shape) -> Vec<[usize; 4]> {
 
 #[inline]
 fn blank_of(board: &[u8], index: usize) -> Result<usize> {
-    // It has no branch that depends on the tiles, so it runs on whole vectors.
+    // This loop has no branch that depends on the tiles, so it runs on whole vectors.
     let count_and_place =
         |(count, place), (cell, &tile): (u32, &u8)| (count + u32::from(tile == 0), place + cell * u32::from(tile == 0));
     match (0..).zip(board).fold((0, 0), count_and_place) {

@@ -146,12 +146,14 @@ impl BoardGenerator {
         on_try: &dyn Fn(&Outcome),
     ) -> Result<Board> {
         let problem = self.problem_for(solver)?;
-        let (goal, cells) = (problem.goal().clone(), self.goal.shape().cells());
+        let goal = problem.goal().clone();
+        let cells = self.goal.shape().cells();
         // Building them is no part of the time limit.
         solver.search_problem(&problem).tables()?;
         let hunt =
             Hunt { solver, goal: &goal, deadline: difficulty.time_limit.map(|limit| Instant::now() + limit), on_try };
-        let (shortest, longest) = (*difficulty.lengths.start(), self.longest_possible().min(*difficulty.lengths.end()));
+        let shortest = *difficulty.lengths.start();
+        let longest = self.longest_possible().min(*difficulty.lengths.end());
         let length = if shortest < longest {
             shortest + below(&mut self.random, (longest - shortest + 1) as usize) as u32
         } else {
@@ -214,10 +216,11 @@ impl BoardGenerator {
 
     /// The end of a walk of `moves` that is proved to need at least `shortest`. The walk itself is the upper bound.
     fn walk_away(&mut self, shortest: u32, moves: u32, hunt: &Hunt) -> Result<Option<Board>> {
-        let (shape, start) =
-            (self.goal.shape(), Problem::new(&self.goal, hunt.goal, hunt.solver.cost())?.position().clone());
+        let shape = self.goal.shape();
+        let start = Problem::new(&self.goal, hunt.goal, hunt.solver.cost())?.position().clone();
         for steepness in (1..=STEEPENING_TRIES).chain([STEEPENING_TRIES; 3 * STEEPENING_TRIES]) {
-            let (mut position, mut path) = (start.clone(), Vec::<Move>::new());
+            let mut position = start.clone();
+            let mut path = Vec::<Move>::new();
             while path.len() < moves as usize {
                 let steps = Move::each_in(shape.legal_moves(position.blank()))
                     .filter(|step| path.last() != Some(&step.opposite()));
@@ -280,7 +283,8 @@ impl BoardGenerator {
 
     /// A home away from the corner adds at most its distance from there.
     fn longest_possible(&self) -> u32 {
-        let (shape, upright) = (self.goal.shape(), self.goal.shape().upright());
+        let shape = self.goal.shape();
+        let upright = self.goal.shape().upright();
         let (row, col) = shape.locate(self.goal.blank());
         let from_corner = row.min(shape.rows() - 1 - row) + col.min(shape.cols() - 1 - col);
         let known = DIAMETERS.iter().find(|(sides, _)| *sides == (upright.rows(), upright.cols()));
@@ -292,7 +296,10 @@ impl BoardGenerator {
     /// Takes short walks, and keeps each that ends no farther from the wanted length. Only lengths steer it, and
     /// never which solution was found, so threads and tables do not change the board.
     fn climb(&mut self, length: u32, most_nodes: u64, hunt: &Hunt) -> Result<Option<Board>> {
-        let (mut board, mut reached, mut stale, mut nodes) = (self.goal.clone(), 0_u32, 0, 0);
+        let mut board = self.goal.clone();
+        let mut reached = 0_u32;
+        let mut stale = 0;
+        let mut nodes = 0;
         for _ in 0..MOST_TRIES {
             let gap = length.abs_diff(reached);
             let moves = if reached > length {

@@ -56,7 +56,9 @@ impl BoardGenerator {
     fn shuffles(&mut self) -> impl Iterator<Item = Board> {
         let mut tiles = self.goal.tiles().to_vec();
         std::iter::repeat_with(move || {
-            (1..tiles.len()).rev().for_each(|last| tiles.swap(last, below(&mut self.random, last + 1)));
+            for last in (1..tiles.len()).rev() {
+                tiles.swap(last, below(&mut self.random, last + 1));
+            }
             self.goal.rearranged(tiles.clone())
         })
     }
@@ -68,7 +70,8 @@ impl BoardGenerator {
 
     /// A nearby solvable board. Each change is as likely as its undoing, so repeating it favours no board.
     pub(super) fn nudge(&mut self, board: &Board) -> Board {
-        let (shape, mut next) = (board.shape(), board.clone());
+        let shape = board.shape();
+        let mut next = board.clone();
         let steps: [Move; 3] = std::array::from_fn(|_| Move::ALL[below(&mut self.random, 4)]);
         if below(&mut self.random, 2) == 0 {
             return board.after(&steps[..1 + below(&mut self.random, 3)]).unwrap_or(next);
@@ -108,7 +111,7 @@ impl Distinct {
     /// Draws until a new board comes.
     ///
     /// # Errors
-    /// Those of `draw`, or if so many draws bring nothing new that there are likely to be no more such boards.
+    /// If `draw` fails, or if so many draws bring nothing new that there are likely to be no more such boards.
     pub fn next(&mut self, mut draw: impl FnMut() -> Result<Board>) -> Result<Board> {
         for _ in 0..1000 + 30 * self.0.len() {
             let board = draw()?;

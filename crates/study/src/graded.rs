@@ -58,21 +58,26 @@ impl Grader {
             if let Some(found) = self.waiting.get_mut(&length).and_then(VecDeque::pop_front) {
                 return Ok(found);
             }
-            let (mut tasks, mut answers) = (Tasks::new(), Vec::<Answer>::new());
+            let mut tasks = Tasks::default();
+            let mut answers = Vec::<Answer>::new();
             let job = |index: u64| {
                 let board = self.candidate(length, generator, &problem);
                 Ok(Job::new(index, "generate", tasks.next(board, problem.goal(), problem.cost())?))
             };
             let jobs: Vec<Job> = (1..=wanted.div_ceil(2).min(CANDIDATES_AT_ONCE)).map(job).collect::<Result<_>>()?;
-            let (count, step) = (jobs.len(), 0.06 / (jobs.len() as f64).sqrt());
+            let count = jobs.len();
+            let step = 0.06 / (jobs.len() as f64).sqrt();
             Batch::new(solver, Wanted::One).solve(jobs.into_iter(), &mut answers)?;
             if answers.len() < count || answers.iter().any(|it| it.outcome.limit() == Some(Limit::Cancelled)) {
                 return Err(Error::cancelled());
             }
-            answers.last().into_iter().for_each(|last| on_try(&last.outcome));
+            if let Some(last) = answers.last() {
+                on_try(&last.outcome);
+            }
             for Answer { job, outcome, .. } in answers {
-                let (found, board) = (outcome.lower_bound(), job.task?.board().clone());
-                // The effort settles where a third of the candidates fall short.
+                let found = outcome.lower_bound();
+                let board = job.task?.board().clone();
+                // Scramble more after a board that was too easy, and less otherwise, so that a third are too easy.
                 self.effort *= if found < length { 1.0 + step } else { 1.0 - step / 2.0 };
                 misses += 1;
                 let is_wanted =
@@ -102,7 +107,8 @@ impl Grader {
             let moves = self.effort as u32;
             return generator.walk(moves + if problem.is_standard() { (moves + length) % 2 } else { 0 });
         }
-        let (homes, shape) = (generator.goal.cells_by_tile(), generator.goal.shape());
+        let homes = generator.goal.cells_by_tile();
+        let shape = generator.goal.shape();
         let distance = |board: &Board| -> u32 {
             let tiles = board.tiles().iter().enumerate().filter(|&(_, &tile)| tile > 0);
             tiles.map(|(cell, &tile)| shape.distance(cell, homes[usize::from(tile)].into())).sum()

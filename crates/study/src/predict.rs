@@ -53,11 +53,14 @@ impl Predictor {
             let mut weight = 1.0;
             for stage in 1..=stages {
                 sample.sort_by_key(|it| it.0);
-                let (each, highest) = (weight / sample.len() as f64, sample[sample.len() - 1].0);
+                let each = weight / sample.len() as f64;
+                let highest = sample[sample.len() - 1].0;
                 let ceiling = sample[(sample.len() as f64 * KEPT_IN_A_STAGE) as usize].0.min(highest.saturating_sub(1));
                 let kept =
                     if stage == stages || highest == 0 { 0 } else { sample.partition_point(|it| it.0 <= ceiling) };
-                sample.drain(kept..).for_each(|(value, board)| mass[board.blank()][value as usize] += each);
+                for (value, board) in sample.drain(kept..) {
+                    mass[board.blank()][value as usize] += each;
+                }
                 if kept == 0 {
                     break;
                 }
@@ -108,8 +111,8 @@ impl Predictor {
     }
 
     pub(super) fn measure_each(&self, solver: &Solver, bound: u32, starts: usize, seed: u64) -> Result<Vec<f64>> {
-        let (mut generator, suits) =
-            (BoardGenerator::new(&self.goal, seed), |board: &Board| self.suits(board.blank(), bound));
+        let mut generator = BoardGenerator::new(&self.goal, seed);
+        let suits = |board: &Board| self.suits(board.blank(), bound);
         let boards: Vec<Board> = match every_board(&self.goal, starts) {
             Some(all) => all.into_iter().filter(suits).collect(),
             None => std::iter::repeat_with(|| generator.uniform()).filter(suits).take(starts.max(1)).collect(),

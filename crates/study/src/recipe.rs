@@ -29,7 +29,8 @@ impl Recipe {
     /// The boards, as they are asked for. `on_try` hears of those that are tried for a length.
     pub fn boards<'a>(
         self,
-        (shape, seed): (Shape, u64),
+        shape: Shape,
+        seed: u64,
         solver: &'a Solver,
         on_try: &'a dyn Fn(&Outcome),
     ) -> Result<impl Iterator<Item = Result<Labelled>> + 'a> {

@@ -174,12 +174,15 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<Exit> {
         roster = roster_of(boards.jobs(args.moves, context)?)?;
         jobs = boards.jobs(args.moves, context)?;
     }
-    if may_have_no_boards && roster.len() == 0 {
+    if may_have_no_boards && roster.count() == 0 {
         let scrambles = scrambles(args, context)?;
-        scrambles.iter().for_each(|job| roster.add(job));
+        for job in scrambles.iter() {
+            roster.add(job);
+        }
         jobs = Box::new(scrambles.into_iter());
     }
-    let (roster, encoding) = (Arc::new(roster), args.input.encoding.unwrap_or_default());
+    let roster = Arc::new(roster);
+    let encoding = args.input.encoding.unwrap_or_default();
     let (names, readers): (Vec<String>, Vec<ClaimReader>) = match solutions {
         Solutions::Submissions(paths) => {
             let reader =
@@ -192,7 +195,8 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<Exit> {
             (Vec::new(), vec![ClaimReader::new(text.as_bytes(), Encoding::default(), name, args.moves, &roster)])
         }
         Solutions::File(path) => {
-            let (name, input) = (source_name(&path), open_input(boards.place_of(&path)));
+            let name = source_name(&path);
+            let input = open_input(boards.place_of(&path));
             let input = input.map_err(|cause| unreadable(&path, &cause))?;
             let reader = ClaimReader::new(input, encoding, &name, args.moves, &roster);
             if args.input.files.len() <= 1 && boards.paths() == [path] && !reader.has_boards() {
@@ -201,7 +205,7 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<Exit> {
             (Vec::new(), vec![reader])
         }
     };
-    if roster.len() == 0 {
+    if roster.count() == 0 {
         return Err(boards.no_boards());
     }
     let by_extension = VerdictFormat::ALL.iter().find(|it| has_extension(context.output.as_deref(), it.name()));
@@ -222,8 +226,11 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<Exit> {
     let result = solver.in_order(with_claims(jobs, readers), work, &mut printer);
     context.console.clear_status();
     result?;
-    printer.writer.summaries().for_each(|summary| context.console.say(&summary));
-    let (boards, faults) = (words::count(printer.boards, "board"), words::count(printer.faults, "fault"));
+    for summary in printer.writer.summaries() {
+        context.console.say(&summary);
+    }
+    let boards = words::count(printer.boards, "board");
+    let faults = words::count(printer.faults, "fault");
     context.console.say(&format!("{boards} checked, {faults}"));
     context.finish(printer.exit)
 }
@@ -239,7 +246,7 @@ struct Printer<'a> {
     context: &'a Context,
 }
 
-/// It takes each file's verdict on one board, and at the end the claims that have no board.
+/// The printer takes each file's verdict on one board, and at the end the claims that have no board.
 impl Sink<(Vec<Verdict>, Vec<Claim>)> for Printer<'_> {
     type Error = anyhow::Error;
 

@@ -16,7 +16,7 @@ use crate::{
             Exit, Output, Run, bad_input, has_extension, open_input, source_name, unreadable, warn_of_extension,
         },
     },
-    formats::{ComparisonJournal, ComparisonReport, TableStyle, Trace},
+    formats::{ComparisonJournal, ComparisonReport, TableStyle},
     study::{BoardGenerator, Comparison, Configuration, Entrant, Row},
 };
 
@@ -94,7 +94,9 @@ fn read_jobs(args: &CompareArgs, input: &InputArgs, context: &Context) -> Result
     let Some(count) = args.random else { return input.jobs(MovesOf::Blank, context) };
     let shaped = args.heuristic.iter().map(Configuration::heuristic).find(|it| it.shape().is_some());
     let mut generator = BoardGenerator::new(&context.goal.board(context.shape(shaped))?, args.seed);
-    let (goal, cost, mut tasks) = (context.goal.clone(), context.cost().clone(), Tasks::new());
+    let goal = context.goal.clone();
+    let cost = context.cost().clone();
+    let mut tasks = Tasks::default();
     // A cost that does not suit the shape is refused once, and not for each board.
     tasks.next(generator.clone().uniform(), &goal, &cost)?;
     let job = move |index| Job::read_at(index, "random".into(), index, tasks.next(generator.uniform(), &goal, &cost));
@@ -113,7 +115,8 @@ struct Survey {
 
 /// Says what the summary leaves out, and refuses input that leaves it nothing.
 fn survey(jobs: Jobs, args: &CompareArgs, context: &Context) -> Result<Survey> {
-    let (mut survey, mut unsolvable) = (Survey::default(), 0);
+    let mut survey = Survey::default();
+    let mut unsolvable = 0;
     for job in jobs {
         (survey.jobs, survey.exit) = (job.index, survey.exit.max(context.remark_on(&job)));
         if let Some(task) = job.solvable_task() {
@@ -139,7 +142,10 @@ fn survey(jobs: Jobs, args: &CompareArgs, context: &Context) -> Result<Survey> {
 
 fn styled(report: ComparisonReport, args: &CompareArgs) -> Result<ComparisonReport> {
     let report = report.label(&args.label).context("--label")?;
-    Ok(args.columns.iter().try_fold(report, |report, names| report.columns(names))?)
+    match &args.columns {
+        Some(names) => Ok(report.columns(names)?),
+        None => Ok(report),
+    }
 }
 
 /// Opens the page and makes the folder of the plots, so that a bad path is found before any search.
@@ -159,7 +165,9 @@ fn draw(
     args: &CompareArgs,
     context: &Context,
 ) -> Result<()> {
-    page.into_iter().try_for_each(|mut page| page.send(&report.html(comparison)?))?;
+    if let Some(mut page) = page {
+        page.send(&report.html(comparison)?)?;
+    }
     let Some(folder) = &args.plots else { return Ok(()) };
     let mut plots = report.plot_files(comparison)?.into_iter();
     plots.try_for_each(|(name, svg)| context.open_beside_output(&folder.join(name))?.send(&svg))
@@ -173,7 +181,8 @@ pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
             let boards = words::count(comparison.boards_left_out, "board");
             context.console.say(&format!("note: the summary leaves out {boards}: invalid, unsolvable or unfinished"));
         }
-        let (report, page) = (styled(report, args)?, open_page(args, context)?);
+        let report = styled(report, args)?;
+        let page = open_page(args, context)?;
         context.open_output(args.table.name(), Run::Fresh)?.send(&report.tables(&comparison, args.table))?;
         return draw(&report, &comparison, page, args, context).map(|()| Exit::Success);
     }
@@ -182,7 +191,8 @@ pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
     let input = if args.random.is_some() { args.input.clone() } else { args.input.clone().rereadable()? };
     let Survey { jobs, solvable, samples, exit } = survey(read_jobs(args, &input, context)?, args, context)?;
 
-    let (path, run) = (context.output.as_deref(), if args.resume { Run::Resumed } else { Run::Fresh });
+    let path = context.output.as_deref();
+    let run = if args.resume { Run::Resumed } else { Run::Fresh };
     let is_json = args.format.map_or(has_extension(path, "jsonl"), |format| format == Format::Jsonl);
     let wants_rows = path.is_some() || args.format.is_some();
     let rows = wants_rows.then(|| context.open_output(if is_json { "jsonl" } else { "csv" }, run)).transpose()?;
@@ -196,7 +206,9 @@ pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
     context.catch_interrupts();
     let prepare = |configuration| {
         let mut entrant = Entrant::prepare(configuration, builder.clone(), &samples)?;
-        args.predict.then(|| entrant.predict(args.samples as usize, args.seed, !args.no_solve)).transpose()?;
+        if args.predict {
+            entrant.predict(args.samples as usize, args.seed, !args.no_solve)?;
+        }
         Ok(entrant)
     };
     let entrants = args.heuristic.iter().map(prepare).collect::<Result<Vec<_>>>()?;
@@ -213,10 +225,13 @@ pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
     let jobs = read_jobs(args, &input, context)?;
     context.console.begin("comparing");
     let started = Instant::now();
-    let comparison = Comparison::resume(&entrants, (jobs, solvable), (!args.no_solve).then_some(&saved), &mut printer);
+    let comparison = Comparison::resume(&entrants, jobs, solvable, (!args.no_solve).then_some(&saved), &mut printer);
     context.console.end();
-    let (comparison, report) = (comparison?, printer.report);
-    trace.iter().try_for_each(Trace::finish)?;
+    let comparison = comparison?;
+    let report = printer.report;
+    if let Some(trace) = &trace {
+        trace.finish()?;
+    }
 
     let tables = report.tables(&comparison, args.table);
     if path.is_none() && wants_rows {
@@ -226,7 +241,8 @@ pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
     }
     draw(&report, &comparison, page, args, context)?;
     printer.journal.filter(|_| !context.is_cancelled()).map_or(Ok(()), ComparisonJournal::complete)?;
-    let (runs, time) = (words::count(comparison.runs().count(), "run"), words::duration(started.elapsed()));
+    let runs = words::count(comparison.runs().count(), "run");
+    let time = words::duration(started.elapsed());
     context.console.say(&format!("{runs} in {time}"));
     let is_limited = comparison.runs().any(|run| run.is_searched && run.cost.is_none());
     context.finish(exit.max(Exit::Limited.when(is_limited)))
@@ -255,6 +271,6 @@ impl Sink<Row<'_>> for Printer<'_> {
     }
 
     fn tick(&mut self) -> Result<()> {
-        self.rows.iter_mut().try_for_each(Output::flush)
+        self.rows.as_mut().map_or(Ok(()), Output::flush)
     }
 }

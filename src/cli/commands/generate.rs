@@ -84,9 +84,11 @@ impl Sink<Answer> for Labels<'_> {
 }
 
 pub fn run(args: &GenerateArgs, context: &Context) -> Result<Exit> {
-    let (shape, seed) = (context.shape(None), args.seed.unwrap_or_else(random_seed));
+    let shape = context.shape(None);
+    let seed = args.seed.unwrap_or_else(random_seed);
     let solver = args.time_limit.map_or(context.solver(), |limit| context.solver().time_limit(limit)).build();
-    let (made, started) = (Cell::new(0_u64), Instant::now());
+    let made = Cell::new(0_u64);
+    let started = Instant::now();
     let on_try = |outcome: &Outcome| {
         let upper = outcome.cost().map_or("or more".into(), |cost| format!("to {cost}"));
         if started.elapsed() >= TIME_BEFORE_STATUS {
@@ -97,9 +99,11 @@ pub fn run(args: &GenerateArgs, context: &Context) -> Result<Exit> {
         }
     };
     let GenerateArgs { count, walk, per_length, time_limit, .. } = *args;
-    let (length, is_unsolvable, is_distinct) = (args.length.clone(), args.unsolvable, args.distinct);
+    let length = args.length.clone();
+    let is_unsolvable = args.unsolvable;
+    let is_distinct = args.distinct;
     let recipe = Recipe { count, walk, length, per_length, is_unsolvable, is_distinct, time_limit };
-    let mut boards = recipe.boards((shape, seed), &solver, &on_try)?.inspect(|_| made.set(made.get() + 1));
+    let mut boards = recipe.boards(shape, seed, &solver, &on_try)?.inspect(|_| made.set(made.get() + 1));
 
     let by_extension = FORMATS.iter().find(|format| has_extension(context.output.as_deref(), format.name()));
     let format = args.format.or(by_extension.copied()).unwrap_or(AnswerFormat::Text);
@@ -118,7 +122,8 @@ pub fn run(args: &GenerateArgs, context: &Context) -> Result<Exit> {
         context.console.clear_status();
         return written.and_then(|()| output.send("")).and_then(|()| context.finish(Exit::Success));
     }
-    let (batch, mut tasks) = (Batch::new(&solver, Wanted::FirstMoves), Tasks::new());
+    let batch = Batch::new(&solver, Wanted::FirstMoves);
+    let mut tasks = Tasks::default();
     let progress = Progress::new(&batch, args.time_limit.is_some(), context);
     let mut labels = Labels { writer: AnswerWriter::new(format, Wanted::FirstMoves), output, progress };
     loop {

@@ -52,8 +52,10 @@ fn figures(table: &Table) -> (u64, f64, usize) {
 }
 
 fn list_line(table: &Table) -> String {
-    let ((entries, mean, max), name) = (figures(table), table.name());
-    let (size, entries) = (words::bytes(table.bytes()), words::grouped(entries));
+    let (entries, mean, max) = figures(table);
+    let name = table.name();
+    let size = words::bytes(table.bytes());
+    let entries = words::grouped(entries);
     format!(
         "{name:<30} {:<5} {:>5} {:<10} {entries:>14} {size:>9} {mean:>8.4} {max:>4}\n",
         table.shape(),
@@ -63,8 +65,10 @@ fn list_line(table: &Table) -> String {
 }
 
 fn describe(table: &Table) -> String {
-    let (shape, pattern, homes, (entries, mean, max)) =
-        (table.shape(), table.classes(), table.blank_homes(), figures(table));
+    let shape = table.shape();
+    let pattern = table.classes();
+    let homes = table.blank_homes();
+    let (entries, mean, max) = figures(table);
     let mut text = format!(
         "{}\n{} table of {} on {shape}\n\n",
         table.path().display(),
@@ -102,7 +106,8 @@ fn describe(table: &Table) -> String {
 pub fn run(args: &InspectArgs, context: &Context) -> Result<Exit> {
     let solver = context.solver().build();
     let paths = table_paths(&args.tables, solver.pdb_dir())?;
-    let (mut output, mut exit) = (context.open_output("text", Run::Fresh)?, Exit::Success);
+    let mut output = context.open_output("text", Run::Fresh)?;
+    let mut exit = Exit::Success;
     if args.tables.is_empty() {
         let folder = solver.pdb_dir().unwrap_or(Path::new("memory")).display();
         output.write(&match paths.len() {

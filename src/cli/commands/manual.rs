@@ -36,7 +36,8 @@ pub fn completions(args: &CompletionsArgs, mut root: Command, context: &Context)
 }
 
 pub fn man(args: &ManArgs, root: Command, context: &Context) -> Result<Exit> {
-    let (mut root, mut page) = (root.disable_help_subcommand(true), Vec::new());
+    let mut root = root.disable_help_subcommand(true);
+    let mut page = Vec::new();
     root.build();
     let command = match &args.command {
         Some(name) => {

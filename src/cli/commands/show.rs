@@ -40,7 +40,8 @@ pub fn run(args: &ShowArgs, context: &Context) -> Result<Exit> {
     let jobs = args.input.jobs(args.moves, context)?;
     let mut output = context.open_output("text", Run::Fresh)?;
     let given = args.solution.as_deref().map(|text| args.moves.parse(text)).transpose().context("--solution")?;
-    let (solver, mut exit) = (context.solver().build(), None);
+    let solver = context.solver().build();
+    let mut exit = None;
     for job in jobs {
         exit = exit.max(Some(context.remark_on(&job)));
         let Ok(task) = &job.task else { continue };

@@ -42,7 +42,8 @@ fn bytes(megabytes: &str) -> Result<u64, &'static str> {
 }
 
 pub fn run(args: &TuneArgs, context: &Context) -> Result<Exit> {
-    let (shape, mut output) = (context.shape(None), context.open_output("text", Run::Fresh)?);
+    let shape = context.shape(None);
+    let mut output = context.open_output("text", Run::Fresh)?;
     context.catch_interrupts();
     let show = |share: f64, best: &Tuned| {
         context.console.status(format!(

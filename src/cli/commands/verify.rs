@@ -52,7 +52,8 @@ fn prove_tables(named: &[PathBuf], context: &Context) -> Result<Exit> {
     if paths.is_empty() {
         return Err(bad_input("there are no tables to verify; `taquin build-pdb` makes some"));
     }
-    let (mut output, mut exit) = (context.open_output("text", Run::Fresh)?, Exit::Success);
+    let mut output = context.open_output("text", Run::Fresh)?;
+    let mut exit = Exit::Success;
     for path in &paths {
         context.console.begin("verifying");
         let verify = |table: Table| {
@@ -60,7 +61,8 @@ fn prove_tables(named: &[PathBuf], context: &Context) -> Result<Exit> {
                 .verify(solver.threads(), &context.cancel, |share| context.console.advance(share))
                 .map(|()| table.name())
         };
-        let (result, time) = (solver.open_table(path).and_then(verify), context.console.end());
+        let result = solver.open_table(path).and_then(verify);
+        let time = context.console.end();
         match result {
             Ok(name) => output.send(&format!("{name}: every entry is right ({})\n", words::duration(time)))?,
             Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error.into()),
@@ -72,7 +74,8 @@ fn prove_tables(named: &[PathBuf], context: &Context) -> Result<Exit> {
 
 /// An inconsistent heuristic is no fault: classic tables are so by nature, and the searches allow for it.
 fn test_heuristic(heuristic: &HeuristicSpec, args: &VerifyArgs, context: &Context) -> Result<Exit> {
-    let (shape, mut output) = (context.shape(Some(heuristic)), context.open_output("text", Run::Fresh)?);
+    let shape = context.shape(Some(heuristic));
+    let mut output = context.open_output("text", Run::Fresh)?;
     let check =
         check_heuristic(&context.solver().heuristic(heuristic.clone()).build(), shape, args.samples, args.seed)?;
     let extent = if check.is_exhaustive { "all" } else { "a sample of" };

@@ -144,7 +144,8 @@ impl InputArgs {
         let name = |number: usize| if boards.len() > 1 { format!("--board {number}") } else { "--board".into() };
         sources.extend((1..).zip(boards.clone()).map(|(number, texts)| Source::Text(name(number), texts.join("\n\n"))));
         let scrambled = |text: &str| -> crate::Result<Task> {
-            let (goal, moves) = (context.goal.board(context.shape(None))?, moves_of.parse(text)?);
+            let goal = context.goal.board(context.shape(None))?;
+            let moves = moves_of.parse(text)?;
             let opposite: Vec<_> = moves.iter().map(|step| step.opposite()).collect();
             let other_way =
                 goal.after(&opposite).is_ok().then_some(Remedy::ReadMovesOf { tile: moves_of == MovesOf::Blank });
@@ -157,7 +158,8 @@ impl InputArgs {
             Ok(Job::new(number, "--scramble", scrambled(text).context("--scramble")?))
         });
         let scrambles: Vec<Job> = scrambles.collect::<Result<_>>()?;
-        let (reading, has_others) = (self.reading(moves_of, context), sources.len() + scrambles.len() > 1);
+        let reading = self.reading(moves_of, context);
+        let has_others = sources.len() + scrambles.len() > 1;
         let encoding = self.encoding.unwrap_or_default();
         let jobs = sources.into_iter().flat_map(move |source| {
             let (name, input, encoding): (String, Box<dyn Read + Send>, _) = match source {
@@ -177,7 +179,9 @@ impl InputArgs {
     }
 
     fn reading(&self, moves_of: MovesOf, context: &Context) -> Reading {
-        let (parser, goal, cost) = (context.parser(), context.goal.clone(), context.cost.clone());
+        let parser = context.parser();
+        let goal = context.goal.clone();
+        let cost = context.cost.clone();
         Reading { parser, in_pairs: self.pairs, layouts: self.layout.clone(), moves_of, goal, cost }
     }
 

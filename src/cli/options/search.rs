@@ -46,7 +46,8 @@ impl TraceArgs {
             written.map_err(|cause| crate::Error::new(crate::ErrorKind::Io, format!("{cause:#}")))
         };
         let limit = in_range("the trace limit", self.trace_limit, 0.0, 1e9)?;
-        let (trace, console) = (Trace::new(path, moves_of, limit, Box::new(sink)), context.console.clone());
+        let trace = Trace::new(path, moves_of, limit, Box::new(sink));
+        let console = context.console.clone();
         Ok((trace.attach(builder, move |note| console.say(&format!("note: {}", worded(&note)))), Some(trace)))
     }
 }

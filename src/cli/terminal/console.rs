@@ -133,8 +133,8 @@ impl Console {
             TableEvent::Waiting => self.say("note: waiting for another build in the same folder"),
             TableEvent::Started(plan) => {
                 let tables = plan.tables.iter().filter(|table| table.build);
-                let (count, size) =
-                    (words::count(tables.clone().count(), "table"), tables.map(|table| table.bytes).sum());
+                let count = words::count(tables.clone().count(), "table");
+                let size = tables.map(|table| table.bytes).sum();
                 self.say(&format!("note: building {count} ({}); this is needed only once", words::bytes(size)));
                 self.begin("building");
             }

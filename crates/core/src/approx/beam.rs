@@ -59,14 +59,17 @@ impl Beam<'_> {
     pub fn run_from(&self, sides: &Sides, side: usize, start: &Position) -> Option<Vec<Move>> {
         let mut moves = self.run(sides.tree(side))?;
         let mut end = if side == 0 { start.clone() } else { start.reversed() };
-        moves.iter().for_each(|&step| _ = end.step(step));
+        for &step in moves.iter() {
+            end.step(step);
+        }
         moves.extend(reduce(&end));
         Some(Sides::forwards(side, moves))
     }
 
     /// As [`run_from`](Self::run_from), for a problem that has no kernel. A solution goes straight into the bounds.
     pub fn run_in<const CELLS: usize>(&self, graph: &Graph<CELLS>) -> Option<Vec<Move>> {
-        let (mut space, problem) = (VariantSpace::new(graph), graph.problem);
+        let mut space = VariantSpace::new(graph);
+        let problem = graph.problem;
         let mut hook = Hook::new(self.monitor, 2 * MAX_BYTES as u64);
         (hook.counter.pause_at, hook.counter.abandon) = (self.give_up_at, self.abandon);
         let width = self.width.min(MAX_BYTES / (CELLS + 16) / (2 * self.longest as usize + 16));
@@ -81,10 +84,13 @@ impl Beam<'_> {
         let mut layer = tree.first_layer(self.longest)?;
         let bytes_each = 4 * (layer.node_bytes() + size_of::<Candidate>()) + 4 * self.longest as usize;
         let width = self.width.min(MAX_BYTES / bytes_each);
-        let (mut tasks, mut origins, mut seen) = (Vec::<Task>::new(), Vec::<Vec<u32>>::new(), HashTable::new());
+        let mut tasks = Vec::<Task>::new();
+        let mut origins = Vec::<Vec<u32>>::new();
+        let mut seen = HashTable::new();
         // Its guess, its depth and its origin.
         let mut nearest: Option<(u32, usize, u32)> = None;
-        let (started, mut expanded) = (self.monitor.elapsed(), 0);
+        let started = self.monitor.elapsed();
+        let mut expanded = 0;
         for left in (0..self.longest).rev() {
             tasks.resize_with(layer.len().div_ceil(PARENTS_IN_A_TASK), Task::default);
             let is_lost = tasks.is_empty() || nearest.is_some_and(|(_, depth, _)| origins.len() > depth + PATIENCE);
@@ -120,7 +126,8 @@ impl Beam<'_> {
 
     /// Returns false if the time or the nodes ran out.
     fn expand(&self, layer: &dyn Layer, left: u32, tasks: &mut [Task]) -> bool {
-        let (worth_helpers, stopped) = (tasks.len() >= 4, AtomicBool::new(false));
+        let worth_helpers = tasks.len() >= 4;
+        let stopped = AtomicBool::new(false);
         let tasks = Mutex::new(tasks.iter_mut().enumerate());
         let task = || {
             let Some((at, task)) = tasks.lock().next() else { return false };
@@ -146,7 +153,9 @@ impl Beam<'_> {
 fn select(tasks: &[Task], width: usize, seen: &mut HashTable<u64>) -> Vec<(u32, u32)> {
     let guesses = || tasks.iter().flat_map(|task| &task.candidates).map(|child| child.guess as usize);
     let mut counts = vec![0; guesses().max().unwrap_or(0) + 1];
-    guesses().for_each(|guess| counts[guess] += 1);
+    for guess in guesses() {
+        counts[guess] += 1;
+    }
     let (mut room, mut cutoff) = (width, 0);
     while cutoff < counts.len() && counts[cutoff] <= room {
         room -= counts[cutoff];

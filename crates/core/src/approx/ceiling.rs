@@ -51,7 +51,8 @@ impl CeilingSearch<'_> {
         let mut sides: Vec<(u64, i32)> = vec![(0, 0); self.sides.count()];
         loop {
             let (side, &(_, headroom)) = sides.iter().enumerate().min_by_key(|&(_, last)| last)?;
-            let (tree, before) = (self.sides.tree(side), spent.load(Ordering::Relaxed));
+            let tree = self.sides.tree(side);
+            let before = spent.load(Ordering::Relaxed);
             // From this headroom on the ceiling drops nothing, and the proof makes the same search.
             if !tree.has_ceiling() || i64::from(headroom) >= 2 * bound as i64 - i64::from(tree.guess()) {
                 return None;
@@ -75,15 +76,18 @@ impl CeilingSearch<'_> {
     fn pass(&self, side: usize, (bound, headroom): (u64, i32), spent: &AtomicU64) -> Attempt {
         let tree = self.sides.tree(side);
         let Some(units) = tree.split(bound, UNITS, &mut self.counter(spent)) else { return Attempt::Stopped };
-        let (next, end) = (AtomicUsize::new(0), Mutex::new(Attempt::Missed));
+        let next = AtomicUsize::new(0);
+        let end = Mutex::new(Attempt::Missed);
         self.cores.drain(|| {
-            let (unit, mut counter) = (next.fetch_add(1, Ordering::Relaxed), self.counter(spent));
+            let unit = next.fetch_add(1, Ordering::Relaxed);
+            let mut counter = self.counter(spent);
             if unit >= units.len() {
                 return false;
             }
             let attempt = tree.search_under_ceiling(&units.prefix(unit), bound, headroom, &mut counter);
             spent.fetch_add(counter.generated, Ordering::Relaxed);
-            let (goes_on, mut end) = (matches!(attempt, Attempt::Missed), end.lock());
+            let goes_on = matches!(attempt, Attempt::Missed);
+            let mut end = end.lock();
             if !goes_on && !matches!(*end, Attempt::Found(_)) {
                 *end = attempt;
             }

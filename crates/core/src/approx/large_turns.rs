@@ -53,8 +53,8 @@ impl<'a> LargeTurns<'a> {
             monitor.bounds(|bounds| bounds.offer(moves));
         }
         let due = monitor.limits.time.map_or(FIRST_TURN.0, |limit| limit.mul_f64(FIRST_TURN.1).min(FIRST_TURN.0));
-        let (improver, own_beam) =
-            (Improver::new(problem.position(), tables, monitor, cores), (!problem.is_standard()).then_some(run_beam));
+        let improver = Improver::new(problem.position(), tables, monitor, cores);
+        let own_beam = (!problem.is_standard()).then_some(run_beam);
         LargeTurns { improver, own_beam, monitor, cores, due: Some(due), has_had_a_turn: false }
     }
 
@@ -71,15 +71,17 @@ impl<'a> LargeTurns<'a> {
         {
             let longest = monitor.with(|progress| progress.bounds.best().map_or(0, <[_]>::len)) as u32;
             let beam = Beam { width, longest, give_up_at: Some(end), abandon: None, monitor, cores: self.cores };
-            run_beam(&beam, 0).into_iter().for_each(|moves| monitor.bounds(|bounds| bounds.offer(moves)));
+            if let Some(moves) = run_beam(&beam, 0) {
+                monitor.bounds(|bounds| bounds.offer(moves));
+            }
         }
     }
 }
 
 impl UpperBounds for LargeTurns<'_> {
     fn take_turn(&mut self, _: u64) -> bool {
-        let (now, last_end) =
-            (self.monitor.elapsed(), self.monitor.limits.time.map(|limit| limit.mul_f64(LAST_TURN_END)));
+        let now = self.monitor.elapsed();
+        let last_end = self.monitor.limits.time.map(|limit| limit.mul_f64(LAST_TURN_END));
         if self.due.is_none_or(|due| now < due) {
             return false;
         }

@@ -70,7 +70,9 @@ impl Reduction {
     /// `None` once what is left is small enough to solve optimally.
     pub fn unfinished(&self) -> Option<Unfinished> {
         let shape = self.position.shape();
-        let ((row, col), rows, cols) = (shape.locate(self.position.blank_home()), shape.rows(), shape.cols());
+        let (row, col) = shape.locate(self.position.blank_home());
+        let rows = shape.rows();
+        let cols = shape.cols();
         let (first, inward) = match rows >= cols {
             true if 2 * row + 1 >= rows => (0, Move::Down),
             true => ((rows - 1) * cols, Move::Up),
@@ -178,8 +180,10 @@ impl Reduction {
     }
 
     fn solve_optimally(&mut self) {
-        let (position, rest) = (self.position.clone(), self.position.shape());
-        let (heuristic, workspaces) = (Loaded::Conflicts(Box::new(LinearConflict::new(rest))), Workspaces::default());
+        let position = self.position.clone();
+        let rest = self.position.shape();
+        let heuristic = Loaded::Conflicts(Box::new(LinearConflict::new(rest)));
+        let workspaces = Workspaces::default();
         let techniques = Techniques::PLAIN.with(Technique::Automaton, true);
         let options =
             TreeOptions { techniques, level: Kernel::Portable.level(), workspaces: &workspaces, catalogues: None };

@@ -52,7 +52,9 @@ impl<'a> BeamTurns<'a> {
         monitor: &'a Monitor<'a>,
         cores: &'a Cores,
     ) -> Self {
-        let (is_on, cells, limit) = (techniques.has(Technique::Beam), start.shape().cells(), monitor.limits.time);
+        let is_on = techniques.has(Technique::Beam);
+        let cells = start.shape().cells();
+        let limit = monitor.limits.time;
         let last_beams_at = limit.filter(|_| is_on).map(|limit| limit.mul_f64(LAST_BEAMS_START));
         let turns = BeamTurns { sides, run_beam, start, monitor, cores, is_on, last_beams_at, pace: None };
         // On a large board the reduction takes milliseconds, which must come out of the time limit.
@@ -74,7 +76,8 @@ impl<'a> BeamTurns<'a> {
     /// shorter solutions than one of twice the width.
     fn last_beams(&mut self) {
         let end = self.monitor.limits.time.unwrap_or_default().mul_f64(LAST_BEAMS_END);
-        let (first, count) = (self.sides.in_use(self.monitor), self.sides.count());
+        let first = self.sides.in_use(self.monitor);
+        let count = self.sides.count();
         if self.pace.is_none() {
             self.beam(first, NARROWEST, Some(end), None);
         }
@@ -108,7 +111,9 @@ impl<'a> BeamTurns<'a> {
         let known = self.monitor.with(|progress| progress.bounds.best().map(<[_]>::len));
         let longest = known.unwrap_or_else(|| self.offer(reduce(self.start))).saturating_sub(2) as u32;
         let beam = Beam { width, longest, give_up_at, abandon, monitor: self.monitor, cores: self.cores };
-        (self.run_beam)(&beam, side).into_iter().for_each(|moves| _ = self.offer(moves));
+        if let Some(moves) = (self.run_beam)(&beam, side) {
+            self.offer(moves);
+        }
         if abandon.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             return;
         }
@@ -149,7 +154,8 @@ impl UpperBounds for BeamTurns<'_> {
     }
 
     fn meanwhile(&mut self, is_over: &AtomicBool) {
-        let (first, count) = (self.sides.in_use(self.monitor), self.sides.count());
+        let first = self.sides.in_use(self.monitor);
+        let count = self.sides.count();
         let mut width = self.monitor.with(|progress| progress.beam_width);
         while self.is_on && width < WIDEST {
             width = (4 * width).clamp(NARROWEST, WIDEST);

@@ -38,7 +38,9 @@ impl LinearConflict {
     /// The extra moves in a row (axis 0) or a column (axis 1), whose tiles `home_at` gives.
     #[inline(always)]
     fn extra(&self, axis: usize, line: u8, blank_home: usize, home_at: impl Fn(u8) -> u8) -> u32 {
-        let (rows, cols, line_number) = (self.shape.rows(), self.shape.cols(), usize::from(line));
+        let rows = self.shape.rows();
+        let cols = self.shape.cols();
+        let line_number = usize::from(line);
         let (first, stride, count) = if axis == 0 { (line_number * cols, 1, cols) } else { (line_number, cols, rows) };
         let mut run = RisingRun::default();
         for at in 0..count {
@@ -63,7 +65,8 @@ impl Estimator for LinearConflict {
     #[inline(always)]
     fn slide(&self, before: &u32, after: &Position, slide: Slide) -> u32 {
         let value = self.manhattan.slide(before, after, slide);
-        let (from, to) = (self.lines[slide.from()], self.lines[slide.to()]);
+        let from = self.lines[slide.from()];
+        let to = self.lines[slide.to()];
         // Only the tile's own home line, entered or left, can change.
         let axis = usize::from(from[0] == to[0]);
         let line = self.lines[slide.home()][axis];

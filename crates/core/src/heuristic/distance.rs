@@ -19,7 +19,9 @@ impl TileDistance {
     fn new(shape: Shape, cost: impl Fn(usize, usize) -> u8) -> Self {
         let mut costs = Box::new([[0; Shape::MAX_CELLS]; Shape::MAX_CELLS]);
         for home in 0..shape.cells() {
-            (0..shape.cells()).for_each(|cell| costs[home][cell] = cost(home, cell));
+            for cell in 0..shape.cells() {
+                costs[home][cell] = cost(home, cell);
+            }
         }
         TileDistance { costs }
     }
@@ -42,7 +44,8 @@ impl Heuristic for Euclidean {
         // Each distance is rounded down to this part of a cell, so that a move changes the sum by at most 1.
         const PARTS: usize = 1 << 10;
         let distance = |(cell, home): (usize, usize)| {
-            let (here, there) = (position.shape().locate(cell), position.shape().locate(home));
+            let here = position.shape().locate(cell);
+            let there = position.shape().locate(home);
             ((here.0.abs_diff(there.0).pow(2) + here.1.abs_diff(there.1).pow(2)) * PARTS * PARTS).isqrt()
         };
         position.tiles().map(distance).sum::<usize>().div_ceil(PARTS) as u32

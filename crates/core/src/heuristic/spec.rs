@@ -217,7 +217,9 @@ impl Part {
             Part::LinearConflict => Loaded::Conflicts(Box::new(LinearConflict::new(shape))),
             Part::WalkingDistance => {
                 let walking = WalkingDistance::new(shape)?;
-                needs.homes.iter().for_each(|&home| walking.prepare(home));
+                for &home in needs.homes.iter() {
+                    walking.prepare(home);
+                }
                 Loaded::Walking(Box::new(walking))
             }
             Part::Tables(partition) => Loaded::Additive(Additive::load(

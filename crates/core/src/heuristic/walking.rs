@@ -45,7 +45,9 @@ impl WalkingDistance {
 
     /// Builds now what a search towards this home would build when it starts.
     pub fn prepare(&self, blank_home: usize) {
-        self.axes.iter().for_each(|axis| _ = axis.graph(blank_home));
+        for axis in self.axes.iter() {
+            axis.graph(blank_home);
+        }
     }
 }
 
@@ -125,8 +127,12 @@ impl Estimator for WalkingDistance {
     #[inline(always)]
     fn slide(&self, state: &Self::State, position: &Position, slide: Slide) -> Self::State {
         let which = usize::from(slide.from.abs_diff(slide.to) == 1);
-        let (axis, (vertex, distance), mut state) = (&self.axes[which], state[which], *state);
-        let (from, to, home) = (axis.line(slide.from()), axis.line(slide.to()), axis.line(slide.home()));
+        let axis = &self.axes[which];
+        let (vertex, distance) = state[which];
+        let mut state = *state;
+        let from = axis.line(slide.from());
+        let to = axis.line(slide.to());
+        let home = axis.line(slide.home());
         state[which] = match axis.graph(position.blank_home()) {
             Some(graph) => {
                 let next = graph.edges[(2 * vertex as usize + usize::from(from > to)) * axis.lines + home];

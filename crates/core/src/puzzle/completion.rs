@@ -33,14 +33,17 @@ pub(super) fn complete(rules: &Rules, tiles: &[u8]) -> Position {
 fn only_arrangement(rules: &Rules, tiles: &[u8]) -> Position {
     let mut home_of_class = [0; 257];
     let slot = |class: Option<u8>| class.map_or(256, usize::from);
-    rules.wanted.iter().enumerate().for_each(|(cell, &class)| home_of_class[slot(class)] = cell as u8);
+    for (cell, &class) in rules.wanted.iter().enumerate() {
+        home_of_class[slot(class)] = cell as u8;
+    }
     let home = |tile: u8| home_of_class[slot(rules.classes[usize::from(tile)])];
     Position::from_homes(rules.shape, home(0).into(), &tiles.iter().map(|&tile| home(tile)).collect::<Vec<_>>())
 }
 
 /// By cell: a home for its tile. Each home in turn takes the nearest tile that suits it.
 fn near_homes(rules: &Rules, tiles: &[u8]) -> Vec<u8> {
-    let (shape, mut homes) = (rules.shape, vec![0; tiles.len()]);
+    let shape = rules.shape;
+    let mut homes = vec![0; tiles.len()];
     let mut homeless: Vec<usize> = (0..tiles.len()).collect();
     let (named, mut open): (Vec<usize>, Vec<usize>) = (0..tiles.len()).partition(|&cell| rules.wanted[cell].is_some());
     // A free blank ends far from the named cells, since a reduction finishes the lines far from its home first.

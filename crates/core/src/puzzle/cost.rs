@@ -58,7 +58,8 @@ impl Cost {
     pub(super) fn check_list(&self, tiles: &[u8]) -> Result<()> {
         let Cost::Weights(weights) = self else { return Ok(()) };
         check_positive(weights)?;
-        let (given, highest) = (weights.len(), usize::from(tiles[tiles.len() - 1]));
+        let given = weights.len();
+        let highest = usize::from(tiles[tiles.len() - 1]);
         // One weight too many is likely to be the blank's, which would shift all the others.
         let is_whole_set = (0..).zip(tiles).all(|(number, &tile)| number == usize::from(tile));
         if given < highest || is_whole_set && given > highest {

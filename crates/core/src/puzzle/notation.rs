@@ -54,7 +54,8 @@ impl MovesOf {
         let leads_a_move =
             |at: usize| matches!(marks[at], Mark::Count(_)) && is_move(at + 1) && !is_move(at.wrapping_sub(1));
         let counts_lead = matches!(first, Some(Mark::Count(_))) || (0..marks.len()).any(leads_a_move);
-        let (mut runs, mut marks) = (Vec::new(), marks.iter().filter(|mark| **mark != Mark::Space).peekable());
+        let mut runs = Vec::new();
+        let mut marks = marks.iter().filter(|mark| **mark != Mark::Space).peekable();
         while let Some(&mark) = marks.next() {
             let is_partner = |next: &&Mark| {
                 matches!(

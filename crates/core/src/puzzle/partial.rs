@@ -41,7 +41,8 @@ impl PartialBoard {
     /// One way to fill the open cells: the lowest numbers that are not named, in order, and then the blank.
     pub(super) fn filled(&self) -> Vec<u8> {
         let is_unnamed = |tile: &u8| !self.tiles.contains(&Some(*tile));
-        let (open, blank) = (self.tiles.iter().filter(|tile| tile.is_none()).count(), Some(0).filter(is_unnamed));
+        let open = self.tiles.iter().filter(|tile| tile.is_none()).count();
+        let blank = Some(0).filter(is_unnamed);
         let mut spare = (1..=u8::MAX).filter(is_unnamed).take(open - blank.iter().len()).chain(blank);
         self.tiles.iter().filter_map(|tile| tile.or_else(|| spare.next())).collect()
     }

@@ -61,7 +61,8 @@ impl Position {
     }
 
     pub(crate) fn from_homes(shape: Shape, blank_home: usize, homes: &[u8]) -> Position {
-        let (blank_home, zeros) = (blank_home as u8, [0; Shape::MAX_CELLS]);
+        let blank_home = blank_home as u8;
+        let zeros = [0; Shape::MAX_CELLS];
         let mut position = Position { shape, blank: 0, blank_home, homes: zeros, cells: zeros };
         position.arrange(homes);
         position

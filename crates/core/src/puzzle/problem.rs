@@ -144,7 +144,7 @@ impl Problem {
     }
 
     /// The class of the tiles with this number, which all those share that can take each other's place in the goal.
-    /// There is none if the goal does not ask for them.
+    /// Returns `None` if the goal does not ask for them.
     pub fn class_of(&self, number: u8) -> Option<u8> {
         let tile = self.rules().tile_numbered(number);
         self.rules().classes.get(tile).copied().flatten().filter(|_| self.rules().numbers[tile] == number)
@@ -211,7 +211,9 @@ impl Problem {
     /// How many of these moves lead to the first board that meets the goal, and what they cost. It is `None` if they
     /// meet no goal, or one of them before it is illegal.
     pub(crate) fn first_goal(&self, moves: &[Move]) -> Option<(usize, Units)> {
-        let (rules, mut tiles, mut blank) = (self.rules(), self.tiles().to_vec(), self.position().blank());
+        let rules = self.rules();
+        let mut tiles = self.tiles().to_vec();
+        let mut blank = self.position().blank();
         let wrong_in = |tiles: &[u8], cell: usize| usize::from(!rules.is_content(cell, tiles[cell].into()));
         let (mut wrong, mut length): (usize, _) = ((0..tiles.len()).map(|cell| wrong_in(&tiles, cell)).sum(), 0);
         while wrong > 0 {
@@ -228,7 +230,9 @@ impl Problem {
     #[doc(hidden)]
     pub fn arrangement(&self) -> Board {
         let mut tiles = vec![0; self.tiles().len()];
-        self.position().homes().iter().zip(self.tiles()).for_each(|(&home, &tile)| tiles[usize::from(home)] = tile);
+        for (&home, &tile) in self.position().homes().iter().zip(self.tiles()) {
+            tiles[usize::from(home)] = tile;
+        }
         Board::of_whole_set(self.rules().shape, tiles)
     }
 
@@ -243,7 +247,8 @@ impl Problem {
 
     /// Plays the moves up to the first that is illegal, and gives each tile that slides.
     fn slide_each(&self, tiles: &mut [u8], moves: &[Move]) -> impl Iterator<Item = usize> {
-        let (shape, mut blank) = (self.rules().shape, self.position().blank());
+        let shape = self.rules().shape;
+        let mut blank = self.position().blank();
         moves.iter().map_while(move |&step| {
             let next = shape.neighbour(blank, step)?;
             tiles.swap(blank, next);

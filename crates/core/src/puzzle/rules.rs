@@ -25,7 +25,8 @@ pub struct Rules {
 impl Rules {
     /// The rules for boards with these tiles, and the unit of their weights.
     pub fn new(board: &Board, goal: &Goal, cost: &Cost) -> Result<(Rules, Unit)> {
-        let (shape, numbers) = (board.shape(), board.sorted_tiles());
+        let shape = board.shape();
+        let numbers = board.sorted_tiles();
         let (classes, wanted) = match goal.cell_classes(shape) {
             Some(wanted) => (classes_by_home(&numbers, &wanted, goal)?, wanted.into_iter().map(Some).collect()),
             None => {
@@ -45,7 +46,9 @@ impl Rules {
     /// The tile in each cell of a board that has these numbers. Twins take their places in reading order.
     pub fn tiles_on(&self, board: &Board) -> Vec<u8> {
         let mut next = [0_u8; Shape::MAX_CELLS];
-        (0..self.numbers.len()).rev().for_each(|tile| next[usize::from(self.numbers[tile])] = tile as u8);
+        for tile in (0..self.numbers.len()).rev() {
+            next[usize::from(self.numbers[tile])] = tile as u8;
+        }
         let take = |&number: &u8| {
             let tile = next[usize::from(number)];
             next[usize::from(number)] = tile.wrapping_add(1);
@@ -101,9 +104,14 @@ fn classes_by_home(numbers: &[u8], cell_classes: &[u8], goal: &Goal) -> Result<V
 
 /// A tile's class is its number, if the goal names that.
 fn classes_by_number(numbers: &[u8], wanted: &[Option<u8>]) -> Result<Vec<Option<u8>>> {
-    let (mut held, mut asked) = ([0_u16; Shape::MAX_CELLS], [0_u16; Shape::MAX_CELLS]);
-    numbers.iter().for_each(|&number| held[usize::from(number)] += 1);
-    wanted.iter().flatten().for_each(|&number| asked[usize::from(number)] += 1);
+    let mut held = [0_u16; Shape::MAX_CELLS];
+    let mut asked = [0_u16; Shape::MAX_CELLS];
+    for &number in numbers.iter() {
+        held[usize::from(number)] += 1;
+    }
+    for &number in wanted.iter().flatten() {
+        asked[usize::from(number)] += 1;
+    }
     if let Some(number) = wanted.iter().flatten().map(|&it| usize::from(it)).find(|&it| asked[it] > held[it]) {
         let tiles = words::count(asked[number], "tile");
         return Err(Error::invalid(format!(

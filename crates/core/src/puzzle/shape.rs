@@ -75,7 +75,8 @@ impl Shape {
 
     /// The Manhattan distance between two cells.
     pub fn distance(self, from: usize, to: usize) -> u32 {
-        let (from, to) = (self.locate(from), self.locate(to));
+        let from = self.locate(from);
+        let to = self.locate(to);
         (from.0.abs_diff(to.0) + from.1.abs_diff(to.1)) as u32
     }
 

@@ -47,7 +47,8 @@ impl Cost {
         // No board needs this many moves. The rest of the range is for a bidirectional search's sums.
         let most_moves = 2 * shape.cells() * (shape.rows() + shape.cols());
         let heaviest = u128::from(Units::MAX / 4) / most_moves as u128;
-        let (numbers, finest) = (tiles[1..].iter().map(|&tile| u128::from(tile)), FINEST_ROUNDING.min(heaviest as f64));
+        let numbers = tiles[1..].iter().map(|&tile| u128::from(tile));
+        let finest = FINEST_ROUNDING.min(heaviest as f64);
         let (weights, multiple, divisor): (Vec<u128>, f64, f64) = match self {
             Cost::SingleTile | Cost::MultiTile => (vec![1; tiles.len() - 1], 1.0, 1.0),
             Cost::Heavy => (numbers.collect(), 1.0, 1.0),

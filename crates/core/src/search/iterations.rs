@@ -140,7 +140,8 @@ impl<'a> Iterations<'a> {
     /// Takes the side whose best views make the fewest nodes. An iteration that has been started keeps its side.
     fn choose_views(&mut self, bound: u64, predicted: u64) {
         let (sides, monitor) = (self.sides, self.monitor);
-        let (in_use, is_started) = (sides.in_use(monitor), monitor.with(|progress| progress.units.is_some()));
+        let in_use = sides.in_use(monitor);
+        let is_started = monitor.with(|progress| progress.units.is_some());
         // A GPU that leads would have made the nodes long before the cores had built any table.
         let pace = if self.gpu_leads(bound) { NODES_OF_A_GPU_FOR_ONE } else { 1 };
         self.choices = [None, None];
@@ -149,7 +150,7 @@ impl<'a> Iterations<'a> {
         if !has_chosen && !sides.tree(in_use).has_catalogue(predicted / pace) {
             return;
         }
-        self.choices = sides.choose_views(bound, (is_started.then_some(in_use), pace), monitor, self.cores);
+        self.choices = sides.choose_views(bound, is_started.then_some(in_use), pace, monitor, self.cores);
         let each = self.choices.iter().enumerate().filter_map(|(side, choice)| Some((choice.as_ref()?.nodes, side)));
         if let Some((nodes, side)) = each.min() {
             self.rescale_history(nodes, predicted);
@@ -167,7 +168,9 @@ impl<'a> Iterations<'a> {
     /// The search goes on in a tree that has `now` nodes where the last had `before`.
     fn rescale_history(&mut self, now: u64, before: u64) {
         let ratio = now as f64 / before.max(1) as f64;
-        self.history.iter_mut().for_each(|it| it.generated = (it.generated as f64 * ratio) as u64);
+        for it in self.history.iter_mut() {
+            it.generated = (it.generated as f64 * ratio) as u64;
+        }
     }
 
     fn run_whole(&self, side: usize, bound: u64, pause_at: Option<Duration>) -> Conclusion {
@@ -228,7 +231,8 @@ impl<'a> Iterations<'a> {
         let usual = (predicted / nodes_in_a_unit).clamp(FEWEST_UNITS, MOST_UNITS) as usize;
         let wanted = ledger.as_ref().map_or(usual, |ledger| ledger.wanted);
         let units = self.sides.tree(side).split(bound, wanted, &mut self.monitor.iteration_counter(pause_at))?;
-        let (tree, fingerprint) = (TreeId { side, bound }, units.fingerprint());
+        let tree = TreeId { side, bound };
+        let fingerprint = units.fingerprint();
         let mut ledger = match ledger.filter(|ledger| ledger.fingerprint == fingerprint) {
             Some(ledger) if ledger.tree == Some(tree) => ledger,
             Some(ledger) if ledger.tree.is_none() && self.is_only_tree_for(&ledger, tree, pause_at)? => ledger,
@@ -257,7 +261,9 @@ impl<'a> Iterations<'a> {
             self.monitor.with(|progress| {
                 progress.generated -= generated;
                 progress.expanded -= expanded;
-                progress.iterations.last_mut().into_iter().for_each(|last| last.generated -= generated);
+                if let Some(last) = progress.iterations.last_mut() {
+                    last.generated -= generated;
+                }
             });
         }
     }

@@ -45,7 +45,8 @@ impl Sides<'_> {
     pub fn choose_views(
         &self,
         bound: u64,
-        (only, pace): (Option<usize>, u64),
+        only: Option<usize>,
+        pace: u64,
         monitor: &Monitor,
         cores: &Cores,
     ) -> [Option<Choice>; 2] {
@@ -53,7 +54,8 @@ impl Sides<'_> {
         let sizes: Vec<_> = sides.filter_map(|side| Some((side, self.tree(side).sampled_nodes(bound)?))).collect();
         let nodes = sizes.iter().map(|&(_, nodes)| nodes).min().unwrap_or(0);
         let hopeful = sizes.iter().filter(|&&(_, size)| size / HOPELESS_RATIO <= nodes).map(|&(side, _)| side);
-        let (waiting, choices) = (Mutex::new(hopeful), Mutex::new([None, None]));
+        let waiting = Mutex::new(hopeful);
+        let choices = Mutex::new([None, None]);
         cores.drain(|| {
             let Some(side) = waiting.lock().next() else { return false };
             let choice = self.tree(side).choose_views(bound, nodes / pace, &mut monitor.counter());
@@ -67,7 +69,8 @@ impl Sides<'_> {
     ///
     /// Nodes are counted and not time, so that every machine makes the same choice.
     pub fn challenge(&self, side: usize, known: Iteration, monitor: &Monitor) -> Option<u64> {
-        let (other, mut counter) = (self.0.get(1 - side)?, monitor.counter());
+        let other = self.0.get(1 - side)?;
+        let mut counter = monitor.counter();
         counter.budget = known.generated.saturating_sub(1);
         matches!(other.search(&[], known.bound, &mut counter), Conclusion::Exhausted(_)).then_some(counter.generated)
     }

@@ -61,8 +61,13 @@ impl Solver {
     /// This solver's goal, tables and threads, with the default search and no limits.
     #[doc(hidden)]
     pub fn with_default_search(&self) -> SolverBuilder {
-        let (algorithm, techniques, limits) = (Algorithm::Auto, Techniques::ALL, Limits::default());
-        let (weight, width, trace, named_techniques) = (None, None, None, Techniques::NONE);
+        let algorithm = Algorithm::Auto;
+        let techniques = Techniques::ALL;
+        let limits = Limits::default();
+        let weight = None;
+        let width = None;
+        let trace = None;
+        let named_techniques = Techniques::NONE;
         SolverBuilder(Settings {
             algorithm,
             techniques,

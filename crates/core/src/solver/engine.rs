@@ -104,7 +104,8 @@ impl Engine {
     }
 
     pub(super) fn table_keys(&self, shape: Shape) -> Result<Vec<TableKey>> {
-        let (problem, spec) = (self.solved_problem(shape)?, &self.settings.heuristic);
+        let problem = self.solved_problem(shape)?;
+        let spec = &self.settings.heuristic;
         if !problem.is_standard() {
             return spec.variant_tables(&problem, self.table_choices());
         }
@@ -186,12 +187,13 @@ impl Engine {
     }
 
     pub(crate) fn heuristic_for(&self, goal: &Board) -> Result<Arc<Loaded>> {
-        self.standard_heuristic_for((goal.shape(), goal.blank()), || goal.clone(), HeuristicChoice::Named)
+        self.standard_heuristic_for(goal.shape(), goal.blank(), || goal.clone(), HeuristicChoice::Named)
     }
 
     pub(super) fn standard_heuristic(&self, problem: &Problem, choice: HeuristicChoice) -> Result<Arc<Loaded>> {
         self.standard_heuristic_for(
-            (problem.rules().shape, problem.position().blank_home()),
+            problem.rules().shape,
+            problem.position().blank_home(),
             || problem.arrangement(),
             choice,
         )
@@ -199,7 +201,8 @@ impl Engine {
 
     fn standard_heuristic_for(
         &self,
-        (shape, home): (Shape, usize),
+        shape: Shape,
+        home: usize,
         goal: impl Fn() -> Board,
         choice: HeuristicChoice,
     ) -> Result<Arc<Loaded>> {

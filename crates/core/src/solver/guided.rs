@@ -24,7 +24,7 @@ pub type Guide<'a> = &'a mut dyn FnMut(&[Board]) -> Result<Vec<f64>>;
 /// The guide may overestimate, so the outcome's lower bound is only that of one move.
 ///
 /// # Errors
-/// Those of the guide, or if it gives too few values or one that is no number.
+/// If the guide fails, or gives too few values or one that is no number.
 pub fn guided_search(
     solver: &Solver,
     problem: &Problem,
@@ -36,7 +36,8 @@ pub fn guided_search(
         return Ok(outcome);
     }
     outcome.progress.bounds = Bounds::of(problem, Bounds::default());
-    let (engine, zero) = (&solver.engine, "zero".parse::<HeuristicSpec>()?.without_tables(problem));
+    let engine = &solver.engine;
+    let zero = "zero".parse::<HeuristicSpec>()?.without_tables(problem);
     let monitor = Monitor::new(outcome, engine.settings.limits, [Some(&engine.store.cancel), None], None);
     let priorities: Priorities = &mut |nodes| {
         let values = guide(&nodes.iter().map(|(tiles, _)| problem.board_of(tiles)).collect::<Vec<_>>())?;

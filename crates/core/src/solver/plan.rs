@@ -9,7 +9,7 @@ const USUAL_WIDTH: usize = 1000;
 /// How one problem will be searched.
 pub(super) struct Plan {
     pub method: Method,
-    /// Those that are on, and apply to this problem and method.
+    /// The techniques that are on, and apply to this problem and method.
     pub techniques: Techniques,
     pub heuristic: HeuristicChoice,
 }
@@ -38,7 +38,8 @@ pub(super) enum HeuristicChoice {
 impl Plan {
     pub fn resolve(problem: &Problem, settings: &Settings) -> Result<Plan> {
         let Settings { algorithm, weight, width, ref heuristic, .. } = *settings;
-        let (name, is_standard) = (algorithm.name(), problem.is_standard());
+        let name = algorithm.name();
+        let is_standard = problem.is_standard();
         let refuse = |cause: String| Err(Error::invalid(cause));
         settings.check()?;
         if algorithm == Algorithm::BreadthFirst && !problem.rules().has_even_weights() {

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Algorithm, Board, Goal, Limit, Problem, Result, Technique,
     approx::{BeamTurns, LargeTurns, RunBeam, is_large, reduce},
-    heuristic::{Estimator, Loaded, variant::VariantHeuristic},
+    heuristic::{Estimator, Loaded, additive::Additive, variant::VariantHeuristic},
     search::{
         Iterations, Sides, TreeOptions, UpperBounds,
         algorithms::{
@@ -78,15 +78,18 @@ impl Run<'_> {
                 work(&Sides(vec![&graph]), &|beam, _| beam.run_in(&graph))
             }));
         }
-        let (heuristic, start) =
-            (monitor.off_the_clock(|| engine.standard_heuristic(problem, choice))?, problem.position());
+        let heuristic = monitor.off_the_clock(|| engine.standard_heuristic(problem, choice))?;
+        let start = problem.position();
         let catalogues = |position: &_, nodes| {
-            engine.catalogues.worth((&engine.settings, &engine.store), position, nodes, &monitor.limits)
+            engine.catalogues.worth(&engine.settings, &engine.store, position, nodes, &monitor.limits)
         };
-        let (techniques, level, workspaces) = (plan.techniques, engine.store.level, &*engine.workspaces);
+        let techniques = plan.techniques;
+        let level = engine.store.level;
+        let workspaces = &*engine.workspaces;
         let options = TreeOptions { techniques, level, workspaces, catalogues: Some(&catalogues) };
-        let trees =
-            grow_trees(&heuristic, &[start, &start.reversed()][..1 + usize::from(both)], options, Some(&engine.gpu))?;
+        let reversed = start.reversed();
+        let roots = if both { vec![start, &reversed] } else { vec![start] };
+        let trees = grow_trees(&heuristic, &roots, options, Some(&engine.gpu))?;
         let sides = Sides(trees.iter().map(|tree| &**tree).collect());
         Ok(work(&sides, &|beam, side| beam.run_from(&sides, side, start)))
     }
@@ -123,13 +126,13 @@ impl Run<'_> {
                 self.run_textbook(space, ends[0].tiles())
             }};
         }
-        let homes = [problem.position().blank_home(), problem.position().blank()];
+        let position = problem.position();
+        let has_few_patterns = |tables: &&Additive| {
+            let fits = |home| tables.patterns_for(home) <= TableValues::MOST_PATTERNS;
+            fits(position.blank_home()) && (!algorithm.is_bidirectional() || fits(position.blank()))
+        };
         let tables = match &*heuristic {
-            Loaded::Additive(tables) => Some(tables).filter(|tables| {
-                homes[..1 + usize::from(algorithm.is_bidirectional())]
-                    .iter()
-                    .all(|&home| tables.patterns_for(home) <= TableValues::MOST_PATTERNS)
-            }),
+            Loaded::Additive(tables) => Some(tables).filter(has_few_patterns),
             _ => None,
         };
         // Each kind of node is another copy of every algorithm, which a browser would have to download.
@@ -179,7 +182,8 @@ impl Run<'_> {
             return self.run_textbook(space, problem.arrangement().tiles());
         };
         let (sides, run_beam): (_, RunBeam) = (Sides(vec![&graph]), &|beam, _| beam.run_in(&graph));
-        let (_busy, mut beams) = (engine.cores.occupy(), self.beams(&sides, run_beam));
+        let _busy = engine.cores.occupy();
+        let mut beams = self.beams(&sides, run_beam);
         let mut space = VariantSpace::new(&graph);
         // A checkpoint with iterations goes on with them. If A* runs out of memory, IDA* takes over.
         if may_try_a_star && space.suits_a_star() && monitor.with(|progress| progress.iterations.is_empty()) {

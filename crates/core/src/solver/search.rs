@@ -148,11 +148,14 @@ impl<'a> Search<'a> {
     /// # Errors
     /// As [`solve`](Self::solve).
     pub fn solve_with_first_moves(self) -> Result<(Outcome, Vec<Move>)> {
-        let (problem, mut first_moves, mut limit) = (self.problem()?, Vec::new(), None);
+        let problem = self.problem()?;
+        let mut first_moves = Vec::new();
+        let mut limit = None;
         let mut outcome = self.solve_then(
             &problem,
             Some(&mut |cost, run| {
-                let (monitor, known) = (run.monitor, run.monitor.bounds(|bounds| bounds.best()?.first().copied()));
+                let monitor = run.monitor;
+                let known = run.monitor.bounds(|bounds| bounds.best()?.first().copied());
                 let longest_turn = if problem.rules().is_multi_tile { Shape::MAX_SIDE } else { 1 };
                 let starts_solution = |turn: &[Move]| {
                     let (Ok(child), Some(left)) = (self.board.after(turn), cost.checked_sub(problem.units_of(turn)))
@@ -181,8 +184,8 @@ impl<'a> Search<'a> {
     /// # Errors
     /// As [`Problem::new`].
     pub fn problem(&self) -> Result<Problem> {
-        let (goal, cost) =
-            (self.goal.unwrap_or(&self.engine.settings.goal), self.cost.unwrap_or(&self.engine.settings.cost));
+        let goal = self.goal.unwrap_or(&self.engine.settings.goal);
+        let cost = self.cost.unwrap_or(&self.engine.settings.cost);
         self.problem.cloned().map_or_else(|| Problem::new(self.board, goal, cost), Ok)
     }
 
@@ -241,17 +244,20 @@ impl<'a> Search<'a> {
             return Err(Error::invalid("a share's bound counts moves, so it cannot be given with weights"));
         }
         self.engine.gpu.require()?;
-        let (plan, monitor) =
-            (Plan::for_iterations(&problem, &self.engine.settings)?, self.monitor(Outcome::default()));
+        let plan = Plan::for_iterations(&problem, &self.engine.settings)?;
+        let monitor = self.monitor(Outcome::default());
         let run = Run { engine: self.engine, problem: &problem, plan: &plan, monitor: &monitor };
         let mut share = run.with_sides(plan.techniques.has(Technique::SideChoice), |sides, _| {
             search::search_share(sides, bound.into(), share, shares, &monitor)
         })?;
-        share.moves.iter().try_for_each(|moves| replay(&problem, moves))?;
+        if let Some(moves) = &share.moves {
+            replay(&problem, moves)?;
+        }
         // Different problems can be split into the same paths, and a refutation holds for one of them only.
         let mut hasher = crc32fast::Hasher::new_with_initial(share.fingerprint);
         let tables: Vec<u32> = self.tables()?.iter().map(|table| table.checksum()).collect();
-        let (goal, heuristic) = (&problem.rules().wanted, self.engine.settings.heuristic.identity());
+        let goal = &problem.rules().wanted;
+        let heuristic = self.engine.settings.heuristic.identity();
         hasher.update(
             format!("{} {goal:?} {} {heuristic} {tables:?} {bound} {shares}", self.board, problem.cost()).as_bytes(),
         );
@@ -277,8 +283,10 @@ impl<'a> Search<'a> {
     /// comes from a sample, so it takes milliseconds however many they are. There is none without the batched kernel.
     #[doc(hidden)]
     pub fn sampled_nodes(self, steps: u64) -> Result<Option<u64>> {
-        let (problem, monitor) = (self.problem()?, self.monitor(Outcome::default()));
-        let (plan, start) = (Plan::for_iterations(&problem, &self.engine.settings)?, problem.position());
+        let problem = self.problem()?;
+        let monitor = self.monitor(Outcome::default());
+        let plan = Plan::for_iterations(&problem, &self.engine.settings)?;
+        let start = problem.position();
         let distance: u64 = start.tiles().map(|(cell, home)| u64::from(start.shape().distance(cell, home))).sum();
         let run = Run { engine: self.engine, problem: &problem, plan: &plan, monitor: &monitor };
         run.with_sides(plan.techniques.has(Technique::SideChoice), |sides, _| {
@@ -303,7 +311,8 @@ impl<'a> Search<'a> {
     /// Where the search starts: at nothing, or at the checkpoint.
     fn first_outcome(&self, problem: &Problem) -> Result<Outcome> {
         let mut outcome = Outcome { subject: self.engine.settings.subject(problem), ..Outcome::default() };
-        let (progress, unit) = (&mut outcome.progress, problem.cost().is_weighted().then(|| problem.unit().cost(1.0)));
+        let progress = &mut outcome.progress;
+        let unit = problem.cost().is_weighted().then(|| problem.unit().cost(1.0));
         if let Some(checkpoint) = self.checkpoint {
             if checkpoint.subject != outcome.subject {
                 return Err(Error::invalid("the checkpoint is for another board, goal, cost, algorithm or heuristic"));
@@ -323,7 +332,8 @@ impl<'a> Search<'a> {
 
     /// Solves the problem, and calls `then` with the cost in units if that is proved.
     fn solve_then(self, problem: &Problem, then: Option<AfterProof>) -> Result<Outcome> {
-        let (engine, plan) = (self.engine, Plan::resolve(problem, &self.engine.settings)?);
+        let engine = self.engine;
+        let plan = Plan::resolve(problem, &self.engine.settings)?;
         engine.gpu.require()?;
         if !problem.is_solvable() {
             return Ok(Outcome { unsolvable: true, ..Outcome::default() });

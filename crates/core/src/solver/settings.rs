@@ -24,7 +24,7 @@ pub(crate) struct Settings {
     pub cost: Cost,
     pub algorithm: Algorithm,
     pub techniques: Techniques,
-    /// Those that the user has switched on by name.
+    /// The techniques that the user has switched on by name.
     pub named_techniques: Techniques,
     pub limits: Limits,
     /// What the heuristic's values are multiplied by, in a weighted search.
@@ -34,7 +34,7 @@ pub(crate) struct Settings {
     pub folder: Option<PathBuf>,
     /// The most bytes that the default heuristic's tables may take.
     pub table_budget: Option<u64>,
-    /// Those of another solver with the same folder, if they are to be shared.
+    /// The tables of another solver with the same folder, if they are to be shared.
     pub loaded_tables: Option<Arc<Mutex<LoadedTables>>>,
     pub threads: usize,
     pub kernel: Kernel,
@@ -61,13 +61,18 @@ impl Settings {
 
     /// Tells a problem and a method from others. Stored checkpoints hold it, so it may not change.
     pub fn subject(&self, problem: &Problem) -> u32 {
-        let (board, mut hasher) = (problem.board(), crc32fast::Hasher::new());
+        let board = problem.board();
+        let mut hasher = crc32fast::Hasher::new();
         let method = [board.shape().cols() as u8, self.algorithm.stored_number()];
         for part in [board.tiles(), problem.arrangement().tiles(), &method, self.heuristic.name().as_bytes()] {
             hasher.update(part);
         }
-        self.weight.into_iter().for_each(|weight| hasher.update(&weight.to_le_bytes()));
-        self.width.into_iter().for_each(|width| hasher.update(&(width as u64).to_le_bytes()));
+        if let Some(weight) = self.weight {
+            hasher.update(&weight.to_le_bytes());
+        }
+        if let Some(width) = self.width {
+            hasher.update(&(width as u64).to_le_bytes());
+        }
         if !problem.is_standard() || *problem.cost() != Cost::SingleTile {
             hasher.update(format!("{:?} {}", problem.rules().wanted, problem.cost()).as_bytes());
         }

@@ -27,7 +27,8 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
 #[doc(hidden)]
 pub fn replace_file(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
     let replace = || -> io::Result<()> {
-        let (folder, kind) = (path.parent().unwrap_or(Path::new("")), path.extension().unwrap_or_default());
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let kind = path.extension().unwrap_or_default();
         // The file is made here, since a temporary file of the usual kind could be read only by its owner.
         let mut partial = tempfile::Builder::new()
             .prefix(&prefix_for(path))
@@ -48,7 +49,8 @@ fn prefix_for(path: &Path) -> String {
 /// Removes what killed runs on this machine have left half written for `path`. The caller must be its only writer.
 #[doc(hidden)]
 pub fn remove_partial_files(path: &Path) {
-    let (folder, prefix) = (Path::new(".").join(path.parent().unwrap_or(Path::new(""))), prefix_for(path));
+    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
+    let prefix = prefix_for(path);
     for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
         if name.starts_with(&prefix) && name.ends_with(PARTIAL_EXTENSION) {

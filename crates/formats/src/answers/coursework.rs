@@ -25,7 +25,8 @@ pub(super) fn report(answer: &Answer, style: &Style) -> String {
 }
 
 pub(super) fn steps(answer: &Answer, style: &Style) -> String {
-    let (outcome, moves_of) = (&answer.outcome, style.moves_of);
+    let outcome = &answer.outcome;
+    let moves_of = style.moves_of;
     let task = match &answer.job.task {
         Ok(task) => task,
         Err(fault) => return format!("Invalid: {}\n", style.worded(fault)),

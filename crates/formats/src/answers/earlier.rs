@@ -34,7 +34,8 @@ pub(super) struct Earlier {
 
 impl Earlier {
     pub fn beside(output: &Path, inputs: &[PathBuf]) -> Earlier {
-        let (path, mut head) = (beside(output, "earlier"), [0; HEAD.len()]);
+        let path = beside(output, "earlier");
+        let mut head = [0; HEAD.len()];
         let is_input = inputs.iter().any(|input| input.canonicalize().ok() == path.canonicalize().ok());
         let is_read = path.is_file() && File::open(&path).and_then(|mut file| file.read_exact(&mut head)).is_ok();
         let start = (is_read && !is_input && head == HEAD.as_bytes()).then_some(HEAD.len() as u64);
@@ -65,9 +66,11 @@ impl Earlier {
             let cause = "is not this run's own, and its name is needed; nothing was changed. Move it away";
             return Err(Error::invalid(format!("{} {cause}", self.path.display())));
         }
-        let (newer, older) = (OldRecords::open(output, writer.written.0, writer)?, self.records(writer)?);
+        let newer = OldRecords::open(output, writer.written.0, writer)?;
+        let older = self.records(writer)?;
         replace_file(&self.path, |file| {
-            let (mut file, mut last) = (io::BufWriter::new(file), 0);
+            let mut file = io::BufWriter::new(file);
+            let mut last = 0;
             file.write_all(HEAD.as_bytes())?;
             for record in newer.chain(older) {
                 if record.index() > last {
@@ -88,7 +91,8 @@ impl Earlier {
         writer: &AnswerWriter,
         standard: Standard,
     ) -> Result<impl Iterator<Item = Job> + use<J>> {
-        let (mut records, writer) = (self.records(writer)?, writer.clone());
+        let mut records = self.records(writer)?;
+        let writer = writer.clone();
         Ok(jobs.map(move |mut job| {
             let record = std::iter::from_fn(|| records.next_if(|record| record.index() <= job.index)).last();
             let Some(record) = record.filter(|it| it.answers(&job, &writer) && it.is_true(&job)) else { return job };

@@ -13,7 +13,7 @@ use crate::{
     values::{json_goal, json_number, metric_name},
 };
 
-/// Those of `Fields`, in its order. A new one goes last, for programs that count the columns of CSV.
+/// The names of `Fields`, in its order. A new one goes last, for programs that count the columns of CSV.
 const NAMES: &[&str] = &[
     "index",
     "name",
@@ -84,7 +84,10 @@ struct Fields<'a> {
 }
 
 fn fields<'a>(answer: &'a Answer, style: &Style) -> Fields<'a> {
-    let (job, task, outcome, solutions) = (&answer.job, answer.task(), &answer.outcome, answer.solutions.as_ref());
+    let job = &answer.job;
+    let task = answer.task();
+    let outcome = &answer.outcome;
+    let solutions = answer.solutions.as_ref();
     let letters = |moves: &[_]| style.moves_of.letters(moves);
     Fields {
         index: job.index,

@@ -69,9 +69,12 @@ fn digest(before: u32, job: &Job) -> u32 {
     let mut hasher = crc32fast::Hasher::new_with_initial(before);
     hasher.update(&job.index.to_le_bytes());
     if let Ok(task) = &job.task {
-        let (board, goal) = (task.board(), task.problem.goal());
+        let board = task.board();
+        let goal = task.problem.goal();
         let goal = if let Goal::Board(goal) = goal { goal.tiles().to_vec() } else { goal.to_string().into_bytes() };
-        [&[board.shape().cols() as u8], board.tiles(), &goal].into_iter().for_each(|it| hasher.update(it));
+        for it in [&[board.shape().cols() as u8], board.tiles(), &goal] {
+            hasher.update(it);
+        }
     }
     hasher.finalize()
 }
@@ -83,7 +86,8 @@ impl Journal {
     /// # Errors
     /// If the checkpoint is damaged, newer, or for other options or inputs.
     pub fn open(output: &OutputFile, options: String, inputs: &[PathBuf], is_resumed: bool) -> Result<Journal> {
-        let (path, earlier) = (beside(output.path(), "checkpoint"), Earlier::beside(output.path(), inputs));
+        let path = beside(output.path(), "checkpoint");
+        let earlier = Earlier::beside(output.path(), inputs);
         let inputs = inputs.iter().filter(|path| path.is_file()).map(|path| kept::checksum(path, u64::MAX));
         let inputs = inputs.collect::<Result<_>>()?;
         let saved = Saved { version: VERSION, options, inputs, has_marked_files: true, ..Saved::default() };
@@ -137,7 +141,8 @@ impl Journal {
         writer: &mut AnswerWriter,
         batch: &mut Batch,
     ) -> Result<impl Iterator<Item = Job> + use<J>> {
-        let (read, started) = (self.read.clone(), self.saved.started);
+        let read = self.read.clone();
+        let started = self.saved.started;
         let mut jobs = jobs.inspect(move |job| {
             let mut read = read.lock();
             *read = (job.index, digest(read.1, job));
@@ -156,7 +161,8 @@ impl Journal {
         } else {
             self.keep_blocks(output.path(), &mut compared, writer, standard)?;
         }
-        let (answered, has_open_records) = (writer.tally.boards(), !left.is_empty());
+        let answered = writer.tally.boards();
+        let has_open_records = !left.is_empty();
         left.extend(compared.take(started.0.saturating_sub(answered + left.len() as u64) as usize));
         if !is_same_input {
             return Err(self.refusal("is a checkpoint for other input"));
@@ -195,7 +201,8 @@ impl Journal {
         if tally.has_shortfall() && limits.time.is_none() && limits.nodes.is_none() {
             return Err(self.refusal("is a checkpoint of answers that a limit cut short, and this run has no limit"));
         }
-        let (checksum, answered) = (kept::checksum(output, bytes)?, jobs.take(tally.boards() as usize));
+        let checksum = kept::checksum(output, bytes)?;
+        let answered = jobs.take(tally.boards() as usize);
         let is_ours = match output_checksum {
             Some(saved) => answered.count() as u64 == tally.boards() && saved == checksum,
             None => kept::are_blocks_of(answered, (output, bytes), writer.style.format)?,
@@ -258,7 +265,8 @@ impl Journal {
     }
 
     fn write(&mut self, writer: &AnswerWriter, batch: &Batch, is_complete: bool) -> Result<()> {
-        let (saved, answered) = (&mut self.saved, writer.tally.boards());
+        let saved = &mut self.saved;
+        let answered = writer.tally.boards();
         saved.is_complete = Some(is_complete);
         (saved.started, saved.tally) = (*self.read.lock(), writer.tally.clone());
         (saved.output_bytes, saved.output_checksum) = (writer.written.0, Some(writer.written.1));

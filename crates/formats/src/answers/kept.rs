@@ -60,7 +60,7 @@ pub(super) struct OldRecord {
 /// The whole records of a file, from some byte on.
 pub(super) struct OldRecords {
     reader: BufReader<File>,
-    /// Those of CSV.
+    /// The columns, if the file is CSV.
     columns: Option<Vec<String>>,
 }
 
@@ -97,7 +97,8 @@ impl OldRecord {
 
     /// Whether it is for this job, and is written as the writer would write it.
     pub fn answers(&self, job: &Job, writer: &AnswerWriter) -> bool {
-        let (expected, found) = (fields::json_value(&Answer::unsearched(job.clone()), &writer.style), &self.fields);
+        let expected = fields::json_value(&Answer::unsearched(job.clone()), &writer.style);
+        let found = &self.fields;
         let on_one_line = |value: &Value| words::on_one_line(&csv_field(value));
         let agrees = |name: &&str| on_one_line(&expected[name]) == on_one_line(&found[name]);
         // A board can also be invalid for the heuristic in use, and is then written without its tiles.
@@ -147,7 +148,8 @@ impl OldRecord {
         let has_reached = |name: &str, limit: Option<f64>| limit.is_some_and(|it| self.number(name) >= Some(0.9 * it));
         let is_out_of_time = has_reached("seconds", limits.time.map(|time| time.as_secs_f64()));
         let is_out_of_nodes = has_reached("generated", limits.nodes.map(|nodes| nodes as f64));
-        let (cost, lower_bound) = (self.number("cost").or(self.number("length")), self.number("lower_bound"));
+        let cost = self.number("cost").or(self.number("length"));
+        let lower_bound = self.number("lower_bound");
         let is_within = |factor: f64| cost.zip(lower_bound).is_some_and(|(cost, bound)| cost <= factor * bound + 1e-9);
         let has_all_that_is_wanted = match writer.style.wanted {
             Wanted::FirstMoves => !self.fields["optimal_moves"].is_null(),
@@ -232,7 +234,8 @@ pub(super) fn keep_records(
 
 /// The CRC-32 of the first `bytes` of a file.
 pub(super) fn checksum(path: &Path, bytes: u64) -> Result<u32> {
-    let (mut reader, mut hasher) = (open(path)?.take(bytes), crc32fast::Hasher::new());
+    let mut reader = open(path)?.take(bytes);
+    let mut hasher = crc32fast::Hasher::new();
     while let piece @ [_, ..] = reader.fill_buf().map_err(|cause| Error::io("read", path, &cause))? {
         hasher.update(piece);
         let count = piece.len();

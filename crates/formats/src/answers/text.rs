@@ -15,7 +15,9 @@ pub(super) fn title(job: &Job) -> String {
 }
 
 pub(super) fn block(answer: &Answer, style: &Style) -> String {
-    let (job, outcome, title) = (&answer.job, &answer.outcome, title(&answer.job));
+    let job = &answer.job;
+    let outcome = &answer.outcome;
+    let title = title(&answer.job);
     let task = match &job.task {
         Ok(task) => task,
         Err(error) => return format!("{title}\n  invalid: {}: {}\n", job.place(), style.worded(error)),

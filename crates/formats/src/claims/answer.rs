@@ -111,9 +111,10 @@ impl<'a> Answer<'a> {
             let alike = self.lines[lines].iter().filter(|(_, said)| said.has_directions() == has_directions);
             alike.filter_map(|(_, said)| said.solution()).collect()
         };
-        let (stretch, all) = (moves_in(start..end + 1), moves_in(0..end + 1));
+        let stretch = moves_in(start..end + 1);
+        let all = moves_in(0..end + 1);
         let last = stretch[stretch.len() - 1];
-        let is_move_by_move = stretch.iter().all(|solution| solution.steps.len() == 1);
+        let is_move_by_move = stretch.iter().all(|solution| solution.steps.count() == 1);
         let mut readings = Solution::joined(&stretch);
         readings.extend(Solution::joined(&all));
         if !is_move_by_move {
@@ -167,7 +168,7 @@ impl<'a> Answer<'a> {
             let words: Vec<&str> = line.split_whitespace().collect();
             words.split(|word| !is_moves(word)).map(|run| run.join(" ")).collect::<Vec<_>>()
         });
-        runs.filter_map(|run| moves::solution(&run, self.moves_of).ok()).max_by_key(|solution| solution.steps.len())
+        runs.filter_map(|run| moves::solution(&run, self.moves_of).ok()).max_by_key(|solution| solution.steps.count())
     }
 
     /// The board after each move, if the text shows boards that lead on from the start.
@@ -190,7 +191,7 @@ impl<'a> Answer<'a> {
     fn overrule(&self, boards: &Solution) -> bool {
         let mut directions = self.lines.iter().map(|(_, said)| said).filter(|said| said.has_directions());
         let is_captioned = self.text.contains("Slide the tile");
-        !is_captioned && directions.any(|said| !said.is_one_move() || boards.steps.len() <= 1)
+        !is_captioned && directions.any(|said| !said.is_one_move() || boards.steps.count() <= 1)
     }
 
     fn unreadable(&self) -> Error {

@@ -88,7 +88,7 @@ pub(super) fn cut(source: &mut Source, roster: &Roster, moves_of: MovesOf) -> Re
         if structure.is_none() && report::is_heading(&line) {
             structure = Some(Container::Report);
         }
-        if structure.is_some() || key.is_some() || roster.len() == 1 && Said::of(&line, moves_of).is_answer() {
+        if structure.is_some() || key.is_some() || roster.count() == 1 && Said::of(&line, moves_of).is_answer() {
             style = key.map(|key| key.style);
             break;
         }
@@ -99,8 +99,8 @@ pub(super) fn cut(source: &mut Source, roster: &Roster, moves_of: MovesOf) -> Re
             Cut { pieces: records.pieces(source)?, container: Container::Records(records), stray_line: None }
         }
         (Some(container), _) => Cut { container, pieces: report::pieces(source)?, stray_line: None },
-        (None, Some(style)) if roster.len() != 1 || !style.is_empty() => by_keys(source, &style, roster, moves_of)?,
-        _ if roster.len() == 1 => plain(whole_file(source)?),
+        (None, Some(style)) if roster.count() != 1 || !style.is_empty() => by_keys(source, &style, roster, moves_of)?,
+        _ if roster.count() == 1 => plain(whole_file(source)?),
         _ => plain(by_paragraphs_or_lines(source, moves_of)?),
     })
 }
@@ -112,20 +112,21 @@ fn whole_file(source: &mut Source) -> Result<Vec<Piece>> {
 }
 
 fn by_keys(source: &mut Source, style: &str, roster: &Roster, moves_of: MovesOf) -> Result<Cut> {
-    let (mut pieces, mut stray_line) = (Vec::<Piece>::new(), None);
+    let mut pieces = Vec::<Piece>::new();
+    let mut stray_line = None;
     let mut awaits_answer = false;
     for (span, line) in source.lines()? {
         let key = key_of(&line, roster).filter(|key| key.style == style);
         let said = Said::of(key.as_ref().map_or(&line, |key| key.rest.trim()), moves_of);
         if let Some(key) = key {
             // `solve` writes each board after its key.
-            let board = key.rest.contains('/').then(|| BoardParser::default().board(&key.rest).ok()).flatten();
+            let board = key.rest.contains('/').then(|| BoardParser::default().board(key.rest).ok()).flatten();
             let board = board.map(|board| fingerprint(board.tiles()));
             pieces.push(Piece { span: span.clone(), key: Some(key.text.into()), board });
             awaits_answer = true;
         }
         if pieces.is_empty() && (said.has_directions() || matches!(said, Said::Unsolvable)) {
-            // It is an answer with no key, which has no board and so puts the others in doubt.
+            // This line is an answer with no key, which has no board and so puts the others in doubt.
             pieces.push(Piece { span: span.clone(), ..Piece::default() });
         } else if said.is_answer() && !said.is_one_move() && !std::mem::take(&mut awaits_answer) {
             stray_line.get_or_insert(span.line);
@@ -139,7 +140,8 @@ fn by_keys(source: &mut Source, style: &str, roster: &Roster, moves_of: MovesOf)
 
 fn by_paragraphs_or_lines(source: &mut Source, moves_of: MovesOf) -> Result<Vec<Piece>> {
     // Each span comes with whether it holds an answer.
-    let (mut lines, mut paragraphs) = (Vec::<(Span, bool)>::new(), Vec::<(Span, bool)>::new());
+    let mut lines = Vec::<(Span, bool)>::new();
+    let mut paragraphs = Vec::<(Span, bool)>::new();
     let mut above = String::new();
     for (span, line) in source.lines()? {
         let said = Said::of(&line, moves_of);
@@ -152,7 +154,7 @@ fn by_paragraphs_or_lines(source: &mut Source, moves_of: MovesOf) -> Result<Vec<
             _ => paragraphs.push((span.clone(), said.is_answer())),
         }
         // A number that counts the moves just below it is their length, and no answer of its own.
-        if said.has_directions() && said.solution().is_some_and(|moves| above.parse() == Ok(moves.steps.len())) {
+        if said.has_directions() && said.solution().is_some_and(|moves| above.parse() == Ok(moves.steps.count())) {
             lines.pop();
         }
         if !matches!(said, Said::Remark | Said::Length(_)) {

@@ -89,7 +89,7 @@ impl Said {
     }
 
     pub fn is_one_move(&self) -> bool {
-        self.solution().is_some_and(|solution| solution.steps.len() == 1)
+        self.solution().is_some_and(|solution| solution.steps.count() == 1)
     }
 
     /// Whether this gives directions. Numbers alone may as well be a length, or a row of a board.

@@ -44,7 +44,8 @@ impl ClaimReader {
         let file = Source::new(input, encoding).and_then(|mut source| {
             let cut = cut(&mut source, roster, moves_of)?;
             let ties = roster.tie(cut.pieces, matches!(cut.container, Container::Report));
-            let (container, stray_line) = (cut.container, cut.stray_line);
+            let container = cut.container;
+            let stray_line = cut.stray_line;
             Ok(Answers { source, container, ties, stray_line, roster: roster.clone(), moves_of, has_lost_step: false })
         });
         ClaimReader { name: name.into(), file }
@@ -133,7 +134,9 @@ pub fn with_claims(jobs: impl Iterator<Item = Job>, mut readers: Vec<ClaimReader
 /// Reads the claims about these jobs as a [`ClaimReader`] does, and gives them by a job's index.
 pub fn read_claims(text: &str, source: &str, moves_of: MovesOf, jobs: &[Job]) -> BTreeMap<u64, Claim> {
     let mut roster = Roster::default();
-    jobs.iter().for_each(|job| roster.add(job));
+    for job in jobs.iter() {
+        roster.add(job);
+    }
     let mut reader = ClaimReader::new(text.as_bytes(), Encoding::default(), source, moves_of, &roster.into());
     let mut claims: BTreeMap<u64, Claim> =
         jobs.iter().filter_map(|job| Some((job.index, reader.claim_for(job)?))).collect();

@@ -43,7 +43,8 @@ impl Records {
     }
 
     pub fn pieces(&self, source: &mut Source) -> Result<Vec<Piece>> {
-        let (mut pieces, mut is_in_quotes) = (Vec::<Piece>::new(), false);
+        let mut pieces = Vec::<Piece>::new();
+        let mut is_in_quotes = false;
         for (span, line) in source.lines()?.filter(|(span, _)| span.line >= self.first_line) {
             match pieces.last_mut() {
                 Some(piece) if is_in_quotes => piece.span.bytes.end = span.bytes.end,

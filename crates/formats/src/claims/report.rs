@@ -44,7 +44,8 @@ pub(super) fn claim(text: &str) -> Result<Body, (u64, Error)> {
 fn heading(line: &str) -> Option<(u64, Result<Body>)> {
     let line = line.to_lowercase();
     let parts: Vec<&str> = line.trim_end_matches(':').split(',').map(str::trim).collect();
-    let (number, said) = (parts[0].parse().ok()?, &parts[1..]);
+    let number = parts[0].parse().ok()?;
+    let said = &parts[1..];
     let body = match said.strip_prefix(&["solvable"]).unwrap_or(said) {
         ["not solvable" | "unsolvable", ..] => Ok(Body::Unsolvable),
         ["not solved" | "invalid", ..] => Ok(Body::Unsolved),

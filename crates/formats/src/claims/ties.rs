@@ -44,7 +44,7 @@ impl Roster {
     }
 
     #[doc(hidden)]
-    pub fn len(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.boards.len()
     }
 
@@ -65,13 +65,15 @@ impl Roster {
             indices
         } else if is_by_place {
             ties.is_by_place = true;
-            if pieces.len() != self.len() && !pieces.is_empty() {
-                let (answers, boards) = (words::count(pieces.len(), "answer"), words::count(self.len(), "board"));
+            if pieces.len() != self.count() && !pieces.is_empty() {
+                let answers = words::count(pieces.len(), "answer");
+                let boards = words::count(self.count(), "board");
                 ties.doubt = Some(format!("the file has {answers} for {boards}; number them, as in `3: RRD`"));
             }
             self.boards.keys().copied().map(Some).chain(std::iter::repeat(None)).take(pieces.len()).collect()
         } else {
-            let (by_name, by_number) = (self.by_name(&pieces), self.by_number(&pieces));
+            let by_name = self.by_name(&pieces);
+            let by_number = self.by_number(&pieces);
             let [named, numbered] = [&by_name, &by_number].map(|indices| indices.iter().flatten().count());
             if named == numbered && by_name != by_number && !are_keys_places {
                 ties.doubt = Some("the numbers may be the boards' names or their places".into());
@@ -108,7 +110,7 @@ impl Roster {
         let take = |piece: &Piece| {
             let mut equal = open.range((piece.board, 0)..=(piece.board, u64::MAX));
             let first = *equal.next()?;
-            let is_certain = equal.next().is_none() || pieces.len() == self.len();
+            let is_certain = equal.next().is_none() || pieces.len() == self.count();
             (is_certain && open.remove(&first)).then_some(Some(first.1))
         };
         pieces.iter().map(take).collect()

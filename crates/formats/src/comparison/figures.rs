@@ -43,7 +43,8 @@ pub(super) const COLUMNS: [(&str, &str); 16] = [
 
 /// `chosen` has places in [`COLUMNS`]. Without it there are all that have something to show.
 pub(super) fn summary(comparison: &Comparison, chosen: Option<&[usize]>) -> Table {
-    let (common, boards) = (comparison.common().count(), comparison.boards_in_all);
+    let common = comparison.common().count();
+    let boards = comparison.boards_in_all;
     let or_dash = |text: Option<String>| text.unwrap_or("-".into());
     let row = |(at, (entrant, summary)): (usize, (&Listing, Summary))| {
         let effort = |effort: Effort| {
@@ -79,7 +80,8 @@ pub(super) fn summary(comparison: &Comparison, chosen: Option<&[usize]>) -> Tabl
     let is_usual =
         |&at: &usize| rows.iter().any(|row| row[at + 1] != "-") && (has_searches || COLUMNS[at].0 != "solved");
     let usual: Vec<usize> = (0..COLUMNS.len()).filter(is_usual).collect();
-    let (shown, done) = (chosen.unwrap_or(&usual), comparison.optima.len());
+    let shown = chosen.unwrap_or(&usual);
+    let done = comparison.optima.len();
     let mut caption = match done < boards {
         true => format!(
             "This comparison was interrupted after {} of {}. ",

@@ -49,7 +49,8 @@ fn css_colour(entrant: usize) -> String {
 /// A plot as a file of its own, with a line below it for each entrant.
 pub(super) fn with_legend(comparison: &Comparison, plot: &str) -> String {
     const LINE: u32 = 20;
-    let ((width, height), lines) = (plots::SIZE, comparison.entrants.len() as u32);
+    let (width, height) = plots::SIZE;
+    let lines = comparison.entrants.len() as u32;
     let line = |(at, entrant): (usize, &Listing)| {
         let y = height + LINE * at as u32;
         format!(

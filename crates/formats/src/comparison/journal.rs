@@ -20,7 +20,7 @@ const MAGIC: &str = "taquin-comparison";
 pub struct ComparisonJournal {
     path: PathBuf,
     head: String,
-    /// It is made when the first search has ended, so a comparison that gets nowhere leaves nothing.
+    /// The file is made when the first search has ended, so a comparison that gets nowhere leaves nothing.
     file: Option<File>,
     saved_rows: BTreeSet<usize>,
 }
@@ -58,7 +58,8 @@ impl ComparisonJournal {
         let (head, lines) = text.split_once('\n').ok_or_else(|| refusal("is damaged"))?;
         let have_same_tables = have_same_tables(head, entrants, arguments)
             .ok_or_else(|| refusal("is a checkpoint for other entrants or options"))?;
-        let (mut saved, mut kept_text) = (BTreeMap::new(), self.head.clone());
+        let mut saved = BTreeMap::new();
+        let mut kept_text = self.head.clone();
         // A kill may have torn the last line.
         for line in lines.split_inclusive('\n').filter(|line| line.ends_with('\n')) {
             let (row, run) = saved_run(line).ok_or_else(|| refusal("is damaged"))?;

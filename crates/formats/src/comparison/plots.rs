@@ -137,7 +137,8 @@ where
 
 fn plot(axes: [Axis; 2], series: &[Series]) -> Drawn {
     let points = || series.iter().flat_map(|series| &series.points);
-    let (x, y) = (axes[0].span(points().map(|point| point.0)), axes[1].span(points().map(|point| point.1)));
+    let x = axes[0].span(points().map(|point| point.0));
+    let y = axes[1].span(points().map(|point| point.1));
     match axes {
         [Axis::Linear(_), Axis::Linear(_)] => draw((x, y), axes, series),
         [Axis::Linear(_), Axis::Log(_)] => draw((x, y.log_scale()), axes, series),
@@ -190,7 +191,9 @@ pub(super) fn all(comparison: &Comparison) -> Result<Vec<Plot>> {
     }
     let estimates = entrants().map(|at| {
         let mut counts = BTreeMap::new();
-        runs(at).for_each(|run| *counts.entry(run.estimate as u32).or_insert(0.0) += 1.0);
+        for run in runs(at) {
+            *counts.entry(run.estimate as u32).or_insert(0.0) += 1.0;
+        }
         let below = |boards: &mut f64, (value, count): (u32, f64)| {
             *boards += count;
             Some((value.into(), *boards))

@@ -13,8 +13,11 @@ fn before_last_iteration(outcome: &Outcome) -> u64 {
 }
 
 pub(super) fn fields(row: &Row, provenance: &Provenance) -> Value {
-    let (job, entrant, run) = (&row.job, row.entrant, row.run.as_ref());
-    let (task, outcome) = (job.task.as_ref().ok(), run.and_then(|run| run.outcome.as_ref()));
+    let job = &row.job;
+    let entrant = row.entrant;
+    let run = row.run.as_ref();
+    let task = job.task.as_ref().ok();
+    let outcome = run.and_then(|run| run.outcome.as_ref());
     let iterations = outcome.map_or(&[][..], Outcome::iterations);
     let forecast = entrant.forecast.as_ref().zip(task).map(|(forecast, task)| {
         iterations

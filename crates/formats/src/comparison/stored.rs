@@ -36,7 +36,8 @@ fn rows(input: impl Read + 'static) -> Box<dyn Iterator<Item = (u64, Result<Valu
 }
 
 fn figures(row: &Value) -> Option<Figures> {
-    let (text, number) = (|name: &str| csv_field(&row[name]), |name: &str| csv_field(&row[name]).parse::<f64>().ok());
+    let text = |name: &str| csv_field(&row[name]);
+    let number = |name: &str| csv_field(&row[name]).parse::<f64>().ok();
     let is_optimal = text("status") == "optimal";
     // Rows with no `stopped_by` cannot tell a weighted search that ended from one that was cut short.
     let is_finished = is_optimal || row.get("stopped_by").is_some() && text("stopped_by").is_empty();
@@ -60,8 +61,11 @@ impl ComparisonReport {
     /// # Errors
     /// Unless each board has a row for each entrant, in one order, as `compare` writes them.
     pub fn from_rows(input: impl Read + 'static, source: &str) -> Result<(Comparison, ComparisonReport)> {
-        let (mut comparison, mut provenance) = (Comparison::default(), Provenance::default());
-        let (mut index, mut runs, mut has_all_entrants) = (None, Vec::new(), false);
+        let mut comparison = Comparison::default();
+        let mut provenance = Provenance::default();
+        let mut index = None;
+        let mut runs = Vec::new();
+        let mut has_all_entrants = false;
         let mut boards = HashSet::new();
         for (line, row) in rows(input) {
             let fault = |cause: &str| Error::invalid(cause).at(format!("{source}:{line}"));

@@ -57,7 +57,8 @@ impl Table {
             format!("{start}{}{end}", padded.collect::<Vec<_>>().join(gap))
         };
         let (head, body): (String, String) = (line(&cells[0]), cells[1..].iter().map(line).collect());
-        let (caption, figures) = (style.escaped(&self.caption), widths.len() - 1);
+        let caption = style.escaped(&self.caption);
+        let figures = widths.len() - 1;
         match style {
             TableStyle::Text => format!("{head}{body}\n{}\n", caption.replace(". ", ".\n")),
             TableStyle::Markdown => format!("{head}|---|{}\n{body}\n{caption}\n", "--:|".repeat(figures)),

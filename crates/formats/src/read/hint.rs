@@ -21,7 +21,8 @@ enum Alternative {
 
 impl Alternative {
     fn suits(&self, task: &Task) -> bool {
-        let (board, cost) = (task.board(), task.problem.cost());
+        let board = task.board();
+        let cost = task.problem.cost();
         let problem = match self {
             Alternative::Goal(goal) => Problem::new(board, goal, cost),
             Alternative::ByColumns => {
@@ -82,7 +83,8 @@ impl HighestAsBlank {
         if self.unsolvable_under_it > 10 + self.boards / 10 {
             return;
         }
-        let (board, cells) = (task.board(), task.board().tiles().len());
+        let board = task.board();
+        let cells = task.board().tiles().len();
         let renumbered = board.tiles().iter().map(|&tile| ((usize::from(tile) + 1) % cells) as u8);
         let problem =
             Board::new(board.shape(), renumbered.collect::<Vec<_>>()).map(|it| task.problem.restarted_at(&it));
@@ -106,7 +108,7 @@ pub struct ReadingHint {
     is_goal_chosen: bool,
     wording: Wording,
     source: Option<Arc<str>>,
-    /// Those that suit every board of the file so far.
+    /// The readings that suit every board of the file so far.
     suited: Vec<Alternative>,
     /// How many boards it has had, while none of them is solvable.
     unsolvable: Option<u64>,
@@ -168,7 +170,8 @@ impl ReadingHint {
         Some(if counted.unsolvable == counted.boards || !counted.is_likely() {
             format!("no board in {source} can reach the goal as it was read; all could with {remedies}")
         } else {
-            let (unsolvable, boards) = (counted.unsolvable, counted.boards);
+            let unsolvable = counted.unsolvable;
+            let boards = counted.boards;
             format!("{unsolvable} of the {boards} boards in {source} cannot reach the goal, and could with {remedies}")
         })
     }

@@ -13,12 +13,12 @@ impl<R: Read> BoardReader<R> {
     /// A job for each record or error. `source` names the input in messages, and `goal` serves the boards that have
     /// none of their own. Without a `cost`, an answer that is read again keeps its metric, and other boards count moves.
     pub fn jobs(mut self, source: &str, goal: Goal, cost: Option<Cost>) -> impl Iterator<Item = Job> + use<R> {
-        let (source, mut tasks): (Arc<str>, _) = (source.into(), Tasks::new());
+        let (source, mut tasks): (Arc<str>, _) = (source.into(), Tasks::default());
         self.goal = goal.clone();
         (1..).map_while(move |index| {
             let (line, name, task) = match self.next()? {
                 Ok(mut record) => {
-                    (record.line, record.name.take(), task(record, (&goal, cost.as_ref()), self.moves_of, &mut tasks))
+                    (record.line, record.name.take(), task(record, &goal, cost.as_ref(), self.moves_of, &mut tasks))
                 }
                 Err(mut error) => (error.line, error.name.take(), Err(error.into_error())),
             };
@@ -34,7 +34,7 @@ impl<R: Read> BoardReader<R> {
     }
 }
 
-fn task(record: Record, (goal, cost): (&Goal, Option<&Cost>), moves_of: MovesOf, tasks: &mut Tasks) -> Result<Task> {
+fn task(record: Record, goal: &Goal, cost: Option<&Cost>, moves_of: MovesOf, tasks: &mut Tasks) -> Result<Task> {
     let extras = record.extras.map(|extras| *extras).unwrap_or_default();
     let own_cost =
         extras.metric.map(|metric| metric.parse::<Cost>().map_err(|error| error.at("metric"))).transpose()?;

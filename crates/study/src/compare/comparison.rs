@@ -42,7 +42,7 @@ pub struct Row<'a> {
     pub job: Arc<Job>,
     /// The entrant.
     pub entrant: &'a Entrant,
-    /// There is none for a job that is invalid or unsolvable.
+    /// The run, or `None` for a job that is invalid or unsolvable.
     pub run: Option<Run>,
     /// Its place among all the rows, from 0.
     pub number: usize,
@@ -90,8 +90,9 @@ impl Comparison {
         solves: bool,
         sink: &mut S,
     ) -> Result<Self, S::Error> {
-        let (solvable, jobs) = (jobs.iter().filter_map(Job::solvable_task).count(), jobs.to_vec());
-        Self::resume(entrants, (jobs.into_iter(), solvable), solves.then_some(&BTreeMap::new()), sink)
+        let solvable = jobs.iter().filter_map(Job::solvable_task).count();
+        let jobs = jobs.to_vec();
+        Self::resume(entrants, jobs.into_iter(), solvable, solves.then_some(&BTreeMap::new()), sink)
     }
 
     /// As [`run`](Self::run), for a stream of jobs of which so many are solvable. It takes the searches that are
@@ -99,11 +100,13 @@ impl Comparison {
     #[doc(hidden)]
     pub fn resume<'a, S: Sink<Row<'a>>>(
         entrants: &'a [Entrant],
-        (jobs, boards_in_all): (impl Iterator<Item = Job> + Send + 'static, usize),
+        jobs: impl Iterator<Item = Job> + Send + 'static,
+        boards_in_all: usize,
         saved: Option<&BTreeMap<usize, SavedRun>>,
         sink: &mut S,
     ) -> Result<Self, S::Error> {
-        let (first, count) = (entrants.first().ok_or(Error::invalid("there is nothing to compare"))?, entrants.len());
+        let first = entrants.first().ok_or(Error::invalid("there is nothing to compare"))?;
+        let count = entrants.len();
         let measure = |(number, job): (usize, Arc<Job>), unwanted: &AtomicBool| {
             let entrant = &entrants[number % count];
             let run =
@@ -167,7 +170,7 @@ struct Collector<'a, 's, S> {
     sink: &'s mut S,
     entrants: &'a [Entrant],
     comparison: Comparison,
-    /// Those of the board under way.
+    /// The runs of the board under way.
     runs: Vec<Run>,
 }
 

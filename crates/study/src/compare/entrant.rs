@@ -81,7 +81,8 @@ impl FromStr for Configuration {
         };
         let mut configuration =
             Configuration { label: words::on_one_line(text), ..heuristic.parse::<HeuristicSpec>()?.into() };
-        let (mut fields, mut with) = (Map::new(), Vec::new());
+        let mut fields = Map::new();
+        let mut with = Vec::new();
         for switch in [first_switch].into_iter().chain(switches.split(',')).map(str::trim).filter(|it| !it.is_empty()) {
             match switch.split_once('=') {
                 Some(("label", label)) => configuration.label = words::on_one_line(label),
@@ -138,9 +139,11 @@ impl Entrant {
     /// # Errors
     /// As [`Solver::prepare`], or if the options do not go together.
     pub fn prepare(configuration: &Configuration, builder: SolverBuilder, jobs: &[Job]) -> Result<Entrant> {
-        let (started, label) = (Instant::now(), configuration.label.clone());
+        let started = Instant::now();
+        let label = configuration.label.clone();
         let building = Arc::new(Mutex::new((started, Duration::ZERO)));
-        let (clock, listener) = (building.clone(), builder.table_listener());
+        let clock = building.clone();
+        let listener = builder.table_listener();
         let on_event = move |event: TableEvent| {
             match (&event, &mut *clock.lock()) {
                 (TableEvent::Started(_), (since, _)) => *since = Instant::now(),
@@ -161,7 +164,8 @@ impl Entrant {
             tables.dedup_by_key(|table| table.name());
         }
         let build_time = building.lock().1;
-        let (load_time, guide) = (started.elapsed().saturating_sub(build_time), configuration.guide.clone());
+        let load_time = started.elapsed().saturating_sub(build_time);
+        let guide = configuration.guide.clone();
         Ok(Entrant { label, solver, guide, tables, build_time, load_time, forecast: None, problems })
     }
 

@@ -12,7 +12,8 @@ pub(super) fn median(values: &[f64]) -> f64 {
 
 /// The 97.5th percentile of Student's t. Past the table, a series is within 0.2%.
 fn t_quantile(freedom: usize) -> f64 {
-    let (small, freedom) = ([12.706, 4.303, 3.182, 2.776, 2.571].get(freedom - 1), freedom as f64);
+    let small = [12.706, 4.303, 3.182, 2.776, 2.571].get(freedom - 1);
+    let freedom = freedom as f64;
     small.copied().unwrap_or(1.96 + 2.372 / freedom + 2.823 / freedom.powi(2) + 2.556 / freedom.powi(3))
 }
 

@@ -88,8 +88,8 @@ impl Comparison {
         };
         let over_optimum =
             |(runs, optimum): (&[Figures], Option<f64>)| Some(runs[at].cost? / optimum.filter(|&it| it > 0.0)?);
-        let (generated, excesses) =
-            (each(|run| run.generated as f64), self.common().filter_map(over_optimum).collect::<Vec<_>>());
+        let generated = each(|run| run.generated as f64);
+        let excesses = self.common().filter_map(over_optimum).collect::<Vec<_>>();
         Effort {
             mean_nodes: mean(&generated),
             median_nodes: median(&generated),

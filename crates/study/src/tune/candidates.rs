@@ -37,7 +37,8 @@ impl Candidates {
     /// Where to draw the blank. Every goal's tables are fewest if that cell is near all the others, and an oblong board
     /// has a second view only if a flip suits the goal as well, which needs a middle cell or none.
     fn spares(&self) -> Vec<Option<usize>> {
-        let (rows, cols) = (self.grid.shape.rows(), self.grid.shape.cols());
+        let rows = self.grid.shape.rows();
+        let cols = self.grid.shape.cols();
         let middle = Some(rows / 2 * cols + cols / 2).filter(|&cell| cell != self.blank);
         let middle = middle.filter(|_| rows % 2 == 1 || cols % 2 == 1);
         middle.map(Some).into_iter().chain((rows != cols).then_some(None)).chain([Some(self.blank)]).collect()
@@ -70,17 +71,16 @@ impl Candidates {
 
     /// Walks over the board that keep neighbours together: along rows or columns, in bands of up to three, from any corner.
     fn walks(&self, spare: Option<usize>) -> Vec<Vec<usize>> {
-        let (shape, mut walks) = (self.grid.shape, Vec::new());
+        let shape = self.grid.shape;
+        let mut walks = Vec::new();
         for (symmetry, band, turns_back) in
             (0..8).flat_map(|symmetry| (1..=3).flat_map(move |band| [(symmetry, band, false), (symmetry, band, true)]))
         {
             let mut walk: Vec<usize> = (0..shape.cells()).filter(|&cell| Some(cell) != spare).collect();
             walk.sort_by_key(|&cell| {
                 let (row, col) = shape.locate(cell);
-                let (row, col) = (
-                    if symmetry & 1 == 0 { row } else { shape.rows() - 1 - row },
-                    if symmetry & 2 == 0 { col } else { shape.cols() - 1 - col },
-                );
+                let row = if symmetry & 1 == 0 { row } else { shape.rows() - 1 - row };
+                let col = if symmetry & 2 == 0 { col } else { shape.cols() - 1 - col };
                 let (across, along) = if symmetry & 4 == 0 { (row, col) } else { (col, row) };
                 (
                     across / band,
@@ -106,12 +106,15 @@ impl Candidates {
         let mut splits: Vec<Vec<usize>> = Vec::new();
         for largest in (1..=MOST_TILES.min(tiles.saturating_sub(1))).rev() {
             for large_groups in (1..=tiles / largest).rev() {
-                let (rest, smaller) = (tiles - large_groups * largest, (largest - 1).max(1));
+                let rest = tiles - large_groups * largest;
+                let smaller = (largest - 1).max(1);
                 splits
                     .push([vec![largest; large_groups], vec![smaller; rest / smaller], vec![rest % smaller]].concat());
             }
         }
-        let (walks, mut seeds, mut splits_that_fit) = (self.walks(spare), Vec::new(), 0);
+        let walks = self.walks(spare);
+        let mut seeds = Vec::new();
+        let mut splits_that_fit = 0;
         for sizes in splits {
             let cut = |walk: &Vec<usize>| {
                 let mut cells = walk.iter();
@@ -131,7 +134,8 @@ impl Candidates {
 
     /// The partitions in which one tile has gone to another group, or two have changed places, and that are still in one piece.
     pub fn neighbours(&self, partition: &Partition) -> Vec<Partition> {
-        let (groups, mut neighbours) = (&partition.groups, Vec::new());
+        let groups = &partition.groups;
+        let mut neighbours = Vec::new();
         let spare = partition.spare.map_or(0, |cell| 1 << cell);
         let touches = |group: u32, cell: usize| {
             Move::ALL.iter().any(|&step| self.grid.shifted(group | spare, step) >> cell & 1 == 1)

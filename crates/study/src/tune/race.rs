@@ -50,7 +50,7 @@ pub struct Tuned {
     /// How many partitions have been measured.
     pub tried: usize,
     /// Its nodes over those of the default for this budget, on boards that the search never saw, and how many such boards.
-    /// There is none until the end, nor if the search is cancelled or the default has no tables that fit.
+    /// `None` until the end, and if the search is cancelled or the default has no tables that fit.
     pub against_default: Option<(Ratio, usize)>,
 }
 
@@ -69,7 +69,7 @@ struct Race<'a> {
     candidates: Candidates,
     bench: Bench,
     samples: Vec<Sample>,
-    /// Those that have run the whole race, best first.
+    /// The candidates that have run the whole race, best first.
     runners: Vec<Runner>,
     /// By their tables for the goal, so that a reflection is not measured again.
     seen: HashSet<Vec<TableId>>,
@@ -99,7 +99,8 @@ impl Tuning {
     /// Unless the solver's is the standard puzzle, the shape has from 6 to 32 cells, and some partition fits the budget.
     pub fn run(self, solver: &Solver, on_progress: &dyn Fn(f64, &Tuned)) -> Result<Tuned> {
         let Tuning { shape, budget, time_limit, seed } = self;
-        let (started, goal) = (Instant::now(), solver.standard_goal(shape, "a search for a partition")?);
+        let started = Instant::now();
+        let goal = solver.standard_goal(shape, "a search for a partition")?;
         if !(6..=MAX_CELLS).contains(&shape.cells()) {
             return Err(Error::invalid(format!(
                 "partitions are searched on boards of 6 to {MAX_CELLS} cells, and {shape} has {}",
@@ -112,8 +113,8 @@ impl Tuning {
             .first()
             .ok_or_else(|| Error::invalid(format!("no partition of {shape} fits in {}", words::bytes(budget))))?
             .clone();
-        let (bench, (samples, runners, seen, against_default)) =
-            (Bench::new(solver.with_default_search(), &goal, seed), Default::default());
+        let bench = Bench::new(solver.with_default_search(), &goal, seed);
+        let (samples, runners, seen, against_default) = Default::default();
         let mut race = Race {
             candidates,
             bench,
@@ -141,7 +142,8 @@ impl Race<'_> {
     }
 
     fn standing(&mut self) -> Tuned {
-        let (heuristic, bytes) = (HeuristicSpec::of_partition(&self.best), self.candidates.bytes(&self.best));
+        let heuristic = HeuristicSpec::of_partition(&self.best);
+        let bytes = self.candidates.bytes(&self.best);
         Tuned {
             drawing: self.best.drawing(),
             heuristic,
@@ -215,7 +217,8 @@ impl Race<'_> {
             return Ok(false);
         }
         self.seen.insert(tables);
-        let (solver, heat) = (self.bench.solver(partition, false)?, HEAT.min(self.samples.len()));
+        let solver = self.bench.solver(partition, false)?;
+        let heat = HEAT.min(self.samples.len());
         let mut nodes = self.bench.proofs(&solver, &self.samples[..heat])?;
         if self.runners.first().is_none_or(|leader| effort(&nodes) < MARGIN * effort(&leader.nodes[..heat])) {
             nodes.extend(self.bench.proofs(&solver, &self.samples[heat..])?);
@@ -231,7 +234,8 @@ impl Race<'_> {
     /// The final is run as users search, from both sides, on new boards. So is the confirmation, on others again, so that
     /// the luck which chose the winner has no part in its figure.
     fn conclude(&mut self, default: Option<Partition>) -> Result<()> {
-        let (boards, mut least) = (self.bench.fresh_boards(FINAL), f64::MAX);
+        let boards = self.bench.fresh_boards(FINAL);
+        let mut least = f64::MAX;
         let finalists: Vec<Partition> =
             self.runners.iter().take(FINALISTS).map(|runner| runner.partition.clone()).collect();
         for (number, partition) in finalists.into_iter().enumerate() {

@@ -128,7 +128,9 @@ pub fn run(args: &PlayArgs, context: &Context) -> Result<Exit> {
                 code => session.press(code),
             },
             Event::Mouse(mouse) if mouse.kind == MouseEventKind::Down(MouseButton::Left) && !session.is_dealing => {
-                view.cell_at(mouse.column, mouse.row).into_iter().for_each(|cell| session.act(|game| game.click(cell)));
+                if let Some(cell) = view.cell_at(mouse.column, mouse.row) {
+                    session.act(|game| game.click(cell));
+                }
             }
             _ => {}
         }

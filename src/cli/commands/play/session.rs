@@ -92,7 +92,9 @@ impl Session {
             && let Some(advice) = self.thinker.coach.advice(game.board())
         {
             self.playing = advice.next.map(|_| Instant::now() + TIME_FOR_A_PLAYED_MOVE);
-            advice.next.into_iter().for_each(|step| self.game.slide_for_coach(step, advice.run));
+            if let Some(step) = advice.next {
+                self.game.slide_for_coach(step, advice.run);
+            }
         }
         Ok(())
     }

@@ -48,8 +48,10 @@ pub struct Thinker {
 impl Thinker {
     /// A `dealer` makes boards of one length.
     pub fn start(context: &Context, mut dealer: Option<(BoardGenerator, Difficulty)>) -> Result<Thinker> {
-        let ((requests, inbox), (outbox, news)) = (mpsc::channel(), mpsc::channel());
-        let (events, tries) = (outbox.clone(), outbox.clone());
+        let (requests, inbox) = mpsc::channel();
+        let (outbox, news) = mpsc::channel();
+        let events = outbox.clone();
+        let tries = outbox.clone();
         let builder = context.solver().on_table_event(move |event| {
             let share = match event {
                 TableEvent::Advanced(share) => Some(share),
@@ -90,10 +92,8 @@ impl Thinker {
             (Some((board, cancel)), wanted) if wanted.as_ref() != Some(board) => cancel.store(true, Ordering::Relaxed),
             (None, Some(board)) => {
                 let cancel = Arc::<AtomicBool>::default();
-                let (problem, known) = (
-                    game.problem().restarted_at(&board)?,
-                    self.coach.fallback(game).filter(|_| board == *game.board()),
-                );
+                let problem = game.problem().restarted_at(&board)?;
+                let known = self.coach.fallback(game).filter(|_| board == *game.board());
                 let _ = self.requests.send(Request::Solve(Box::new(problem), known, cancel.clone()));
                 self.searching = Some((board, cancel));
             }
@@ -103,7 +103,9 @@ impl Thinker {
     }
 
     pub fn deal(&mut self) {
-        self.searching.iter().for_each(|(_, cancel)| cancel.store(true, Ordering::Relaxed));
+        if let Some((_, cancel)) = &self.searching {
+            cancel.store(true, Ordering::Relaxed);
+        }
         self.tries = 0;
         let _ = self.requests.send(Request::Deal);
     }

@@ -54,7 +54,8 @@ impl View {
 
     pub fn draw(&mut self, frame: &mut Frame, session: &Session) {
         let (area, game) = (frame.area(), &session.game);
-        let (rows, cols) = (game.board().shape().rows() as u16, game.board().shape().cols() as u16);
+        let rows = game.board().shape().rows() as u16;
+        let cols = game.board().shape().cols() as u16;
         let digits = game.board().tiles().iter().max().map_or(1, |highest| highest.to_string().len() as u16);
         let keys: Vec<Line> = goal_lines(game, area.width).chain(key_lines(area.width)).collect();
         // The keys give way before the board does.
@@ -175,7 +176,8 @@ fn wrapped<'a>(pieces: impl Iterator<Item = &'a str>, gap: &str, width: u16) -> 
 }
 
 fn messages(session: &Session) -> Vec<String> {
-    let (game, coach) = (&session.game, &session.thinker.coach);
+    let game = &session.game;
+    let coach = &session.thinker.coach;
     let waiting = match (&session.thinker.failure, session.thinker.building) {
         (Some(failure), _) => format!("No coach: {failure}"),
         (_, Some(share)) => format!("Coach: building tables, {:.0}%", share * 100.0),

@@ -143,8 +143,8 @@ pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
         _ if asks => AnswerFormat::Steps,
         _ => AnswerFormat::Text,
     });
-    let (builder, inputs) =
-        (args.options.apply(context.solver().heuristic(args.heuristic.clone()))?.checked()?, args.input.paths());
+    let builder = args.options.apply(context.solver().heuristic(args.heuristic.clone()))?.checked()?;
+    let inputs = args.input.paths();
     let mut jobs: Jobs =
         if asks { Box::new(std::iter::once(prompt::ask(context)?)) } else { args.input.jobs(args.moves, context)? };
     let known =
@@ -156,7 +156,8 @@ pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
     let solver = builder.build();
     let writer = AnswerWriter::new(format, args.wanted()).moves_of(args.moves).wording(in_flags);
     let mut writer = writer.notation(args.notation);
-    let (mut batch, mut journal) = (Batch::new(&solver, args.wanted()), None);
+    let mut batch = Batch::new(&solver, args.wanted());
+    let mut journal = None;
     let file = output.file().filter(|file| file.path().is_file());
     if args.resume && file.is_none() {
         return Err(bad_input("--resume needs a file, named with --output"));
@@ -176,7 +177,8 @@ pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
         let journal = journal.insert(Journal::open(file, args.lasting_options(format, context), &inputs, args.resume)?);
         jobs = Box::new(journal.resume(jobs, file, &mut writer, &mut batch)?);
         if writer.tally().boards() > 0 || journal.searches() > 0 {
-            let (answers, searches) = (words::count(writer.tally().boards(), "answer"), journal.searches());
+            let answers = words::count(writer.tally().boards(), "answer");
+            let searches = journal.searches();
             context.console.say(&format!("note: resuming with {answers} written and {searches} under way"));
         }
     }
@@ -186,6 +188,6 @@ pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
     let mut printer = Printer::new(output, writer.clone(), journal, progress, &args.pictures);
     let with_draft = |answer| (writer.draft(&answer), answer);
     let result = printer.start().and_then(|()| batch.solve_and(jobs, with_draft, &mut printer));
-    let result = result.and_then(|()| Ok(trace.iter().try_for_each(Trace::finish)?));
+    let result = result.and_then(|()| Ok(trace.as_ref().map_or(Ok(()), Trace::finish)?));
     printer.finish(result)?.ok_or_else(|| args.input.no_boards())
 }

@@ -90,7 +90,8 @@ impl<'a> Printer<'a> {
             Some(journal) => journal.put_back(&self.writer, write_rest),
             None => write_rest(&mut std::iter::empty()),
         };
-        let (tally, can_resume) = (self.writer.tally(), self.journal.as_ref().is_some_and(Journal::exists));
+        let tally = self.writer.tally();
+        let can_resume = self.journal.as_ref().is_some_and(Journal::exists);
         if let Some(mut journal) = self.journal.filter(|_| flushed.is_ok() && can_resume) {
             let writer = self.before_interruption.as_ref().unwrap_or(&self.writer);
             if is_complete { journal.complete(writer, batch)? } else { journal.save(writer, batch)? }
@@ -99,9 +100,12 @@ impl<'a> Printer<'a> {
         if tally.boards() == 0 && is_complete {
             return Ok(None);
         }
-        self.hint.finish().into_iter().for_each(|hint| context.console.say(&format!("note: {hint}")));
+        if let Some(hint) = self.hint.finish() {
+            context.console.say(&format!("note: {hint}"));
+        }
         if tally.boards() > 0 {
-            let (nodes, time) = (words::count(self.generated, "node"), words::duration(started.elapsed()));
+            let nodes = words::count(self.generated, "node");
+            let time = words::duration(started.elapsed());
             context.console.say(&format!("{tally}; {nodes} in {time}"));
         }
         if !is_complete {
@@ -112,12 +116,14 @@ impl<'a> Printer<'a> {
     }
 }
 
-/// It takes each answer with its draft.
+/// The printer takes each answer with its draft.
 impl Sink<(String, Answer)> for Printer<'_> {
     type Error = anyhow::Error;
 
     fn take(&mut self, (draft, answer): (String, Answer)) -> Result<()> {
-        let (context, job, outcome) = (self.progress.context, &answer.job, &answer.outcome);
+        let context = self.progress.context;
+        let job = &answer.job;
+        let outcome = &answer.outcome;
         let console = &context.console;
         if self.journal.is_some() && outcome.limit() == Some(Limit::Cancelled) {
             console.say(self.writer.describe(&answer).trim_end());
@@ -132,9 +138,13 @@ impl Sink<(String, Answer)> for Printer<'_> {
         self.generated += outcome.generated();
         self.progress.last_answer = Instant::now();
 
-        self.hint.add(job).into_iter().for_each(|hint| console.say(&format!("note: {hint}")));
+        if let Some(hint) = self.hint.add(job) {
+            console.say(&format!("note: {hint}"));
+        }
         self.exit = self.exit.max(context.remark_on(job)).max(Exit::Limited.when(outcome.limit().is_some()));
-        self.warning(&answer).into_iter().for_each(|it| console.say(&format!("warning: {}: {it}", job.place())));
+        if let Some(it) = self.warning(&answer) {
+            console.say(&format!("warning: {}: {it}", job.place()));
+        }
         let task = answer.task().filter(|_| answer.better_stored().is_none());
         task.map_or(Ok(()), |task| self.pictures.write(job.index, &task.problem, outcome.moves(), context))
     }

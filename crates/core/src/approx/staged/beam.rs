@@ -52,7 +52,8 @@ pub(super) fn search(
     widest: usize,
     width: &mut dyn FnMut(u64, &[u8]) -> usize,
 ) -> Stage {
-    let (shape, cells) = (start.shape(), start.shape().cells());
+    let shape = start.shape();
+    let cells = start.shape().cells();
     let is_in_hand: [bool; Shape::MAX_CELLS] = std::array::from_fn(|home| line.is_empty() || line.contains(&home));
     let legal: [u8; Shape::MAX_CELLS] = std::array::from_fn(|cell| shape.legal_moves(cell % cells) as u8);
     let offsets = Move::ALL.map(|step| shape.offset(step) as i8);
@@ -62,8 +63,11 @@ pub(super) fn search(
     }
     let mut nodes = vec![Node { away, blank: start.blank() as u8, moves: legal[start.blank()], ..Node::default() }];
     let mut boards: Vec<u8> = start.homes().iter().copied().chain(start.reversed().homes().iter().copied()).collect();
-    let (mut next_boards, mut children, mut sorter) = (Vec::new(), Vec::new(), Sorter::default());
-    let (mut origins, mut seen) = (Vec::<Vec<u32>>::new(), vec![0_u32; (widest * SEEN_FOR_A_NODE).next_power_of_two()]);
+    let mut next_boards = Vec::new();
+    let mut children = Vec::new();
+    let mut sorter = Sorter::default();
+    let mut origins = Vec::<Vec<u32>>::new();
+    let mut seen = vec![0_u32; (widest * SEEN_FOR_A_NODE).next_power_of_two()];
     // Its score, and how many moves lead to it. It is the first node of its depth.
     let mut best = (i32::MAX, 0);
 
@@ -72,7 +76,8 @@ pub(super) fn search(
         for (parent, (node, board)) in (0..).zip(nodes.iter().zip(boards.chunks_exact(2 * cells))) {
             let (homes, cells_of) = board.split_at(cells);
             for step in Move::each_in(node.moves.into()) {
-                let (from, to) = (node.blank.wrapping_add_signed(offsets[step as usize]), node.blank);
+                let from = node.blank.wrapping_add_signed(offsets[step as usize]);
+                let to = node.blank;
                 let home = homes[usize::from(from)];
                 let in_hand = is_in_hand[usize::from(home)];
                 let child = Node {
@@ -92,7 +97,8 @@ pub(super) fn search(
         let room = width(children.len() as u64, &boards[..cells]).min(widest);
         let era = if line.is_empty() { 0 } else { mark(0, 0).wrapping_mul(best.1 as u64) };
         let is_new = |child: &&Node| {
-            let (hash, places) = (child.hash ^ mark(start.blank_home() as u8, child.blank) ^ era, seen.len());
+            let hash = child.hash ^ mark(start.blank_home() as u8, child.blank) ^ era;
+            let places = seen.len();
             std::mem::replace(&mut seen[hash as usize & (places - 1)], (hash >> 32) as u32) != (hash >> 32) as u32
         };
         nodes.clear();
@@ -103,9 +109,11 @@ pub(super) fn search(
         }
         next_boards.clear();
         for node in &nodes {
-            let (at, from) = (next_boards.len(), usize::from(node.blank));
+            let at = next_boards.len();
+            let from = usize::from(node.blank);
             let parent = &boards[(node.origin >> 2) as usize * 2 * cells..][..2 * cells];
-            let (home, to) = (parent[from], node.blank.wrapping_add_signed(-offsets[node.origin as usize % 4]));
+            let home = parent[from];
+            let to = node.blank.wrapping_add_signed(-offsets[node.origin as usize % 4]);
             next_boards.extend_from_slice(parent);
             let board = &mut next_boards[at..];
             (board[usize::from(to)], board[from], board[cells + usize::from(home)]) =
@@ -134,7 +142,9 @@ impl Sorter {
             nodes.iter().fold((i32::MAX, i32::MIN), |(low, high), node| (low.min(node.score), high.max(node.score)));
         self.starts.clear();
         self.starts.resize(highest.saturating_sub(lowest).max(0) as usize + 1, 0);
-        nodes.iter().for_each(|node| self.starts[(node.score - lowest) as usize] += 1);
+        for node in nodes.iter() {
+            self.starts[(node.score - lowest) as usize] += 1;
+        }
         self.starts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
         self.sorted.resize(nodes.len(), Node::default());
         for node in nodes {

@@ -51,7 +51,8 @@ impl<'a> Improver<'a> {
     }
 
     pub fn improve_until(&self, deadline: Duration) {
-        let (monitor, beams) = (self.monitor, Mutex::new(0..));
+        let monitor = self.monitor;
+        let beams = Mutex::new(0..);
         let bytes =
             (monitor.limits.memory.unwrap_or(DEFAULT_BYTES) as f64 * SHARE_FOR_BEAMS) as usize / self.cores.total();
         self.cores.drain(|| {
@@ -93,13 +94,19 @@ impl<'a> Improver<'a> {
         let length = SHORTEST_STRETCH + (self.fraction().powi(2) * (best.len() - SHORTEST_STRETCH) as f32) as usize;
         let first = (self.fraction() * (best.len() - length + 1) as f32) as usize;
         // The stretch's own problem: from where it starts to where it ends, which is its moves undone from a solved board.
-        let (shape, mut end) = (self.start.shape(), self.start.clone());
-        best[..first + length].iter().for_each(|&step| _ = end.step(step));
+        let shape = self.start.shape();
+        let mut end = self.start.clone();
+        for &step in best[..first + length].iter() {
+            end.step(step);
+        }
         let mut stretch =
             Position::from_homes(shape, end.blank(), &(0..=u8::MAX).take(shape.cells()).collect::<Vec<_>>());
-        Move::undoing(&best[first..first + length]).into_iter().for_each(|step| _ = stretch.step(step));
+        for step in Move::undoing(&best[first..first + length]) {
+            stretch.step(step);
+        }
 
-        let (now, share) = (self.monitor.elapsed(), length as f64 / best.len() as f64);
+        let now = self.monitor.elapsed();
+        let share = length as f64 / best.len() as f64;
         let time = stages.deadline.saturating_sub(now);
         let stages = Stages { deadline: now + time.min(now.mul_f64(share / 8.0)), ..*stages };
         let mut joined = Reduction::new(self.start);

@@ -71,19 +71,19 @@ pub(super) struct Score {
 impl Score {
     /// The score for this position's goal, with the tiles of `line` in hand.
     pub fn new(position: &Position, line: &[usize], weights: Weights, tables: &WindowTables) -> Result<Score> {
-        let (shape, whole) = (position.shape(), |score: f32| (score * RESOLUTION).round() as i32);
+        let shape = position.shape();
+        let whole = |score: f32| (score * RESOLUTION).round() as i32;
         let places: Vec<(usize, usize)> = (0..shape.cells()).map(|cell| shape.locate(cell)).collect();
         let alone = |(home, &(row, col)): (usize, &(usize, usize))| {
             let edges = f32::from(
                 u8::from(row == 0 || row + 1 == shape.rows()) + u8::from(col == 0 || col + 1 == shape.cols()),
             );
-            let (in_hand, corner) = (
-                if line.contains(&home) { weights.line } else { 0.0 },
-                if edges == 2.0 { weights.corner } else { 0.0 },
-            );
+            let in_hand = if line.contains(&home) { weights.line } else { 0.0 };
+            let corner = if edges == 2.0 { weights.corner } else { 0.0 };
             let mut scores = [0; Shape::MAX_CELLS];
             for (score, &(other_row, other_col)) in scores.iter_mut().zip(&places) {
-                let (down, across) = (row.abs_diff(other_row) as f32, col.abs_diff(other_col) as f32);
+                let down = row.abs_diff(other_row) as f32;
+                let across = col.abs_diff(other_col) as f32;
                 let usual = down
                     + across
                     + weights.square * (down * down + across * across)

@@ -32,7 +32,8 @@ struct Pacer<'a> {
 impl Pacer<'_> {
     /// The width for the next depth, given the tiles of the best board so far.
     fn width(&mut self, homes: &[u8], position: &Position) -> usize {
-        let (now, shape) = (self.monitor.elapsed(), position.shape());
+        let now = self.monitor.elapsed();
+        let shape = position.shape();
         self.pace = (0.97 * self.pace.0 + (now - self.last_look).as_secs_f64(), 0.97 * self.pace.1 + self.width as f64);
         self.last_look = now;
         let distance: u32 = homes.iter().enumerate().map(|(cell, &home)| shape.distance(cell, home.into())).sum();
@@ -56,14 +57,17 @@ pub(super) struct Stages<'a> {
 impl Stages<'_> {
     /// A solution of a solvable position. Whatever a beam leaves undone, for want of time or of a way, the reduction does.
     pub fn solve(&self, start: &Position) -> Result<Vec<Move>> {
-        let (mut work, mut counter, monitor) = (Reduction::new(start), self.monitor.counter(), self.monitor);
+        let mut work = Reduction::new(start);
+        let mut counter = self.monitor.counter();
+        let monitor = self.monitor;
         let pace = (FIRST_PACE.0 * FIRST_PACE.1, FIRST_PACE.1);
         let mut pacer = Pacer { monitor, deadline: self.deadline, last_look: monitor.elapsed(), pace, width: 0 };
         let mut may_finish_whole = true;
         while let Some(Unfinished { position, line, .. }) =
             work.unfinished().filter(|_| counter.may_go_on() && !monitor.is_settled())
         {
-            let (cells, first_width) = (position.shape().cells(), pacer.width(position.homes(), &position));
+            let cells = position.shape().cells();
+            let first_width = pacer.width(position.homes(), &position);
             let is_whole =
                 may_finish_whole && WHOLE_CELLS.iter().any(|&(width, most)| first_width >= width && cells <= most);
             let line = if is_whole { &[] } else { &line[..] };

@@ -48,7 +48,8 @@ impl WindowTables {
         cols: Range<usize>,
     ) -> Result<Window> {
         let widened = |lines: &Range<usize>, count: usize| lines.start.saturating_sub(1)..count.min(lines.end + 1);
-        let (box_rows, box_cols) = (widened(&rows, shape.rows()), widened(&cols, shape.cols()));
+        let box_rows = widened(&rows, shape.rows());
+        let box_cols = widened(&cols, shape.cols());
         let frame = Shape::new(box_rows.len(), box_cols.len())?;
         let boxed = |cell: usize| {
             let (row, col) = shape.locate(cell);
@@ -61,7 +62,9 @@ impl WindowTables {
         let pattern = homes.iter().map(|&home| 1 << boxed(home.into())).sum();
         let (id, symmetry) = TableId::serving(frame, pattern, boxed(blank_home), Encoding::Classic);
         let mut box_cell = [0; Shape::MAX_CELLS];
-        (0..shape.cells()).for_each(|cell| box_cell[cell] = symmetry.cell(boxed(cell)) as u8);
+        for (cell, own) in box_cell[..shape.cells()].iter_mut().enumerate() {
+            *own = symmetry.cell(boxed(cell)) as u8;
+        }
         homes.sort_by_key(|&home| box_cell[usize::from(home)]);
 
         let mut built = self.built.lock();
@@ -73,12 +76,15 @@ impl WindowTables {
     }
 
     fn excesses(&self, id: TableId) -> Result<Arc<[u8]>> {
-        let (table, cells, tiles) = (build_in_memory(id, self.level)?, id.shape.cells(), id.tiles());
+        let table = build_in_memory(id, self.level)?;
+        let cells = id.shape.cells();
+        let tiles = id.tiles();
         let distances: Vec<Vec<u8>> = cells_in(id.cells)
             .map(|home| (0..cells).map(|cell| id.shape.distance(home, cell) as u8).collect())
             .collect();
-        let (mut excesses, mut digits, mut crowded) =
-            (vec![UNREACHED; cells.pow(tiles as u32)], vec![0_u8; tiles], Vec::new());
+        let mut excesses = vec![UNREACHED; cells.pow(tiles as u32)];
+        let mut digits = vec![0_u8; tiles];
+        let mut crowded = Vec::new();
         for (index, excess) in excesses.iter_mut().enumerate() {
             let (set, rank) = locate(&digits);
             if set.count_ones() as usize == tiles {

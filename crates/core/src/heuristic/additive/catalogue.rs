@@ -42,8 +42,8 @@ pub(crate) struct Catalogue {
 
 impl Catalogue {
     pub fn load(tier: Tier, usual: &Partition, home: usize, store: &Store) -> Result<Catalogue> {
-        let (tables, covers) =
-            (store.load_patterns(&tier.tables(usual, [home].into_iter()))?, tier.covers(usual, home));
+        let tables = store.load_patterns(&tier.tables(usual, [home].into_iter()))?;
+        let covers = tier.covers(usual, home);
         let pattern = |cells: &u32| {
             let placement = usual.place(*cells, home);
             let table = tables.iter().find(|table| table.id() == placement.table).expect("it was loaded above");

@@ -32,7 +32,8 @@ impl CompactState {
     fn request<'a>(&self, views: &'a Views, view: usize, slide: Slide) -> (usize, PackedPattern<One>, Entry<'a>) {
         let at = usize::from(views.pattern_of[view][slide.home() % MAX_CELLS]) % PATTERN_COUNT;
         let placed = &views.patterns[at];
-        let (from, to) = (placed.table_cell(slide.from()), placed.table_cell(slide.to()));
+        let from = placed.table_cell(slide.from());
+        let to = placed.table_cell(slide.to());
         let pattern = self.patterns[at].moved(One(from.into()), One(to.into()));
         (at, pattern, placed.table.request(pattern.set.0, from.into(), pattern.rank().0))
     }
@@ -68,7 +69,8 @@ impl Estimator for Compact {
 
     #[inline(always)]
     fn slide(&self, before: &CompactState, position: &Position, slide: Slide) -> CompactState {
-        let (views, mut state) = (self.0.views(position), *before);
+        let views = self.0.views(position);
+        let mut state = *before;
         for view in 0..MAX_VIEWS {
             if view == views.count {
                 state.sums[1] = state.sums[0];

@@ -58,10 +58,14 @@ impl FlatIndex {
             tables.iter().map(|it| suits(it).then_some(&*it.cohorts)).collect::<Option<_>>()?;
         sizes.sort_by_key(|cohorts| cohorts.tiles);
         sizes.dedup_by_key(|cohorts| cohorts.tiles);
-        let (cells, low_bits) = (sizes.first()?.grid.shape.cells(), sizes[0].low_bits as u32);
+        let cells = sizes.first()?.grid.shape.cells();
+        let low_bits = sizes[0].low_bits as u32;
 
-        let (mut records, mut region_maps, mut high) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut high_starts, mut known_maps) = ([0; PICKABLE], HashMap::new());
+        let mut records = Vec::new();
+        let mut region_maps = Vec::new();
+        let mut high = Vec::new();
+        let mut high_starts = [0; PICKABLE];
+        let mut known_maps = HashMap::new();
         for cohorts in &sizes {
             high_starts[cohorts.tiles] = high.len() as u32;
             high.extend(cohorts.high.iter().map(|part| part.wrapping_add(records.len() as u32)));
@@ -79,8 +83,11 @@ impl FlatIndex {
         }
         let is_direct = cells <= DIRECT_CELLS && records.as_flattened().iter().all(|&number| number < 1 << 16);
         let records = if is_direct {
-            let (sets, mut by_set) = (sizes.iter().flat_map(|it| it.grid.sets(it.tiles)), vec![0; 1 << cells]);
-            sets.zip(records).for_each(|(set, [first, map])| by_set[set as usize] = first | map << 16);
+            let sets = sizes.iter().flat_map(|it| it.grid.sets(it.tiles));
+            let mut by_set = vec![0; 1 << cells];
+            for (set, [first, map]) in sets.zip(records) {
+                by_set[set as usize] = first | map << 16;
+            }
             by_set
         } else {
             records.into_flattened()
@@ -88,7 +95,8 @@ impl FlatIndex {
 
         let parts: [&[u32]; 4] = [&records, &region_maps, &sizes[0].low, &high];
         let length: usize = parts.iter().map(|part| part.len()).sum();
-        let (mut words, mut end) = (Zeroed::new(length.next_multiple_of(HUGE_PAGE / 4)).ok()?, 0);
+        let mut words = Zeroed::new(length.next_multiple_of(HUGE_PAGE / 4)).ok()?;
+        let mut end = 0;
         let [records, region_maps, low, high] = parts.map(|part| {
             let place = end..end + part.len();
             end = place.end;

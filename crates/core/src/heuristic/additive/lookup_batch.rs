@@ -44,7 +44,8 @@ impl<'a> LookupBatch<'a> {
         &mut self,
         cpu: impl Cpu,
         count: usize,
-        (numbering, direct): (&Numbering, bool),
+        numbering: &Numbering,
+        direct: bool,
         tables: &[&'a [u32]; TABLES],
     ) {
         for vector in Vectors::new(cpu, count) {
@@ -62,7 +63,8 @@ impl<'a> LookupBatch<'a> {
             self.maps.store(vector.start, map);
         }
         for vector in Vectors::new(cpu, count) {
-            let (record, slide) = ((self.cohorts.load(vector), self.maps.load(vector)), self.slides.load(vector));
+            let record = (self.cohorts.load(vector), self.maps.load(vector));
+            let slide = self.slides.load(vector);
             let cohort = numbering.cohort(record, slide & 31);
             self.words.store(vector.start, self.pattern(vector).rank() * (slide >> 10) + (cohort >> 5));
             self.cohorts.store(vector.start, cohort);

@@ -21,7 +21,10 @@ const HALF_ORDER_BITS: u32 = 12;
 static RANK_PARTS: [u32; 1 << HALF_ORDER_BITS] = {
     let (mut parts, mut half) = ([0; _], 0);
     while half < parts.len() {
-        let (mut as_first, mut as_last, mut at, mut before) = (0, 0, 0, 0_u32);
+        let mut as_first = 0;
+        let mut as_last = 0;
+        let mut at = 0;
+        let mut before = 0_u32;
         let all: u32 = 1 << (half >> 9) | 1 << (half >> 6 & 7) | 1 << (half >> 3 & 7) | 1 << (half & 7);
         while at < 4 {
             let label = 1 << (half >> (9 - 3 * at) & 7);
@@ -66,9 +69,12 @@ impl<L: Lanes> PackedPattern<L> {
     /// top goes down a digit and up again. A move along a row has `was` equal to `now`, and changes nothing.
     #[inline(always)]
     pub fn moved(self, from: L, to: L) -> Self {
-        let (one, all, order) = (from.splat(1), from.splat(u32::MAX), self.order);
+        let one = from.splat(1);
+        let all = from.splat(u32::MAX);
+        let order = self.order;
         let others = self.set ^ one << from;
-        let (was, now) = ((others >> from).count_ones() * 3, (others >> to).count_ones() * 3);
+        let was = (others >> from).count_ones() * 3;
+        let now = (others >> to).count_ones() * 3;
         let closed_up = order ^ (order ^ order >> 3) & all << was;
         let above = closed_up & all << now;
         PackedPattern { set: others | one << to, order: closed_up ^ above | (order >> was & 7) << now | above << 3 }
@@ -84,7 +90,8 @@ impl<L: Lanes> PackedPattern<L> {
     /// number for every label, in four bits each, and a label that comes takes one from those of all larger labels.
     #[inline(always)]
     fn counted_rank(self) -> L {
-        let (mut smaller, mut rank) = (self.order.splat(0x7654_3210), self.order.splat(0));
+        let mut smaller = self.order.splat(0x7654_3210);
+        let mut rank = self.order.splat(0);
         for later in (1..PACKED_TILES as u32).rev() {
             let place = self.order >> (3 * later - 2) & 0b11100;
             rank = rank * (later + 1) + (smaller >> place & 15);
@@ -96,7 +103,8 @@ impl<L: Lanes> PackedPattern<L> {
     #[inline(always)]
     fn looked_up_rank(self) -> L {
         let half = (1 << HALF_ORDER_BITS) - 1;
-        let (first, last) = (self.order >> HALF_ORDER_BITS & half, self.order & half);
+        let first = self.order >> HALF_ORDER_BITS & half;
+        let last = self.order & half;
         (first.gather(&RANK_PARTS) >> 16) + (last.gather(&RANK_PARTS) & 0xffff)
     }
 }

@@ -69,7 +69,9 @@ impl Pattern {
     #[inline(always)]
     pub fn padded_cells(&self, position: &Position) -> [u8; MAX_TILES] {
         let mut cells = self.padded_homes;
-        cells.iter_mut().for_each(|cell| *cell = self.table_cell(position.cell_of(*cell).into()));
+        for cell in cells.iter_mut() {
+            *cell = self.table_cell(position.cell_of(*cell).into());
+        }
         cells
     }
 
@@ -89,7 +91,9 @@ impl Pattern {
     #[inline(always)]
     pub fn request_quickly(&self, position: &Position) -> Entry<'_> {
         let Ok(mut cells) = <[u8; 6]>::try_from(&self.placement.homes[..]) else { return self.request(position) };
-        cells.iter_mut().for_each(|cell| *cell = self.table_cell(position.cell_of(*cell).into()));
+        for cell in cells.iter_mut() {
+            *cell = self.table_cell(position.cell_of(*cell).into());
+        }
         let (set, rank) = locate(&cells);
         self.table.request(set, self.table_cell(position.blank()).into(), rank)
     }
@@ -139,12 +143,15 @@ impl Additive {
     pub(super) fn of_views(views: [Vec<&Pattern>; 2], home: usize, level: Level) -> Additive {
         let tables = tables_of(views.iter().flatten().copied());
         let mut by_home: Vec<Views> = (0..MAX_CELLS).map(|_| Views::default()).collect();
-        views.into_iter().for_each(|view| by_home[home].add(view.into_iter().cloned()));
+        for view in views {
+            by_home[home].add(view.into_iter().cloned());
+        }
         Additive::new(by_home, tables, level)
     }
 
     fn new(by_home: Vec<Views>, tables: Vec<Arc<PatternTable>>, level: Level) -> Additive {
-        let (flat_index, huge_pages) = (FlatIndex::new(&tables).map(Box::new), HugePages::new(&tables));
+        let flat_index = FlatIndex::new(&tables).map(Box::new);
+        let huge_pages = HugePages::new(&tables);
         Additive { by_home, tables, flat_index, huge_pages, level }
     }
 
@@ -171,7 +178,8 @@ impl Additive {
     }
 
     fn gather(&self, position: &Position, walked: &mut impl Iterator<Item = u8>) -> AdditiveState {
-        let (views, mut state) = (self.views(position), AdditiveState { values: [0; _], sums: [0; _] });
+        let views = self.views(position);
+        let mut state = AdditiveState { values: [0; _], sums: [0; _] };
         for (value, pattern) in state.values.iter_mut().zip(&views.patterns) {
             *value = walked.next().unwrap_or_else(|| pattern.request(position).value(0));
             state.sums[pattern.view] += u16::from(*value);
@@ -216,7 +224,8 @@ impl Estimator for Additive {
 
     #[inline(always)]
     fn slide(&self, before: &AdditiveState, after: &Position, slide: Slide) -> AdditiveState {
-        let (views, mut state) = (self.views(after), *before);
+        let views = self.views(after);
+        let mut state = *before;
         let patterns =
             [0, views.count - 1].map(|view| usize::from(views.pattern_of[view % MAX_VIEWS][slide.home() % MAX_CELLS]));
         // Both reads are under way before either is used.

@@ -54,7 +54,9 @@ impl<'a> Walk<'a> {
     /// Starts from the cell of each label, and of the blank.
     #[inline(always)]
     pub fn new(table: &'a PatternTable, index: Option<&'a Numbering<'a>>, start: &[u8], blank: usize) -> Walk<'a> {
-        let (id, grid, (set, rank)) = (table.id(), &table.cohorts.grid, locate(start));
+        let id = table.id();
+        let grid = &table.cohorts.grid;
+        let (set, rank) = locate(start);
         let order = if start.len() <= PACKED_TILES { PackedPattern::new(start, 0).order } else { 0 };
         let pattern = PackedPattern { set: One(set), order: One(order) };
         let mut walk = Walk {
@@ -87,7 +89,8 @@ impl<'a> Walk<'a> {
     /// Starts to fetch the trial's entry. The blank is where its tile came from.
     #[inline(always)]
     fn request(&mut self) {
-        let (set, blank) = (self.trial.pattern.set, self.trial.from);
+        let set = self.trial.pattern.set;
+        let blank = self.trial.from;
         let cohort = match self.index {
             Some(index) => {
                 let record = index.record(index.is_direct, index.place(index.is_direct, set));
@@ -114,7 +117,8 @@ impl<'a> Walk<'a> {
     /// Lists the slides from where the walk now stands.
     #[inline(always)]
     fn arrive(&mut self, blank: usize) {
-        let (grid, set) = (&self.table.cohorts.grid, self.pattern.set.0);
+        let grid = &self.table.cohorts.grid;
+        let set = self.pattern.set.0;
         let region = grid.region(set, blank);
         self.done = self.homeward == 0 && region >> self.table.id().blank & 1 == 1;
         self.untried = slides(|step| grid.shifted(region, step.opposite()) & set);
@@ -128,7 +132,8 @@ impl<'a> Walk<'a> {
         let slide = std::hint::select_unpredictable(homeward != 0, homeward, self.untried).trailing_zeros();
         let Some(&step) = Move::ALL.get(slide as usize / MAX_CELLS) else { return false };
         self.untried ^= 1 << slide;
-        let (id, from) = (self.table.id(), slide as u8 % MAX_CELLS as u8);
+        let id = self.table.id();
+        let from = slide as u8 % MAX_CELLS as u8;
         let to = from.wrapping_add_signed(id.shape.offset(step) as i8);
         let pattern = self.pattern.moved(One(from.into()), One(to.into()));
         let rank = if id.tiles() <= PACKED_TILES {

@@ -78,13 +78,18 @@ impl VariantHeuristic {
                 "this heuristic adds up {addend_count} tables, and the limit is {MOST_ADDENDS}"
             )));
         }
-        let (mut tables, mut wholes, mut sums, mut addends) =
-            (store.load_classes(&ids)?.into_iter(), Vec::new(), Vec::new(), Vec::new());
+        let mut tables = store.load_classes(&ids)?.into_iter();
+        let mut wholes = Vec::new();
+        let mut sums = Vec::new();
+        let mut addends = Vec::new();
         for view in layouts {
-            let (first, mut addend_of) = (addends.len(), vec![None; rules.shape.cells()]);
+            let first = addends.len();
+            let mut addend_of = vec![None; rules.shape.cells()];
             for (layout, table) in view.into_iter().zip(&mut tables) {
                 if layout.id.measure == Measure::Excess {
-                    layout.tiles.iter().for_each(|&tile| addend_of[usize::from(tile)] = Some(addends.len() as u8));
+                    for &tile in layout.tiles.iter() {
+                        addend_of[usize::from(tile)] = Some(addends.len() as u8);
+                    }
                     addends.push(Lookup::new(table, layout));
                 } else {
                     wholes.push(Lookup::new(table, layout));
@@ -96,7 +101,8 @@ impl VariantHeuristic {
     }
 
     pub fn without_tables(rules: &Rules, steps: Steps) -> VariantHeuristic {
-        let (shape, (wholes, sums, addends)) = (rules.shape, Default::default());
+        let shape = rules.shape;
+        let (wholes, sums, addends) = Default::default();
         VariantHeuristic {
             cells: shape.cells(),
             distances: (0..shape.cells()).flat_map(|tile| distances(rules, tile, steps)).collect(),
@@ -149,7 +155,8 @@ impl VariantHeuristic {
 }
 
 fn distances(rules: &Rules, tile: usize, steps: Steps) -> impl Iterator<Item = Units> {
-    let (shape, ends) = (rules.shape, rules.ends(tile).collect::<Vec<_>>());
+    let shape = rules.shape;
+    let ends = rules.ends(tile).collect::<Vec<_>>();
     (0..shape.cells()).map(move |cell| {
         let (row, col) = shape.locate(cell);
         let nearest = |[with_rows, with_cols]: [usize; 2]| {

@@ -49,7 +49,8 @@ const ORDERS: [Order; 5] = [
 fn by_ring(shape: Shape, cell: usize) -> (usize, usize) {
     let (row, col) = shape.locate(cell);
     let depth = row.min(col).min(shape.rows() - 1 - row).min(shape.cols() - 1 - col);
-    let (down, across) = ((2 * row + 1) as f64 - shape.rows() as f64, (2 * col + 1) as f64 - shape.cols() as f64);
+    let down = (2 * row + 1) as f64 - shape.rows() as f64;
+    let across = (2 * col + 1) as f64 - shape.cols() as f64;
     (shape.cells() - depth, (1e3 * (down.atan2(across) + 4.0)) as usize)
 }
 
@@ -78,7 +79,8 @@ pub(crate) fn default_layouts(rules: &Rules, budget: Option<u64>) -> Layouts {
 }
 
 fn layouts_within(rules: &Rules, most_entries: f64) -> Layouts {
-    let (planner, is_even) = (Planner::new(rules, most_entries), rules.has_even_weights());
+    let planner = Planner::new(rules, most_entries);
+    let is_even = rules.has_even_weights();
     let measure = if rules.is_multi_tile { Measure::Runs } else { Measure::Moves };
     let named: usize = planner.classes.iter().map(|class| class.tiles.len()).sum();
     let largest = planner.classes.iter().map(|class| class.tiles.len()).max().unwrap_or(0);
@@ -175,11 +177,13 @@ impl<'a> Planner<'a> {
         let weight = |classes: &[Vec<u8>]| {
             classes.concat().iter().map(|&tile| self.rules.weights[usize::from(tile)]).sum::<u64>()
         };
-        let (front, back) = (&classes[..classes.len() / 2], &classes[classes.len().div_ceil(2)..]);
+        let front = &classes[..classes.len() / 2];
+        let back = &classes[classes.len().div_ceil(2)..];
         if weight(back) > weight(front) {
             classes.reverse();
         }
-        let (mut rest, mut addends) = (&classes[..], Vec::new());
+        let mut rest = &classes[..];
+        let mut addends = Vec::new();
         while !rest.is_empty() && addends.len() < MOST_ADDENDS / 2 {
             let groups;
             (groups, rest) = rest.split_at(self.room(Measure::Excess, rest, OTHER_ENTRIES).max(1));

@@ -23,7 +23,8 @@ const ENTRIES_AT_ONCE: usize = 24;
 
 pub(crate) fn build_classes(id: &ClassId, level: Level, on_progress: OnProgress) -> Result<ClassTable> {
     let index = ClassIndex::new(id.clone());
-    let (graph, mut image) = (ClassGraph::new(&index), Image::new(ClassTable::payload_bytes(&index))?);
+    let graph = ClassGraph::new(&index);
+    let mut image = Image::new(ClassTable::payload_bytes(&index))?;
     image.payload().par_chunks_mut(8 * WORDS_IN_A_TASK).for_each(|bytes| bytes.fill(UNREACHED));
     if sweeps::suits(id) {
         sweeps::fill(&graph, &mut image.payload()[..index.len], level, on_progress)?;
@@ -36,7 +37,8 @@ pub(crate) fn build_classes(id: &ClassId, level: Level, on_progress: OnProgress)
 
 /// Gives each entry its value. The payload is whole words, in which every entry is unreached.
 fn fill(graph: &ClassGraph, payload: &mut [u8], level: Level, on_progress: OnProgress) -> Result<()> {
-    let (index, words) = (graph.index, as_atomic(bytemuck::cast_slice_mut(payload)));
+    let index = graph.index;
+    let words = as_atomic(bytemuck::cast_slice_mut(payload));
     let is_excess = index.id.measure == Measure::Excess;
     let search = Search { graph, words, highest: 0.into(), settled: 0.into() };
     graph.each_goal(&mut |entry| _ = search.lower(entry, 0));
@@ -50,7 +52,9 @@ fn fill(graph: &ClassGraph, payload: &mut [u8], level: Level, on_progress: OnPro
     if is_excess {
         let blanks = index.id.shape.cells() - index.tiles;
         let placings = payload[..index.len].par_chunks_mut(blanks).enumerate();
-        placings.for_each(|(at, values)| with_cpu!(level, _cpu => graph.follow_leaders(at * blanks, values)));
+        placings.for_each(|(at, values)| {
+            with_cpu!(level, _cpu => graph.follow_leaders(at * blanks, values));
+        });
     }
     Ok(())
 }
@@ -79,7 +83,9 @@ impl Search<'_> {
     #[inline(always)]
     fn settle(&self, task: usize, cost: u8) {
         const LOW_BITS: u64 = u64::MAX / 255 * 127;
-        let (mut entries, mut offers, mut highest) = (Vec::new(), Vec::new(), 0);
+        let mut entries = Vec::new();
+        let mut offers = Vec::new();
+        let mut highest = 0;
         for (at, word) in self.words.iter().enumerate().skip(task * WORDS_IN_A_TASK).take(WORDS_IN_A_TASK) {
             // Only a byte of 0 leaves its top bit clear when its low bits are added to 127.
             let differences = u64::from_le_bytes(word.load(Relaxed).to_ne_bytes()) ^ (u64::MAX / 255 * u64::from(cost));
@@ -130,7 +136,8 @@ mod tests {
         ] {
             let id = ClassId { shape: shape.parse().unwrap(), measure: Measure::Excess, blank_ends, classes };
             let index = ClassIndex::new(id);
-            let (graph, mut words) = (ClassGraph::new(&index), vec![u64::MAX; index.len.div_ceil(8)]);
+            let graph = ClassGraph::new(&index);
+            let mut words = vec![u64::MAX; index.len.div_ceil(8)];
             let expected = bytemuck::cast_slice_mut(&mut words);
             fill(&graph, expected, Kernel::Portable.level(), &|_| Ok(())).unwrap();
             assert!(expected[..index.len].iter().any(|&value| value > 0 && value < UNREACHED));

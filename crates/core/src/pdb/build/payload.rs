@@ -55,7 +55,8 @@ fn zero_aware(
         }
         on_progress(search.progress())?;
     }
-    let (layout, members) = (search.layout, std::mem::take(&mut search.members));
+    let layout = search.layout;
+    let members = std::mem::take(&mut search.members);
     let histogram = std::mem::take(&mut search.histogram);
     // Its memory is given back before the image takes as much.
     drop(search);
@@ -113,7 +114,8 @@ fn transpose(square: &mut [Block; 64]) {
         let low_columns = u64::MAX / ((1 << width) + 1);
         for pair in 0..32 {
             let upper = pair / width * 2 * width + pair % width;
-            let (mut above, mut below) = (square[upper], square[upper + width]);
+            let mut above = square[upper];
+            let mut below = square[upper + width];
             for word in 0..BLOCK_WORDS {
                 let differing = (above.0[word] >> width ^ below.0[word]) & low_columns;
                 above.0[word] ^= differing << width;

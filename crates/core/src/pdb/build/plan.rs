@@ -59,7 +59,7 @@ impl TablePlan {
                     }
                     cost(*id, counted.1)
                 }
-                // It is built in the image of its file.
+                // A table is built in the image of its file.
                 TableKey::Class(id) => {
                     let bytes = id.entries() + PAYLOAD_START as f64;
                     (bytes as u64, (bytes + sweeps::working_bytes(id)) as u64)
@@ -91,7 +91,8 @@ impl TablePlan {
 }
 
 fn count_cohorts(shape: Shape, tiles: usize) -> u64 {
-    let (grid, sets) = (Grid::new(shape), binomial(shape.cells(), tiles));
+    let grid = Grid::new(shape);
+    let sets = binomial(shape.cells(), tiles);
     if tiles > MAX_TILES && sets > SETS_COUNTED {
         return sets;
     }

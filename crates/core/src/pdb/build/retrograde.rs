@@ -63,7 +63,9 @@ pub(crate) struct Retrograde {
 impl Retrograde {
     /// A search that has reached the goal alone.
     pub fn new(id: TableId, cohorts: &Cohorts, level: Level) -> Result<Retrograde> {
-        let (grid, layout, list) = (cohorts.grid, BitLayout::new(id.tiles()), cohorts.list());
+        let grid = cohorts.grid;
+        let layout = BitLayout::new(id.tiles());
+        let list = cohorts.list();
         let mut by_half = [Vec::new(), Vec::new()];
         let goal_colour = grid.colour(id.cells);
         let assign = |&(set, region): &(u32, u32)| {
@@ -73,7 +75,8 @@ impl Retrograde {
         };
         let members: Vec<(usize, usize)> = list.iter().map(assign).collect();
         let link = |cohorts_of_half: &[(u32, u32)]| -> Result<Half> {
-            let (mut edges, mut first_edges) = (Vec::new(), vec![0]);
+            let mut edges = Vec::new();
+            let mut first_edges = vec![0];
             for &(set, region) in cohorts_of_half {
                 edges.extend(grid.slides(set, region).map(|(from, to)| {
                     let moved = set ^ 1 << from ^ 1 << to;
@@ -131,7 +134,8 @@ impl Retrograde {
     pub fn advance(&mut self, marks: Option<&mut [Block]>) -> bool {
         let [even, odd] = &mut self.halves;
         let (written, read) = if self.histogram.len().is_multiple_of(2) { (even, odd) } else { (odd, even) };
-        let (edges, first_edges) = (&written.edges[..], &written.first_edges[..]);
+        let edges = &written.edges[..];
+        let first_edges = &written.first_edges[..];
         let pass = Pass { edges, first_edges, read, rotations: &self.rotations, layout: self.layout };
         let task_members = BLOCKS_IN_A_TASK.div_ceil(self.layout.blocks());
         let task_blocks = task_members * self.layout.blocks();

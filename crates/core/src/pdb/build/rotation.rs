@@ -36,7 +36,8 @@ impl BitLayout {
 
     /// The word, counted across blocks, and the bit.
     fn position(self, rank: usize) -> (usize, u32) {
-        let (first, tail) = (rank / self.tail_orders, rank % self.tail_orders);
+        let first = rank / self.tail_orders;
+        let tail = rank % self.tail_orders;
         let block = first / BLOCK_WORDS * self.tail_words + tail / 64;
         (block * BLOCK_WORDS + first % BLOCK_WORDS, tail as u32 % 64)
     }
@@ -74,12 +75,15 @@ impl Rotation {
         let mut steps: Vec<(usize, Step)> = Vec::new();
         let mut word_start = 0;
         for (rank, moved) in moved_ranks(layout.tiles, from, to).enumerate() {
-            let ((target, bit), (source, source_bit)) = (layout.position(rank), layout.position(moved as usize));
+            let (target, bit) = layout.position(rank);
+            let (source, source_bit) = layout.position(moved as usize);
             if on_blocks && target % BLOCK_WORDS != 0 {
                 continue;
             }
             let unit = if on_blocks { BLOCK_WORDS } else { 1 };
-            let (source, target, by) = ((source / unit) as u16, (target / unit) as u16, (bit + 64 - source_bit) % 64);
+            let source = (source / unit) as u16;
+            let target = (target / unit) as u16;
+            let by = (bit + 64 - source_bit) % 64;
             if bit == 0 {
                 word_start = steps.len();
             }

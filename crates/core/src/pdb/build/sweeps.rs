@@ -132,7 +132,8 @@ pub(super) fn fill(graph: &ClassGraph, values: &mut [u8], level: Level, on_progr
         (row.values[order], row.lowered_in) = (0, Some(0));
     });
 
-    let (count, orders) = (sweeps.cohorts.len(), sweeps.orders.numbers.len());
+    let count = sweeps.cohorts.len();
+    let orders = sweeps.orders.numbers.len();
     for sweep in 1.. {
         // A sweep carries a value through any number of slides that go its way, so sweeps go to and fro.
         let lower = |buffers: &mut _, nth: usize| {
@@ -154,7 +155,7 @@ pub(super) fn fill(graph: &ClassGraph, values: &mut [u8], level: Level, on_progr
         with_cpu!(level, _cpu => {
             let (set, order) = orders.locate(&graph.unranker.placing(nth * blanks));
             for (region, row) in &rows[by_set[&set].clone()] {
-                wide_cells_in(*region).for_each(|cell| values[wide_place(!set, cell)] = row[order]);
+                for cell in wide_cells_in(*region) { values[wide_place(!set, cell)] = row[order]; }
             }
         })
     });
@@ -201,12 +202,16 @@ impl<'a> Sweeps<'a> {
             if row.lowered_in.is_none_or(|last| last + 1 < sweep) {
                 continue;
             }
-            let (old_place, new_place) = (wide_place(cohort.set, from.into()), wide_place(next.set, to.into()));
+            let old_place = wide_place(cohort.set, from.into());
+            let new_place = wide_place(next.set, to.into());
             if old_place == new_place {
                 offers.copy_from_slice(&row.values);
             } else {
-                let (moved, values) = (&self.orders.moved[old_place][new_place], &row.values[..]);
-                offers.iter_mut().zip(moved).for_each(|(offer, &order)| *offer = values[usize::from(order)]);
+                let moved = &self.orders.moved[old_place][new_place];
+                let values = &row.values[..];
+                for (offer, &order) in offers.iter_mut().zip(moved) {
+                    *offer = values[usize::from(order)];
+                }
             }
             drop(row);
             let mut tile = 0;
@@ -219,7 +224,9 @@ impl<'a> Sweeps<'a> {
                     }
                 }
             }
-            best.iter_mut().zip(&*offers).for_each(|(best, &offer)| *best = offer.min(*best));
+            for (best, &offer) in best.iter_mut().zip(&*offers) {
+                *best = offer.min(*best);
+            }
         }
         let mut row = cohort.row.write();
         let has_fallen = *row.values != **best;

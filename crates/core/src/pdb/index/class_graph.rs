@@ -26,7 +26,9 @@ impl Placing {
     #[inline(always)]
     fn slide(&mut self, to: u8) {
         let from = std::mem::replace(&mut self.blank, to);
-        self.tiles.iter_mut().for_each(|place| *place = if *place == to { from } else { *place });
+        for place in self.tiles.iter_mut() {
+            *place = if *place == to { from } else { *place };
+        }
     }
 }
 
@@ -64,7 +66,8 @@ impl<'a> ClassGraph<'a> {
     /// The free cells that a blank can reach without moving a seen tile.
     #[inline(always)]
     fn region(&self, free: u64, blank: u8) -> u64 {
-        let (mut region, cols) = (1_u64 << blank, self.index.id.shape.cols());
+        let mut region = 1_u64 << blank;
+        let cols = self.index.id.shape.cols();
         loop {
             let across = (region & !self.first_col) >> 1 | (region & !self.last_col) << 1;
             let wider = (region | across | region >> cols | region << cols) & free;
@@ -116,7 +119,9 @@ impl<'a> ClassGraph<'a> {
         let free = self.free_cells(&self.unranker.placing(first_entry));
         for region in self.regions(self.all ^ free) {
             let value = values[wide_place(free, region.trailing_zeros() as usize)];
-            wide_cells_in(region).for_each(|cell| values[wide_place(free, cell)] = value);
+            for cell in wide_cells_in(region) {
+                values[wide_place(free, cell)] = value;
+            }
         }
     }
 
@@ -127,7 +132,8 @@ impl<'a> ClassGraph<'a> {
         match self.index.id.measure {
             Measure::Moves => {
                 for steps in &self.steps {
-                    let (mut next, to) = (placing, steps[usize::from(placing.blank)]);
+                    let mut next = placing;
+                    let to = steps[usize::from(placing.blank)];
                     if to != placing.blank {
                         next.slide(to);
                         visit(self.index.entry_of(&next), 1, 1);
@@ -136,7 +142,8 @@ impl<'a> ClassGraph<'a> {
             }
             // The run may leave the blank anywhere on its line, and the run after it goes across.
             Measure::Runs => {
-                let (start, crossed) = (placing.blank, &self.crossed[placing.axis]);
+                let start = placing.blank;
+                let crossed = &self.crossed[placing.axis];
                 for place in start..start + self.index.shape_along(placing.axis).cols() as u8 {
                     placing.slide(place);
                     let tiles = |tile: usize| crossed[usize::from(placing.tiles[tile])];
@@ -185,7 +192,9 @@ impl<'a> ClassGraph<'a> {
         let others = u32::from(wanted.size).checked_sub(wanted.required.count_ones());
         let Some(others) = others.filter(|_| wanted.required & taken == 0) else { return };
         each_subset(wanted.required, wanted.ends & !wanted.required & !taken, others, &mut |set| {
-            wide_cells_in(set).zip(first_slot..).for_each(|(cell, slot)| placing.tiles[slot] = cell as u8);
+            for (cell, slot) in wide_cells_in(set).zip(first_slot..) {
+                placing.tiles[slot] = cell as u8;
+            }
             self.place_classes(placing, class + 1, taken | set, visit);
         });
     }

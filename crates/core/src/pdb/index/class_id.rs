@@ -85,8 +85,10 @@ impl ClassId {
 
     /// How many entries it has, of a byte each. A float keeps absurd tables from overflowing.
     pub fn entries(&self) -> f64 {
-        let (shape, is_runs) = (self.shape, self.measure == Measure::Runs);
-        let (mut free, mut placings) = (shape.cells() - usize::from(is_runs), 1.0);
+        let shape = self.shape;
+        let is_runs = self.measure == Measure::Runs;
+        let mut free = shape.cells() - usize::from(is_runs);
+        let mut placings = 1.0;
         for nth in self.classes.iter().flat_map(|class| 1..=class.size) {
             placings = placings * free as f64 / f64::from(nth);
             free -= 1;

@@ -14,7 +14,8 @@ const PLACINGS_WORTH_QUARTERS: usize = 100_000;
 
 /// `CHOOSE[k][n]` is the number of ways to choose k + 1 of n things.
 static CHOOSE: [[u64; 128]; MAX_CLASS_TILES] = {
-    let (mut choose, mut n) = ([[0; 128]; MAX_CLASS_TILES], 1);
+    let mut choose = [[0; 128]; MAX_CLASS_TILES];
+    let mut n = 1;
     while n <= MAX_CLASS_CELLS {
         let mut k = 0;
         while k < MAX_CLASS_TILES {
@@ -53,7 +54,8 @@ pub(crate) struct ClassIndex {
 impl ClassIndex {
     /// The table must be of a size that memory could hold.
     pub fn new(id: ClassId) -> ClassIndex {
-        let (shape, is_runs) = (id.shape, id.measure == Measure::Runs);
+        let shape = id.shape;
+        let is_runs = id.measure == Measure::Runs;
         let mut free = shape.cells() - usize::from(is_runs);
         let digit = |size: usize| {
             free -= size;
@@ -83,10 +85,12 @@ impl ClassIndex {
     /// The entry for a blank at this place. `place_of` gives the place of each seen tile.
     #[inline(always)]
     pub fn entry(&self, axis: usize, blank: u8, place_of: impl Fn(usize) -> u8) -> usize {
-        let (axis, blank) = (axis % 2, usize::from(blank) % MAX_CLASS_CELLS);
+        let axis = axis % 2;
+        let blank = usize::from(blank) % MAX_CLASS_CELLS;
         let is_runs = self.id.measure == Measure::Runs;
         if let Some(quarters) = &self.quarters {
-            let (word, below) = (quarters.word(place_of), (1 << (2 * blank % 32)) - 1);
+            let word = quarters.word(place_of);
+            let below = (1 << (2 * blank % 32)) - 1;
             let (word, last) = match is_runs {
                 true => (word & below | word >> 2 & !below, self.lines[axis][blank].into()),
                 false => (word, (!(word | word >> 1) & 0x5555_5555 & below).count_ones() as usize),
@@ -94,7 +98,9 @@ impl ClassIndex {
             return self.starts[axis] + quarters.number(word) * self.blank_values[axis] + last;
         }
         // With the blank's place taken from the start, sliding it along its line changes no digit.
-        let (mut taken, mut number, mut first) = (u64::from(is_runs) << blank, 0, 0);
+        let mut taken = u64::from(is_runs) << blank;
+        let mut number = 0;
+        let mut first = 0;
         for &(size, sets) in &self.digits {
             let (set, rank) = set_and_rank(size, first, taken, &place_of);
             (number, taken, first) = (number * sets + rank, taken | set, first + size);
@@ -149,7 +155,9 @@ impl<'a> Unranker<'a> {
                 // The lowest member that can rise does, and those below it go back to the bottom.
                 let rising = (0..size - 1).find(|&at| set[at] + 1 < set[at + 1]).unwrap_or(size - 1);
                 set[rising] += 1;
-                (0..rising).for_each(|at| set[at] = at as u8);
+                for (at, place) in set[..rising].iter_mut().enumerate() {
+                    *place = at as u8;
+                }
             }
             list
         };
@@ -158,15 +166,19 @@ impl<'a> Unranker<'a> {
 
     /// A placing that has this entry. For runs, its blank is at the start of its line.
     ///
-    /// It starts from the last digit. Each place that an earlier class took pushes up the later places at or above it.
+    /// Decoding starts from the last digit. Each place that an earlier class took pushes up the later places at or above it.
     #[inline(always)]
     pub fn placing(&self, entry: usize) -> Placing {
-        let (index, is_runs) = (self.index, self.index.id.measure == Measure::Runs);
+        let index = self.index;
+        let is_runs = self.index.id.measure == Measure::Runs;
         let axis = usize::from(entry >= index.starts[1]);
         let within = entry - index.starts[axis];
-        let (mut number, last) = (within / index.blank_values[axis], (within % index.blank_values[axis]) as u8);
+        let mut number = within / index.blank_values[axis];
+        let last = (within % index.blank_values[axis]) as u8;
         // Unused tiles stay far off the board.
-        let (mut tiles, mut blank, mut end) = ([u8::MAX; MAX_CLASS_TILES], last, index.tiles);
+        let mut tiles = [u8::MAX; MAX_CLASS_TILES];
+        let mut blank = last;
+        let mut end = index.tiles;
         for (&(size, sets), list) in index.digits.iter().zip(&self.sets).rev() {
             let set = &list[number % sets * size..][..size];
             for &place in set {
@@ -207,8 +219,8 @@ mod tests {
             for measure in [Measure::Moves, Measure::Runs] {
                 let classes = sizes.iter().map(|&size| TileClass { ends: 1, required: 0, size, weight: 1 }).collect();
                 let id = ClassId { shape: shape.parse().unwrap(), measure, blank_ends: 1, classes };
-                let (quick, plain) =
-                    (ClassIndex::new(id.clone()), ClassIndex { quarters: None, ..ClassIndex::new(id) });
+                let quick = ClassIndex::new(id.clone());
+                let plain = ClassIndex { quarters: None, ..ClassIndex::new(id) };
                 assert!(quick.quarters.is_some() && quick.len as f64 == quick.id.entries().round());
                 let unranker = Unranker::new(&plain);
                 for entry in (0..plain.len).step_by(997).chain([plain.len - 1]) {

@@ -37,7 +37,8 @@ impl Quarters {
 
         // What the `nth` byte adds, given the byte outside it. There is no such board if a count comes out negative.
         let part = |nth: usize, byte: usize, outside: usize| {
-            let (mut number, mut free_below) = (0, PLACES_IN_A_BYTE * nth);
+            let mut number = 0;
+            let mut free_below = PLACES_IN_A_BYTE * nth;
             for (class, &(size, sets)) in (1..).zip(digits) {
                 let mut below = if nth < 2 {
                     count_of(class, outside)

@@ -29,7 +29,8 @@ pub(crate) struct Cohorts {
 
 impl Cohorts {
     pub fn new(shape: Shape, tiles: usize) -> Cohorts {
-        let (grid, cells) = (Grid::new(shape), shape.cells());
+        let grid = Grid::new(shape);
+        let cells = shape.cells();
         let low_bits = cells.div_ceil(2);
         let choose: Vec<Vec<u32>> =
             (0..cells).map(|n| (0..=cells).map(|k| binomial(n, k.min(n + 1)) as u32).collect()).collect();
@@ -69,7 +70,9 @@ impl Cohorts {
             if regions.len() > 1 {
                 let mut map = [0; MAX_CELLS];
                 for (number, &region) in (0..).zip(&regions).skip(1) {
-                    cells_in(region).for_each(|cell| map[cell] = number);
+                    for cell in cells_in(region) {
+                        map[cell] = number;
+                    }
                 }
                 map_start = *known_maps.entry(map).or_insert_with(|| {
                     self.region_maps.extend(map[..shape.cells()].iter().map(|&number| u16::from(number)));

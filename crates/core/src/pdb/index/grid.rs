@@ -94,8 +94,10 @@ impl Grid {
     /// By move: whether that step from `cell` comes nearer to `target`.
     #[inline]
     pub fn steps_towards(&self, cell: u8, target: u8) -> [bool; 4] {
-        let (col, target_col) = (self.cols[usize::from(cell) % MAX_CELLS], self.cols[usize::from(target) % MAX_CELLS]);
-        let (row, target_row) = (cell - col, target - target_col);
+        let col = self.cols[usize::from(cell) % MAX_CELLS];
+        let target_col = self.cols[usize::from(target) % MAX_CELLS];
+        let row = cell - col;
+        let target_row = target - target_col;
         [target_row < row, target_col < col, target_col > col, target_row > row]
     }
 

@@ -12,7 +12,7 @@ pub(crate) type Cover = [u32; 4];
 /// Which patterns a catalogue may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Tier {
-    /// Those that hold a 2x2 block.
+    /// The patterns that hold a 2x2 block.
     Compact,
     Connected,
 }
@@ -42,7 +42,9 @@ impl Tier {
         let cells = |pattern: &Placement| pattern.homes.iter().map(|home| 1 << home).sum();
         let views = usual.views(home, true).into_iter();
         let mut covers: Vec<Cover> = views.map(|view| std::array::from_fn(|at| cells(&view[at]))).collect();
-        covers.iter_mut().for_each(|cover| cover.sort_unstable());
+        for cover in covers.iter_mut() {
+            cover.sort_unstable();
+        }
         extend(&mut Vec::new(), Grid::new(usual.shape).all ^ 1 << home, patterns, &mut covers);
         covers
     }

@@ -102,7 +102,8 @@ impl PartitionSpec {
     }
 
     pub fn for_goal(&self, goal: &Board) -> Result<Partition> {
-        let (shape, encoding) = (goal.shape(), self.encoding);
+        let shape = goal.shape();
+        let encoding = self.encoding;
         if shape.cells() > MAX_CELLS {
             return Err(Error::invalid(format!(
                 "tables serve boards of up to {MAX_CELLS} cells, and {shape} has {}; larger boards use \
@@ -169,7 +170,8 @@ fn default_sizes(shape: Shape) -> Vec<usize> {
 
 /// Patterns that have these numbers of tiles, wherever the blank's home is.
 fn cut_to_counts(counts: &[usize], shape: Shape, encoding: Encoding) -> Result<Partition> {
-    let (total, tiles) = (counts.iter().copied().fold(0, usize::saturating_add), shape.cells() - 1);
+    let total = counts.iter().copied().fold(0, usize::saturating_add);
+    let tiles = shape.cells() - 1;
     if total != tiles || counts.contains(&0) {
         let name = join(counts);
         return Err(Error::invalid(format!("partition {name} does not split the {tiles} tiles of a {shape} board")));
@@ -216,10 +218,12 @@ fn tile_lists(text: &str) -> Result<Source> {
 
 /// A tile in no list is a pattern by itself, which amounts to its Manhattan distance.
 fn lay_out_tiles(lists: &[Vec<usize>], goal: &Board) -> Result<Partition> {
-    let (shape, cell_of) = (goal.shape(), goal.cells_by_tile());
+    let shape = goal.shape();
+    let cell_of = goal.cells_by_tile();
     let foreign: Vec<_> = lists.iter().flatten().filter(|&tile| !(1..shape.cells()).contains(tile)).collect();
     if !foreign.is_empty() {
-        let (tiles, last) = (name_tiles(&foreign), shape.cells() - 1);
+        let tiles = name_tiles(&foreign);
+        let last = shape.cells() - 1;
         return Err(Error::invalid(format!("the partition names {tiles}, but a {shape} board has tiles 1 to {last}")));
     }
     let cells_of = |list: &Vec<usize>| list.iter().map(|&tile| 1_u32 << cell_of[tile]).sum();

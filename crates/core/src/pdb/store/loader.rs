@@ -59,7 +59,7 @@ impl LoadedTables {
         Ok(())
     }
 
-    /// There is nothing unless the shelf has the table, whole.
+    /// Returns `None` unless the shelf has the table, whole.
     fn take_from_shelf(&mut self, key: &TableKey) -> Option<()> {
         let name = key.file_name();
         let (found, file) = file::from_bytes(name.as_ref(), &self.shelf.as_ref()?.read(&name)?).ok()?;
@@ -95,7 +95,8 @@ impl Store {
     /// The tables, built first if missing. A damaged one is an error, since its owner should hear of it.
     fn load(&self, keys: &[TableKey]) -> Result<Vec<Kind>> {
         let mut guard = self.loaded.lock();
-        let (loaded, mut seen) = (&mut *guard, HashSet::new());
+        let loaded = &mut *guard;
+        let mut seen = HashSet::new();
         let mut new: Vec<TableKey> =
             keys.iter().filter(|key| !loaded.tables.contains_key(key) && seen.insert(*key)).cloned().collect();
         new.retain(|key| loaded.take_from_shelf(key).is_none());
@@ -119,7 +120,8 @@ impl Store {
 
     /// A store that builds in memory, and whose tables last only as long as their users.
     pub fn transient(&self) -> Store {
-        let (on_event, cancel) = (self.on_event.clone(), self.cancel.clone());
+        let on_event = self.on_event.clone();
+        let cancel = self.cancel.clone();
         Store { folder: None, on_event, cancel, loaded: Arc::default(), ..*self }
     }
 
@@ -180,7 +182,8 @@ impl Store {
     }
 
     fn checked_plan(&self, keys: &[TableKey], wanted: &[bool]) -> Result<TablePlan> {
-        let (memory, disk) = (available_memory(), self.folder.as_deref().and_then(available_disk));
+        let memory = available_memory();
+        let disk = self.folder.as_deref().and_then(available_disk);
         let plan = TablePlan::new(keys, wanted, self.folder.is_none());
         let Some(shortfall) = plan.shortfall(keys, memory, disk) else { return Ok(plan) };
         let Some(TableId { shape, encoding, .. }) = keys[0].pattern() else {
@@ -239,7 +242,8 @@ impl Store {
                 (self.on_event)(TableEvent::Advanced((done + share * bytes) / total));
                 self.check_cancel()
             };
-            let (previous, indexed) = (unwritten.take(), &*loaded);
+            let previous = unwritten.take();
+            let indexed = &*loaded;
             let build = || match key {
                 TableKey::Pattern(id) => {
                     build(*id, indexed.cohorts(*id), self.level, &on_progress).map(|it| Kind::Pattern(it.into()))
@@ -252,7 +256,9 @@ impl Store {
                 Some(_) => unwritten = Some(Table(built?)),
                 None => {
                     let table = Table(built?);
-                    loaded.shelf.iter().for_each(|shelf| shelf.write(&key.file_name(), table.file().image()));
+                    if let Some(shelf) = &loaded.shelf {
+                        shelf.write(&key.file_name(), table.file().image());
+                    }
                     loaded.tables.insert(key.clone(), table.0);
                 }
             }

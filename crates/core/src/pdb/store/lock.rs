@@ -52,7 +52,8 @@ fn lock_with(
 /// The system frees the lock when its process dies, so a partial table of this machine's has no writer now. That of
 /// another machine may have one, since on NFS a lock can be local to its machine.
 fn remove_orphans(folder: &Path) -> io::Result<()> {
-    let (partial, own) = (format!("pdb{PARTIAL_EXTENSION}"), own_prefix());
+    let partial = format!("pdb{PARTIAL_EXTENSION}");
+    let own = own_prefix();
     let is_orphan = |entry: &fs::DirEntry| {
         let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
         let is_own = entry.file_name().to_string_lossy().starts_with(&own);
@@ -69,7 +70,9 @@ mod tests {
     fn a_file_system_without_locks_is_built_in_and_keeps_other_writers_files() {
         let folder = tempfile::tempdir().unwrap();
         let [partial, foreign] = [own_prefix(), ".other-".into()].map(|it| folder.path().join(it + "a.pdb-partial"));
-        [&partial, &foreign].into_iter().for_each(|path| fs::write(path, "").unwrap());
+        for path in [&partial, &foreign] {
+            fs::write(path, "").unwrap();
+        }
         lock_with(|_| Err(TryLockError::Error(io::ErrorKind::Unsupported.into())), folder.path(), |_| Ok(())).unwrap();
         assert!(partial.exists());
         lock_folder(folder.path(), |_| Ok(())).unwrap();

@@ -42,7 +42,9 @@ impl ClassTable {
     pub fn count_values(values: &[u8]) -> Vec<u64> {
         let count = |values: &[u8]| {
             let mut counts = vec![0; 256];
-            values.iter().for_each(|&value| counts[usize::from(value)] += 1);
+            for &value in values.iter() {
+                counts[usize::from(value)] += 1;
+            }
             counts
         };
         let add = |some: Vec<u64>, more: Vec<u64>| some.iter().zip(more).map(|(some, more)| some + more).collect();
@@ -54,7 +56,8 @@ impl ClassTable {
     /// Proves that a goal has 0, and every other entry the least of its neighbours' values plus the cost of going there.
     /// No cycle of moves is free, so only the true costs have that property.
     pub fn verify(&self, threads: usize, cancel: &AtomicBool, on_progress: impl Fn(f64) + Sync) -> Result<()> {
-        let (graph, done) = (ClassGraph::new(&self.index), AtomicUsize::new(0));
+        let graph = ClassGraph::new(&self.index);
+        let done = AtomicUsize::new(0);
         let (values, padding) = self.file.payload().split_at(self.index.len);
         let mut is_goal = vec![0_u64; values.len().div_ceil(64)];
         graph.each_goal(&mut |entry| is_goal[entry / 64] |= 1 << (entry % 64));

@@ -60,7 +60,7 @@ fn bincode_config() -> impl bincode::config::Config {
 
 /// What either version's header says.
 struct Header {
-    /// There is none if the fields describe no table.
+    /// Returns `None` if the fields describe no table.
     key: Option<TableKey>,
     payload_bytes: u64,
     histogram: Vec<u64>,
@@ -132,9 +132,11 @@ impl Image {
 
     /// Adds the header and the checksum.
     pub fn seal(mut self, key: &TableKey, counts: Vec<u64>) -> Result<TableFile> {
-        let (payload_bytes, histogram, bytes) = (self.payload().len() as u64, counts.clone(), &mut self.0[..]);
-        let (room, sides) =
-            (&mut bytes[CHECKSUM_BYTES.end..PAYLOAD_START], |shape: Shape| (shape.rows() as u8, shape.cols() as u8));
+        let payload_bytes = self.payload().len() as u64;
+        let histogram = counts.clone();
+        let bytes = &mut self.0[..];
+        let room = &mut bytes[CHECKSUM_BYTES.end..PAYLOAD_START];
+        let sides = |shape: Shape| (shape.rows() as u8, shape.cols() as u8);
         let (version, encoded) = match key.clone() {
             TableKey::Pattern(TableId { shape, cells, blank, encoding }) => {
                 let (rows, cols) = sides(shape);
@@ -173,7 +175,9 @@ pub(crate) fn checksum(bytes: &[u8]) -> u32 {
     };
     let pieces: Vec<_> = bytes[CHECKSUM_BYTES.end..].par_chunks(4 * HUGE_PAGE).map(hash).collect();
     let mut whole = hash(&bytes[..CHECKSUM_BYTES.start]);
-    pieces.iter().for_each(|piece| whole.combine(piece));
+    for piece in pieces.iter() {
+        whole.combine(piece);
+    }
     whole.finalize()
 }
 
@@ -203,7 +207,8 @@ fn check_length(path: &Path, bytes: u64) -> Result<()> {
 }
 
 fn checked(path: &Path, map: FrozenPages) -> Result<(TableKey, TableFile)> {
-    let (version, stored_checksum) = (number(&map[VERSION_BYTES]), number(&map[CHECKSUM_BYTES]));
+    let version = number(&map[VERSION_BYTES]);
+    let stored_checksum = number(&map[CHECKSUM_BYTES]);
     if !map.starts_with(MAGIC) || version == 0 {
         return Err(damaged(path, "it does not start like a table"));
     }
@@ -231,7 +236,8 @@ fn number(bytes: &[u8]) -> u32 {
 }
 
 fn decode_header(image: &[u8]) -> Option<Header> {
-    let (bytes, start) = (&image[CHECKSUM_BYTES.end..PAYLOAD_START], CHECKSUM_BYTES.end);
+    let bytes = &image[CHECKSUM_BYTES.end..PAYLOAD_START];
+    let start = CHECKSUM_BYTES.end;
     if number(&image[VERSION_BYTES]) == PATTERN_VERSION {
         let (stored, length): (PatternHeader, _) = bincode::decode_from_slice(bytes, bincode_config()).ok()?;
         let key = identify(&stored).map(TableKey::Pattern);
@@ -256,7 +262,8 @@ fn decode_header(image: &[u8]) -> Option<Header> {
 fn identify(stored: &PatternHeader) -> Option<TableId> {
     let shape = Shape::new(stored.rows.into(), stored.cols.into()).ok().filter(|it| it.cells() <= MAX_CELLS)?;
     let encoding = *[Encoding::ZeroAware, Encoding::Classic].get(usize::from(stored.encoding))?;
-    let (id, grid) = (TableId { shape, cells: stored.cells, blank: stored.blank.into(), encoding }, Grid::new(shape));
+    let id = TableId { shape, cells: stored.cells, blank: stored.blank.into(), encoding };
+    let grid = Grid::new(shape);
     let sound = id.cells & !grid.all == 0
         && (1..=MAX_TILES).contains(&id.tiles())
         && grid.regions(id.cells).any(|region| region.trailing_zeros() as usize == id.blank);

@@ -79,7 +79,8 @@ fn neighbours(table: &PatternTable, (set, region): (u32, u32)) -> impl Iterator<
 
 impl<'a> Proof<'a> {
     fn new(table: &'a PatternTable) -> Result<Self> {
-        let (id, cohorts) = (table.id(), table.cohorts.list());
+        let id = table.id();
+        let cohorts = table.cohorts.list();
         let orders = FACTORIALS[id.tiles()] as usize;
         let words = orders.div_ceil(64);
         let mut moved = HashMap::new();
@@ -87,7 +88,9 @@ impl<'a> Proof<'a> {
             moved.entry((to, from)).or_insert_with(|| moved_ranks(id.tiles(), to, from).collect());
         }
         let bit_sets = || Zeroed::<u64>::new(cohorts.len() * words);
-        let (mut reached, mut frontier, next) = (bit_sets()?, bit_sets()?, bit_sets()?);
+        let mut reached = bit_sets()?;
+        let mut frontier = bit_sets()?;
+        let next = bit_sets()?;
         let goal = table.cohorts.cohort(id.cells, id.blank) * words;
         (reached[goal], frontier[goal]) = (1, 1);
         Ok(Proof {
@@ -106,7 +109,8 @@ impl<'a> Proof<'a> {
     }
 
     fn advance(&mut self) -> bool {
-        let (words, frontier) = (self.words, &self.frontier[..]);
+        let words = self.words;
+        let frontier = &self.frontier[..];
         let active: Vec<bool> = frontier.par_chunks(words).map(|bits| bits.iter().any(|&word| word != 0)).collect();
         let bit_sets = self.next.par_chunks_mut(words).zip(self.reached.par_chunks_mut(words));
         let grown = bit_sets.zip(&self.cohorts).filter_map(|((next, reached), &cohort)| {
@@ -178,7 +182,8 @@ impl<'a> Proof<'a> {
     }
 
     fn check_the_rest(mut self) -> Result<()> {
-        let (table, payload) = (self.table, self.table.payload());
+        let table = self.table;
+        let payload = self.table.payload();
         let (stored, expected) = if table.is_zero_aware() {
             (payload.par_iter().map(|byte| u64::from(byte.count_ones())).sum(), self.marked)
         } else {

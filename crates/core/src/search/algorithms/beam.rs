@@ -41,7 +41,9 @@ pub(crate) fn greedy_beam<S: Space>(
 ) -> Option<Vec<Move>> {
     let score = |space: &S, node: &Reached<S::Node>| node.g as f64 + f64::from(GREED * space.guess(&node.node));
     let mut beam = Beam::new(space, start, width, hook);
-    let (mut nearest, mut least_guess, mut idle_depths) = (start.node, f32::MAX, 0);
+    let mut nearest = start.node;
+    let mut least_guess = f32::MAX;
+    let mut idle_depths = 0;
     let mut has_solved = false;
     while idle_depths < PATIENCE && beam.expand(space, score, hook).is_ok() {
         has_solved |= beam.offer_solution(space, hook);

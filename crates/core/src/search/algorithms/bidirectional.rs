@@ -62,10 +62,12 @@ pub(crate) fn bidirectional<S: Space>(
     hook: &mut Hook,
 ) -> Searched {
     let roots = |own: &mut S, other: &mut S, tiles| -> Result<_> { Ok([own.node(tiles)?, other.node(tiles)?]) };
-    let (start, goal) = (roots(&mut forward, &mut backward, start)?, roots(&mut backward, &mut forward, goal)?);
+    let start = roots(&mut forward, &mut backward, start)?;
+    let goal = roots(&mut backward, &mut forward, goal)?;
     let mut forward = Side::new(forward, start, priority);
     let mut backward = Side::new(backward, goal, priority);
-    let (mut children, mut twins) = (Vec::new(), Vec::new());
+    let mut children = Vec::new();
+    let mut twins = Vec::new();
     let mut best = hook.best_cost();
     let mut is_backward = true;
 

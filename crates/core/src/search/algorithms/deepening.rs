@@ -32,7 +32,7 @@ pub(crate) fn deepen(
             continue;
         }
         match iterations.run(bound, upper_bounds) {
-            // It is within the bound and none is below that, so the bounds now meet.
+            // The solution is within the bound and none is below that, so the bounds now meet.
             Conclusion::Solved(moves) => monitor.bounds(|bounds| bounds.offer(moves)),
             Conclusion::Exhausted(_) if iterations.leaps() => {
                 monitor.bounds(|bounds| bounds.raise_up_to_best(bound + 1));

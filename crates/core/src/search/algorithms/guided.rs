@@ -21,7 +21,8 @@ pub(crate) fn batched_a_star<S: Space>(
 ) -> Searched {
     let mut open = Open::new(start, 0);
     let mut closed = Closed::new(space, &start);
-    let (mut children, mut fresh) = (Vec::new(), Vec::new());
+    let mut children = Vec::new();
+    let mut fresh = Vec::new();
     hook.start_at(space.h(&start.node));
 
     while open.len() > 0 {

@@ -97,11 +97,13 @@ impl<'a, 'm, E: Estimator> DepthFirst<'a, 'm, E> {
         let Node { mut position, mut state, mut pruning } = node;
         let mut waiting: Vec<Waiting<E::State>> = Vec::new();
         loop {
-            let (first_child, depth) = (waiting.len(), self.path.len());
+            let first_child = waiting.len();
+            let depth = self.path.len();
             for step in Move::each_in(self.enter(&position, &state, pruning)?) {
                 let slide = position.slide_for(step);
                 if let Some(state) = self.child(&mut position, &state, slide, bound)? {
-                    let (pruning, guess) = (self.automaton.after(pruning, step), self.estimator.guess(&state));
+                    let pruning = self.automaton.after(pruning, step);
+                    let guess = self.estimator.guess(&state);
                     waiting.push(Waiting { state, pruning, step, guess, depth });
                     // The best child goes on top, and of two that are as good, the earlier.
                     let mut at = waiting.len() - 1;

@@ -37,7 +37,8 @@ impl<E: Estimator> ScalarTree<'_, E> {
 
     fn explore(
         &self,
-        (automaton, ordered): (&Automaton, bool),
+        automaton: &Automaton,
+        ordered: bool,
         prefix: &[Move],
         bound: u32,
         counter: &mut NodeCounter,
@@ -58,14 +59,15 @@ impl<E: Estimator> Tree for ScalarTree<'_, E> {
     }
 
     fn search(&self, prefix: &[Move], bound: u64, counter: &mut NodeCounter) -> Conclusion {
-        let (bound, ordered) = (bound as u32, self.options.techniques.has(Technique::Ordering));
+        let bound = bound as u32;
+        let ordered = self.options.techniques.has(Technique::Ordering);
         let is_small = self.root.position.shape().cells() <= small::CELLS && bound <= small::DEEPEST;
         if let Some(costs) = self.estimator.tile_costs().filter(|_| is_small && !ordered) {
             let node = self.follow(prefix);
             let estimate = self.estimator.value(&node.state);
-            return small::search(costs, &self.automaton, (&node, estimate), (prefix, bound), counter);
+            return small::search(costs, &self.automaton, &node, estimate, prefix, bound, counter);
         }
-        self.explore((&self.automaton, ordered), prefix, bound, counter, &mut |_| false)
+        self.explore(&self.automaton, ordered, prefix, bound, counter, &mut |_| false)
     }
 
     fn each_solution(
@@ -75,16 +77,17 @@ impl<E: Estimator> Tree for ScalarTree<'_, E> {
         visit: &mut dyn FnMut(&[Move]) -> bool,
     ) -> Conclusion {
         let every_path = Automaton::new(self.root.position.shape(), false);
-        self.explore((&every_path, false), &[], length as u32, counter, visit)
+        self.explore(&every_path, false, &[], length as u32, counter, visit)
     }
 
     fn split(&self, bound: u64, wanted: usize, counter: &mut NodeCounter) -> Option<WorkUnits> {
         let best_first = self.options.techniques.has(Technique::Ordering);
-        WorkUnits::split((self.estimator, &self.automaton, &self.root), bound as u32, wanted, best_first, counter)
+        WorkUnits::split(self.estimator, &self.automaton, &self.root, bound as u32, wanted, best_first, counter)
     }
 
     fn first_layer(&self, _: u32) -> Option<Box<dyn Layer + '_>> {
-        let (shape, mut homes) = (self.root.position.shape(), [0; LAYER_CELLS]);
+        let shape = self.root.position.shape();
+        let mut homes = [0; LAYER_CELLS];
         homes.get_mut(..shape.cells())?.copy_from_slice(self.root.position.homes());
         let expander = ScalarExpander { tree: self, automaton: Automaton::new(shape, false) };
         Some(layer(expander, (homes, self.root.state, automaton::START)))
@@ -100,7 +103,9 @@ impl<E: Estimator> Expander for ScalarExpander<'_, E> {
     type Node = ([u8; LAYER_CELLS], E::State, automaton::State);
 
     fn expand(&self, parents: &[Self::Node], left: u32, children: &mut Children<Self::Node>) -> u64 {
-        let (estimator, mut position, mut generated) = (self.tree.estimator, self.tree.root.position.clone(), 0);
+        let estimator = self.tree.estimator;
+        let mut position = self.tree.root.position.clone();
+        let mut generated = 0;
         for (parent, (homes, state, pruning)) in (0..).zip(parents) {
             position.arrange(&homes[..position.shape().cells()]);
             for step in Move::each_in(self.automaton.moves(*pruning, position.blank())) {

@@ -19,11 +19,14 @@ pub(super) const DEEPEST: u32 = 255;
 pub(super) fn search<S>(
     costs: &TileCosts,
     automaton: &Automaton,
-    (node, estimate): (&Node<S>, u32),
-    (prefix, bound): (&[Move], u32),
+    node: &Node<S>,
+    estimate: u32,
+    prefix: &[Move],
+    bound: u32,
     counter: &mut NodeCounter,
 ) -> Conclusion {
-    let (position, cost) = (&node.position, prefix.len() as u32 + estimate);
+    let position = &node.position;
+    let cost = prefix.len() as u32 + estimate;
     if cost > bound {
         return Conclusion::Exhausted(cost - bound);
     }

@@ -33,7 +33,9 @@ impl Bounds {
     pub fn of(problem: &Problem, stored: Bounds) -> Bounds {
         let mut bounds =
             Bounds { lower_bound: stored.lower_bound, problem: Some(problem.clone()), ..Bounds::default() };
-        stored.best.into_iter().for_each(|moves| bounds.offer(moves));
+        if let Some(moves) = stored.best {
+            bounds.offer(moves);
+        }
         bounds
     }
 

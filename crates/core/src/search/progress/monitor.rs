@@ -122,8 +122,11 @@ impl<'a> Monitor<'a> {
     /// is stopped and this gives `None`. The bounds stand then, and the forecasts for the weaker heuristic are forgotten.
     pub fn delaying_build<R>(&self, delay: Option<Arc<BuildDelay>>, search: impl FnOnce() -> R) -> Option<R> {
         self.shared.lock().delay = delay.map(|delay| (delay, self.elapsed()));
-        let (result, mut shared) = (search(), self.shared.lock());
-        shared.delay.take().into_iter().for_each(|(delay, paid)| delay.pay(self.elapsed().saturating_sub(paid)));
+        let result = search();
+        let mut shared = self.shared.lock();
+        if let Some((delay, paid)) = shared.delay.take() {
+            delay.pay(self.elapsed().saturating_sub(paid));
+        }
         if !std::mem::take(&mut shared.is_waiting_for_tables) {
             return Some(result);
         }
@@ -147,8 +150,13 @@ impl<'a> Monitor<'a> {
     }
 
     pub fn counter(&self) -> NodeCounter<'_> {
-        let (pause_at, abandon, in_iteration) = (None, None, false);
-        let (generated, expanded, next_poll, reported) = (0, 0, 0, (0, 0));
+        let pause_at = None;
+        let abandon = None;
+        let in_iteration = false;
+        let generated = 0;
+        let expanded = 0;
+        let next_poll = 0;
+        let reported = (0, 0);
         NodeCounter {
             monitor: self,
             generated,
@@ -171,7 +179,8 @@ impl<'a> Monitor<'a> {
     }
 
     pub fn finish(self) -> Outcome {
-        let (elapsed, mut outcome) = (self.elapsed(), self.shared.into_inner().outcome);
+        let elapsed = self.elapsed();
+        let mut outcome = self.shared.into_inner().outcome;
         outcome.progress.elapsed = self.resumed.0 + elapsed;
         if outcome.progress.bounds.is_within(self.limits.within) {
             outcome.limit = None;
@@ -238,7 +247,8 @@ impl NodeCounter<'_> {
     #[cold]
     fn poll(&mut self, children: u64) -> bool {
         let monitor = self.monitor;
-        let (mut shared, now) = (monitor.shared.lock(), monitor.elapsed());
+        let mut shared = monitor.shared.lock();
+        let now = monitor.elapsed();
         self.report(&mut shared.outcome.progress);
         let spent = shared.outcome.generated() - monitor.resumed.1;
         let nodes_left = monitor.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(spent));

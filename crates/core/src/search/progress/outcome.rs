@@ -14,13 +14,13 @@ use crate::{
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Status {
-    /// It has a solution, proved cheapest.
+    /// The board has a solution, proved cheapest.
     Optimal,
     /// No moves reach the goal.
     Unsolvable,
-    /// It has a solution, not proved shortest.
+    /// The board has a solution, not proved shortest.
     Bounded,
-    /// It has no solution yet.
+    /// The board has no solution yet.
     Limit,
 }
 

@@ -64,7 +64,8 @@ impl Tracer {
 
     pub fn add(&mut self, node: Traced) -> ControlFlow<()> {
         let (problem, number) = (&self.problem, self.count);
-        let (board, back) = (problem.board_of(&node.tiles), Move::undoing(&node.moves));
+        let board = problem.board_of(&node.tiles);
+        let back = Move::undoing(&node.moves);
         let parent = || {
             let g = node.g.checked_sub(problem.restarted_at(&board).ok()?.units_of(&back))?;
             self.numbers.get(&(board.after(&back).ok()?, g, node.is_backward)).copied()

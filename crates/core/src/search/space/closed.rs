@@ -102,7 +102,9 @@ impl<S: Space> Closed<S> {
     #[inline(always)]
     fn home(&self, key: &S::Key) -> (usize, usize) {
         let mut hasher = self.hasher.build_hasher();
-        bytemuck::bytes_of(key).as_chunks().0.iter().for_each(|&word| hasher.write_u64(u64::from_le_bytes(word)));
+        for &word in bytemuck::bytes_of(key).as_chunks().0.iter() {
+            hasher.write_u64(u64::from_le_bytes(word));
+        }
         let hash = hasher.finish().wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let shard = (hash >> 16) as usize & (self.shards.len() - 1);
         (shard, ((u128::from(hash) * self.shards[shard].slots().len() as u128) >> 64) as usize)

@@ -30,7 +30,9 @@ impl Automaton {
     /// Without `prune_duplicates` it prunes only the move that undoes the last, and so keeps every optimal path.
     pub fn new(shape: Shape, prune_duplicates: bool) -> Automaton {
         let mut legal = [0; Shape::MAX_CELLS];
-        (0..shape.cells()).for_each(|cell| legal[cell] = shape.legal_moves(cell) as u8);
+        for (cell, moves) in legal[..shape.cells()].iter_mut().enumerate() {
+            *moves = shape.legal_moves(cell) as u8;
+        }
         let legal_words = std::array::from_fn(|cell| legal[cell].into());
         Automaton { transitions: if prune_duplicates { DUPLICATES } else { UNDOING }, legal, legal_words }
     }
@@ -85,7 +87,9 @@ mod tests {
 
     /// Each board's least depth among the paths that the automaton allows, and the count of those paths.
     fn reach(automaton: &Automaton, start: &Board, depth: u32) -> (HashMap<Board, u32>, usize) {
-        let (mut depths, mut layer, mut paths) = (HashMap::from([(start.clone(), 0)]), vec![(start.clone(), START)], 0);
+        let mut depths = HashMap::from([(start.clone(), 0)]);
+        let mut layer = vec![(start.clone(), START)];
+        let mut paths = 0;
         for depth in 1..=depth {
             let children = |(board, state): (Board, State)| {
                 let steps = Move::each_in(automaton.moves(state, board.blank()));
@@ -93,7 +97,9 @@ mod tests {
             };
             layer = layer.into_iter().flat_map(children).collect();
             paths += layer.len();
-            layer.iter().for_each(|(board, _)| _ = depths.entry(board.clone()).or_insert(depth));
+            for (board, _) in layer.iter() {
+                depths.entry(board.clone()).or_insert(depth);
+            }
         }
         (depths, paths)
     }
@@ -112,7 +118,9 @@ mod tests {
 
     /// Each board's least cost among the allowed paths of up to `depth` moves, and the count of those paths.
     fn cheapest(automaton: &Automaton, start: &Board, weights: &[u32], depth: u32) -> (HashMap<Board, u32>, usize) {
-        let (mut costs, mut open, mut paths) = (HashMap::new(), vec![(start.clone(), START, 0, depth)], 0);
+        let mut costs = HashMap::new();
+        let mut open = vec![(start.clone(), START, 0, depth)];
+        let mut paths = 0;
         while let Some((board, state, cost, left)) = open.pop() {
             for step in Move::each_in(automaton.moves(state, board.blank())).filter(|_| left > 0) {
                 let child = board.after(&[step]).unwrap();

@@ -56,7 +56,9 @@ impl<N> Children<'_, N> {
     #[inline(always)]
     pub fn hash(&self, words: &[u32]) -> u64 {
         let mut hasher = self.hasher.build_hasher();
-        words.iter().for_each(|&word| hasher.write_u32(word));
+        for &word in words.iter() {
+            hasher.write_u32(word);
+        }
         hasher.finish()
     }
 
@@ -93,7 +95,8 @@ impl<X: Expander> Layer for Nodes<X> {
     }
 
     fn expand(&self, task: usize, left: u32, candidates: &mut Vec<Candidate>) -> (u64, Option<Candidate>) {
-        let (parents, nodes) = (&self.parents[task * PARENTS_IN_A_TASK..], &mut *self.children[task].lock());
+        let parents = &self.parents[task * PARENTS_IN_A_TASK..];
+        let nodes = &mut *self.children[task].lock();
         nodes.clear();
         candidates.clear();
         let mut children = Children { hasher: &self.hasher, nodes, candidates, solved: None };

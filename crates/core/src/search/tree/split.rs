@@ -40,7 +40,9 @@ impl WorkUnits {
     /// Splits the leaf that looks largest until there are enough. With `best_first`, the units that look most
     /// promising come first; without it they come in the textbook's order.
     pub fn split<E: Estimator>(
-        (estimator, automaton, start): (&E, &Automaton, &Node<E::State>),
+        estimator: &E,
+        automaton: &Automaton,
+        start: &Node<E::State>,
         bound: u32,
         wanted: usize,
         best_first: bool,
@@ -50,14 +52,17 @@ impl WorkUnits {
         let root = Branch { parent: 0, step: Move::Up, tried: 0 };
         let mut units = WorkUnits { branches: vec![root], leaves: Vec::new(), least_excess: u32::MAX };
         let mut open = vec![Leaf { branch: 0, state: start.state, pruning: start.pruning, left: bound, spare: 0 }];
-        let (mut largest, mut vacant) = (BinaryHeap::from([(0, 0, 0)]), Vec::new());
+        let mut largest = BinaryHeap::from([(0, 0, 0)]);
+        let mut vacant = Vec::new();
         let mut solved = Vec::new();
         // Where the tree is thin, splitting could go on to its end without finding enough.
         while largest.len() < wanted && units.branches.len() < 8 * wanted {
             let Some((.., at)) = largest.pop() else { break };
             let Leaf { branch, state, pruning, left, .. } = open[at];
             let mut position = start.position.clone();
-            units.path_to(branch).into_iter().for_each(|step| _ = position.step(step));
+            for step in units.path_to(branch) {
+                position.step(step);
+            }
             if position.is_solved() {
                 solved.push(at);
                 continue;
@@ -78,7 +83,8 @@ impl WorkUnits {
                     units.least_excess = units.least_excess.min(cost - left);
                     continue;
                 }
-                let (left, pruning) = (left - 1, automaton.after(pruning, step));
+                let left = left - 1;
+                let pruning = automaton.after(pruning, step);
                 let spare = (2 * left).saturating_sub(estimator.guess(&state));
                 let leaf = Leaf { branch: units.branches.len() as u32, state, pruning, left, spare };
                 units.branches.push(Branch { parent: branch, step, tried: 0 });
@@ -143,7 +149,9 @@ impl WorkUnits {
     pub fn fingerprint(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
         let branches = self.branches.iter().map(|branch| branch.parent << 2 | branch.step as u32);
-        branches.chain(self.leaves.iter().copied()).for_each(|word| hasher.update(&word.to_le_bytes()));
+        for word in branches.chain(self.leaves.iter().copied()) {
+            hasher.update(&word.to_le_bytes());
+        }
         hasher.finalize()
     }
 

@@ -20,8 +20,9 @@ impl Schedule<'_> {
         }
         let mut size = FIRST_BATCH;
         loop {
-            let (started, mut counter) = (self.monitor.elapsed(), self.counter());
-            // It stops when the cores do, so it needs no pause of its own.
+            let started = self.monitor.elapsed();
+            let mut counter = self.counter();
+            // The GPU stops when the cores do, so it needs no pause of its own.
             counter.pause_at = None;
             let mut batch = self.take_for_gpu(size);
             let is_last = batch.is_empty();

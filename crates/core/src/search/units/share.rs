@@ -39,7 +39,8 @@ pub(crate) fn search_share(sides: &Sides, bound: u64, share: usize, shares: usiz
     let side = cheaper_side(sides, bound, monitor);
     // Every share repeats the probes, so they are not counted.
     monitor.with(|progress| (progress.generated, progress.expanded) = (0, 0));
-    let (tree, wanted) = (sides.tree(side), shares.saturating_mul(UNITS_IN_A_SHARE));
+    let tree = sides.tree(side);
+    let wanted = shares.saturating_mul(UNITS_IN_A_SHARE);
     let units = tree.split(bound, wanted, &mut monitor.counter());
     let fingerprint = units.as_ref().map_or(0, |units| units.fingerprint() ^ side as u32);
     let conclusion = units.map_or(Conclusion::Stopped, |mut units| {

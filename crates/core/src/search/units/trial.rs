@@ -67,7 +67,8 @@ impl Trial {
     }
 
     fn has_the_same_nodes(&self, gpu: &dyn WideTree, purpose: Purpose, copies: u64, mut counter: NodeCounter) -> bool {
-        let (bound, generated) = (self.iteration.bound, copies * self.iteration.generated);
+        let bound = self.iteration.bound;
+        let generated = copies * self.iteration.generated;
         // With wrong tables its tree could be endless.
         counter.budget = 2 * generated;
         let finding = gpu.search(&vec![Vec::new(); copies as usize], bound, purpose, &mut counter);

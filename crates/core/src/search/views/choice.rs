@@ -25,7 +25,8 @@ impl SampledTree<'_> {
     /// Samples the tree of the usual views, finds the pair that keeps least of it, and samples that pair's tree in turn.
     /// A pair wins one sample partly by luck, so it is judged on the next. There is no choice if the search must stop.
     pub fn choose(&self, nodes: u64, counter: &mut NodeCounter) -> Option<Choice> {
-        let (usual, catalogue) = (self.catalogue.usual, self.catalogue);
+        let usual = self.catalogue.usual;
+        let catalogue = self.catalogue;
         let width = (nodes / NODES_FOR_A_SAMPLED_NODE).clamp(WIDTH_TO_MEASURE, WIDEST);
         let first = counter.may_go_on().then(|| self.survivors(usual, width))?;
         let rival = first.best_pair();

@@ -64,10 +64,13 @@ impl<'a> SampledTree<'a> {
 
     /// Up to about `width` nodes of each depth, the likelier the more of the tree under `views` they lead to.
     pub(super) fn sample(&self, views: Pair, width: usize) -> Sample {
-        let (catalogue, count) = (self.catalogue, self.values.len());
+        let catalogue = self.catalogue;
+        let count = self.values.len();
         let mut sample = Sample { values: self.values.to_vec(), ..Sample::default() };
         let mut layer = vec![Node { position: self.position.clone(), pruning: automaton::START, weight: 1.0, row: 0 }];
-        let (holders, mut threshold, mut reads) = (views.map(|view| catalogue.holders_in(view)), 0.0, Reads::default());
+        let holders = views.map(|view| catalogue.holders_in(view));
+        let mut threshold = 0.0;
+        let mut reads = Reads::default();
         with_cpu!(catalogue.level, _cpu => for left in (0..=self.bound).rev() {
             for node in &layer {
                 let moves = self.automaton.moves(node.pruning, node.position.blank());
@@ -75,10 +78,11 @@ impl<'a> SampledTree<'a> {
                 sample.moves_left.push(left);
             }
             let Some(left) = left.checked_sub(1) else { break };
-            let children = self.children(&mut layer, &sample.values, (views, &holders), left);
-            // It never falls, so the few nodes deep in the tree do not get as many samples as the many above them.
+            let children = self.children(&mut layer, &sample.values, views, &holders, left);
+            // The threshold never falls, so the few nodes deep in the tree do not get as many samples as the many above them.
             threshold = threshold_for(&children, width).max(threshold);
-            let (mut next, mut owed) = (Vec::with_capacity(width.min(children.len()) + 1), (f64::from(left) * GOLDEN_RATIO).fract());
+            let mut next = Vec::with_capacity(width.min(children.len()) + 1);
+            let mut owed = (f64::from(left) * GOLDEN_RATIO).fract();
             for Child { parent, step, worth } in children {
                 let chance = (worth / threshold).min(1.0);
                 owed += chance;
@@ -86,7 +90,8 @@ impl<'a> SampledTree<'a> {
                     owed -= 1.0;
                     next.extend_from_slice(&layer[parent..=parent]);
                     let Node { position, pruning, weight, row } = next.last_mut().expect("it has just been added");
-                    let (home, start) = (position.step(step).home(), sample.values.len());
+                    let home = position.step(step).home();
+                    let start = sample.values.len();
                     sample.values.extend_from_within(*row * count..(*row + 1) * count);
                     catalogue.request(position, home, start, &mut reads);
                     reads.settle(&mut sample.values, READS_IN_FLIGHT);
@@ -108,10 +113,12 @@ impl<'a> SampledTree<'a> {
         &self,
         layer: &mut [Node],
         values: &[u8],
-        (views, holders): (Pair, &[[usize; MAX_CELLS]; 2]),
+        views: Pair,
+        holders: &[[usize; MAX_CELLS]; 2],
         left: u8,
     ) -> Vec<Child> {
-        let (catalogue, count) = (self.catalogue, self.values.len());
+        let catalogue = self.catalogue;
+        let count = self.values.len();
         let mut requests = Vec::with_capacity(3 * layer.len());
         for (parent, Node { position, pruning, .. }) in layer.iter_mut().enumerate() {
             for step in Move::each_in(self.automaton.moves(*pruning, position.blank())) {
@@ -126,7 +133,8 @@ impl<'a> SampledTree<'a> {
             }
         }
         let children = requests.into_iter().filter_map(|(parent, step, changed, entries)| {
-            let (values, mut worth) = (&values[layer[parent].row * count..][..count], layer[parent].weight);
+            let values = &values[layer[parent].row * count..][..count];
+            let mut worth = layer[parent].weight;
             for ((view, pattern), entry) in views.into_iter().zip(changed).zip(entries) {
                 let before: i32 = catalogue.partitions[view].iter().map(|&it| i32::from(values[it])).sum();
                 let sum = before - i32::from(values[pattern]) + i32::from(entry.value(values[pattern]));

@@ -22,15 +22,17 @@ pub(super) struct Survivors {
 
 impl Survivors {
     pub fn of(sample: &Sample, catalogue: &Catalogue) -> Survivors {
-        let (count, mut order) = (catalogue.patterns.len(), Vec::from_iter(0..sample.children.len()));
+        let count = catalogue.patterns.len();
+        let mut order = Vec::from_iter(0..sample.children.len());
         order.sort_by(|&a, &b| sample.children[b].total_cmp(&sample.children[a]));
         let words = order.len().div_ceil(BITS);
-        let (mut kept, mut columns) = (vec![0; catalogue.partitions.len() * words], vec![[0; BITS]; count]);
+        let mut kept = vec![0; catalogue.partitions.len() * words];
+        let mut columns = vec![[0; BITS]; count];
         with_cpu!(catalogue.level, _cpu => for (word, nodes) in order.chunks(BITS).enumerate() {
             let mut moves_left = [0; BITS];
             for (bit, &node) in nodes.iter().enumerate() {
                 moves_left[bit] = sample.moves_left[node];
-                columns.iter_mut().zip(&sample.values[node * count..]).for_each(|(column, &value)| column[bit] = value);
+                for (column, &value) in columns.iter_mut().zip(&sample.values[node * count..]) { column[bit] = value; }
             }
             for (partition, patterns) in catalogue.partitions.iter().enumerate() {
                 let mut sums = [0_u8; BITS];
@@ -72,7 +74,8 @@ impl Survivors {
                 alone.push((self.nodes([partition; 2]), partition));
             }
             alone.sort_unstable();
-            let (mut best, mut tried) = ((u64::MAX, [0; 2]), Vec::new());
+            let mut best = (u64::MAX, [0; 2]);
+            let mut tried = Vec::new();
             for &(_, mut first) in alone.iter().take(STARTS) {
                 while !tried.contains(&first) {
                     tried.push(first);

@@ -32,7 +32,7 @@ impl Wanted {
 pub struct Answer {
     /// The job. A board that does not suit the solver has become its fault.
     pub job: Job,
-    /// It is empty for a job with a fault.
+    /// What the search found, which is nothing for a job with a fault.
     pub outcome: Outcome,
     /// The optimal solutions, where more than one was [wanted](Wanted).
     pub solutions: Option<Solutions>,
@@ -44,7 +44,7 @@ pub struct Answer {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Solutions {
-    /// It is empty if they were only counted.
+    /// The solutions, unless they were only counted.
     pub listed: Vec<Vec<Move>>,
     /// How many were found.
     pub count: u64,
@@ -102,7 +102,8 @@ impl Answer {
 
     /// How the answer contradicts the length that the input claims, if it does.
     pub fn contradiction(&self) -> Option<String> {
-        let (task, outcome) = (self.task().filter(|task| !task.problem.cost().is_weighted())?, &self.outcome);
+        let task = self.task().filter(|task| !task.problem.cost().is_weighted())?;
+        let outcome = &self.outcome;
         let claimed = task.claimed_length?;
         let found = match (outcome.status(), outcome.cost().map(|cost| cost as u32)) {
             (Status::Optimal, Some(length)) if length != claimed => format!("the shortest solution has {length}"),

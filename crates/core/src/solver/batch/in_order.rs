@@ -134,9 +134,11 @@ impl Solver {
             return sink.tick();
         }
         let (feeder, inbox) = bounded(READ_AHEAD);
-        // It is not joined after a stop, when it may be waiting for input that will not come.
+        // The reading thread is not joined after a stop, when it may be waiting for input that will not come.
         let reader = thread::Builder::new().spawn(move || feed(jobs, &feeder));
-        let (reader, has_failed, moved_on) = (reader.map_err(unstarted)?, AtomicBool::new(false), Condvar::new());
+        let reader = reader.map_err(unstarted)?;
+        let has_failed = AtomicBool::new(false);
+        let moved_on = Condvar::new();
         let is_stopped = || self.is_cancelled() || has_failed.load(Ordering::Relaxed);
         let outbox =
             Mutex::new(Outbox { sink, early: BTreeMap::new(), given: 0, failure: Ok(()), has_failed: &has_failed });

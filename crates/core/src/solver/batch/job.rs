@@ -75,15 +75,12 @@ impl Job {
 
 /// Makes the tasks of boards that share a goal and a cost. Those with the same tiles share all that follows from them.
 #[doc(hidden)]
+#[derive(Default)]
 pub struct Tasks {
     last: Option<Problem>,
 }
 
 impl Tasks {
-    pub fn new() -> Tasks {
-        Tasks { last: None }
-    }
-
     /// The goal and the cost must be the same at each call.
     pub fn next(&mut self, board: Board, goal: &Goal, cost: &Cost) -> Result<Task> {
         let problem = match self.last.as_ref().filter(|last| last.has_tiles_of(&board)) {

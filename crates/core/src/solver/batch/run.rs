@@ -76,7 +76,8 @@ impl<'a> Batch<'a> {
     /// only invalid ones.
     #[doc(hidden)]
     pub fn check_replacing(&self, jobs: impl Iterator<Item = Job>) -> Result<(), Error> {
-        let (mut last, mut first_fault) = (None::<Problem>, None);
+        let mut last = None::<Problem>;
+        let mut first_fault = None;
         for job in jobs {
             match &job.task {
                 Ok(task) if last.as_ref().is_some_and(|last| last.rules() == task.problem.rules()) => {}

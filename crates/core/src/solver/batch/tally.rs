@@ -64,7 +64,8 @@ impl fmt::Display for Tally {
         } else {
             String::new()
         };
-        let (boards, counts) = (words::count(self.boards(), "board"), counts.collect::<Vec<_>>().join(", "));
+        let boards = words::count(self.boards(), "board");
+        let counts = counts.collect::<Vec<_>>().join(", ");
         write!(f, "{boards}: {counts}{mean}")
     }
 }

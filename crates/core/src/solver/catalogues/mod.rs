@@ -52,7 +52,7 @@ impl Settings {
         table_count(tier) * BYTES_IN_A_TABLE <= self.table_budget.unwrap_or(u64::MAX)
     }
 
-    /// Those to build ahead. Only a user who gives a budget is taken to want them.
+    /// The catalogue's tables to build ahead. Only a user who gives a budget is taken to want them.
     pub(super) fn catalogue_tables(&self, shape: Shape) -> Vec<TableId> {
         let usual = self.usual_partition(shape).filter(|_| self.table_budget.is_some());
         let tier = Tier::ALL.into_iter().find(|&tier| self.is_affordable(tier));
@@ -64,13 +64,15 @@ impl Catalogues {
     /// The strongest catalogue whose tables take less time to get than this many nodes do.
     pub fn worth(
         &self,
-        (settings, store): (&Settings, &Store),
+        settings: &Settings,
+        store: &Store,
         position: &Position,
         nodes: u64,
         limits: &Limits,
     ) -> Option<Arc<Catalogue>> {
         let nodes = nodes.min(limits.nodes.unwrap_or(u64::MAX)).checked_sub(FEWEST_NODES)?;
-        let (usual, home) = (settings.usual_partition(position.shape())?, position.blank_home());
+        let usual = settings.usual_partition(position.shape())?;
+        let home = position.blank_home();
         // Other long searches wait while one builds, since they would need the same tables.
         let mut loaded = self.0.lock();
         let most_built =

@@ -88,10 +88,10 @@ impl Steps {
             (Steps::Named(named), Steps::Named(more)) => named.extend(more),
             _ => return None,
         }
-        Some(self).filter(|steps| steps.len() <= crate::puzzle::MOST_MOVES)
+        Some(self).filter(|steps| steps.count() <= crate::puzzle::MOST_MOVES)
     }
 
-    pub fn len(&self) -> usize {
+    pub fn count(&self) -> usize {
         match self {
             Steps::Letters(moves, _) => moves.len(),
             Steps::Cells(cells) => cells.len(),

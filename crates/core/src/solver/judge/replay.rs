@@ -46,8 +46,10 @@ fn next_move(board: &Board, steps: &Steps, at: usize, slips: Slips) -> Result<Mo
             shape.neighbour(blank, step).map(|_| step).ok_or_else(off_board)
         }
         Steps::Cells(cells) => {
-            let (step, (row, col)) = (slips.step(cells[at].1), slips.cell(cells[at].0));
-            let ((blank_row, blank_col), letter) = (shape.locate(blank), step.opposite().letter());
+            let step = slips.step(cells[at].1);
+            let (row, col) = slips.cell(cells[at].0);
+            let (blank_row, blank_col) = shape.locate(blank);
+            let letter = step.opposite().letter();
             let fits = shape.neighbour(blank, step).is_some_and(|cell| shape.locate(cell) == (row, col));
             fits.then_some(step).ok_or_else(|| {
                 format!("`{row} {col} {letter}` does not move a tile into the blank at {blank_row} {blank_col}")
@@ -72,8 +74,9 @@ fn next_move(board: &Board, steps: &Steps, at: usize, slips: Slips) -> Result<Mo
 }
 
 fn replay_with(task: &Task, steps: &Steps, slips: Slips) -> Replay {
-    let (mut board, mut moves) = (task.board().clone(), Vec::new());
-    for at in 0..steps.len() {
+    let mut board = task.board().clone();
+    let mut moves = Vec::new();
+    for at in 0..steps.count() {
         match next_move(&board, steps, at, slips) {
             Ok(step) => moves.extend(board.slide(step).map(|_| step)),
             Err(cause) => return Replay { moves, illegal: Some(cause), reaches_goal: false },

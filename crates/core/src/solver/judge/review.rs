@@ -24,7 +24,7 @@ pub struct ReviewedMove {
 
 /// Reviews legal moves on a solvable board. `time` is shared among the boards along them.
 ///
-/// It works from the last board back, so that each search starts with the solution of the board after it.
+/// The review works from the last board back, so that each search starts with the solution of the board after it.
 pub(super) fn review(
     solver: &Solver,
     problem: &Problem,
@@ -37,10 +37,12 @@ pub(super) fn review(
         search.starting_from(known).time_limit(time.map(|time| time / (turns.len() as u32 + 1))).solve()
     };
     let mut board = problem.board().after(moves)?;
-    let (mut after, mut reviewed) = (solve(&board, None)?, Vec::new());
+    let mut after = solve(&board, None)?;
+    let mut reviewed = Vec::new();
     for &turn in turns.iter().rev() {
         let undone: Vec<u8> = turn.iter().filter_map(|step| board.slide(step.opposite())).collect();
-        let (here, played) = (problem.restarted_at(&board)?, [turn, after.moves().unwrap_or_default()].concat());
+        let here = problem.restarted_at(&board)?;
+        let played = [turn, after.moves().unwrap_or_default()].concat();
         let before = solve(&board, Some(&played))?;
         // A cheaper solution that starts with the same move only shows that the last search was cut short.
         let is_better =

@@ -23,11 +23,11 @@ const TIME_FOR_A_LARGE_BOARD: Duration = Duration::from_secs(2);
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Finding {
-    /// It reaches the goal in the fewest moves.
+    /// The solution reaches the goal in the fewest moves.
     Optimal,
-    /// It reaches the goal in more moves than are needed.
+    /// The solution reaches the goal in more moves than are needed.
     Longer,
-    /// It reaches the goal, and a limit left the optimum unknown.
+    /// The solution reaches the goal, and a limit left the optimum unknown.
     Valid,
     /// The board is rightly called unsolvable.
     Unsolvable,
@@ -35,9 +35,9 @@ pub enum Finding {
     Illegal,
     /// The moves are legal, and end elsewhere.
     MissesGoal,
-    /// It says something false of solvability, its length or its optimality.
+    /// The claim says something false of solvability, its length or its optimality.
     FalseClaim,
-    /// It is a report of more than the 1,000 moves that a report may have.
+    /// The claim is a report of more than the 1,000 moves that a report may have.
     TooLong,
     /// Nothing is given for the board.
     Missing,
@@ -137,7 +137,9 @@ impl<'a> Judge<'a> {
 
     fn judge(&self, job: &Job, claim: Option<&Claim>, optimum: Option<&Outcome>) -> Result<Verdict> {
         let (length, optimal_length, cost, optimal_cost, illegal_move, message, review) = Default::default();
-        let (index, name, finding) = (job.index, job.name.clone(), Finding::Invalid);
+        let index = job.index;
+        let name = job.name.clone();
+        let finding = Finding::Invalid;
         let mut verdict =
             Verdict { index, name, finding, length, optimal_length, cost, optimal_cost, illegal_move, message, review };
         let unreadable =
@@ -191,7 +193,7 @@ impl<'a> Judge<'a> {
         {
             return Ok((Finding::Invalid, format!("these numbers are no moves, since the board has no tile {number}")));
         }
-        let length = steps.len();
+        let length = steps.count();
         verdict.length = Some(length);
         if self.is_reviewing && task.problem.is_solvable() {
             verdict.review = Some(review(self.solver, &task.problem, &replayed.moves, self.time_limit(task))?);
@@ -236,9 +238,10 @@ impl<'a> Judge<'a> {
 
 fn against_optimum(task: &Task, moves: &[Move], outcome: &Outcome, verdict: &mut Verdict) -> (Finding, String) {
     // The search started from a solution no worse than this, and has checked its bounds, so lower <= upper <= cost.
-    let (cost, lower) = (task.problem.cost_of(moves), outcome.cost_lower_bound());
-    let (above_lower, above_upper) =
-        (words::decimal(cost - lower), words::decimal(cost - outcome.cost().unwrap_or(cost)));
+    let cost = task.problem.cost_of(moves);
+    let lower = outcome.cost_lower_bound();
+    let above_lower = words::decimal(cost - lower);
+    let above_upper = words::decimal(cost - outcome.cost().unwrap_or(cost));
     let is_beaten = outcome.progress.bounds.upper() < Some(task.problem.units_of(moves));
     let is_proved = outcome.status() == Status::Optimal;
     (verdict.optimal_length, verdict.optimal_cost) = outcome.length().zip(outcome.cost()).filter(|_| is_proved).unzip();

@@ -81,7 +81,8 @@ impl Coach {
     }
 
     fn advice_after(&self, problem: &Problem, board: &Board, last: Option<Move>) -> Option<Advice> {
-        let (mut best, here) = (self.advice(board)?, self.advice(board)?);
+        let mut best = self.advice(board)?;
+        let here = self.advice(board)?;
         for (run, further) in reached_for_free(problem, board, last).iter().enumerate().skip(1) {
             let further = self.advice(further);
             // One slide joins the two boards, so their distances differ by 1 at most.
@@ -116,7 +117,8 @@ impl Coach {
     /// on from there. Give it to the search as a [known solution](crate::Search::known_solution), and the coach's count
     /// rises by no more than the moves that the player has made since.
     pub fn fallback(&self, game: &Game) -> Option<Vec<Move>> {
-        let (mut board, mut back) = (game.board().clone(), Vec::new());
+        let mut board = game.board().clone();
+        let mut back = Vec::new();
         let mut undoing = Move::undoing(&game.path()).into_iter();
         loop {
             if let Some(route) = self.known.get(&board) {
@@ -133,10 +135,13 @@ impl Coach {
         if self.known.len() > MOST_BOARDS_KEPT {
             self.known.clear();
         }
-        let (mut board, moves, mut spent) = (problem.board().clone(), Arc::<[Move]>::from(moves), 0.0);
+        let mut board = problem.board().clone();
+        let moves = Arc::<[Move]>::from(moves);
+        let mut spent = 0.0;
         let total = problem.cost_of(&moves);
         for done in 0..=moves.len() {
-            let (next, run) = (moves.get(done).copied(), problem.turns(&moves[done..]).next().map_or(0, <[Move]>::len));
+            let next = moves.get(done).copied();
+            let run = problem.turns(&moves[done..]).next().map_or(0, <[Move]>::len);
             // In the middle of a run, that run has been paid for, and what is left of it must be paid for again.
             let is_mid_run = problem.rules().is_multi_tile && done > 0 && next == Some(moves[done - 1]);
             let cost = if next.is_none() { 0.0 } else { total - spent + f64::from(u8::from(is_mid_run)) };
@@ -150,7 +155,8 @@ impl Coach {
             };
             let kept = self.known.entry(board.clone()).or_insert(route.clone());
             // Only a cheaper route replaces one, so hints always count down.
-            let (lower_bound, is_searched) = (lower_bound.max(kept.advice.lower_bound), kept.is_searched || done == 0);
+            let lower_bound = lower_bound.max(kept.advice.lower_bound);
+            let is_searched = kept.is_searched || done == 0;
             if cost < kept.advice.cost - ROUNDING {
                 *kept = route;
             }
@@ -163,7 +169,8 @@ impl Coach {
     /// What the player's last turn added to the cost of the best game, once that is proved.
     pub fn lost_by_last_turn(&self, game: &Game) -> Option<f64> {
         let before = self.advice_after(game.problem(), &game.previous()?, game.move_before_last_turn());
-        let (before, now) = (before.filter(|it| it.is_proved())?, self.advice_in(game).filter(|it| it.is_proved())?);
+        let before = before.filter(|it| it.is_proved())?;
+        let now = self.advice_in(game).filter(|it| it.is_proved())?;
         Some(now.cost + game.cost_of_last_turn() - before.cost).map(|lost| if lost > ROUNDING { lost } else { 0.0 })
     }
 }

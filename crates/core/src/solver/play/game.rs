@@ -117,10 +117,13 @@ impl Game {
 
     /// Slides every tile from `cell` to the blank, if they share a row or a column.
     pub fn click(&mut self, cell: usize) {
-        let (shape, blank) = (self.board.shape(), self.board.blank());
+        let shape = self.board.shape();
+        let blank = self.board.blank();
         let distance = shape.distance(blank, cell) as usize;
         let leads_there = |&step: &Move| (0..distance).try_fold(blank, |at, _| shape.neighbour(at, step)) == Some(cell);
-        Move::ALL.into_iter().find(leads_there).into_iter().for_each(|step| self.take_turn(vec![step; distance]));
+        if let Some(step) = Move::ALL.into_iter().find(leads_there) {
+            self.take_turn(vec![step; distance]);
+        }
     }
 
     /// Takes the last turn back.

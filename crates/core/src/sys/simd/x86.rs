@@ -89,7 +89,8 @@ impl Lanes for Sixteen {
     fn gather_pair(self, table: &[u32]) -> (Self, Self) {
         const EVENS: [u32; 16] = [0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30];
         let indices: [__m256i; 2] = bytemuck::cast(self.min(self.splat(last_index(&table[1..]))).0);
-        let (start, evens) = (table.as_ptr().cast(), self.load(&EVENS));
+        let start = table.as_ptr().cast();
+        let evens = self.load(&EVENS);
         // SAFETY: `self` proves the features, and every index has just been brought before the table's last entry.
         let (low, high) =
             unsafe { (_mm512_i32gather_epi64::<4>(indices[0], start), _mm512_i32gather_epi64::<4>(indices[1], start)) };
@@ -99,7 +100,8 @@ impl Lanes for Sixteen {
 
     #[inline(always)]
     fn pick(self, table: &[u32; PICKABLE]) -> Self {
-        let (low, high) = (self.load(table), self.load(&table[16..]));
+        let low = self.load(table);
+        let high = self.load(&table[16..]);
         Sixteen(in_registers!(_mm512_permutex2var_epi32(low.0, self.0, high.0)))
     }
 
@@ -193,7 +195,9 @@ impl Lanes for Eight {
     #[inline(always)]
     fn count_ones(self) -> Self {
         const BY_NIBBLE: [[u8; 16]; 2] = [[0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2];
-        let (counts, low, high) = (bytemuck::cast(BY_NIBBLE), self & 0x0f0f_0f0f, self >> 4 & 0x0f0f_0f0f);
+        let counts = bytemuck::cast(BY_NIBBLE);
+        let low = self & 0x0f0f_0f0f;
+        let high = self >> 4 & 0x0f0f_0f0f;
         let bytes = Eight(in_registers!(_mm256_shuffle_epi8(counts, low.0)))
             + Eight(in_registers!(_mm256_shuffle_epi8(counts, high.0)));
         // Multiplying by ones adds neighbours: bytes in pairs, and then those pairs.
@@ -220,10 +224,8 @@ impl Lanes for Eight {
         // SAFETY: every index has just been brought before the table's last entry.
         let pair = |lane: usize| unsafe { table.as_ptr().add(indices[lane] as usize).cast::<u64>().read_unaligned() };
         // The shuffles below work within halves, so each vector takes two lanes of each half.
-        let (low, high) = (
-            bytemuck::cast([pair(0), pair(1), pair(4), pair(5)]),
-            bytemuck::cast([pair(2), pair(3), pair(6), pair(7)]),
-        );
+        let low = bytemuck::cast([pair(0), pair(1), pair(4), pair(5)]);
+        let high = bytemuck::cast([pair(2), pair(3), pair(6), pair(7)]);
         let (first, second) =
             in_registers!((_mm256_shuffle_ps::<0x88>(low, high), _mm256_shuffle_ps::<0xdd>(low, high)));
         (Eight(bytemuck::cast(first)), Eight(bytemuck::cast(second)))

@@ -36,7 +36,8 @@ impl Container {
     /// What one line looks like, if it looks like either.
     pub fn vote_of(line: &Line, rules: ReadingRules) -> Option<Container> {
         let values: Vec<Value> = line.values().collect();
-        let (width, has_blank) = (values.len(), has_written_blank(line.values()));
+        let width = values.len();
+        let has_blank = has_written_blank(line.values());
         if rules.has_twins {
             return Some(if has_blank { Container::Line } else { Container::Grid });
         }

@@ -23,7 +23,8 @@ fn is_large_square(shape: Shape) -> bool {
 impl Custom {
     /// The custom of most of these records. In a tie the likelier board counts, since it is not the damaged one.
     pub fn of_most(records: &[Custom]) -> Option<Custom> {
-        let (mut blanks, mut shapes) = (BTreeMap::new(), BTreeMap::new());
+        let mut blanks = BTreeMap::new();
+        let mut shapes = BTreeMap::new();
         for record in records {
             let (votes, cells) = blanks.entry(record.blank).or_insert((0, 0));
             (*votes, *cells) = (*votes + 1, record.shape.cells().max(*cells));

@@ -3,13 +3,13 @@
 /// What a name or a title says of the board that it stands with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Label {
-    /// It says "start" and no more, as `Initial state:` does.
+    /// The label says "start" and no more, as `Initial state:` does.
     Start,
-    /// It says "goal" and no more, as `(setq goal` does.
+    /// The label says "goal" and no more, as `(setq goal` does.
     Goal,
-    /// It mentions a start among other words.
+    /// The label mentions a start among other words.
     MaybeStart,
-    /// It could be a puzzle's name too, as `final` and `near goal` could. It is a goal only below a start.
+    /// The label could be a puzzle's name too, as `final` and `near goal` could. It is a goal only below a start.
     MaybeGoal,
 }
 

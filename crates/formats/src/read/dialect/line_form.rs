@@ -28,7 +28,7 @@ pub struct LineForm {
 pub enum Undecided {
     /// None of them is a board.
     NoVotes,
-    /// They read as well with a number before the board as with a length after it.
+    /// The values read as well with a number before the board as with a length after it.
     NumberOrLength,
 }
 
@@ -68,7 +68,8 @@ impl LineForm {
 
     /// The forms with the fewest spare values under which this line is a board. There are two at the most.
     pub fn fitting(line: &Line, rules: ReadingRules) -> Vec<LineForm> {
-        let (width, words) = (line.width(), line.cells.len() - line.width());
+        let width = line.width();
+        let words = line.cells.len() - line.width();
         let most_spares = if rules.has_twins { 0 } else { MOST_FIGURES.min(width.saturating_sub(4)) };
         for spares in 0..=most_spares {
             let leads = [false, true].into_iter().filter(|&lead| rules.is_numbered.is_none_or(|said| said == lead));
@@ -149,7 +150,8 @@ impl LineForm {
             let larger_tiles = count_in(cells..(cells.isqrt() + 1).pow(2) + 1);
             return is_told || !is_whole_set && (larger_tiles < 2 || 2 * larger_tiles <= spares.len());
         }
-        let (rows, all_rows) = (line.rows(board.clone()).count(), line.rows(0..line.cells.len()).count());
+        let rows = line.rows(board.clone()).count();
+        let all_rows = line.rows(0..line.cells.len()).count();
         let cols = board.len() / rows;
         let may_be_row = all_rows == 2 || rows < all_rows && spares.len() + 1 >= cols;
         // Of the spare values that a damaged row leaves, at least half are tiles or the blank.
@@ -159,9 +161,8 @@ impl LineForm {
 
     /// Whether a spare value only repeats the tile beside it.
     fn may_be_a_doubled_value(self, line: &Line) -> bool {
-        let (board, is_repeat) = (self.cells(line), |at: usize| {
-            at > 0 && line.cells.get(at).is_some_and(|it| it.value == line.cells[at - 1].value)
-        });
+        let board = self.cells(line);
+        let is_repeat = |at: usize| at > 0 && line.cells.get(at).is_some_and(|it| it.value == line.cells[at - 1].value);
         self.is_numbered && is_repeat(1) || self.figures > 0 && is_repeat(board.end)
     }
 }

@@ -128,7 +128,8 @@ impl ReadingRules {
         if let Some(blank) = self.blank {
             return ReadingRules { blank: None, ..self }.tiles(&renumbered(values, blank.into())?);
         }
-        let (blank, cells) = (BlankSpelling::of(values), values.len() as u64);
+        let blank = BlankSpelling::of(values);
+        let cells = values.len() as u64;
         let is_odd_letter = |value: &&Value| {
             matches!(value, Value::Letter(_)) && value.number().is_none_or(|number| number > cells && !self.has_twins)
         };
@@ -212,7 +213,8 @@ impl ReadingRules {
         }
         let tiles_where =
             |is_odd: fn(usize) -> bool| -> Vec<usize> { (1..cells).filter(|&it| is_odd(counts[it])).collect() };
-        let (lost, doubled) = (tiles_where(|count| count == 0), tiles_where(|count| count > 1));
+        let lost = tiles_where(|count| count == 0);
+        let doubled = tiles_where(|count| count > 1);
         match (lost.len(), doubled.len(), values.iter().filter(|value| value.is_blank()).count()) {
             _ if self.has_twins => String::new(),
             (0, 0, 0) if values.len() < cells => ": the blank is missing".into(),

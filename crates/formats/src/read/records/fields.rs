@@ -111,7 +111,8 @@ impl Scope {
     ) -> Result<Record> {
         let stated = ReadingRules { required: self.shape.whole().or(rules.required), stated: self.shape, ..rules };
         let reading = board_in_field(&start.text, stated)?;
-        let (board, shape) = (&reading.board, reading.board.shape());
+        let board = &reading.board;
+        let shape = reading.board.shape();
         if !self.shape.allows(shape) {
             return Err(Error::invalid(format!("this board is {shape}, but is said to be {}", self.shape)));
         }

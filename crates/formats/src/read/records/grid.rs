@@ -132,7 +132,8 @@ impl Stretch {
     fn is_heading(&self, at: usize, headings: &Headings) -> bool {
         let Some(numbers) = numbers_of(&self.rows[at]).filter(|_| !self.is_packed) else { return false };
         if self.width == 1 {
-            let (count, height) = (self.rows.len(), self.height(0));
+            let count = self.rows.len();
+            let height = self.height(0);
             return count < 4
                 || matches!(count % height, 1 | 2) && self.grid(count % height..count % height + height).is_some();
         }
@@ -149,7 +150,8 @@ impl Stretch {
         }
         let is_top_row = heights.clone().any(|height| has_grid(at, height));
         heights.filter(|&height| has_grid(at + 1, height)).any(|height| {
-            let (cells, sides) = ((height * self.width) as u64, [height as u64, self.width as u64]);
+            let cells = (height * self.width) as u64;
+            let sides = [height as u64, self.width as u64];
             let next = self.rows.get(at + 1 + height);
             let is_whole_below = next.is_none_or(|next| numbers_of(next).as_ref() == Some(&numbers));
             match numbers[..] {

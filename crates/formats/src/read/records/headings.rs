@@ -63,7 +63,8 @@ impl Headings {
 
     /// Whether a heading gives this shape. It fails if one gives another, as above a grid that has lost a row.
     pub fn states(&self, shape: Shape) -> Result<bool> {
-        let (rows, cols) = (shape.rows() as u64, shape.cols() as u64);
+        let rows = shape.rows() as u64;
+        let cols = shape.cols() as u64;
         let mut is_stated = false;
         for (line, numbers) in &self.waiting {
             let size = match numbers[..] {
@@ -89,7 +90,9 @@ impl Headings {
     /// Takes account of a board, or of a bad one if there is no shape. Returns the number that names it, and the
     /// headings that mean nothing.
     pub fn settle(&mut self, shape: Option<Shape>) -> (Option<u64>, Vec<ReadError>) {
-        let (mut name, mut errors, numbering) = (None, Vec::new(), self.numbering.take());
+        let mut name = None;
+        let mut errors = Vec::new();
+        let numbering = self.numbering.take();
         let sides = shape.map(|shape| [shape.rows() as u64, shape.cols() as u64]);
         let is_size = |number: u64| {
             sides.is_none_or(|[rows, cols]| {

@@ -146,7 +146,9 @@ impl JsonRecords {
         {
             let key = (open.kind == Kind::Object).then(|| next_value(&self.text, &mut open.rest)).flatten();
             let Some(value) = next_value(&self.text, &mut open.rest) else { continue };
-            let (key, kind, scope) = (key.map(|key| plain(&self.text[key])), open.kind, open.scope.clone());
+            let key = key.map(|key| plain(&self.text[key]));
+            let kind = open.kind;
+            let scope = open.scope.clone();
             self.open.push(open);
             item = self.visit(value, key, kind, &scope);
         }
@@ -158,7 +160,9 @@ impl JsonRecords {
     fn visit(&mut self, value: Range<usize>, key: Option<String>, parent: Kind, scope: &Scope) -> Option<Item> {
         self.counted =
             (value.start, self.counted.1 + self.text[self.counted.0..value.start].matches('\n').count() as u64);
-        let (text, line, rules) = (&self.text[value.clone()], self.counted.1, self.rules);
+        let text = &self.text[value.clone()];
+        let line = self.counted.1;
+        let rules = self.rules;
         let located = |record: Result<Record>| Some(record.map_err(|error| ReadError::on_line(line, &error)));
         // The object's goal and shape are no records. They are already in the scope of its other members.
         if key

@@ -116,7 +116,8 @@ fn unused_goal(order: Order) -> Option<Item> {
 }
 
 fn join(start: Record, goal: Record) -> Item {
-    let (shape, goal_shape) = (start.board.shape(), goal.board.shape());
+    let shape = start.board.shape();
+    let goal_shape = goal.board.shape();
     if shape != goal_shape {
         return Err(ReadError::new(goal.line, format!("this goal is {goal_shape}, and its start is {shape}")));
     }

@@ -87,7 +87,8 @@ impl<R: Read> Structured<R> {
         let table = self.table.as_mut()?;
         let row = self.scanner.at_line_of_text().and_then(|line| {
             let mut reader = csv_reader(Ahead { scanner: &mut self.scanner, seen: 0 }, table.delimiter);
-            let (values, bytes) = (csv_record(&mut reader)?, reader.position().byte() as usize);
+            let values = csv_record(&mut reader)?;
+            let bytes = reader.position().byte() as usize;
             // A quote that is never closed would take the rows below it into one field.
             let text = self.scanner.ahead(0).get(..bytes)?;
             let quotes = text.iter().filter(|&&byte| byte == b'"').count();
@@ -106,7 +107,8 @@ impl<R: Read> Structured<R> {
 
     /// The first rows below a header: one, and as many more as have arrived.
     fn first_rows(&mut self, delimiter: u8) -> Vec<Vec<String>> {
-        let (mut reader, mut rows) = (csv_reader(Ahead { scanner: &mut self.scanner, seen: 0 }, delimiter), Vec::new());
+        let mut reader = csv_reader(Ahead { scanner: &mut self.scanner, seen: 0 }, delimiter);
+        let mut rows = Vec::new();
         while rows.len() < VOTERS
             && (rows.is_empty() || reader.get_ref().scanner.has_text_past(reader.position().byte() as usize))
             && let Some(row) = csv_record(&mut reader)

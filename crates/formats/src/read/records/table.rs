@@ -103,7 +103,8 @@ impl Table {
     /// The record in a row, or `None` if the line is empty, a comment, another header, or boards in another layout.
     pub fn read(&mut self, values: &[String], line: u64, rules: ReadingRules) -> Option<Item> {
         let fields = self.fields(values);
-        let (board, first) = (&fields[self.board_column].text, &values[0]);
+        let board = &fields[self.board_column].text;
+        let first = &values[0];
         let is_too_long = filled(values) > self.titles.len();
         let is_comment = (first.starts_with(['#', '%']) || first.starts_with("//"))
             && !is_placeholder(first)
@@ -133,7 +134,8 @@ impl Table {
     }
 
     fn record(&self, mut fields: Vec<Field>, line: u64, rules: ReadingRules) -> Result<Record> {
-        let (at, column) = (self.board_column, &self.columns[self.board_column]);
+        let at = self.board_column;
+        let column = &self.columns[self.board_column];
         let first = Some(fields[0].text.clone())
             .filter(|text| at > 0 && !text.is_empty() && !fields[0].is_goal() && !fields[0].is_shape());
         let board = fields.remove(at);

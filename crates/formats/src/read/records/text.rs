@@ -151,7 +151,8 @@ impl<R: Read> TextRecords<R> {
 
     fn read_values(&mut self, above: Option<LineAbove>) {
         let top = self.entries.line(0).expect("a line of values is at the front");
-        let (width, mark) = (top.width(), top.mark_after_name());
+        let width = top.width();
+        let mark = top.mark_after_name();
         if let Err(fault) = self.titles.add_name(top, self.rules) {
             return self.emit_line(Err(fault));
         }
@@ -207,7 +208,9 @@ impl<R: Read> TextRecords<R> {
             Rows::Grids(grids) => {
                 for (item, lines) in grids {
                     let name = self.entries.line(0).and_then(|top| top.name.clone());
-                    (0..lines).for_each(|_| drop(self.entries.pop()));
+                    for _ in 0..lines {
+                        drop(self.entries.pop());
+                    }
                     self.emit(item, name.as_deref());
                 }
             }
@@ -234,7 +237,8 @@ impl<R: Read> TextRecords<R> {
     fn emit(&mut self, item: Item, own_name: Option<&str>) {
         let label = self.titles.label(own_name);
         let item = item.and_then(|mut record| {
-            let (shape, line) = (record.board.shape(), record.line);
+            let shape = record.board.shape();
+            let line = record.line;
             let located = |fault: Error| ReadError::on_line(line, &fault);
             if let Some(size) = self.rules.required.filter(|&size| size != shape) {
                 return Err(ReadError::new(line, format!("this board is {shape}, not {size}")));

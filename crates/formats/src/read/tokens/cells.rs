@@ -26,9 +26,11 @@ pub fn cut(text: &str) -> Vec<Cell> {
         matches!(byte, b' ' | b'\t' | b',' | b';' | b'|' | b'/' | b':' | b'(' | b')' | b'<' | b'>')
             || matches!(byte, b'[' | b']' | b'{' | b'}')
     };
-    let (mut cells, mut start) = (Vec::with_capacity((text.len() / 2 + 1).min(32)), 0);
+    let mut cells = Vec::with_capacity((text.len() / 2 + 1).min(32));
+    let mut start = 0;
     for word in text.as_bytes().split(|&byte| is_separator(byte)) {
-        let (mut at, word) = (start, &text[start..start + word.len()]);
+        let mut at = start;
+        let word = &text[start..start + word.len()];
         start += word.len() + 1;
         let joiner = joiner(word, word.len() == text.trim().len());
         for part in word.split(|mark| Some(mark) == joiner) {
@@ -107,7 +109,8 @@ pub fn packed_rows(text: &str, words: &[Cell]) -> Option<(Vec<Cell>, Vec<usize>)
 /// `1,2,3,4,0,6,7,5,8  2  5,8`.
 pub fn join_later_lists(text: &str, cells: &mut Vec<Cell>) {
     let has_comma_between = |one: &Cell, next: &Cell| text[one.text.end..next.text.start].contains(',');
-    let (mut joined, mut board_cells) = (Vec::new(), None);
+    let mut joined = Vec::new();
+    let mut board_cells = None;
     for list in cells.chunk_by(has_comma_between) {
         let has_repeats = (1..list.len().min(300)).any(|at| list[..at].iter().any(|it| it.value == list[at].value));
         if list.len() > 1 && board_cells.is_some_and(|cells| has_repeats || list.len() + 1 < cells) {

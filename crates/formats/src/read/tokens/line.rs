@@ -66,7 +66,8 @@ fn is_title(text: &str, cells: &[Cell]) -> bool {
         Value::Letter(_) | Value::Blank => text[cell.text.end..].trim_start().starts_with(':'),
         _ => false,
     };
-    let (numbers, words) = (cells.iter().filter(is_number).count(), cells.iter().filter(is_word).count());
+    let numbers = cells.iter().filter(is_number).count();
+    let words = cells.iter().filter(is_word).count();
     let has_board = cells.iter().any(|cell| cell.value == Value::Packed && looks_packed(written(cell)))
         || cells.windows(4).any(|run| run.iter().filter(is_number).count() == 4);
     let figures = cells.iter().filter(|cell| cell.value == Value::Figure).count();
@@ -134,7 +135,9 @@ impl Line {
             cells.iter().rev().take_while(|cell| matches!(cell.value, Value::Letter('U' | 'D' | 'L' | 'R'))).count();
         let first_move = cells.len() - moves;
         if moves > 0 && first_move >= 9 && !cells[..first_move].iter().any(is_letter) {
-            cells[first_move..].iter_mut().for_each(|cell| cell.value = Value::Word);
+            for cell in cells[first_move..].iter_mut() {
+                cell.value = Value::Word;
+            }
         }
         let has_marks = text.bytes().any(|byte| byte != b' ' && !byte.is_ascii_digit());
         if has_marks && text.contains(',') && text.contains([' ', '\t']) && text.matches(ROW_ENDS).count() < 2 {
@@ -192,7 +195,8 @@ impl Line {
     /// These cells as one row.
     pub fn row(&self, cells: Range<usize>) -> Row<'_> {
         let cells = &self.cells[cells];
-        let (first, last) = (cells.first().map_or(0, |it| it.text.start), cells.last().map_or(0, |it| it.text.end));
+        let first = cells.first().map_or(0, |it| it.text.start);
+        let last = cells.last().map_or(0, |it| it.text.end);
         let is_edge =
             |mark: char| OPENINGS.contains(&mark) || ROW_ENDS.contains(&mark) || Some(mark) == self.row_delimiter;
         let after_name = (self.name_end + usize::from(self.mark_after_name().is_some())).min(first);

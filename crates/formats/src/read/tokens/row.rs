@@ -83,7 +83,8 @@ impl Row<'_> {
 
     /// Where this row leaves a cell empty, if its cells line up with those of a `full` row that has one more.
     pub fn gap_under(&self, full: &Row) -> Option<usize> {
-        let ((columns, extent), (above, _)) = (self.columns(), full.columns());
+        let (columns, extent) = self.columns();
+        let (above, _) = full.columns();
         // Values of one digit and of two can line up by accident, so there must be room for a cell and its space.
         let has_room = |&gap: &usize| match columns.get(gap) {
             None => extent >= above[gap].end,

@@ -95,7 +95,9 @@ impl<R: Read> Scanner<R> {
 
     /// Reads to the end of a line, an object or a row of a list. Each closing bracket becomes a slash.
     fn scan(&mut self) -> Option<(u64, Piece)> {
-        let (mut text, mut start, mut row_start) = (Vec::new(), None, 0);
+        let mut text = Vec::new();
+        let mut start = None;
+        let mut row_start = 0;
         let is_value = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.*-?".contains(byte);
         for _ in 0..MAX_LINE_BYTES {
             let line = self.input.line;
@@ -166,7 +168,10 @@ impl<R: Read> Scanner<R> {
 
     /// Reads to the brace that closes the one just taken.
     fn braces(&mut self, line: u64) -> (u64, Piece) {
-        let (mut text, mut depth, mut in_string, mut escaped) = (vec![b'{'], 1, false, false);
+        let mut text = vec![b'{'];
+        let mut depth = 1;
+        let mut in_string = false;
+        let mut escaped = false;
         for _ in 0..MAX_OBJECT_BYTES {
             // In JSON Lines, a record that was cut short ends where the next starts.
             let is_cut_short =

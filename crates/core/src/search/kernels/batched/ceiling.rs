@@ -27,7 +27,8 @@ impl Ceiling {
 
     #[inline(always)]
     pub fn admits(self, budget: Budget<One>) -> bool {
-        let (left, (first, second)) = (budget.left().0 as i32, budget.slack());
+        let left = budget.left().0 as i32;
+        let (first, second) = budget.slack();
         (2 * (first.0 + second.0) as i32 + self.headroom) * self.span >= self.root_slack * (left - MOVES_WITHOUT_SLACK)
     }
 }

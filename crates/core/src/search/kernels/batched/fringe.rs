@@ -78,7 +78,8 @@ impl Fringe {
             return false;
         }
         // Every field of every budget rises by as much as the root's. None overflows, since none is above the root's.
-        let (raise, kept) = (root.budget().0.0 - nodes[0].budget().0.0, std::mem::take(&mut self.kept));
+        let raise = root.budget().0.0 - nodes[0].budget().0.0;
+        let kept = std::mem::take(&mut self.kept);
         frontier.skip_slots(kept as u16);
         for &link in &self.links[1..kept] {
             let child = Child(One(link));

@@ -17,7 +17,7 @@ const NEAR_BUCKET: u32 = 10;
 /// Slots move in runs of this fixed length, of which only the front counts.
 const RUN: usize = MAX_PARENTS.next_multiple_of(16);
 
-/// It can hold every slot, and a run beyond. That also keeps the stacks out of each other's cache sets.
+/// A stack can hold every slot, and a run beyond. That also keeps the stacks out of each other's cache sets.
 type Stack = [u16; CAPACITY + 2 * RUN];
 
 /// Lists that outlive a search, so that they are allocated once. Most of their pages are never touched.
@@ -80,7 +80,9 @@ pub(super) struct Frontier<'a> {
 impl<'a> Frontier<'a> {
     /// An empty frontier of `capacity` slots, for a search whose root has `left` moves to spend.
     pub fn new(stacks: &'a mut Stacks, policy: Policy, left: u32, capacity: u16) -> Self {
-        let (waiting, free, coarseness) = (&mut *stacks.waiting, &mut *stacks.free, (left / 72).min(4));
+        let waiting = &mut *stacks.waiting;
+        let free = &mut *stacks.free;
+        let coarseness = (left / 72).min(4);
         Frontier {
             waiting,
             free,
@@ -149,7 +151,7 @@ impl<'a> Frontier<'a> {
         self.push_if(true, slot, bucket);
     }
 
-    /// It has no branch, for where the choice cannot be predicted.
+    /// Pushes with no branch, for where the choice cannot be predicted.
     #[inline(always)]
     pub fn push_if(&mut self, is_wanted: bool, slot: u16, bucket: u32) {
         let bucket = bucket as usize % BUCKETS;
@@ -175,7 +177,8 @@ impl<'a> Frontier<'a> {
             self.free[usize::from(self.free_count)..][..RUN].copy_from_slice(&popped.slots[..RUN]);
             self.free_count += popped.count as u16;
         }
-        let (wanted, mut count) = (self.batch_size().min(MAX_PARENTS), 0);
+        let wanted = self.batch_size().min(MAX_PARENTS);
+        let mut count = 0;
         while count < wanted && !self.is_empty() {
             let bucket = self.occupied.trailing_zeros() as usize % BUCKETS;
             let taken = self.heights[bucket].min((wanted - count) as u16);

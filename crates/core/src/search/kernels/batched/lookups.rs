@@ -36,7 +36,8 @@ impl<'a, const LINES: usize> Lookups<'a, LINES> {
 
     /// Lays the tables out, or gives `None` if they do not suit nodes of this size. A single view is laid out twice.
     pub fn new(additive: &'a Additive, position: &Position) -> Option<Self> {
-        let (shape, numbering) = (position.shape(), additive.flat_index.as_ref()?.numbering());
+        let shape = position.shape();
+        let numbering = additive.flat_index.as_ref()?.numbering();
         let views = additive.views(position);
         let count = views.patterns.len() * 2 / views.count;
         if shape.cells() > PackedNode::<LINES>::CELLS
@@ -74,18 +75,25 @@ impl<'a, const LINES: usize> Lookups<'a, LINES> {
         // A single view is laid out twice, and has its values once.
         let known = if self.patterns[first].view == 0 { first } else { all };
         let Node { position, state, pruning } = start;
-        let (mut node, mut sums, mut owners) = (PackedNode::EMPTY, [0; 2], [0; 32]);
+        let mut node = PackedNode::EMPTY;
+        let mut sums = [0; 2];
+        let mut owners = [0; 32];
         for (at, pattern) in self.patterns[..all].iter().enumerate() {
             let value = state.values[at % known];
             let view = usize::from(at >= first);
             sums[view] += u32::from(value);
             node.set_pattern(at as u32, PackedPattern::new(pattern.cells(position, &mut [0; MAX_TILES]), value));
-            pattern.placement.homes.iter().for_each(|&home| owners[usize::from(home) % 32] |= (at as u8) << (4 * view));
+            for &home in pattern.placement.homes.iter() {
+                owners[usize::from(home) % 32] |= (at as u8) << (4 * view);
+            }
         }
-        position.tiles().for_each(|(cell, home)| node.set_owners(cell as u32, owners[home]));
+        for (cell, home) in position.tiles() {
+            node.set_owners(cell as u32, owners[home]);
+        }
         let slack = |view: usize| u8::try_from(left.checked_sub(sums[view])? / 2).ok().map(u32::from);
         let budget = (sums[0] + 2 * slack(0)?) | slack(0)? << 16 | slack(1)? << 24;
-        let (blank, moves) = (position.blank() as u32, automaton.moves(*pruning, position.blank()));
+        let blank = position.blank() as u32;
+        let moves = automaton.moves(*pruning, position.blank());
         let seed = Child::seed(One(blank), Budget(One(budget)), One(moves), One(pruning >> 4));
         node.set_head(seed.0.0, budget, Trail::EMPTY);
         Some(node)
@@ -116,6 +124,6 @@ impl<'a, const LINES: usize> Lookups<'a, LINES> {
 
     #[inline(always)]
     pub(super) fn request(&self, cpu: impl Cpu, batch: &mut LookupBatch<'a>, count: usize, tables: &Tables<'a>) {
-        batch.request(cpu, count, (&self.numbering, Self::DIRECT || self.numbering.is_direct), tables);
+        batch.request(cpu, count, &self.numbering, Self::DIRECT || self.numbering.is_direct, tables);
     }
 }

@@ -70,7 +70,8 @@ pub(super) struct Child<L>(pub L);
 impl<L: Lanes> Child<L> {
     #[inline(always)]
     pub fn seed(blank: L, budget: Budget<L>, moves: L, state: L) -> Self {
-        let ((first, second), one) = (budget.slack(), blank.splat(1));
+        let (first, second) = budget.slack();
+        let one = blank.splat(1);
         let tight = first.min(second).is_below(one) | (first | second).is_below(one) << 1;
         Child(blank << 2 | second.is_below(first) << 7 | tight << 8 | moves << 12 | state << 16)
     }
@@ -189,7 +190,8 @@ impl<const LINES: usize> PackedNode<LINES> {
     /// Adds to the budget, field by field, and drops the moves that are `made`. Returns whether any is left to try.
     #[inline(always)]
     pub fn reopen(&mut self, raise: u32, made: u8) -> bool {
-        let (old, budget) = (Child(One(self.seed())), Budget(self.budget().0 + raise));
+        let old = Child(One(self.seed()));
+        let budget = Budget(self.budget().0 + raise);
         let moves = old.moves() & !u32::from(made);
         self.words_mut()[SEED as usize] = Child::seed(old.blank(), budget, moves, old.state()).0.0;
         self.words_mut()[BUDGET as usize] = budget.0.0;

@@ -36,7 +36,7 @@ const MOVE_COUNTS: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 struct Stage<'a> {
     batch: LookupBatch<'a>,
     children: Column,
-    /// Those of the tile that moves.
+    /// The patterns that own the tile that moves.
     owners: Column,
     count: usize,
 }
@@ -83,7 +83,8 @@ impl<'a, const LINES: usize> Pipeline<'a, LINES> {
         let (stage, mut count) = (&mut self.stages[0], 0);
         for parent in parents {
             let seed = Child(One(nodes[usize::from(parent)].seed()));
-            let (shared, moves) = (seed.of(One(parent.into())).0, seed.moves().0 as usize);
+            let shared = seed.of(One(parent.into())).0;
+            let moves = seed.moves().0 as usize;
             stage.children.0[count % BATCH..][..4].copy_from_slice(&MOVE_LISTS[moves].map(|step| step + shared));
             count += usize::from(MOVE_COUNTS[moves]);
         }
@@ -97,7 +98,8 @@ impl<'a, const LINES: usize> Pipeline<'a, LINES> {
 
     #[inline(always)]
     pub fn stage_one(&mut self, cpu: impl Cpu, nodes: &[PackedNode<LINES>]) {
-        let (lookups, stage) = (self.lookups, &mut self.stages[0]);
+        let lookups = self.lookups;
+        let stage = &mut self.stages[0];
         for vector in Vectors::new(cpu, stage.count) {
             let child = Child(stage.children.load(vector));
             stage.owners.store(vector.start, Parents::of(child, nodes).owners(lookups.source(child)));
@@ -114,7 +116,8 @@ impl<'a, const LINES: usize> Pipeline<'a, LINES> {
         let ([first, second], changes, mut count) = (&mut self.stages, &mut self.changes[0], 0);
         first.batch.read(first.count);
         for vector in Vectors::new(cpu, first.count) {
-            let (child, (pattern, rise)) = (Child(first.children.load(vector)), first.batch.settle(vector));
+            let child = Child(first.children.load(vector));
+            let (pattern, rise) = first.batch.settle(vector);
             let keep = child.survives(0, rise) & vector.in_use();
             second.children.store(count, child.in_second_view(rise).0.compress(keep));
             second.owners.store(count, first.owners.load(vector).compress(keep));
@@ -144,9 +147,11 @@ impl<'a, const LINES: usize> Pipeline<'a, LINES> {
         let (stage, [first, second], mut count) = (&mut self.stages[1], &mut self.changes, 0);
         stage.batch.read(stage.count);
         for vector in Vectors::new(cpu, stage.count) {
-            let (child, (pattern, rise)) = (Child(stage.children.load(vector)), stage.batch.settle(vector));
-            let (state, blank, owners) =
-                (self.seeds.load(vector), self.lookups.source(child), stage.owners.load(vector));
+            let child = Child(stage.children.load(vector));
+            let (pattern, rise) = stage.batch.settle(vector);
+            let state = self.seeds.load(vector);
+            let blank = self.lookups.source(child);
+            let owners = stage.owners.load(vector);
             let budget = Budget(self.budgets.load(vector)).spent(child.view(), rise, child.first_rise());
             let moves = self.automaton.moves_of_each(state, blank);
             self.seeds.store(vector.start, Child::seed(blank, budget, moves, state >> 4).0);
@@ -172,7 +177,7 @@ impl<'a, const LINES: usize> Pipeline<'a, LINES> {
     /// Turns a copy of the parent into the child in a lane. The trail is the parent's: to read it from the copy would
     /// be to wait for the copying.
     #[inline(always)]
-    pub fn grow(&self, node: &mut PackedNode<LINES>, trail: Trail, (lane, child): (usize, Child<One>)) {
+    pub fn grow(&self, node: &mut PackedNode<LINES>, trail: Trail, lane: usize, child: Child<One>) {
         node.set_head(self.seeds.get(lane), self.budgets.get(lane), trail.then(child.step().0));
         node.set_owners(child.blank().0, self.stages[1].owners.get(lane) as u8);
         for Changes { patterns, sets, orders } in &self.changes {

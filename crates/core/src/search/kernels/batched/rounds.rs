@@ -42,7 +42,8 @@ impl<const LINES: usize> Rounds<'_, LINES> {
         &self,
         cpu: impl Cpu,
         root: PackedNode<LINES>,
-        (policy, capacity): (Policy, u16),
+        policy: Policy,
+        capacity: u16,
         Workspace { nodes, stacks, fringe }: &mut Workspace,
         counter: &mut NodeCounter,
     ) -> End {
@@ -55,7 +56,7 @@ impl<const LINES: usize> Rounds<'_, LINES> {
         }
         let mut pipeline = Pipeline::new(self.lookups, self.automaton);
         let mut buckets = Column::ZEROS;
-        // Those of the two batches in flight. A slot is free once its children are made.
+        // The parents of the two batches in flight. A slot is free once its children are made.
         let (mut parents, mut turn) = ([Popped::NONE; 2], 0);
         let end = loop {
             if frontier.is_empty() && pipeline.is_empty() {
@@ -77,7 +78,7 @@ impl<const LINES: usize> Rounds<'_, LINES> {
                 prefetch(nodes.as_ptr().wrapping_add(usize::from(slot) + SLOT_LEAD));
                 let trail = nodes[child.parent().0 as usize].trail();
                 nodes[usize::from(slot)] = nodes[child.parent().0 as usize];
-                pipeline.grow(&mut nodes[usize::from(slot)], trail, (lane, child));
+                pipeline.grow(&mut nodes[usize::from(slot)], trail, lane, child);
                 fringe.link(slot, child);
                 if Budget(One(pipeline.budgets.get(lane))).estimate().0 == 0 {
                     let goal = &nodes[usize::from(slot)];

@@ -46,7 +46,8 @@ impl<'a, const LINES: usize> Batched<'a, LINES> {
         &self,
         mut path: Vec<Move>,
         bound: u64,
-        (policy, ceiling): (Policy, Option<Ceiling>),
+        policy: Policy,
+        ceiling: Option<Ceiling>,
         counter: &mut NodeCounter,
     ) -> Conclusion {
         let scalar = &self.scalar;
@@ -60,7 +61,7 @@ impl<'a, const LINES: usize> Batched<'a, LINES> {
                 return Conclusion::Solved(path);
             }
             let policy = if policy == Policy::Keeping && !path.is_empty() { Policy::BestFirst } else { policy };
-            match self.run(root, (policy, ceiling), counter) {
+            match self.run(root, policy, ceiling, counter) {
                 End::Solved(moves, length) => {
                     path.extend(&moves);
                     if moves.len() == length as usize {
@@ -77,18 +78,14 @@ impl<'a, const LINES: usize> Batched<'a, LINES> {
     }
 
     /// Searches below a packed node. [`Policy::Keeping`] is only for the tree's own root.
-    fn run(
-        &self,
-        root: PackedNode<LINES>,
-        (policy, ceiling): (Policy, Option<Ceiling>),
-        counter: &mut NodeCounter,
-    ) -> End {
-        let (options, keeps) = (self.scalar.options, policy == Policy::Keeping);
+    fn run(&self, root: PackedNode<LINES>, policy: Policy, ceiling: Option<Ceiling>, counter: &mut NodeCounter) -> End {
+        let options = self.scalar.options;
+        let keeps = policy == Policy::Keeping;
         let kept = keeps.then(|| self.kept.lock().take()).flatten();
         let Some(mut loan) = kept.or_else(|| options.workspaces.lend::<LINES>()) else { return End::TooLarge };
         let rounds = Rounds { lookups: &self.lookups, automaton: &self.scalar.automaton, ceiling };
-        let (frontier, before) = ((policy, options.workspaces.capacity), counter.generated);
-        let end = with_cpu!(options.level, cpu => rounds.run(cpu, root, frontier, loan.workspace(), counter));
+        let before = counter.generated;
+        let end = with_cpu!(options.level, cpu => rounds.run(cpu, root, policy, options.workspaces.capacity, loan.workspace(), counter));
         self.scalar.estimator.huge_pages.count(counter.generated - before);
         if keeps {
             *self.kept.lock() = Some(loan);
@@ -115,7 +112,7 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
             (true, false) => Policy::BestFirst,
             (false, _) => Policy::DepthFirst,
         };
-        self.search_below(prefix.to_vec(), bound, (policy, None), counter)
+        self.search_below(prefix.to_vec(), bound, policy, None, counter)
     }
 
     fn has_ceiling(&self) -> bool {
@@ -124,7 +121,7 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
 
     fn search_under_ceiling(&self, prefix: &[Move], bound: u64, headroom: i32, counter: &mut NodeCounter) -> Attempt {
         let ceiling = Ceiling::new(bound as u32, self.guess(), headroom);
-        self.search_below(prefix.to_vec(), bound, (Policy::DepthFirst, Some(ceiling)), counter).into()
+        self.search_below(prefix.to_vec(), bound, Policy::DepthFirst, Some(ceiling), counter).into()
     }
 
     fn each_solution(
@@ -187,14 +184,17 @@ impl<const LINES: usize> Expander for BatchedExpander<'_, LINES> {
 
     fn expand(&self, parents: &[Self::Node], _: u32, children: &mut Children<Self::Node>) -> u64 {
         let mut pipeline = Pipeline::new(self.lookups, &self.automaton);
-        let (mut waiting, mut generated) = (0..parents.len() as u16, 0);
+        let mut waiting = 0..parents.len() as u16;
+        let mut generated = 0;
         with_cpu!(self.level, cpu => loop {
             for nth in 0..pipeline.stage_three(cpu).1 {
                 let (lane, child) = pipeline.survivor(nth);
                 let mut node = parents[child.parent().0 as usize];
-                pipeline.grow(&mut node, Trail::EMPTY, (lane, child));
-                let (parent, step) = (child.parent().0 as u16, Move::ALL[child.step().0 as usize]);
-                let (hash, guess) = (children.hash(node.identity()), node.budget().guess().0);
+                pipeline.grow(&mut node, Trail::EMPTY, lane, child);
+                let parent = child.parent().0 as u16;
+                let step = Move::ALL[child.step().0 as usize];
+                let hash = children.hash(node.identity());
+                let guess = node.budget().guess().0;
                 children.add(node, Candidate { hash, guess, parent, step }, node.budget().estimate().0 == 0);
             }
             pipeline.stage_two(cpu, parents);

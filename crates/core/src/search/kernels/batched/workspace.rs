@@ -35,7 +35,8 @@ pub(super) struct Workspace {
 impl Workspaces {
     /// A workspace that holds no tree, or `None` if there is no memory for one.
     pub(super) fn lend<const LINES: usize>(&self) -> Option<Loan<'_>> {
-        let (words, this_thread) = (CAPACITY * size_of::<PackedNode<LINES>>() / 4, thread::current().id());
+        let words = CAPACITY * size_of::<PackedNode<LINES>>() / 4;
+        let this_thread = thread::current().id();
         let spare = {
             let mut idle = self.idle.lock();
             let place = idle.iter().rposition(|(thread, _)| *thread == this_thread).or(idle.len().checked_sub(1));
@@ -53,7 +54,7 @@ impl Workspaces {
 /// A workspace that goes back when it is dropped.
 pub(crate) struct Loan<'a> {
     lender: &'a Workspaces,
-    /// It is `None` only once it has gone back.
+    /// `None` only once the workspace has gone back.
     workspace: Option<Workspace>,
 }
 

@@ -85,7 +85,8 @@ impl Adapter {
             .map_err(|cause| format!("cannot open {name}: {cause}"))?;
 
         let trouble = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (trouble.clone(), trouble.clone());
+        let on_error = trouble.clone();
+        let on_loss = trouble.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.get_or_init(|| error.to_string().split_whitespace().collect::<Vec<_>>().join(" "));
         }));

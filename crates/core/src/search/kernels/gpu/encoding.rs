@@ -69,7 +69,8 @@ impl NodeForm {
                 words[0] |= u32::from(node.state.values[at]) << 30;
             }
         }
-        let (blank, sums) = (node.position.blank(), node.state.sums.map(u32::from));
+        let blank = node.position.blank();
+        let sums = node.state.sums.map(u32::from);
         let slack = sums.map(|sum| (left - sum) / 2);
         let budget = blank as u32 | slack[0] << 8 | slack[1] << 16 | (sums[0] + 2 * slack[0]) << 24;
         let pruning = node.pruning & !15 | automaton.moves(node.pruning, blank);
@@ -90,7 +91,8 @@ pub(super) fn legend(
     starts: &[usize],
     high_starts: &[u32],
 ) -> [u32; LEGEND_WORDS] {
-    let (mut words, shape) = ([0; LEGEND_WORDS], root.shape());
+    let mut words = [0; LEGEND_WORDS];
+    let shape = root.shape();
     for view in 0..MAX_VIEWS {
         for (number, (_, pattern)) in patterns_of(additive.views(root), view).enumerate() {
             for cell in 0..shape.cells() {
@@ -103,6 +105,8 @@ pub(super) fn legend(
             words[PATTERN_FACTS + 4 * (view * MOST_PATTERNS + number)..][..3].copy_from_slice(&facts);
         }
     }
-    (0..shape.cells()).for_each(|cell| words[LEGAL_MOVES + cell] = shape.legal_moves(cell));
+    for cell in 0..shape.cells() {
+        words[LEGAL_MOVES + cell] = shape.legal_moves(cell);
+    }
     words
 }

@@ -130,7 +130,8 @@ impl Frontier {
     /// Waits for what was sent, and reads the report.
     pub fn read(&self, adapter: &Adapter, mut is_wanted: impl FnMut() -> bool) -> Result<Control, Fault> {
         let broken = |cause: &dyn std::fmt::Display| Fault::Broken(cause.to_string());
-        let ((sender, mapped), started) = (mpsc::channel(), Instant::now());
+        let (sender, mapped) = mpsc::channel();
+        let started = Instant::now();
         self.report.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
         loop {
             match adapter.device.poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(LAST_PATIENCE) }) {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{Shape, heuristic::additive::Additive, pdb::TableId, search::kernels::scalar::ScalarTree, words};
 
-/// Those of the frontier, and the index. The tables come after them.
+/// The bindings of the frontier, and the index. The tables come after them.
 const OTHER_BINDINGS: usize = 4;
 
 /// What a program depends on.
@@ -50,7 +50,8 @@ impl Program {
         tree: &ScalarTree<Additive>,
         injected: Option<Injected>,
     ) -> Result<Program, Fault> {
-        let (additive, form) = (tree.estimator, subject.form);
+        let additive = tree.estimator;
+        let form = subject.form;
         let (flat_index, parts) = additive.flat_index.as_ref().expect("the batched kernel serves this tree").parts();
         let flat_start = LEGEND_WORDS + tree.automaton.words().len();
         let tables = SplitTables::upload(adapter, additive, injected)?;

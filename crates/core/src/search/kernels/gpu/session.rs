@@ -50,7 +50,8 @@ impl Session {
     pub fn open(request: &AdapterRequest) -> Result<(Session, String, u32), String> {
         let adapter =
             catch_unwind(|| Adapter::open(request)).unwrap_or_else(|_| Err("the GPU's driver failed".into()))?;
-        let (name, width) = (adapter.name.clone(), adapter.width);
+        let name = adapter.name.clone();
+        let width = adapter.width;
         Ok((Session { adapter, program: None, narrowings: 0, batches: 0, injected: request.injected }, name, width))
     }
 
@@ -89,8 +90,10 @@ impl Session {
         (bound, purpose): (u32, Purpose),
         counter: &mut NodeCounter,
     ) -> Result<Finding, Fault> {
-        let (adapter, program) = (&self.adapter, self.program.as_ref().expect("it has just been loaded"));
-        let (views, mut roots) = (tree.estimator.views(&tree.root.position), Vec::new());
+        let adapter = &self.adapter;
+        let program = self.program.as_ref().expect("it has just been loaded");
+        let views = tree.estimator.views(&tree.root.position);
+        let mut roots = Vec::new();
         for (number, prefix) in (0..).zip(prefixes) {
             let node = tree.follow(prefix);
             // The units may have been cut under other views, which prune other nodes.
@@ -112,8 +115,8 @@ impl Session {
         let (width, most_stacked) =
             if is_cramped { (WORKGROUP, 0) } else { (width.clamp(WORKGROUP, program.frontier.width), u32::MAX) };
         program.aim_at(adapter, tree);
-        let (mut before, mut rounds) =
-            (program.frontier.start(adapter, &roots, (self.batches, width), most_stacked)?, FEWEST_ROUNDS);
+        let mut before = program.frontier.start(adapter, &roots, (self.batches, width), most_stacked)?;
+        let mut rounds = FEWEST_ROUNDS;
         loop {
             let started = Instant::now();
             if self.injected == Some(Injected::LostDevice) && purpose == Purpose::Proof && before.rounds > 0 {

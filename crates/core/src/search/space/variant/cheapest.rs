@@ -52,7 +52,9 @@ impl<const CELLS: usize> VariantSpace<'_, CELLS> {
         }
 
         // A node is on the stack twice: to be entered, and then, with the count of solutions before it, to be left.
-        let (mut stack, mut path, mut solutions) = (vec![(root, None)], Vec::new(), 0_u64);
+        let mut stack = vec![(root, None)];
+        let mut path = Vec::new();
+        let mut solutions = 0_u64;
         let mut dead_ends = HashSet::new();
         while let Some((reached, solutions_before)) = stack.pop() {
             let key = self.key(&reached.node);

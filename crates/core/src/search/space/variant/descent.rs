@@ -21,12 +21,14 @@ impl<const CELLS: usize> Graph<'_, CELLS> {
     /// With a `batch` of 1 and no ordering, solutions come in the order of their moves.
     pub(super) fn descend(
         &self,
-        (prefix, mut bound): (&[Move], Units),
+        prefix: &[Move],
+        mut bound: Units,
         batch: usize,
         counter: &mut NodeCounter,
         visit: &mut dyn FnMut(&[Move], &NodeCounter) -> Option<Units>,
     ) -> bool {
-        let (mut nodes, mut reads) = (vec![self.follow(prefix)], Vec::new());
+        let mut nodes = vec![self.follow(prefix)];
+        let mut reads = Vec::new();
         let mut depths = vec![Depth { start: 0, unexpanded: 0..1 }];
         while let Some(Depth { start, unexpanded }) = depths.last_mut() {
             if unexpanded.start == unexpanded.end {

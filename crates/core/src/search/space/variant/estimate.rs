@@ -12,7 +12,9 @@ impl<'a, const CELLS: usize> Graph<'a, CELLS> {
     /// each node at a time, so that a node which one table prunes costs no read in the others.
     #[inline(always)]
     pub(super) fn estimate(&self, nodes: &mut Vec<Node<CELLS>>, first: usize, bound: Units, reads: &mut Reads<'a>) {
-        let (heuristic, rules, fresh) = (self.heuristic, self.rules, &mut nodes[first..]);
+        let heuristic = self.heuristic;
+        let rules = self.rules;
+        let fresh = &mut nodes[first..];
         let views = heuristic.wholes.len() + heuristic.sums.len();
         for node in &mut *fresh {
             let is_goal = node.distance == 0 && rules.is_goal(&node.tiles[..rules.shape.cells()]);
@@ -97,5 +99,7 @@ fn keep_within<const CELLS: usize>(
 /// Back to back, the processor overlaps more of these than it would among the arithmetic.
 #[inline(always)]
 fn prefetch_all(reads: &Reads) {
-    reads.iter().for_each(|&(_, entry)| prefetch(entry));
+    for &(_, entry) in reads.iter() {
+        prefetch(entry);
+    }
 }

@@ -78,10 +78,8 @@ impl<'a, const CELLS: usize> Graph<'a, CELLS> {
     /// The techniques must be sound for the problem.
     pub fn new(problem: &'a Problem, heuristic: &'a VariantHeuristic, techniques: Techniques, level: Level) -> Self {
         let automaton = Automaton::for_rules(problem.rules(), techniques.has(Technique::Automaton));
-        let (is_ordered, batch) = (
-            techniques.has(Technique::Ordering),
-            if techniques.has(Technique::Batching) { PARENTS_AT_ONCE } else { 1 },
-        );
+        let is_ordered = techniques.has(Technique::Ordering);
+        let batch = if techniques.has(Technique::Batching) { PARENTS_AT_ONCE } else { 1 };
         Graph { problem, rules: problem.rules(), heuristic, automaton, is_ordered, batch, level }
     }
 
@@ -93,7 +91,9 @@ impl<'a, const CELLS: usize> Graph<'a, CELLS> {
     /// The node with these tiles by cell, as a root that is not estimated.
     fn node(&self, tiles: &[u8]) -> Node<CELLS> {
         let (distance, excesses, g, h, guess, parent, moved) = Default::default();
-        let (zeros, pruning, turn) = ([0; CELLS], automaton::START, Turn::NONE);
+        let zeros = [0; CELLS];
+        let pruning = automaton::START;
+        let turn = Turn::NONE;
         let mut node =
             Node { tiles: zeros, cells: zeros, distance, excesses, g, h, guess, pruning, parent, turn, moved };
         for (cell, &tile) in (0..=u8::MAX).zip(tiles) {
@@ -126,7 +126,8 @@ impl<'a, const CELLS: usize> Graph<'a, CELLS> {
             walker.pruning = self.automaton.after(walker.pruning, step);
             self.slide(&mut walker, step);
         }
-        let (g, turn) = (self.problem.units_of(path), Turn { step, run: 1 });
+        let g = self.problem.units_of(path);
+        let turn = Turn { step, run: 1 };
         self.estimated(Node {
             g,
             turn,
@@ -191,7 +192,9 @@ impl<'a, const CELLS: usize> Graph<'a, CELLS> {
                 children.push(parent);
                 let child = children.last_mut().expect("it has just been added");
                 (child.turn, child.g) = (Turn { step, run }, parent.g + 1);
-                (0..run).for_each(|_| self.slide(child, step));
+                for _ in 0..run {
+                    self.slide(child, step);
+                }
                 blank = child.cells[0];
             }
         }

@@ -58,7 +58,7 @@ impl<const CELLS: usize> Tree for Graph<'_, CELLS> {
             below_best(counter)
         };
         let first_bound = if is_weighted { below_best(counter).unwrap_or(0) } else { bound };
-        let is_finished = self.descend((prefix, first_bound), self.batch, counter, &mut visit);
+        let is_finished = self.descend(prefix, first_bound, self.batch, counter, &mut visit);
         Conclusion::of(solution, is_finished, 1)
     }
 
@@ -73,7 +73,7 @@ impl<const CELLS: usize> Tree for Graph<'_, CELLS> {
         }
         let mut space = self.with_every_path();
         space.is_ordered = false;
-        Conclusion::of(None, space.descend((&[], cost), 1, counter, &mut |moves, _| visit(moves).then_some(cost)), 1)
+        Conclusion::of(None, space.descend(&[], cost, 1, counter, &mut |moves, _| visit(moves).then_some(cost)), 1)
     }
 
     fn has_solution(&self, bound: u64, counter: &mut NodeCounter) -> bool {
@@ -83,13 +83,15 @@ impl<const CELLS: usize> Tree for Graph<'_, CELLS> {
             false
         };
         if self.by_boards(bound, counter, &mut stop_at_first).is_none() {
-            self.descend((&[], bound), self.batch, counter, &mut |moves, _| stop_at_first(moves).then_some(bound));
+            self.descend(&[], bound, self.batch, counter, &mut |moves, _| stop_at_first(moves).then_some(bound));
         }
         is_found
     }
 
     fn split(&self, bound: u64, wanted: usize, counter: &mut NodeCounter) -> Option<WorkUnits> {
-        let (mut nodes, mut reads, mut layer) = (vec![self.follow(&[])], Vec::new(), 0..1);
+        let mut nodes = vec![self.follow(&[])];
+        let mut reads = Vec::new();
+        let mut layer = 0..1;
         for _ in 0..DEEPEST_SPLIT {
             // A goal must stay a unit, so that its search finds it.
             if layer.len() >= wanted.min(MOST_UNITS) || nodes[layer.clone()].iter().any(|node| node.h == 0) {
