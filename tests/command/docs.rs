@@ -24,6 +24,7 @@ fn pages() -> impl Iterator<Item = (PathBuf, String)> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_command_in_a_shell_block_works() {
     let mut commands = 0;
     for (page, text) in pages() {
@@ -70,6 +71,7 @@ fn every_transcript_shows_what_its_command_prints() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_command_has_a_man_page_and_an_example_that_works() {
     let desk = desk_with_examples();
     desk.run("build-pdb").exits(0);

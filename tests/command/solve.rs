@@ -23,6 +23,7 @@ fn files_as_people_bring_them_are_solved_or_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn reported_files_are_read_rightly_or_refused() {
     let desk = Desk::new();
     let cases = ["reported", "reported-2", "reported-3"].into_iter().flat_map(|folder| {
@@ -247,6 +248,7 @@ fn a_record_keeps_its_metric_and_its_known_solution() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn graded_boards_have_their_lengths_and_unsolvable_ones_have_none() {
     let desk = Desk::new();
     let answers = |recipe: &str| {

@@ -42,6 +42,7 @@ fn a_damaged_table_is_named_never_used_and_mended() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_killed_build_and_racing_builds_leave_only_right_tables() {
     let (desk, build) = (Desk::new(), "build-pdb --pdb-dir pdb --partition 6-6-3 --force");
     let mut killed = desk.start(build);

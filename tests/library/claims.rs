@@ -167,7 +167,7 @@ fn whatever_solve_writes_is_judged_right() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 500, rng_seed: RngSeed::Fixed(28), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: crate::truth::cases(500), rng_seed: RngSeed::Fixed(28), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn right_answers_are_never_blamed_whatever_line_is_added_or_lost(

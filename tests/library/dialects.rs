@@ -74,7 +74,7 @@ fn drop_or_double<T: Clone>(items: &mut Vec<T>, at: Index, doubles: bool) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 20_000, rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: crate::truth::cases(20_000), rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn boards_in_any_dialect_are_read_back(file in any_file(1..6)) {
@@ -90,7 +90,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: crate::truth::cases(2000), rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn a_slow_pipe_gives_what_the_file_gives_or_calls_its_answers_void(mut file in any_file(2..6), [board, row, value]: [Index; 3], doubles: bool) {
@@ -106,7 +106,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 20_000, rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: crate::truth::cases(20_000), rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn with_one_value_row_or_line_dropped_or_doubled_every_board_is_one_that_was_written(

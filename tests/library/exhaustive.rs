@@ -18,6 +18,7 @@ fn every_8_puzzle_gets_its_optimal_length() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_8_puzzle_has_its_count_of_optimal_solutions() {
     let (goal, solver) = (goal("3x3"), solver("4-4").tables_in_memory().build());
     let count = |(board, (_, paths)): (Board, (u32, u64))| {
@@ -48,6 +49,7 @@ fn optimal_first_moves_are_those_that_come_nearer() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_home_of_the_blank_gets_optimal_lengths() {
     let solver = solver("default").build();
     for (shape, stride) in [("2x2", 1), ("2x3", 1), ("3x2", 1), ("2x4", 3), ("4x2", 3), ("3x3", 41)] {

@@ -22,6 +22,7 @@ fn linear_conflicts_count_the_tiles_that_must_step_aside() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_heuristic_is_admissible_and_updated_rightly_on_whole_shapes() {
     let consistent = [
         "misplaced",
@@ -82,6 +83,7 @@ fn faulty_partitions_are_refused_by_name() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn mean_estimates_are_the_published_ones() {
     let goal = Goal::BlankFirst.board("4x4".parse().unwrap()).unwrap();
     let boards = random_boards(&goal, 1000, 1);

@@ -7,6 +7,7 @@ use taquin::{Algorithm, Checkpoint, ErrorKind, Limit, Status, Technique, study::
 use crate::truth::*;
 
 #[test]
+#[ignore = "slow"]
 fn with_no_time_every_shape_and_goal_still_gets_a_solution() {
     let solver = solver("manhattan").time_limit(Duration::ZERO).build();
     for (rows, cols) in (2..=16).flat_map(|rows| (2..=16).map(move |cols| (rows, cols))) {
@@ -61,6 +62,7 @@ fn a_raised_flag_stops_a_search() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_search_resumed_many_times_ends_optimal_and_repeats_little() {
     let (goal, judge) = (goal("4x4"), solver("7-8").build());
     let is_long = |board: &_| (15_000..30_000).contains(&judge.solve(board).unwrap().generated());

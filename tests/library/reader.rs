@@ -373,7 +373,7 @@ fn any_boards() -> impl Strategy<Value = Vec<Board>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 3000, max_global_rejects: 100_000, rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: crate::truth::cases(3000), max_global_rejects: 100_000, rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn written_boards_are_read_back(

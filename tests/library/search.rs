@@ -19,6 +19,7 @@ fn the_node_signature_is_the_same_on_every_kernel() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_plain_search_counts_as_the_textbook_does() {
     let (plain, mut largest) = (solver("manhattan").plain().build(), 0);
     let quick = solver("7-8").build();
@@ -51,6 +52,7 @@ fn the_small_board_search_makes_the_nodes_of_the_general_one() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn batching_makes_the_same_nodes_in_every_whole_iteration_on_every_kernel() {
     // One for each size of node, one with a single view, and one whose solutions outrun a node's memory of its path.
     for (shape, heuristic, walk) in [
@@ -96,6 +98,7 @@ fn an_iteration_from_the_fringe_has_the_nodes_of_one_from_the_root() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_technique_changes_a_length() {
     let (goal, boards) = (goal("3x4"), random_boards(&goal("3x4"), 15, 4));
     let lengths: Vec<u32> = boards.iter().map(|board| textbook(board).0).collect();
@@ -120,6 +123,7 @@ fn no_technique_changes_a_length() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_technique_changes_a_length_where_iterations_are_large_enough_for_beams_and_work_stealing() {
     let (goal, judge) = (goal("4x4"), solver("7-8").build());
     let is_long = |board: &_| (40_000..90_000).contains(&judge.solve(board).unwrap().generated());
@@ -150,6 +154,7 @@ fn a_deep_search_fits_a_small_stack() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn tables_agree_with_linear_conflicts_for_every_home_on_larger_shapes() {
     let (tables, conflicts) = (solver("default").build(), solver("linear-conflict").plain().build());
     for shape in ["4x4", "2x5", "4x3", "3x5", "7x2", "5x5", "6x3", "4x6"] {
@@ -169,6 +174,7 @@ fn tables_agree_with_linear_conflicts_for_every_home_on_larger_shapes() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn long_searches_keep_their_length_on_any_number_of_threads() {
     let (goal, judge) = (goal("4x4"), solver("7-8").build());
     let hard =

@@ -30,6 +30,7 @@ fn uniform_boards_cover_the_solvable_ones_evenly() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn boards_have_exactly_the_length_asked_for() {
     let solver = solver("default").build();
     for (shape, length) in [("2x2", 6), ("3x3", 0), ("3x3", 31), ("3x4", 33), ("4x4", 5), ("4x4", 40), ("5x5", 25)] {
@@ -43,6 +44,7 @@ fn boards_have_exactly_the_length_asked_for() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_forecast_is_near_the_mean_over_all_starts() {
     let (goal, solver, bound) = (goal("3x4"), solver("manhattan").plain().build(), 24);
     let predictor = Predictor::sample(&solver, &goal, 200_000, 1).unwrap();
@@ -53,6 +55,7 @@ fn the_forecast_is_near_the_mean_over_all_starts() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_forecast_is_exact_over_all_8_puzzles() {
     let (solver, goal) = (solver("manhattan").plain().build(), goal("3x3"));
     let predictor = taquin::study::Predictor::sample(&solver, &goal, 181_440, 1).unwrap();

@@ -30,6 +30,11 @@ pub fn solver(heuristic: &str) -> SolverBuilder {
     Solver::builder().pdb_dir(concat!(env!("CARGO_TARGET_TMPDIR"), "/pdb")).heuristic(heuristic.parse().unwrap())
 }
 
+/// How many cases a property test tries: all of these if `TAQUIN_FULL_TESTS` is set, as it is in CI, or else a few.
+pub fn cases(all: u32) -> u32 {
+    if std::env::var_os("TAQUIN_FULL_TESTS").is_some() { all } else { all / 40 }
+}
+
 /// Tells whoever runs the tests, past the harness's capture, that something went untested.
 pub fn say_skipped(what: &str) {
     use std::io::Write;

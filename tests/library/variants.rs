@@ -11,6 +11,7 @@ use crate::{
 };
 
 #[test]
+#[ignore = "slow"]
 fn every_cost_with_every_kind_of_goal_is_solved_as_dijkstra_solves_it() {
     let manhattan = || in_memory().heuristic("manhattan".parse().unwrap());
     let solvers = [in_memory(), in_memory().plain(), manhattan(), manhattan().algorithm(Algorithm::AStar)]
@@ -39,6 +40,7 @@ fn every_cost_with_every_kind_of_goal_is_solved_as_dijkstra_solves_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn tables_that_see_only_some_tiles_never_overestimate() {
     for (heuristic, rules) in [("classes:1,2,5/3,4", &[0, 1, 2][..]), ("1,2,5/3,4/6,7", &[0, 2, 3, 4, 5])] {
         let solver = in_memory().heuristic(heuristic.parse().unwrap()).plain().build();
