@@ -156,25 +156,6 @@ fn good_enough_answers_keep_their_promise_on_8_puzzles() {
 }
 
 #[test]
-fn staged_beams_beat_the_reduction_on_every_kind_of_rectangle() {
-    for (shape, home) in [("6x6", 35), ("7x9", 30), ("3x14", 0), ("16x2", 9), ("12x12", 17)] {
-        let goal = crate::truth::goal_with_home(shape, home);
-        let board = &random_boards(&goal, 1, 2)[0];
-        let solve = |builder: taquin::SolverBuilder| {
-            builder.build().search(board).towards(&goal.clone().into()).solve().unwrap()
-        };
-        let reduced = solve(solver("manhattan").node_limit(0));
-        let factor = f64::from(reduced.length().unwrap()) / f64::from(reduced.lower_bound()) * 0.85;
-        let improved = solve(solver("manhattan").within(factor));
-        crate::truth::assert_reaches(board, improved.moves().unwrap(), &goal);
-        assert!(
-            improved.limit().is_none()
-                && f64::from(improved.length().unwrap()) <= factor * f64::from(improved.lower_bound())
-        );
-    }
-}
-
-#[test]
 fn the_coach_counts_up_by_at_most_one_a_move() {
     use taquin::play::{Coach, Game};
     let solver = solver("manhattan").node_limit(1000).build();

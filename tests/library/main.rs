@@ -1,6 +1,7 @@
 //! The library, tested against independent truth.
 
 mod algorithms;
+mod beam;
 mod claims;
 mod dialects;
 mod dijkstra;

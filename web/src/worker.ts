@@ -11,6 +11,15 @@ const service = load().then(
 const bytesOf = (blob: Blob): Uint8Array => new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));
 const say = (reply: Reply): void => postMessage(reply);
 
+/** The beam's weights lie beside the module. A worker may wait for them, so they are fetched only once a search asks. */
+function fetchWeights(name: string): Uint8Array | undefined {
+  const request = new XMLHttpRequest();
+  request.open("GET", new URL(`./weights/${name}`, import.meta.url), false);
+  request.responseType = "arraybuffer";
+  request.send();
+  return request.status === 200 ? new Uint8Array(request.response as ArrayBuffer) : undefined;
+}
+
 /** What native.rs calls. */
 function hostFor(tables: Map<string, Blob>): object {
   return {
@@ -20,9 +29,9 @@ function hostFor(tables: Map<string, Blob>): object {
     readTable(name: string): Uint8Array | undefined {
       const table = tables.get(name);
       try {
-        return table && bytesOf(table);
+        return name.endsWith(".weights") ? fetchWeights(name) : table && bytesOf(table);
       } catch {
-        // The browser may drop what it stores at any time.
+        // The browser may drop what it stores at any time, and the network may be down.
         return undefined;
       }
     },

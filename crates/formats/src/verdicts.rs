@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 use taquin_core::{
     MovesOf,
-    judge::{Finding, ReviewedMove, Verdict},
+    judge::{Finding, ReviewedMove, Shortcut, Verdict},
     words,
 };
 
@@ -79,7 +79,7 @@ impl VerdictWriter {
     }
 }
 
-/// One line, and then a line for each move of the review if there is one.
+/// One line, and then a line for each move and each shortcut of the review, if there is one.
 fn verdict_text(verdict: &Verdict, moves_of: MovesOf) -> String {
     let letter = |step| moves_of.turned(step).letter();
     let line = |(number, reviewed): (usize, &ReviewedMove)| {
@@ -93,7 +93,12 @@ fn verdict_text(verdict: &Verdict, moves_of: MovesOf) -> String {
         format!("{number:>5}. {} (tile {}): {left}{remark}\n", letter(reviewed.step), reviewed.tile)
     };
     let review: String = (1..).zip(verdict.review.iter().flatten()).map(line).collect();
-    format!("board {}: {}\n{review}", verdict.index, words::on_one_line(&verdict.message))
+    let shortcut = |Shortcut { moves, replacement, saving, .. }: &Shortcut| {
+        let way = if replacement.is_empty() { "leaving them out".into() } else { moves_of.letters(replacement) };
+        format!("  moves {} to {}: save {} by {way}\n", moves.start + 1, moves.end, words::decimal(*saving))
+    };
+    let shortcuts: String = verdict.shortcuts.iter().map(shortcut).collect();
+    format!("board {}: {}\n{review}{shortcuts}", verdict.index, words::on_one_line(&verdict.message))
 }
 
 /// The record that a line of JSON Lines holds.
@@ -123,6 +128,15 @@ pub fn verdict_json(verdict: &Verdict, moves_of: MovesOf) -> Value {
             })
         };
         record["review"] = review.iter().map(entry).collect();
+        let entry = |it: &Shortcut| {
+            json!({
+                "first": it.moves.start + 1,
+                "last": it.moves.end,
+                "saving": json_number(it.saving),
+                "moves": moves_of.letters(&it.replacement),
+            })
+        };
+        record["shortcuts"] = verdict.shortcuts.iter().map(entry).collect();
     }
     record
 }

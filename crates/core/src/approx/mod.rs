@@ -1,13 +1,16 @@
 //! Upper bounds: good solutions, found quickly, with no claim to be shortest.
 
-mod beam;
+mod beams;
 mod ceiling;
 mod large_turns;
+mod learned;
+mod networks;
 mod reduction;
-mod staged;
 mod turns;
 
+pub(crate) use beams::{Beams, greedy_beam_in};
 pub(crate) use large_turns::{LargeTurns, is_large};
+pub(crate) use learned::Effort;
+pub(crate) use networks::Networks;
 pub(crate) use reduction::reduce;
-pub(crate) use staged::WindowTables;
-pub(crate) use turns::{BeamTurns, RunBeam};
+pub(crate) use turns::BeamTurns;

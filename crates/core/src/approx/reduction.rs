@@ -54,21 +54,26 @@ pub(super) struct Reduction {
     moves: Vec<Move>,
 }
 
-/// What is left of a puzzle, and its line to finish next: the end of the longer side that is farther from the blank's home.
-pub(super) struct Unfinished {
-    pub position: Position,
-    pub line: Vec<usize>,
-    /// The way from the line to the rest.
-    inward: Move,
-}
-
 impl Reduction {
     pub fn new(start: &Position) -> Reduction {
         Reduction { position: start.clone(), locked: vec![false; start.shape().cells()], moves: Vec::new() }
     }
 
-    /// `None` once what is left is small enough to solve optimally.
-    pub fn unfinished(&self) -> Option<Unfinished> {
+    /// What is left, unless that is solved or small enough to solve optimally.
+    pub fn unsolved(&self) -> Option<&Position> {
+        Some(&self.position).filter(|left| left.shape().cells() > CELLS_SOLVED_OPTIMALLY && !left.is_solved())
+    }
+
+    /// Cuts off the lines that are finished or, if there is none, finishes one and cuts that off.
+    pub fn shrink(&mut self) {
+        self.finish_line();
+        while self.unsolved().is_some() && self.next_line().0.iter().all(|&cell| self.cell_of(cell) == cell) {
+            self.finish_line();
+        }
+    }
+
+    /// The end of the longer side that is farther from the blank's home, and the way from that line to the rest.
+    fn next_line(&self) -> (Vec<usize>, Move) {
         let shape = self.position.shape();
         let (row, col) = shape.locate(self.position.blank_home());
         let rows = shape.rows();
@@ -81,12 +86,12 @@ impl Reduction {
         };
         let line =
             if rows >= cols { (first..first + cols).collect() } else { (first..shape.cells()).step_by(cols).collect() };
-        (shape.cells() > CELLS_SOLVED_OPTIMALLY).then(|| Unfinished { position: self.position.clone(), line, inward })
+        (line, inward)
     }
 
     /// Brings home what the next line still lacks, and cuts it off.
-    pub fn finish_line(&mut self) {
-        let Some(Unfinished { line, inward, .. }) = self.unfinished() else { return };
+    fn finish_line(&mut self) {
+        let (line, inward) = self.next_line();
         self.fill_line(&line, inward);
         let shape = self.position.shape();
         let (rows, cols) = if matches!(inward, Move::Up | Move::Down) {
@@ -111,10 +116,6 @@ impl Reduction {
                 self.solve_optimally()
             }
         }
-        self.moves
-    }
-
-    pub fn into_moves(self) -> Vec<Move> {
         self.moves
     }
 

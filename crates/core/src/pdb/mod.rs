@@ -20,7 +20,6 @@ mod store;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use build::build_in_memory;
 pub use build::{PlannedTable, TablePlan};
 pub use index::{MAX_CELLS, MAX_TILES, TableId, TableKey};
 pub use partition::{MAX_VIEWS, Partition, PartitionSpec, Placement};
@@ -28,4 +27,4 @@ pub(crate) use partition::{Tier, patterns_in};
 pub(crate) use store::{LoadedTables, Store};
 pub use store::{TableEvent, TableShelf};
 pub use table::Table;
-pub(crate) use table::{ClassTable, Entry, Kind, PatternTable, UNREACHED, damaged, decode};
+pub(crate) use table::{ClassTable, Entry, Kind, PatternTable, damaged, decode};

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use super::{catalogues::Catalogues, plan::HeuristicChoice, settings::Settings};
 use crate::{
     Algorithm, Board, Goal, HeuristicSpec, Problem, Result, Shape, Table, Technique,
-    approx::WindowTables,
+    approx::Networks,
     heuristic::{Loaded, Needs, variant::VariantHeuristic},
     pdb::{Store, TableKey},
     puzzle::{Rules, Units},
@@ -51,7 +51,7 @@ pub(crate) struct Engine {
     pub store: Store,
     pub cores: Arc<Cores>,
     pub gpu: Gpu,
-    pub windows: Arc<WindowTables>,
+    pub networks: Networks,
     pub workspaces: Arc<Workspaces>,
     /// Held by a search that keeps the boards that it has seen, so that one memory limit holds for all threads.
     pub memory_turn: Arc<Mutex<()>>,
@@ -77,10 +77,11 @@ impl Engine {
             settings.threads,
             settings.on_device_note.clone(),
         );
+        let networks = Networks::new(store.loaded.lock().shelf.clone(), settings.on_device_note.clone());
         Engine {
             cores: Cores::new(settings.threads).into(),
             gpu,
-            windows: WindowTables::new(store.level).into(),
+            networks,
             settings,
             store,
             workspaces,
@@ -91,11 +92,11 @@ impl Engine {
     }
 
     pub(super) fn share_caches_of(&mut self, other: &Engine) {
-        let Engine { cores, windows, workspaces, memory_turn, heuristics, .. } = other;
+        self.cores = other.cores.clone();
         self.catalogues = other.catalogues.clone();
-        (self.cores, self.windows) = (cores.clone(), windows.clone());
-        (self.workspaces, self.memory_turn, self.heuristics) =
-            (workspaces.clone(), memory_turn.clone(), heuristics.clone());
+        self.workspaces = other.workspaces.clone();
+        self.memory_turn = other.memory_turn.clone();
+        self.heuristics = other.heuristics.clone();
     }
 
     /// The solver's problem on this shape, from a board that meets its goal.
@@ -236,7 +237,7 @@ impl Engine {
             missing.retain(|table| !self.store.has(table));
             let load = |store: &Store| spec.load_variant(problem, self.table_choices(), store).map(Arc::new);
             if choice == HeuristicChoice::TablesWhenTheyPay {
-                let delay = BuildDelay::for_entries(missing.iter().map(TableKey::class_entries).sum());
+                let delay = BuildDelay::new(missing.iter().map(TableKey::class_entries).sum());
                 Ok(Kept::Variant(spec.without_tables(problem).into(), Some(delay.into())))
             } else if missing.is_empty() || self.may_store_tables_of(problem) {
                 Ok(Kept::Variant(load(&self.store)?, None))

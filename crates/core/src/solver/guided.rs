@@ -5,7 +5,7 @@ use crate::{
     search::{
         Techniques,
         algorithms::{Hook, Priorities, batched_a_star, outgrown_limit},
-        progress::{Bounds, Monitor},
+        progress::Monitor,
         space::{
             Reached, Space,
             variant::{Graph, VariantSpace, with_node_size},
@@ -31,14 +31,12 @@ pub fn guided_search(
     (weight, batch): (f64, usize),
     guide: Guide,
 ) -> Result<Outcome> {
-    let mut outcome = Outcome { unsolvable: !problem.is_solvable(), ..Outcome::default() };
-    if outcome.unsolvable {
-        return Ok(outcome);
+    if !problem.is_solvable() {
+        return Ok(Outcome { unsolvable: true, ..Outcome::default() });
     }
-    outcome.progress.bounds = Bounds::of(problem, Bounds::default());
     let engine = &solver.engine;
     let zero = "zero".parse::<HeuristicSpec>()?.without_tables(problem);
-    let monitor = Monitor::new(outcome, engine.settings.limits, [Some(&engine.store.cancel), None], None);
+    let monitor = Monitor::of(problem, engine.settings.limits, &engine.store.cancel);
     let priorities: Priorities = &mut |nodes| {
         let values = guide(&nodes.iter().map(|(tiles, _)| problem.board_of(tiles)).collect::<Vec<_>>())?;
         if values.len() != nodes.len() || values.iter().any(|value| value.is_nan()) {

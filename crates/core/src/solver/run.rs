@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Algorithm, Board, Goal, Limit, Problem, Result, Technique,
-    approx::{BeamTurns, LargeTurns, RunBeam, is_large, reduce},
+    approx::{BeamTurns, Beams, Effort, LargeTurns, greedy_beam_in, is_large, reduce},
     heuristic::{Estimator, Loaded, additive::Additive, variant::VariantHeuristic},
     search::{
         Iterations, Sides, TreeOptions, UpperBounds,
@@ -25,6 +25,8 @@ use crate::{
     sys::available_memory,
 };
 
+/// Up to this size a search with tables proves any board soon enough.
+pub(super) const PROVED_CELLS: usize = 16;
 const DEFAULT_MEMORY_LIMIT: u64 = 2_000_000_000;
 /// Up to this many cells A* cannot take much memory, and asking the system would take longer than the search.
 const TINY_CELLS: usize = 10;
@@ -42,17 +44,14 @@ impl Run<'_> {
     pub fn run(&self) -> Result<()> {
         let Run { engine, problem, plan, monitor } = *self;
         let has_beams = plan.techniques.has(Technique::Beam);
-        if is_large(problem.rules().shape) && has_beams && monitor.limits.time.is_some() {
-            monitor.off_the_clock(|| engine.windows.prepare(problem.position()))?;
-        }
         if !problem.is_standard() {
             self.run_variant()?;
         } else if let Method::Textbook { algorithm, .. } = plan.method {
             self.run_standard(algorithm)?;
         } else {
-            self.with_sides(plan.techniques.has(Technique::SideChoice), |sides, run_beam| {
+            self.with_sides(plan.techniques.has(Technique::SideChoice), |sides| {
                 let _busy = engine.cores.occupy();
-                self.deepen(sides, &mut *self.beams(sides, run_beam));
+                self.deepen(sides, &mut *self.turns(sides, self.beams()));
             })?;
         }
         let owes_solution = monitor.limit() == Some(Limit::Time) || has_beams;
@@ -63,7 +62,7 @@ impl Run<'_> {
     }
 
     /// Calls `work` with the problem's tree from the start, and with the one from the goal too if `both` and there is one.
-    pub fn with_sides<R>(&self, both: bool, work: impl FnOnce(&Sides, RunBeam) -> R) -> Result<R> {
+    pub fn with_sides<R>(&self, both: bool, work: impl FnOnce(&Sides) -> R) -> Result<R> {
         let Run { engine, problem, plan, monitor } = *self;
         // A tree with no heuristic would take for ever to list solutions.
         let choice = match plan.heuristic {
@@ -75,7 +74,7 @@ impl Run<'_> {
             let (heuristic, _) = monitor.off_the_clock(|| engine.variant_heuristic(problem, choice))?;
             return Ok(with_node_size!(problem.tiles().len(), CELLS => {
                 let graph = self.graph::<CELLS>(problem, &heuristic);
-                work(&Sides(vec![&graph]), &|beam, _| beam.run_in(&graph))
+                work(&Sides(vec![&graph]))
             }));
         }
         let heuristic = monitor.off_the_clock(|| engine.standard_heuristic(problem, choice))?;
@@ -91,19 +90,25 @@ impl Run<'_> {
         let roots = if both { vec![start, &reversed] } else { vec![start] };
         let trees = grow_trees(&heuristic, &roots, options, Some(&engine.gpu))?;
         let sides = Sides(trees.iter().map(|tree| &**tree).collect());
-        Ok(work(&sides, &|beam, side| beam.run_from(&sides, side, start)))
+        Ok(work(&sides))
     }
 
     fn graph<'a, const CELLS: usize>(&self, problem: &'a Problem, heuristic: &'a VariantHeuristic) -> Graph<'a, CELLS> {
         Graph::new(problem, heuristic, self.plan.techniques, self.engine.store.level)
     }
 
-    fn beams<'a>(&'a self, sides: &'a Sides, run_beam: RunBeam<'a>) -> Box<dyn UpperBounds + 'a> {
-        let Run { engine, problem, plan, monitor } = *self;
-        if is_large(problem.rules().shape) && plan.techniques.has(Technique::Beam) {
-            return Box::new(LargeTurns::new(problem, run_beam, &engine.windows, monitor, &engine.cores));
+    fn beams(&self) -> Beams<'_> {
+        let Run { engine, problem, monitor, .. } = *self;
+        Beams { problem, networks: &engine.networks, greedy: None, monitor, cores: &engine.cores }
+    }
+
+    /// The schedule by which the beams take turns with the proof.
+    fn turns<'a>(&self, sides: &'a Sides, beams: Beams<'a>) -> Box<dyn UpperBounds + 'a> {
+        let is_on = self.plan.techniques.has(Technique::Beam);
+        if is_large(self.problem.rules().shape) && is_on {
+            return Box::new(LargeTurns::new(beams));
         }
-        Box::new(BeamTurns::new((sides, run_beam), problem.position(), plan.techniques, monitor, &engine.cores))
+        Box::new(BeamTurns::new(sides, beams, is_on))
     }
 
     fn deepen(&self, sides: &Sides, beams: &mut dyn UpperBounds) {
@@ -156,8 +161,11 @@ impl Run<'_> {
         let Run { engine, problem, plan, monitor } = *self;
         loop {
             let (heuristic, delay) = monitor.off_the_clock(|| engine.variant_heuristic(problem, plan.heuristic))?;
+            // The coach limits each hint, and on a small board its player would rather wait once for proofs.
+            let is_small = problem.tiles().len() <= PROVED_CELLS;
+            let limit = if is_small { engine.settings.limits.time } else { monitor.limits.time };
             let ran = monitor.delaying_build(
-                delay,
+                delay.map(|delay| delay.payer(limit)),
                 || with_node_size!(problem.tiles().len(), CELLS => self.run_graph::<CELLS>(&heuristic)),
             );
             if let Some(result) = ran {
@@ -181,9 +189,10 @@ impl Run<'_> {
             };
             return self.run_textbook(space, problem.arrangement().tiles());
         };
-        let (sides, run_beam): (_, RunBeam) = (Sides(vec![&graph]), &|beam, _| beam.run_in(&graph));
         let _busy = engine.cores.occupy();
-        let mut beams = self.beams(&sides, run_beam);
+        let sides = Sides(vec![&graph]);
+        let greedy = |width, effort: Effort| greedy_beam_in(&graph, width, effort, monitor);
+        let mut beams = self.turns(&sides, Beams { greedy: Some(&greedy), ..self.beams() });
         let mut space = VariantSpace::new(&graph);
         // A checkpoint with iterations goes on with them. If A* runs out of memory, IDA* takes over.
         if may_try_a_star && space.suits_a_star() && monitor.with(|progress| progress.iterations.is_empty()) {

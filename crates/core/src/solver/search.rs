@@ -119,7 +119,7 @@ impl<'a> Search<'a> {
             &problem,
             Some(&mut |cost, run| {
                 let (mut replayed, monitor) = (Ok(()), run.monitor);
-                run.with_sides(false, |sides, _| {
+                run.with_sides(false, |sides| {
                     sides.tree(0).each_solution(cost, &mut monitor.counter(), &mut |moves| {
                         replayed = replay(&problem, moves);
                         replayed.is_ok() && visit(moves).is_continue()
@@ -163,7 +163,7 @@ impl<'a> Search<'a> {
                         return Ok(false);
                     };
                     Run { problem: &problem.restarted_at(&child)?, ..*run }
-                        .with_sides(false, |sides, _| sides.tree(0).has_solution(left, &mut monitor.counter()))
+                        .with_sides(false, |sides| sides.tree(0).has_solution(left, &mut monitor.counter()))
                 };
                 for step in Move::ALL.into_iter().filter(|_| cost > 0) {
                     let mut turns = (1..=longest_turn).map(|run| starts_solution(&vec![step; run]));
@@ -247,7 +247,7 @@ impl<'a> Search<'a> {
         let plan = Plan::for_iterations(&problem, &self.engine.settings)?;
         let monitor = self.monitor(Outcome::default());
         let run = Run { engine: self.engine, problem: &problem, plan: &plan, monitor: &monitor };
-        let mut share = run.with_sides(plan.techniques.has(Technique::SideChoice), |sides, _| {
+        let mut share = run.with_sides(plan.techniques.has(Technique::SideChoice), |sides| {
             search::search_share(sides, bound.into(), share, shares, &monitor)
         })?;
         if let Some(moves) = &share.moves {
@@ -273,7 +273,7 @@ impl<'a> Search<'a> {
         let problem = self.problem()?;
         let plan = Plan::for_iterations(&problem, &self.engine.settings)?;
         let conclusion = Run { engine: self.engine, problem: &problem, plan: &plan, monitor: &monitor }
-            .with_sides(false, |sides, _| {
+            .with_sides(false, |sides| {
                 sides.tree(0).each_solution(bound.into(), &mut monitor.counter(), &mut |_| true)
             })?;
         if conclusion == Conclusion::Stopped { Err(Error::cancelled()) } else { Ok(monitor.finish().generated()) }
@@ -289,7 +289,7 @@ impl<'a> Search<'a> {
         let start = problem.position();
         let distance: u64 = start.tiles().map(|(cell, home)| u64::from(start.shape().distance(cell, home))).sum();
         let run = Run { engine: self.engine, problem: &problem, plan: &plan, monitor: &monitor };
-        run.with_sides(plan.techniques.has(Technique::SideChoice), |sides, _| {
+        run.with_sides(plan.techniques.has(Technique::SideChoice), |sides| {
             sides.0.iter().filter_map(|tree| tree.sampled_nodes(distance + 2 * steps)).min()
         })
     }

@@ -43,6 +43,19 @@ impl Cores {
         self.busy.fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_more).ok().map(|_| Busy(self))
     }
 
+    /// Calls `task` once on this thread, and once on each core that is idle now.
+    pub fn on_each_idle(&self, task: impl Fn() + Sync) {
+        thread::scope(|scope| {
+            for busy in std::iter::from_fn(|| self.borrow()).collect::<Vec<_>>() {
+                let _ = thread::Builder::new().spawn_scoped(scope, || {
+                    let _busy = busy;
+                    task();
+                });
+            }
+            task();
+        });
+    }
+
     /// Calls `task` until it returns false, on this thread and on every core that is or falls idle.
     pub fn drain(&self, task: impl Fn() -> bool + Sync) {
         let drained = AtomicBool::new(false);

@@ -9,5 +9,4 @@ mod sweeps;
 
 pub(super) use classes::build_classes;
 pub(super) use payload::build;
-pub(crate) use payload::build_in_memory;
 pub use plan::{PlannedTable, TablePlan};

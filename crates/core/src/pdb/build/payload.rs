@@ -18,7 +18,7 @@ use crate::{
             file::{self, Image},
         },
     },
-    sys::{Level, Zeroed, in_pool, with_cpu},
+    sys::{Level, Zeroed, with_cpu},
 };
 
 /// Hears how far a build is, from 0 to 1, and may stop it with an error.
@@ -34,11 +34,6 @@ pub(crate) fn build(id: TableId, cohorts: Arc<Cohorts>, level: Level, on_progres
         return Err(Error::invalid(format!("{} has values over 254, which is the limit", id.file_name())));
     }
     PatternTable::checked(image.seal(&TableKey::Pattern(id), histogram)?, id, cohorts)
-}
-
-/// A table so small that it is not worth storing, or building on more than one thread.
-pub(crate) fn build_in_memory(id: TableId, level: Level) -> Result<PatternTable> {
-    in_pool(1, || build(id, Arc::new(Cohorts::new(id.shape, id.tiles())), level, &|_| Ok(())))
 }
 
 fn zero_aware(

@@ -41,7 +41,7 @@ pub(crate) struct Store {
 pub(crate) struct LoadedTables {
     tables: HashMap<TableKey, Kind>,
     cohorts: HashMap<(Shape, usize), Arc<Cohorts>>,
-    shelf: Option<Arc<dyn TableShelf>>,
+    pub shelf: Option<Arc<dyn TableShelf>>,
 }
 
 impl LoadedTables {

@@ -2,7 +2,8 @@
 
 /// Keeps the bytes of tables by name, as a browser's storage does.
 ///
-/// What it gives back is checked as a file is. A table that is missing or damaged is built again.
+/// What it gives back is checked as a file is. A table that is missing or damaged is built again. In a browser it
+/// is also asked to read the learned beam's `.weights` files, which the module does not hold.
 pub trait TableShelf: Send + Sync {
     /// Whether it holds this table.
     fn has(&self, name: &str) -> bool;

@@ -1,7 +1,7 @@
 //! Beam search: breadth-first, but it keeps only the most promising nodes of each depth, and no board twice.
 //!
-//! It proves nothing beyond the heuristic's value for the start. `approx/beam.rs` is the same search on the standard
-//! puzzle's kernels and on all cores, which the default search uses for its early solutions.
+//! It proves nothing beyond the heuristic's value for the start. The default search gets its early solutions from
+//! the learned beam in `approx`, and for other costs and goals from the greedy beam here too.
 
 use super::{Hook, Searched, Stop};
 use crate::{

@@ -1,20 +1,15 @@
 //! The scalar kernel, which takes one node at a time, under any heuristic and on any shape.
 
-use std::hash::BuildHasher;
-
 use super::{TreeOptions, depth_first::DepthFirst, small};
 use crate::{
     Move, Technique,
     heuristic::Estimator,
     search::{
         progress::NodeCounter,
-        tree::{Automaton, Candidate, Children, Conclusion, Expander, Layer, Node, Tree, WorkUnits, automaton, layer},
+        tree::{Automaton, Conclusion, Node, Tree, WorkUnits},
     },
     sys::with_cpu,
 };
-
-/// A layer's nodes each hold a board of up to this many cells.
-const LAYER_CELLS: usize = 64;
 
 /// A tree that is searched one node at a time, under any heuristic.
 pub(crate) struct ScalarTree<'a, E: Estimator> {
@@ -83,50 +78,5 @@ impl<E: Estimator> Tree for ScalarTree<'_, E> {
     fn split(&self, bound: u64, wanted: usize, counter: &mut NodeCounter) -> Option<WorkUnits> {
         let best_first = self.options.techniques.has(Technique::Ordering);
         WorkUnits::split(self.estimator, &self.automaton, &self.root, bound as u32, wanted, best_first, counter)
-    }
-
-    fn first_layer(&self, _: u32) -> Option<Box<dyn Layer + '_>> {
-        let shape = self.root.position.shape();
-        let mut homes = [0; LAYER_CELLS];
-        homes.get_mut(..shape.cells())?.copy_from_slice(self.root.position.homes());
-        let expander = ScalarExpander { tree: self, automaton: Automaton::new(shape, false) };
-        Some(layer(expander, (homes, self.root.state, automaton::START)))
-    }
-}
-
-struct ScalarExpander<'a, E: Estimator> {
-    tree: &'a ScalarTree<'a, E>,
-    automaton: Automaton,
-}
-
-impl<E: Estimator> Expander for ScalarExpander<'_, E> {
-    type Node = ([u8; LAYER_CELLS], E::State, automaton::State);
-
-    fn expand(&self, parents: &[Self::Node], left: u32, children: &mut Children<Self::Node>) -> u64 {
-        let estimator = self.tree.estimator;
-        let mut position = self.tree.root.position.clone();
-        let mut generated = 0;
-        for (parent, (homes, state, pruning)) in (0..).zip(parents) {
-            position.arrange(&homes[..position.shape().cells()]);
-            for step in Move::each_in(self.automaton.moves(*pruning, position.blank())) {
-                generated += 1;
-                let slide = position.step(step);
-                let child = estimator.slide(state, &position, slide);
-                if estimator.value(&child) <= left {
-                    let mut homes = *homes;
-                    homes.swap(slide.from(), slide.to());
-                    let is_goal = estimator.value(&child) == 0 && position.is_solved();
-                    let candidate = Candidate {
-                        hash: children.hasher.hash_one(homes),
-                        guess: estimator.guess(&child),
-                        parent,
-                        step,
-                    };
-                    children.add((homes, child, self.automaton.after(*pruning, step)), candidate, is_goal);
-                }
-                position.apply(slide.reversed());
-            }
-        }
-        generated
     }
 }

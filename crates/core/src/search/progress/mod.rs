@@ -10,7 +10,7 @@ mod record;
 mod trace;
 
 pub(crate) use bounds::Bounds;
-pub(crate) use build_delay::BuildDelay;
+pub(crate) use build_delay::{BuildDelay, Payer};
 pub use checkpoint::Checkpoint;
 pub(crate) use ledger::{TreeId, UnitLedger};
 pub use monitor::Limits;

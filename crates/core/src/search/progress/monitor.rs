@@ -2,17 +2,14 @@
 //! every few thousand nodes.
 
 use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicBool, AtomicU64, Ordering},
-    },
+    sync::atomic::{AtomicBool, AtomicU64, Ordering},
     time::Duration,
 };
 
 use parking_lot::Mutex;
 
-use super::{Bounds, BuildDelay, Limit, Outcome, Progress, Traced, Tracer};
-use crate::sys::Instant;
+use super::{Bounds, Limit, Outcome, Payer, Progress, Traced, Tracer};
+use crate::{Problem, sys::Instant};
 
 const NODES_BETWEEN_POLLS: u64 = 1 << 12;
 const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(100);
@@ -48,7 +45,7 @@ struct Shared {
     outcome: Outcome,
     next_report: Duration,
     /// While the search goes without its tables: the delay of their build, and the search time already taken off it.
-    delay: Option<(Arc<BuildDelay>, Duration)>,
+    delay: Option<(Payer, Duration)>,
     is_waiting_for_tables: bool,
 }
 
@@ -76,6 +73,13 @@ impl<'a> Monitor<'a> {
             observer,
             shared,
         }
+    }
+
+    /// A monitor for a search that has no checkpoint and no observer.
+    pub fn of(problem: &Problem, limits: Limits, cancel: &'a AtomicBool) -> Monitor<'a> {
+        let mut outcome = Outcome::default();
+        outcome.progress.bounds = Bounds::of(problem, Bounds::default());
+        Monitor::new(outcome, limits, [Some(cancel), None], None)
     }
 
     /// A monitor with a record of its own, which stops when this one's time is up or it is cancelled.
@@ -120,7 +124,7 @@ impl<'a> Monitor<'a> {
 
     /// Runs a search whose time counts against the `delay` of its tables' build. If the delay runs out first, the search
     /// is stopped and this gives `None`. The bounds stand then, and the forecasts for the weaker heuristic are forgotten.
-    pub fn delaying_build<R>(&self, delay: Option<Arc<BuildDelay>>, search: impl FnOnce() -> R) -> Option<R> {
+    pub fn delaying_build<R>(&self, delay: Option<Payer>, search: impl FnOnce() -> R) -> Option<R> {
         self.shared.lock().delay = delay.map(|delay| (delay, self.elapsed()));
         let result = search();
         let mut shared = self.shared.lock();
@@ -133,6 +137,14 @@ impl<'a> Monitor<'a> {
         let Outcome { progress, limit, .. } = &mut shared.outcome;
         (*limit, progress.iterations, progress.units, progress.predicted, progress.beam_width) = Default::default();
         None
+    }
+
+    /// Does work that tables would not speed up, so that its time brings their build no nearer.
+    pub fn without_delay(&self, work: impl FnOnce()) {
+        let delay = self.shared.lock().delay.take();
+        let started = self.elapsed();
+        work();
+        self.shared.lock().delay = delay.map(|(delay, paid)| (delay, paid + self.elapsed().saturating_sub(started)));
     }
 
     /// Whether the solution is as good as it was asked to be, and that is proved.
@@ -266,8 +278,7 @@ impl NodeCounter<'_> {
             ..
         } = &mut *shared
         {
-            delay.pay(now.saturating_sub(std::mem::replace(paid, now)));
-            *is_waiting_for_tables = delay.has_run_out();
+            *is_waiting_for_tables = delay.pay(now.saturating_sub(std::mem::replace(paid, now)));
             *limit = is_waiting_for_tables.then_some(Limit::Cancelled);
         }
         if let Some(observer) = monitor.observer.filter(|_| now >= shared.next_report) {

@@ -1,6 +1,6 @@
 //! The seam between the one proof loop and the code compiled for each heuristic and processor.
 
-use super::{Layer, WorkUnits};
+use super::WorkUnits;
 use crate::{Move, heuristic::additive::Additive, search::progress::NodeCounter};
 
 /// What a search within a bound comes to.
@@ -81,10 +81,6 @@ pub(crate) trait Tree: Sync {
 
     /// Cuts an iteration into about `wanted` units, unless the counter stops it.
     fn split(&self, bound: u64, wanted: usize, counter: &mut NodeCounter) -> Option<WorkUnits>;
-
-    /// The root, as the first layer of a search for solutions of up to `longest` moves. There is none if the heuristic
-    /// rules those out, or the board is too large.
-    fn first_layer(&self, longest: u32) -> Option<Box<dyn Layer + '_>>;
 
     /// Whether it has a [search under a ceiling](Tree::search_under_ceiling).
     fn has_ceiling(&self) -> bool {

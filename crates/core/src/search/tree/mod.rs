@@ -3,12 +3,10 @@
 
 pub(crate) mod automaton;
 mod interface;
-mod layer;
 mod node;
 mod split;
 
 pub(crate) use automaton::Automaton;
 pub(crate) use interface::{Attempt, Choice, Conclusion, Finding, Purpose, Tree, WideTree};
-pub(crate) use layer::{Candidate, Children, Expander, Layer, PARENTS_IN_A_TASK, layer};
 pub(crate) use node::Node;
 pub(crate) use split::WorkUnits;

@@ -14,9 +14,11 @@
 mod claim;
 mod replay;
 mod review;
+mod shortcuts;
 mod verdict;
 
 pub use claim::Claim;
 pub use claim::{Body, MOST_REPORTED_MOVES, Solution, Steps};
 pub use review::ReviewedMove;
+pub use shortcuts::Shortcut;
 pub use verdict::{Finding, Judge, Verdict};

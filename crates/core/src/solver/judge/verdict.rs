@@ -3,18 +3,17 @@
 use std::time::Duration;
 
 use super::{
-    Body, Claim, MOST_REPORTED_MOVES, ReviewedMove, Solution, Steps,
+    Body, Claim, MOST_REPORTED_MOVES, ReviewedMove, Shortcut, Solution, Steps,
     replay::{likely_slip, replay},
     review::review,
 };
 use crate::{
     Cost, Move, Outcome, Result, Solver, Status, Wording,
     batch::{Job, Task},
+    solver::run::PROVED_CELLS,
     words,
 };
 
-/// Up to this size, every board's optimum is soon proved.
-const PROVED_CELLS: usize = 16;
 /// How long to look for the optimum of a larger board, if the solver has no limit of its own.
 const TIME_FOR_A_LARGE_BOARD: Duration = Duration::from_secs(2);
 
@@ -71,6 +70,8 @@ pub struct Verdict {
     pub message: String,
     /// Each legal move, if the judge [reviews](Judge::reviewing).
     pub review: Option<Vec<ReviewedMove>>,
+    /// The stretches that can be made shorter, if the judge reviews and could not prove every distance.
+    pub shortcuts: Vec<Shortcut>,
 }
 
 /// Judges claims with a solver's help.
@@ -136,12 +137,23 @@ impl<'a> Judge<'a> {
     }
 
     fn judge(&self, job: &Job, claim: Option<&Claim>, optimum: Option<&Outcome>) -> Result<Verdict> {
-        let (length, optimal_length, cost, optimal_cost, illegal_move, message, review) = Default::default();
+        let (length, optimal_length, cost, optimal_cost, illegal_move, message, review, shortcuts) = Default::default();
         let index = job.index;
         let name = job.name.clone();
         let finding = Finding::Invalid;
-        let mut verdict =
-            Verdict { index, name, finding, length, optimal_length, cost, optimal_cost, illegal_move, message, review };
+        let mut verdict = Verdict {
+            index,
+            name,
+            finding,
+            length,
+            optimal_length,
+            cost,
+            optimal_cost,
+            illegal_move,
+            message,
+            review,
+            shortcuts,
+        };
         let unreadable =
             |error: &crate::Error, place: &str| (finding, error.clone().at(place).worded(self.wording).to_string());
         (verdict.finding, verdict.message) = match (&job.task, claim) {
@@ -196,7 +208,10 @@ impl<'a> Judge<'a> {
         let length = steps.count();
         verdict.length = Some(length);
         if self.is_reviewing && task.problem.is_solvable() {
-            verdict.review = Some(review(self.solver, &task.problem, &replayed.moves, self.time_limit(task))?);
+            let (moves, shortcuts) =
+                review(self.solver, &task.problem, &replayed.moves, optimum, self.time_limit(task))?;
+            verdict.review = Some(moves);
+            verdict.shortcuts = shortcuts;
         }
         let moves = words::count(length, "move");
         if !replayed.reaches_goal {

@@ -3,10 +3,8 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use super::Game;
-use crate::{Board, Limit, Move, Outcome, Problem, Search, Solver, Status};
+use crate::{Board, Limit, Move, Outcome, Problem, Search, Solver, Status, solver::run::PROVED_CELLS};
 
-/// Up to this size a search always proves the standard puzzle soon enough.
-const PROVED_CELLS: usize = 16;
 const TIME_FOR_A_HINT: Duration = Duration::from_millis(700);
 const MOST_BOARDS_KEPT: usize = 200_000;
 /// Sums of the same weights in another order may differ by this much.

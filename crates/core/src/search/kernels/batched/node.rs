@@ -40,12 +40,6 @@ impl<L: Lanes> Budget<L> {
         self.left() - (self.slack().0 << 1)
     }
 
-    /// The sum of both views.
-    #[inline(always)]
-    pub fn guess(self) -> L {
-        (self.left() - self.slack().0 - self.slack().1) << 1
-    }
-
     /// Lower for a node that is likelier to lead to a solution soon: one near its end, with slack to spare.
     #[inline(always)]
     pub fn priority(self) -> L {
@@ -173,12 +167,6 @@ impl<const LINES: usize> PackedNode<LINES> {
     #[inline(always)]
     pub fn trail(&self) -> Trail {
         Trail(bytemuck::cast_slice(&self.0)[1])
-    }
-
-    /// The first view's patterns, which tell boards apart.
-    #[inline(always)]
-    pub fn identity(&self) -> &[u32] {
-        &self.words()[Self::PATTERNS..][..Self::PATTERN_COUNT]
     }
 
     #[inline(always)]

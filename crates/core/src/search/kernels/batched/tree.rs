@@ -6,8 +6,7 @@ use super::{
     Lookups,
     ceiling::Ceiling,
     frontier::Policy,
-    node::{PackedNode, Trail},
-    pipeline::{MAX_PARENTS, Pipeline},
+    node::PackedNode,
     rounds::{End, Rounds},
     workspace::Loan,
 };
@@ -20,13 +19,10 @@ use crate::{
     search::{
         kernels::{gpu::GpuTree, scalar::ScalarTree},
         progress::NodeCounter,
-        tree::{
-            Attempt, Automaton, Candidate, Children, Choice, Conclusion, Expander, Layer, Node, Tree, WideTree,
-            WorkUnits, layer,
-        },
+        tree::{Attempt, Choice, Conclusion, Node, Tree, WideTree, WorkUnits},
         views::SampledTree,
     },
-    sys::{Level, with_cpu},
+    sys::with_cpu,
 };
 
 pub(crate) struct Batched<'a, const LINES: usize> {
@@ -163,46 +159,5 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
 
     fn on_gpu(&self) -> Option<&dyn WideTree> {
         self.on_gpu.as_ref().map(|tree| tree as _)
-    }
-
-    fn first_layer(&self, longest: u32) -> Option<Box<dyn Layer + '_>> {
-        let automaton = Automaton::new(self.scalar.root.position.shape(), false);
-        // Slack is held in a byte.
-        let root = self.lookups.pack(&self.scalar.root, longest.min(self.estimate() as u32 + 400), &automaton)?;
-        Some(layer(BatchedExpander { lookups: &self.lookups, level: self.scalar.options.level, automaton }, root))
-    }
-}
-
-struct BatchedExpander<'a, const LINES: usize> {
-    lookups: &'a Lookups<'a, LINES>,
-    level: Level,
-    automaton: Automaton,
-}
-
-impl<const LINES: usize> Expander for BatchedExpander<'_, LINES> {
-    type Node = PackedNode<LINES>;
-
-    fn expand(&self, parents: &[Self::Node], _: u32, children: &mut Children<Self::Node>) -> u64 {
-        let mut pipeline = Pipeline::new(self.lookups, &self.automaton);
-        let mut waiting = 0..parents.len() as u16;
-        let mut generated = 0;
-        with_cpu!(self.level, cpu => loop {
-            for nth in 0..pipeline.stage_three(cpu).1 {
-                let (lane, child) = pipeline.survivor(nth);
-                let mut node = parents[child.parent().0 as usize];
-                pipeline.grow(&mut node, Trail::EMPTY, lane, child);
-                let parent = child.parent().0 as u16;
-                let step = Move::ALL[child.step().0 as usize];
-                let hash = children.hash(node.identity());
-                let guess = node.budget().guess().0;
-                children.add(node, Candidate { hash, guess, parent, step }, node.budget().estimate().0 == 0);
-            }
-            pipeline.stage_two(cpu, parents);
-            generated += pipeline.admit(parents, waiting.by_ref().take(MAX_PARENTS)) as u64;
-            if pipeline.is_empty() && waiting.is_empty() {
-                break generated;
-            }
-            pipeline.stage_one(cpu, parents);
-        })
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     Move,
     search::{
         progress::NodeCounter,
-        tree::{Conclusion, Layer, Tree, WorkUnits},
+        tree::{Conclusion, Tree, WorkUnits},
     },
 };
 
@@ -107,9 +107,5 @@ impl<const CELLS: usize> Tree for Graph<'_, CELLS> {
         let promise = |at: usize| if self.is_ordered { nodes[at].g as f32 + nodes[at].guess } else { 0.0 };
         leaves.sort_by(|&a, &b| promise(a).total_cmp(&promise(b)));
         Some(WorkUnits::of_prefixes(leaves.into_iter().map(|at| path_to(&nodes, at))))
-    }
-
-    fn first_layer(&self, _: u32) -> Option<Box<dyn Layer + '_>> {
-        None
     }
 }
