@@ -8,6 +8,7 @@ mod frame;
 mod output_file;
 mod read;
 mod spreadsheet;
+mod stored_record;
 pub mod svg;
 mod trace;
 mod values;

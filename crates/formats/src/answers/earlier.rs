@@ -101,7 +101,7 @@ impl Earlier {
                 task.known_solution = known.min_by_key(|moves| task.problem.units_of(moves));
             }
             let stands = record.meets(&job, &writer, standard);
-            job.stored = (stands || record.fields["status"] != "invalid").then(|| record.into_stored(stands).into());
+            job.stored = (stands || record.fields.0["status"] != "invalid").then(|| record.into_stored(stands).into());
             job
         }))
     }

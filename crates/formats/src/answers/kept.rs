@@ -18,6 +18,7 @@ use super::{AnswerFormat, AnswerWriter, fields, text};
 use crate::{
     read_claims,
     spreadsheet::{csv_field, csv_fields},
+    stored_record::{RecordFormat, StoredRecord},
 };
 
 /// Every stored CSV has the columns up to this one. Others are only ever added after it.
@@ -29,17 +30,10 @@ fn open(output: &Path) -> Result<BufReader<File>> {
     File::open(output).map(BufReader::new).map_err(|cause| Error::io("read", output, &cause))
 }
 
-/// Reads one record of JSON Lines or CSV. In CSV, an odd number of quotes means that a field goes on past the line.
-fn read_record(reader: &mut impl BufRead, is_csv: bool) -> io::Result<(Vec<u8>, bool)> {
-    let (mut record, mut quotes) = (Vec::new(), 0);
-    loop {
-        let start = record.len();
-        reader.read_until(b'\n', &mut record)?;
-        quotes += record[start..].iter().filter(|&&byte| is_csv && byte == b'"').count();
-        let has_ended = record[start..].ends_with(b"\n");
-        if !has_ended || quotes % 2 == 0 {
-            return Ok((record, has_ended));
-        }
+fn record_format(writer: &AnswerWriter) -> RecordFormat {
+    match writer.style.format {
+        AnswerFormat::Csv => RecordFormat::Csv { delimiter: b',', titles: writer.columns.clone() },
+        _ => RecordFormat::Jsonl,
     }
 }
 
@@ -54,21 +48,20 @@ pub(super) struct Standard {
 /// A whole record of JSON Lines or CSV.
 pub(super) struct OldRecord {
     pub text: String,
-    pub fields: Value,
+    pub fields: StoredRecord,
 }
 
 /// The whole records of a file, from some byte on.
 pub(super) struct OldRecords {
     reader: BufReader<File>,
-    /// The columns, if the file is CSV.
-    columns: Option<Vec<String>>,
+    format: RecordFormat,
 }
 
 impl OldRecords {
     pub fn open(path: &Path, start: u64, writer: &AnswerWriter) -> Result<OldRecords> {
         let mut reader = open(path)?;
         reader.seek(SeekFrom::Start(start)).map_err(|cause| Error::io("read", path, &cause))?;
-        Ok(OldRecords { reader, columns: (writer.style.format == AnswerFormat::Csv).then(|| writer.columns.clone()) })
+        Ok(OldRecords { reader, format: record_format(writer) })
     }
 }
 
@@ -76,29 +69,20 @@ impl Iterator for OldRecords {
     type Item = OldRecord;
 
     fn next(&mut self) -> Option<OldRecord> {
-        let (record, true) = read_record(&mut self.reader, self.columns.is_some()).ok()? else { return None };
-        let text = String::from_utf8_lossy(&record).into_owned();
-        let fields = match &self.columns {
-            Some(columns) => columns.iter().cloned().zip(csv_fields(&text, b',')).collect(),
-            None => serde_json::from_str(&text).unwrap_or_default(),
-        };
-        Some(OldRecord { text, fields })
+        let (text, true) = self.format.read(&mut self.reader).ok()? else { return None };
+        Some(OldRecord { fields: self.format.parse(&text).unwrap_or_default(), text })
     }
 }
 
 impl OldRecord {
-    fn number(&self, name: &str) -> Option<f64> {
-        csv_field(&self.fields[name]).parse().ok()
-    }
-
     pub fn index(&self) -> u64 {
-        self.number("index").unwrap_or_default() as u64
+        self.fields.number("index").unwrap_or_default() as u64
     }
 
     /// Whether it is for this job, and is written as the writer would write it.
     pub fn answers(&self, job: &Job, writer: &AnswerWriter) -> bool {
         let expected = fields::json_value(&Answer::unsearched(job.clone()), &writer.style);
-        let found = &self.fields;
+        let found = &self.fields.0;
         let on_one_line = |value: &Value| words::on_one_line(&csv_field(value));
         let agrees = |name: &&str| on_one_line(&expected[name]) == on_one_line(&found[name]);
         // A board can also be invalid for the heuristic in use, and is then written without its tiles.
@@ -112,16 +96,16 @@ impl OldRecord {
     }
 
     fn parsed(&self, letters: &str) -> Option<Vec<Move>> {
-        csv_field(&self.fields["moves_of"]).parse::<MovesOf>().ok()?.parse(letters).ok()
+        self.fields.text("moves_of").parse::<MovesOf>().ok()?.parse(letters).ok()
     }
 
     pub fn moves(&self) -> Option<Vec<Move>> {
-        self.number("length").and_then(|_| self.parsed(&csv_field(&self.fields["moves"])))
+        self.fields.number("length").and_then(|_| self.parsed(&self.fields.text("moves")))
     }
 
     /// Whether all that can be checked without a search is so: its solutions reach the goal, and its figures fit them.
     pub fn is_true(&self, job: &Job) -> bool {
-        let status = csv_field(&self.fields["status"]);
+        let status = self.fields.text("status");
         let Some(problem) = job.task.as_ref().ok().map(|task| &task.problem).filter(|_| status != "invalid") else {
             return status == "invalid";
         };
@@ -130,38 +114,40 @@ impl OldRecord {
         };
         let cost = problem.cost_of(&moves);
         let is_cost = |figure: f64| (figure - cost).abs() <= 1e-9 * cost;
-        let is_bound_true = self.number("lower_bound").is_some_and(|bound| match status == Status::Optimal.name() {
-            true => is_cost(bound),
-            false => bound <= cost && status == Status::Bounded.name(),
-        });
+        let is_bound_true =
+            self.fields.number("lower_bound").is_some_and(|bound| match status == Status::Optimal.name() {
+                true => is_cost(bound),
+                false => bound <= cost && status == Status::Bounded.name(),
+            });
         let is_as_good = |other: Vec<Move>| problem.is_solved_by(&other) && is_cost(problem.cost_of(&other));
         problem.is_solved_by(&moves)
-            && self.number("length") == Some(moves.len() as f64)
-            && self.number("cost").is_none_or(is_cost)
+            && self.fields.number("length") == Some(moves.len() as f64)
+            && self.fields.number("cost").is_none_or(is_cost)
             && is_bound_true
-            && csv_field(&self.fields["solutions"]).split_whitespace().all(|it| self.parsed(it).is_some_and(is_as_good))
+            && self.fields.text("solutions").split_whitespace().all(|it| self.parsed(it).is_some_and(is_as_good))
     }
 
     /// Whether a search with today's options could have ended with this answer.
     pub fn meets(&self, job: &Job, writer: &AnswerWriter, Standard { limits, is_any_solution_good }: Standard) -> bool {
         // A search stops a little short of some limits.
-        let has_reached = |name: &str, limit: Option<f64>| limit.is_some_and(|it| self.number(name) >= Some(0.9 * it));
+        let has_reached =
+            |name: &str, limit: Option<f64>| limit.is_some_and(|it| self.fields.number(name) >= Some(0.9 * it));
         let is_out_of_time = has_reached("seconds", limits.time.map(|time| time.as_secs_f64()));
         let is_out_of_nodes = has_reached("generated", limits.nodes.map(|nodes| nodes as f64));
-        let cost = self.number("cost").or(self.number("length"));
-        let lower_bound = self.number("lower_bound");
+        let cost = self.fields.number("cost").or(self.fields.number("length"));
+        let lower_bound = self.fields.number("lower_bound");
         let is_within = |factor: f64| cost.zip(lower_bound).is_some_and(|(cost, bound)| cost <= factor * bound + 1e-9);
         let has_all_that_is_wanted = match writer.style.wanted {
-            Wanted::FirstMoves => !self.fields["optimal_moves"].is_null(),
+            Wanted::FirstMoves => !self.fields.0["optimal_moves"].is_null(),
             Wanted::List(most) => {
-                let listed = csv_field(&self.fields["solutions"]).split(' ').count() as f64;
-                Some(listed) == self.number("solution_count")
-                    && (listed >= most as f64 || csv_field(&self.fields["solutions_complete"]) == "true")
+                let listed = self.fields.text("solutions").split(' ').count() as f64;
+                Some(listed) == self.fields.number("solution_count")
+                    && (listed >= most as f64 || self.fields.text("solutions_complete") == "true")
             }
-            Wanted::Count => csv_field(&self.fields["solutions_complete"]) == "true",
+            Wanted::Count => self.fields.text("solutions_complete") == "true",
             _ => true,
         };
-        match (&*csv_field(&self.fields["status"]), &*csv_field(&self.fields["stopped_by"])) {
+        match (&*self.fields.text("status"), &*self.fields.text("stopped_by")) {
             ("invalid", _) => job.task.is_err(),
             ("unsolvable", _) => true,
             ("optimal", "") => has_all_that_is_wanted,
@@ -177,12 +163,12 @@ impl OldRecord {
 
     pub fn into_stored(self, stands: bool) -> StoredAnswer {
         StoredAnswer {
-            status: csv_field(&self.fields["status"]),
-            length: self.number("length").map(|length| length as u32),
-            lower_bound: self.number("lower_bound"),
-            solution_count: self.number("solution_count").map(|count| count as u64),
+            status: self.fields.text("status"),
+            length: self.fields.number("length").map(|length| length as u32),
+            lower_bound: self.fields.number("lower_bound"),
+            solution_count: self.fields.number("solution_count").map(|count| count as u64),
             // Results of format 1 that have no `cost` give no cause for a stop.
-            is_finished: !self.fields["cost"].is_null() && csv_field(&self.fields["stopped_by"]).is_empty(),
+            is_finished: !self.fields.0["cost"].is_null() && self.fields.text("stopped_by").is_empty(),
             text: self.text,
             stands,
         }
@@ -203,19 +189,19 @@ pub(super) fn keep_records(
     };
     let is_csv = writer.style.format == AnswerFormat::Csv;
     let (first, is_whole) =
-        read_record(&mut open(output)?, is_csv).map_err(|cause| Error::io("read", output, &cause))?;
+        record_format(writer).read(&mut open(output)?).map_err(|cause| Error::io("read", output, &cause))?;
     if !is_whole {
         let start = if is_csv { writer.columns.join(",") } else { "{".into() };
-        let is_torn = start.bytes().zip(&first).all(|(expected, &found)| expected == found);
+        let is_torn = start.bytes().zip(first.bytes()).all(|(expected, found)| expected == found);
         return if is_torn { Ok(Vec::new()) } else { Err(foreign(1)) };
     }
     if is_csv {
-        let header = csv_fields(&String::from_utf8_lossy(&first), b',');
+        let header = csv_fields(&first, b',');
         if !writer.columns.starts_with(&header) || !header.iter().any(|name| name == LAST_COLUMN_OF_FORMAT_1) {
             return Err(foreign(1));
         }
         writer.columns = header;
-        writer.count_written(&first);
+        writer.count_written(first.as_bytes());
     }
     let mut open_jobs = Vec::new();
     for (number, record) in (1 + u64::from(is_csv)..).zip(OldRecords::open(output, writer.written.0, writer)?) {

@@ -5,53 +5,64 @@ use std::{
     io::{BufRead, BufReader, Read},
 };
 
-use serde_json::Value;
 use taquin_core::{Error, Result};
 use taquin_study::{Comparison, Figures, Listing};
 
 use super::{ComparisonReport, provenance::Provenance};
 use crate::{
     Encoding,
-    spreadsheet::{csv_field, unguarded},
+    stored_record::{RecordFormat, StoredRecord},
 };
 
 /// Each row, with the line on which it starts.
-fn rows(input: impl Read + 'static) -> Box<dyn Iterator<Item = (u64, Result<Value, String>)>> {
+fn rows(input: impl Read) -> impl Iterator<Item = (u64, Result<StoredRecord>)> {
     let mut input = BufReader::new(Encoding::default().decode(input));
-    if input.fill_buf().is_ok_and(|start| start.starts_with(b"{")) {
-        let lines = (1..).zip(input.lines()).filter(|(_, line)| !line.as_ref().is_ok_and(|it| it.trim().is_empty()));
-        let parse = |line: std::io::Result<String>| {
-            serde_json::from_str(&line.map_err(|it| it.to_string())?).map_err(|_| "this is not a line of JSON".into())
-        };
-        return Box::new(lines.map(move |(number, line)| (number, parse(line))));
+    let (mut format, mut next_line) = (RecordFormat::Jsonl, 1);
+    if !input.fill_buf().is_ok_and(|start| start.starts_with(b"{")) {
+        format = RecordFormat::csv(&format.read(&mut input).unwrap_or_default().0, b',');
+        next_line += 1;
     }
-    let mut reader = csv::Reader::from_reader(input);
-    let titles = reader.headers().cloned().unwrap_or_default();
-    Box::new(reader.into_records().map(move |row| match row {
-        Ok(row) => {
-            (row.position().map_or(0, csv::Position::line), Ok(titles.iter().zip(row.iter().map(unguarded)).collect()))
+    std::iter::from_fn(move || {
+        loop {
+            let (line, text) = match format.read(&mut input) {
+                Ok((text, _)) if text.is_empty() => return None,
+                Ok((text, _)) => (next_line, text),
+                Err(cause) => return Some((next_line, Err(Error::invalid(cause.to_string())))),
+            };
+            next_line += text.lines().count() as u64;
+            if !text.trim().is_empty() {
+                return Some((line, whole_row(&format, &text)));
+            }
         }
-        Err(cause) => (cause.position().map_or(0, csv::Position::line), Err(cause.to_string())),
-    }))
+    })
 }
 
-fn figures(row: &Value) -> Option<Figures> {
-    let text = |name: &str| csv_field(&row[name]);
-    let number = |name: &str| csv_field(&row[name]).parse::<f64>().ok();
-    let is_optimal = text("status") == "optimal";
+fn whole_row(format: &RecordFormat, text: &str) -> Result<StoredRecord> {
+    let row = format.parse(text)?;
+    match format {
+        RecordFormat::Csv { titles, .. } if !titles.iter().all(|title| row.has(title)) => {
+            Err(Error::invalid("this row has fewer columns than the header"))
+        }
+        _ => Ok(row),
+    }
+}
+
+fn figures(row: &StoredRecord) -> Option<Figures> {
+    let is_optimal = row.text("status") == "optimal";
     // Rows with no `stopped_by` cannot tell a weighted search that ended from one that was cut short.
-    let is_finished = is_optimal || row.get("stopped_by").is_some() && text("stopped_by").is_empty();
-    let is_sound = |name: &&str| number(name).is_some() || text(name).is_empty() && text("status") == "estimated";
-    let has_cost = number("cost").or(number("length")).is_some() || !is_optimal;
+    let is_finished = is_optimal || row.has("stopped_by") && row.text("stopped_by").is_empty();
+    let is_sound =
+        |name: &&str| row.number(name).is_some() || row.text(name).is_empty() && row.text("status") == "estimated";
+    let has_cost = row.number("cost").or(row.number("length")).is_some() || !is_optimal;
     let mut figures = Figures::default();
-    figures.estimate = number("initial_h")?;
-    figures.is_searched = number("generated").is_some();
-    figures.cost = number("cost").or(number("length")).filter(|_| is_finished);
+    figures.estimate = row.number("initial_h")?;
+    figures.is_searched = row.number("generated").is_some();
+    figures.cost = row.number("cost").or(row.number("length")).filter(|_| is_finished);
     figures.is_optimal = is_optimal;
-    figures.generated = number("generated").unwrap_or(0.0) as u64;
-    figures.expanded = number("expanded").unwrap_or(0.0) as u64;
-    figures.peak_stored = number("peak_stored").unwrap_or(0.0) as u64;
-    figures.seconds = number("seconds").unwrap_or(0.0);
+    figures.generated = row.number("generated").unwrap_or(0.0) as u64;
+    figures.expanded = row.number("expanded").unwrap_or(0.0) as u64;
+    figures.peak_stored = row.number("peak_stored").unwrap_or(0.0) as u64;
+    figures.seconds = row.number("seconds").unwrap_or(0.0);
     (["generated", "expanded", "seconds"].iter().all(is_sound) && has_cost).then_some(figures)
 }
 
@@ -69,17 +80,18 @@ impl ComparisonReport {
         let mut boards = HashSet::new();
         for (line, row) in rows(input) {
             let fault = |cause: &str| Error::invalid(cause).at(format!("{source}:{line}"));
-            let row = row.map_err(|cause| fault(&cause))?;
-            let label = taquin_core::words::on_one_line(&csv_field(
-                row.get("heuristic").ok_or_else(|| fault("this is no row of a comparison"))?,
-            ));
-            provenance.add_row(&row);
-            boards.insert(csv_field(&row["index"]));
-            if ["invalid", "unsolvable"].contains(&csv_field(&row["status"]).as_str()) {
+            let row = row.map_err(|cause| fault(cause.message()))?;
+            if !row.has("heuristic") {
+                return Err(fault("this is no row of a comparison"));
+            }
+            let label = taquin_core::words::on_one_line(&row.text("heuristic"));
+            provenance.add_row(&row.0);
+            boards.insert(row.text("index"));
+            if ["invalid", "unsolvable"].contains(&row.text("status").as_str()) {
                 continue;
             }
             let figures = figures(&row).ok_or_else(|| fault("a figure of this row is missing, or is no number"))?;
-            if index.replace(row["index"].clone()).is_some_and(|last| last != row["index"]) {
+            if index.replace(row.text("index")).is_some_and(|last| last != row.text("index")) {
                 if runs.len() != comparison.entrants.len() {
                     return Err(fault("the board above lacks a row for some entrant"));
                 }
@@ -93,7 +105,7 @@ impl ComparisonReport {
                 return Err(fault("this board has other entrants than the first one has"));
             }
             comparison.boards_in_all += usize::from(runs.is_empty());
-            runs.push((figures, row["stopped_by"] == "interrupt", csv_field(&row["claimed_length"]).parse().ok()));
+            runs.push((figures, row.text("stopped_by") == "interrupt", row.text("claimed_length").parse().ok()));
             // The first board's entrants are known only once it is over, so it is added anew with each row.
             if runs.len() == comparison.entrants.len() {
                 if !has_all_entrants {
