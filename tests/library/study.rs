@@ -114,6 +114,13 @@ fn a_tuned_partition_fits_its_budget_and_solves_optimally() {
 }
 
 #[test]
+fn a_difficulty_keeps_its_time_limit_unless_it_is_given_another() {
+    let difficulty = taquin::study::Difficulty::new(10..=20).unwrap();
+    assert_eq!(difficulty.clone().time_limit(None), difficulty);
+    assert_ne!(difficulty.clone().time_limit(std::time::Duration::ZERO), difficulty);
+}
+
+#[test]
 fn boards_of_a_range_of_lengths_lie_in_it() {
     for (shape, lengths) in [("3x3", 10..=25), ("6x6", 60..=60), ("8x8", 100..=130)] {
         let (goal, difficulty) = (goal(shape), taquin::study::Difficulty::new(lengths.clone()).unwrap());

@@ -1,7 +1,6 @@
 //! Costs and goals as JSON values, which CSV fields are made from too.
 
 use serde_json::Value;
-
 use taquin_core::{Cost, Goal};
 
 /// A whole number is written with no point.

@@ -75,10 +75,10 @@ impl Difficulty {
         Difficulty { lengths: length..=length, ..*self }
     }
 
-    /// How long the search for one board may take.
+    /// How long the search for one board may take. `None` leaves that as it is.
     #[must_use]
     pub fn time_limit(self, limit: impl Into<Option<Duration>>) -> Self {
-        Self { time_limit: limit.into(), ..self }
+        Self { time_limit: limit.into().or(self.time_limit), ..self }
     }
 }
 
@@ -111,10 +111,8 @@ impl Hunt<'_> {
                 "no board of that length was found in time; allow more time, or a range of lengths such as 70-90",
             ));
         }
-        let search = known
-            .into_iter()
-            .fold(self.solver.search(board).towards(self.goal), |search, known| search.known_solution(known));
-        let outcome = left.into_iter().chain(time).min().map_or(search, |time| search.time_limit(time)).solve()?;
+        let search = self.solver.search(board).towards(self.goal).time_limit(left.into_iter().chain(time).min());
+        let outcome = known.map_or(search, |known| search.known_solution(known)).solve()?;
         (self.on_try)(&outcome);
         if outcome.limit() == Some(Limit::Cancelled) { Err(Error::cancelled()) } else { Ok(outcome) }
     }

@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use rand_pcg::{Pcg64, rand_core::Rng};
-
 use taquin_core::{Board, Cost, Error, Goal, Move, Problem, Result, words};
 
 /// Makes boards for a goal. A seed gives the same boards on every platform.

@@ -42,7 +42,8 @@ impl Grader {
     /// A board of this length, of which `wanted` are still to come. Lengths must not fall from call to call.
     pub fn next(
         &mut self,
-        (length, wanted): (u32, u64),
+        length: u32,
+        wanted: u64,
         generator: &mut BoardGenerator,
         solver: &Solver,
         on_try: &dyn Fn(&Outcome),

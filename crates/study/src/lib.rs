@@ -15,8 +15,10 @@ mod tune;
 pub use accuracy::Accuracy;
 pub use agents::{legal_moves, step};
 pub use check::{Counterexample, HeuristicCheck, check_heuristic};
-pub use compare::{Comparison, Configuration, Effort, Entrant, Figures, Ratio, Row, Run, SharedGuide, Summary};
-pub use compare::{Listing, Point, SavedRun};
+pub use compare::{
+    Comparison, Configuration, Effort, Entrant, Figures, Listing, Point, Ratio, Row, Run, SavedRun, SharedGuide,
+    Summary,
+};
 pub use difficulty::Difficulty;
 pub use generate::{BoardGenerator, Distinct};
 pub use predict::Predictor;

@@ -37,13 +37,15 @@ impl Recipe {
         let Recipe { count, walk, length, per_length, is_unsolvable, is_distinct, time_limit } = self;
         let fault = match (walk, &length, per_length) {
             (Some(_), Some(_), _) => Some("a walk cannot go with a length"),
-            (Some(LONGEST_WALK..), ..) if walk > Some(LONGEST_WALK) => Some("a walk has up to 10,000,000 moves"),
+            (Some(moves), ..) if moves > LONGEST_WALK => Some("a walk has up to 10,000,000 moves"),
             (Some(_), ..) | (_, Some(_), _) if is_unsolvable => Some("an unsolvable board has no walk and no length"),
             (_, None, Some(_)) => Some("a number for each length needs a range of lengths"),
             (.., Some(_)) if count.is_some() => Some("a number for each length cannot go with a count"),
             _ => None,
         };
-        fault.map_or(Ok(()), |fault| Err(Error::invalid(fault)))?;
+        if let Some(fault) = fault {
+            return Err(Error::invalid(fault));
+        }
         let length = length.map(|length| length.time_limit(time_limit));
         let mut generator = BoardGenerator::new(&solver.goal().board(shape)?, seed);
         let mut graded = None;
@@ -61,9 +63,9 @@ impl Recipe {
             let mut draw = || match (walk, &length, &mut graded) {
                 _ if solver.is_cancelled() => Err(Error::cancelled()),
                 (.., Some((shortest, _, each, grader))) => {
-                    let place = (*shortest + (made / *each) as u32, *each - made % *each);
+                    let length = *shortest + (made / *each) as u32;
                     let board;
-                    (board, solution) = grader.next(place, &mut generator, solver, on_try)?;
+                    (board, solution) = grader.next(length, *each - made % *each, &mut generator, solver, on_try)?;
                     Ok(board)
                 }
                 (Some(moves), ..) => Ok(generator.walk(moves)),

@@ -1,7 +1,6 @@
 //! Boards by their distance from a goal, found by breadth-first search.
 
 use hashbrown::HashSet;
-
 use taquin_core::{Board, Move};
 
 /// The boards at distance 0, 1, 2, and so on, each layer in a fixed order. It ends after the farthest.

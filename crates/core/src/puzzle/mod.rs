@@ -16,13 +16,11 @@ mod symmetry;
 mod text;
 mod units;
 
-pub use board::Board;
-pub use board::{name_tiles, tile_set_fault};
+pub use board::{Board, name_tiles, tile_set_fault};
 pub use cost::Cost;
 pub use goal::Goal;
 pub use moves::Move;
-pub use notation::MOST_MOVES;
-pub use notation::{MovesOf, Notation};
+pub use notation::{MOST_MOVES, MovesOf, Notation};
 use parity::Parity;
 pub use partial::PartialBoard;
 pub use position::{Position, Slide};

@@ -23,7 +23,6 @@ pub use builder::SolverBuilder;
 pub use front::Solver;
 pub use guided::{Guide, guided_search};
 pub use insight::Estimates;
-pub use options::{LimitOptions, Options, TechniqueOptions};
-pub use options::{in_range, take_options};
+pub use options::{LimitOptions, Options, TechniqueOptions, in_range, take_options};
 pub use resources::ResourceOptions;
 pub use search::Search;

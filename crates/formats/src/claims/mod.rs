@@ -17,6 +17,5 @@ mod source;
 mod ties;
 
 pub use moves::scramble_of;
-pub use reader::{ClaimReader, read_claims};
-pub use reader::{Handed, with_claims};
+pub use reader::{ClaimReader, Handed, read_claims, with_claims};
 pub use ties::Roster;

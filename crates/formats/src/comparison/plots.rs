@@ -3,7 +3,6 @@
 use std::{collections::BTreeMap, io, ops::Range};
 
 use plotters::{coord::ranged1d::ValueFormatter, prelude::*};
-
 use taquin_core::{Error, ErrorKind, Result};
 use taquin_study::Comparison;
 

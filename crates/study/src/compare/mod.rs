@@ -9,7 +9,6 @@ mod summary;
 
 pub use comparison::{Comparison, Row, Run, SavedRun};
 pub use entrant::{Configuration, Entrant, SharedGuide};
-pub use figures::Figures;
-pub use figures::Listing;
+pub use figures::{Figures, Listing};
 pub use forecast::Point;
 pub use summary::{Effort, Ratio, Summary};

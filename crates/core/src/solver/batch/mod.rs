@@ -20,8 +20,7 @@ mod tally;
 
 pub use answer::{Answer, Solutions, Wanted};
 pub use in_order::Sink;
-pub use job::Tasks;
-pub use job::{Job, Task};
+pub use job::{Job, Task, Tasks};
 pub use run::Batch;
 pub use stored::StoredAnswer;
 pub use tally::Tally;

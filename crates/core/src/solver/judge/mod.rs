@@ -17,8 +17,7 @@ mod review;
 mod shortcuts;
 mod verdict;
 
-pub use claim::Claim;
-pub use claim::{Body, MOST_REPORTED_MOVES, Solution, Steps};
+pub use claim::{Body, Claim, MOST_REPORTED_MOVES, Solution, Steps};
 pub use review::ReviewedMove;
 pub use shortcuts::Shortcut;
 pub use verdict::{Finding, Judge, Verdict};

@@ -3,7 +3,6 @@
 use std::{io::Read, str::FromStr};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-
 use taquin_core::{Error, Result};
 
 /// How bytes stand for text: UTF-8 by default. A byte-order mark overrules it.
