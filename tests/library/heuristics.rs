@@ -99,3 +99,9 @@ fn mean_estimates_are_the_published_ones() {
         assert!((mean - published).abs() < 0.7, "{heuristic}: {mean}");
     }
 }
+
+#[test]
+fn a_heuristic_beside_itself_makes_its_own_nodes() {
+    let nodes = |heuristic| solver(heuristic).build().solve(&board("8 6 7/2 5 4/3 0 1")).unwrap().generated();
+    assert_eq!(nodes("max(4-4,4-4)"), nodes("4-4"));
+}

@@ -37,7 +37,7 @@ fn the_plain_search_counts_as_the_textbook_does() {
 #[test]
 fn the_small_board_search_makes_the_nodes_of_the_general_one() {
     // A maximum takes the general search, and this one has the same values.
-    for (heuristic, general) in [("manhattan", "max(manhattan,misplaced)"), ("misplaced", "max(misplaced,misplaced)")] {
+    for (heuristic, general) in [("manhattan", "max(manhattan,misplaced)"), ("misplaced", "max(misplaced,zero)")] {
         for (shape, automaton) in [("3x3", false), ("2x8", true), ("5x3", false), ("4x4", true)] {
             let mut generator = BoardGenerator::new(&goal(shape), 5);
             let solvers = [heuristic, general]

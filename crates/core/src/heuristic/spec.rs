@@ -1,6 +1,6 @@
 //! Heuristics as users name them.
 
-use std::{fmt, path::PathBuf, str::FromStr, sync::Arc};
+use std::{collections::HashSet, fmt, path::PathBuf, str::FromStr, sync::Arc};
 
 use super::{
     Heuristic, LinearConflict, Loaded, TileDistance,
@@ -272,7 +272,10 @@ impl FromStr for HeuristicSpec {
         if !name.ends_with(')') || name.matches('(').count() != name.matches(')').count() {
             return Err(Error::invalid(format!("the brackets of `{name}` do not match")));
         }
-        let arguments = arguments(&name);
+        // A heuristic beside itself is that heuristic, and then runs on its own kernel.
+        let mut seen = HashSet::new();
+        let mut arguments = arguments(&name);
+        arguments.retain(|argument| seen.insert(argument.clone()));
         if arguments.len() > MAX_PARTS {
             return Err(Error::invalid(format!("max(...) takes up to {MAX_PARTS} heuristics")));
         }
