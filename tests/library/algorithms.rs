@@ -1,12 +1,18 @@
 //! Every algorithm, under every cost and kind of goal, against Dijkstra's algorithm.
 
-use std::sync::{Arc, Mutex, atomic::AtomicBool};
+use std::{
+    collections::{HashSet, VecDeque},
+    sync::{Arc, Mutex, atomic::AtomicBool},
+};
 
-use taquin::{Algorithm, Cost, Error, ErrorKind, Expansion, Limit, Outcome, Search, SolverBuilder, Status, Technique};
+use taquin::{
+    Algorithm, Board, Cost, Error, ErrorKind, Expansion, GoalTest, Limit, Move, Outcome, Priority, Search,
+    SolverBuilder, Status, Technique,
+};
 
 use crate::{
     dijkstra::{each_problem, in_memory, meets, price, sample},
-    truth::{board, textbook},
+    truth::{board, goal, random_boards, textbook},
 };
 
 /// One of the two 8-puzzles that need 31 moves.
@@ -28,6 +34,11 @@ fn solved_unless_unsound(search: Search, algorithm: Algorithm) -> Option<Outcome
 fn an_option_that_cannot_take_effect_is_refused() {
     let plain = || in_memory().plain();
     for (builder, cause) in [
+        (manhattan(Algorithm::AStar).priority(Priority::Xdp), "needs a weight"),
+        (manhattan(Algorithm::Focal).no_reopen(), "reopening"),
+        (manhattan(Algorithm::AStar).heuristic("classic:4-4".parse().unwrap()).no_reopen(), "consistent"),
+        (manhattan(Algorithm::AStar).goal_test(GoalTest::Made), "goal test"),
+        (manhattan(Algorithm::Mm).order("UDLR".parse().unwrap()), "order"),
         (manhattan(Algorithm::Greedy).within(1.1), "within"),
         (manhattan(Algorithm::DepthFirst).within(2.0), "within"),
         (plain().technique(Technique::Fringe, true), "ordering and batching"),
@@ -45,7 +56,14 @@ fn every_algorithm_keeps_its_promise_or_is_refused_by_name() {
     let unweighted = Algorithm::ALL
         .iter()
         .flat_map(|&it| [manhattan(it), in_memory().algorithm(it)].map(|builder| (it, promise(it), builder)));
-    let weighted = [Algorithm::Ida, Algorithm::AStar, Algorithm::Rbfs].map(|it| (it, 1.5, manhattan(it).weight(1.5)));
+    let weighted =
+        [Algorithm::Ida, Algorithm::AStar, Algorithm::Rbfs, Algorithm::Focal, Algorithm::Ees, Algorithm::Dps]
+            .map(|it| (it, 1.5, manhattan(it).weight(1.5)));
+    let a_star = || manhattan(Algorithm::AStar).weight(1.5);
+    let convex = Priority::ALL.iter().map(|&it| a_star().priority(it)).chain([a_star()]);
+    let convex = convex.flat_map(|it| [it.clone(), it.no_reopen()]).map(|it| (Algorithm::AStar, 1.5, it));
+    let late = manhattan(Algorithm::BreadthFirst).goal_test(GoalTest::Taken).order("RDUL".parse().unwrap());
+    let weighted = weighted.into_iter().chain(convex).chain([(Algorithm::BreadthFirst, 1.0, late)]);
     let solvers: Vec<_> =
         unweighted.chain(weighted).map(|(it, factor, builder)| (it, factor, builder.build())).collect();
     let mut solved = [0; Algorithm::ALL.len()];
@@ -131,4 +149,42 @@ fn a_trace_has_each_expansion_below_its_parent() {
         }
         assert!(algorithm != Algorithm::AStar || trace.is_sorted_by(|a, b| a.f <= b.f && b.f == b.g + b.h));
     }
+}
+
+/// The length and the expansions of a course's graph search, in which no board enters the frontier twice.
+fn course_search(start: &Board, order: &str, is_depth_first: bool) -> (u32, u64) {
+    let (mut frontier, mut seen) = (VecDeque::from([(start.clone(), 0)]), HashSet::from([start.clone()]));
+    let mut moves: Vec<Move> = order.chars().filter_map(Move::from_letter).collect();
+    if is_depth_first {
+        moves.reverse();
+    }
+    for expanded in 0.. {
+        let (board, depth) = if is_depth_first { frontier.pop_back() } else { frontier.pop_front() }.unwrap();
+        if board == goal("2x4") {
+            return (depth, expanded);
+        }
+        let children = moves.iter().filter_map(|&step| board.after(&[step]).ok());
+        frontier.extend(children.filter(|child| seen.insert(child.clone())).map(|child| (child, depth + 1)));
+    }
+    unreachable!("the board is solvable")
+}
+
+#[test]
+fn an_order_and_a_late_goal_test_give_a_courses_counts() {
+    for (start, order) in random_boards(&goal("2x4"), 3, 1).iter().zip(["UDLR", "RLDU", "LURD"]) {
+        for algorithm in [Algorithm::BreadthFirst, Algorithm::DepthFirst] {
+            let solver =
+                in_memory().algorithm(algorithm).order(order.parse().unwrap()).goal_test(GoalTest::Taken).build();
+            let outcome = solver.solve(start).unwrap();
+            let expected = course_search(start, order, algorithm == Algorithm::DepthFirst);
+            assert_eq!((outcome.length().unwrap(), outcome.expanded()), expected, "{start}");
+        }
+    }
+}
+
+#[test]
+fn iterative_deepening_expands_no_node_at_its_limit() {
+    // The limit 1 expands the start, and the limit 2 the start and both its children, of which the second leads home.
+    let outcome = in_memory().algorithm(Algorithm::Iddfs).build().solve(&board("1 2 3/4 5 6/0 7 8")).unwrap();
+    assert_eq!((outcome.length(), outcome.expanded()), (Some(2), 1 + 3));
 }

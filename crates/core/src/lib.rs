@@ -26,8 +26,8 @@ pub use heuristic::{Heuristic, HeuristicSpec};
 pub use pdb::{PlannedTable, Table, TableEvent, TablePlan, TableShelf};
 pub use puzzle::{Board, Cost, Goal, Move, MovesOf, Notation, PartialBoard, Position, Problem, Shape, Slide};
 pub use search::{
-    Adapters, Algorithm, Checkpoint, Device, Expansion, Iteration, Limit, Outcome, Share, Status, Technique,
-    quieten_gpu_panics,
+    Adapters, Algorithm, Checkpoint, Device, Expansion, GoalTest, Iteration, Limit, MoveOrder, Outcome, Priority,
+    Share, Status, Technique, quieten_gpu_panics,
 };
 pub use solver::{Guide, guided_search};
 pub use solver::{LimitOptions, Options, Search, Solver, SolverBuilder, TechniqueOptions, batch, judge, play};

@@ -1,6 +1,7 @@
 //! Search. `progress/bounds.rs` is the place to start: it shows why an answer may be called optimal.
 
 // Each line uses only those above it.
+mod conventions;
 mod options;
 
 pub(crate) mod progress;
@@ -20,6 +21,8 @@ mod iterations;
 
 pub(crate) mod algorithms;
 
+pub(crate) use conventions::Conventions;
+pub use conventions::{GoalTest, MoveOrder, Priority};
 pub(crate) use iterations::{Iterations, LARGE_ITERATION, UpperBounds};
 #[cfg(all(test, feature = "gpu"))]
 pub(crate) use kernels::Injected;

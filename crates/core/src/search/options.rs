@@ -34,6 +34,12 @@ pub enum Algorithm {
     /// Depth-first search that never returns to a board. Its solution is usually very long.
     #[strum(serialize = "dfs")]
     DepthFirst,
+    /// Focal search, or A*ε: the fewest moves to go, among the nodes that a weight allows.
+    Focal,
+    /// Explicit Estimation Search, which corrects its estimates as it goes.
+    Ees,
+    /// Dynamic Potential Search.
+    Dps,
 }
 
 crate::named_choices!(Algorithm);
@@ -81,6 +87,9 @@ impl Algorithm {
             Algorithm::Greedy => (8, Nothing, Admissible, Boards),
             Algorithm::Beam => (9, Nothing, Admissible, Boards),
             Algorithm::DepthFirst => (10, Nothing, None, Boards),
+            Algorithm::Focal => (11, Cheapest, Admissible, Boards),
+            Algorithm::Ees => (12, Cheapest, Admissible, Boards),
+            Algorithm::Dps => (13, Cheapest, Admissible, Boards),
         };
         Traits { stored_number, promise, heuristic, memory }
     }

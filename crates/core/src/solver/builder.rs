@@ -9,9 +9,10 @@ use std::{
 
 use super::{Solver, engine::Engine, settings::Settings};
 use crate::{
-    Algorithm, Cost, Device, Expansion, Goal, HeuristicSpec, Kernel, Result, Shape, TableEvent, TableShelf, Technique,
+    Algorithm, Cost, Device, Expansion, Goal, GoalTest, HeuristicSpec, Kernel, MoveOrder, Priority, Result, Shape,
+    TableEvent, TableShelf, Technique,
     pdb::LoadedTables,
-    search::{Techniques, progress::Limits},
+    search::{Conventions, Techniques, progress::Limits},
 };
 
 const MOST_WEIGHT: f64 = 100.0;
@@ -61,21 +62,15 @@ impl Solver {
     /// This solver's goal, tables and threads, with the default search and no limits.
     #[doc(hidden)]
     pub fn with_default_search(&self) -> SolverBuilder {
-        let algorithm = Algorithm::Auto;
-        let techniques = Techniques::ALL;
-        let limits = Limits::default();
-        let weight = None;
-        let width = None;
-        let trace = None;
-        let named_techniques = Techniques::NONE;
         SolverBuilder(Settings {
-            algorithm,
-            techniques,
-            limits,
-            weight,
-            width,
-            trace,
-            named_techniques,
+            algorithm: Algorithm::Auto,
+            techniques: Techniques::ALL,
+            named_techniques: Techniques::NONE,
+            limits: Limits::default(),
+            weight: None,
+            width: None,
+            conventions: Conventions::default(),
+            trace: None,
             ..self.engine.settings.clone()
         })
         .sharing_tables_of(self)
@@ -146,8 +141,32 @@ impl SolverBuilder {
         Self(Settings { width: Some(width), ..self.0 })
     }
 
-    /// Hears each expansion of each search, in order. IDA* then runs as its paper has it, with no technique but
-    /// reflection, ordering and the automaton. The solver gets one thread, so that a batch's searches do not mix.
+    /// What [`Algorithm::AStar`] with a [weight](Self::weight) ranks by, in place of g + W h.
+    pub fn priority(mut self, priority: Priority) -> Self {
+        self.0.conventions.priority = Some(priority);
+        self
+    }
+
+    /// Has [`Algorithm::AStar`] expand no board twice. Its heuristic must then be consistent.
+    pub fn no_reopen(mut self) -> Self {
+        self.0.conventions.never_reopens = true;
+        self
+    }
+
+    /// The order in which a textbook algorithm visits children that are otherwise equal.
+    pub fn order(mut self, order: MoveOrder) -> Self {
+        self.0.conventions.order = Some(order);
+        self
+    }
+
+    /// When breadth-first, depth-first and greedy search test for the goal.
+    pub fn goal_test(mut self, test: GoalTest) -> Self {
+        self.0.conventions.goal_test = Some(test);
+        self
+    }
+
+    /// Hears each expansion of each search, in order. IDA* then runs as its paper has it, with reflection, and with
+    /// ordering and the automaton only if they are switched on by name. The solver gets one thread, so that a batch's searches do not mix.
     pub fn trace(self, listener: impl Fn(&Expansion) + Send + Sync + 'static) -> Self {
         self.trace_until(move |expansion| {
             listener(expansion);

@@ -14,6 +14,7 @@ mod search;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod textbook;
 
 pub mod batch;
 pub mod judge;

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::SolverBuilder;
 #[cfg(feature = "clap")]
 use crate::words::one_of;
-use crate::{Algorithm, Error, Result, Technique};
+use crate::{Algorithm, Error, GoalTest, Priority, Result, Technique};
 
 /// How to search, under the names of the command's flags. Whatever is left out stays as the builder has it.
 ///
@@ -31,6 +31,18 @@ pub struct Options {
     /// How many nodes of each depth the algorithm beam keeps [default: 1000]
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub width: Option<usize>,
+    /// What astar with a --weight ranks by, in place of g + W h
+    #[cfg_attr(feature = "clap", arg(long, value_parser = one_of(Priority::ALL, Priority::name)))]
+    pub priority: Option<Priority>,
+    /// Have astar expand no board twice; the heuristic must be consistent
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub no_reopen: bool,
+    /// The order in which the blank's moves are visited, such as UDLR
+    #[cfg_attr(feature = "clap", arg(long, value_name = "LETTERS"))]
+    pub order: Option<String>,
+    /// Whether bfs, dfs and greedy test a board when it is made or when it is taken [default: made for bfs, else taken]
+    #[cfg_attr(feature = "clap", arg(long, value_parser = one_of(GoalTest::ALL, GoalTest::name)))]
+    pub goal_test: Option<GoalTest>,
     /// When to stop.
     #[cfg_attr(feature = "clap", command(flatten))]
     #[serde(flatten)]
@@ -59,7 +71,7 @@ pub struct LimitOptions {
     /// Stop each search once its solution is proved to cost at most F times the optimum
     #[cfg_attr(feature = "clap", arg(long, value_name = "F"))]
     pub within: Option<f64>,
-    /// Run ida, astar or rbfs with f = g + W h, so that the solution costs at most W times the optimum
+    /// Have ida, astar, rbfs, focal, ees or dps trade cost for speed, up to W times the optimum
     #[cfg_attr(feature = "clap", arg(long, value_name = "W"))]
     pub weight: Option<f64>,
 }
@@ -143,6 +155,11 @@ impl Options {
         let mut settings = self.limits.apply(self.techniques.apply(builder))?.0;
         settings.algorithm = self.algorithm.unwrap_or(settings.algorithm);
         settings.width = self.width.or(settings.width);
+        let conventions = &mut settings.conventions;
+        conventions.priority = self.priority.or(conventions.priority);
+        conventions.never_reopens |= self.no_reopen;
+        conventions.order = self.order.as_deref().map(str::parse).transpose()?.or(conventions.order);
+        conventions.goal_test = self.goal_test.or(conventions.goal_test);
         settings.limits.memory = megabytes("the memory limit", self.memory_limit)?.or(settings.limits.memory);
         Ok(SolverBuilder(settings))
     }

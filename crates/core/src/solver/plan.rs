@@ -1,7 +1,7 @@
 //! Makes every choice about one search, and every refusal. An option either takes effect or is refused here by name.
 
 use super::settings::Settings;
-use crate::{Algorithm, Error, Problem, Result, Technique, search::Techniques};
+use crate::{Algorithm, Error, GoalTest, Problem, Result, Technique, search::Techniques};
 
 /// The width of the beam that is asked for by name, unless the user gives one.
 const USUAL_WIDTH: usize = 1000;
@@ -37,7 +37,7 @@ pub(super) enum HeuristicChoice {
 
 impl Plan {
     pub fn resolve(problem: &Problem, settings: &Settings) -> Result<Plan> {
-        let Settings { algorithm, weight, width, ref heuristic, .. } = *settings;
+        let Settings { algorithm, weight, width, conventions, ref heuristic, .. } = *settings;
         let name = algorithm.name();
         let is_standard = problem.is_standard();
         let refuse = |cause: String| Err(Error::invalid(cause));
@@ -57,7 +57,15 @@ impl Plan {
             ));
         }
 
-        let is_textbook = weight.is_some() || settings.trace.is_some();
+        if conventions.never_reopens && !is_consistent {
+            return refuse(format!(
+                "a search that reopens no board needs a consistent heuristic, and {heuristic} is not known to be one here"
+            ));
+        }
+
+        // A trace or an order shows a course's own search, so nothing is added to that unasked.
+        let is_for_a_course = settings.trace.is_some() || conventions.order.is_some();
+        let is_textbook = weight.is_some() || is_for_a_course;
         let textbook = |algorithm| Method::Textbook {
             algorithm,
             weight: weight.unwrap_or(1.0),
@@ -79,6 +87,9 @@ impl Plan {
                     return refuse(format!("the technique {} {why}", technique.name()));
                 }
                 techniques = techniques.with(technique, false);
+            } else if is_for_a_course && technique != Technique::Reflection && !settings.named_techniques.has(technique)
+            {
+                techniques = techniques.with(technique, false);
             }
         }
 
@@ -87,7 +98,7 @@ impl Plan {
         let choice = match algorithm {
             _ if !algorithm.is_informed() => HeuristicChoice::Zero,
             _ if is_standard || !heuristic.is_default() => HeuristicChoice::Named,
-            _ if algorithm.is_bidirectional() => HeuristicChoice::Distances,
+            _ if algorithm.is_bidirectional() || conventions.never_reopens => HeuristicChoice::Distances,
             _ if is_repeatable => HeuristicChoice::Named,
             _ => HeuristicChoice::TablesWhenTheyPay,
         };
@@ -148,21 +159,40 @@ fn lack(technique: Technique, problem: &Problem, settings: &Settings) -> Option<
 impl Settings {
     /// Refuses the options that go together for no problem.
     pub fn check(&self) -> Result<()> {
-        let name = self.algorithm.name();
-        let takes_weight =
-            matches!(self.algorithm, Algorithm::Auto | Algorithm::Ida | Algorithm::AStar | Algorithm::Rbfs);
-        let cause = match (self.weight, self.width) {
-            (Some(_), _) if !takes_weight => {
-                format!("a weight goes with the algorithms ida, astar and rbfs, and not with {name}")
-            }
-            (_, Some(_)) if self.algorithm != Algorithm::Beam => {
-                format!("a width goes with the algorithm beam, and not with {name}")
-            }
-            _ if self.limits.within.is_some() && !self.algorithm.is_optimal() => {
-                format!("the algorithm {name} promises nothing of a solution's cost, so it cannot go with within")
-            }
-            (_, Some(0)) => "a width must be at least 1".into(),
-            _ => return Ok(()),
+        use Algorithm::*;
+        let Settings { algorithm, conventions, .. } = *self;
+        let usual_test =
+            if matches!(algorithm, BreadthFirst | Beam | Mm | Bae) { GoalTest::Made } else { GoalTest::Taken };
+        let options: [(&str, bool, &[Algorithm]); 6] = [
+            ("a weight", self.weight.is_some(), &[Auto, Ida, AStar, Rbfs, Focal, Ees, Dps]),
+            ("a width", self.width.is_some(), &[Beam]),
+            ("a priority", conventions.priority.is_some(), &[AStar]),
+            ("a ban on reopening", conventions.never_reopens, &[AStar]),
+            (
+                "an order",
+                conventions.order.is_some(),
+                &[Auto, Ida, AStar, BreadthFirst, UniformCost, Iddfs, Rbfs, Greedy, DepthFirst],
+            ),
+            (
+                "that goal test",
+                conventions.goal_test.is_some_and(|test| test != usual_test),
+                &[BreadthFirst, Greedy, DepthFirst],
+            ),
+        ];
+        let name = algorithm.name();
+        let cause = if let Some((option, _, takers)) =
+            options.iter().find(|(_, is_set, takers)| *is_set && !takers.contains(&algorithm))
+        {
+            let takers: Vec<_> = takers.iter().map(|taker| taker.name()).collect();
+            format!("{option} goes with the algorithm {}, and not with {name}", takers.join(" or "))
+        } else if self.limits.within.is_some() && !algorithm.is_optimal() {
+            format!("the algorithm {name} promises nothing of a solution's cost, so it cannot go with within")
+        } else if conventions.priority.is_some() && self.weight.is_none() {
+            "a priority needs a weight".into()
+        } else if self.width == Some(0) {
+            "a width must be at least 1".into()
+        } else {
+            return Ok(());
         };
         Err(Error::invalid(cause))
     }

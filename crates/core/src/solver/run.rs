@@ -10,17 +10,13 @@ use crate::{
     heuristic::{Estimator, Loaded, additive::Additive, variant::VariantHeuristic},
     search::{
         Iterations, Sides, TreeOptions, UpperBounds,
-        algorithms::{
-            Greed, Hook, Priority, Weight, a_star, accept_estimate, beam, bidirectional, breadth_first, deepen, greedy,
-            ida, outgrown_limit, rbfs,
-        },
+        algorithms::{Hook, Weight, a_star, deepen, outgrown_limit},
         grow_trees,
         progress::Monitor,
         space::{
             Afresh, ByTile, Nibbles, Reached, Space, StandardSpace, TableValues,
             variant::{Graph, VariantSpace, with_node_size},
         },
-        tree::Automaton,
     },
     sys::available_memory,
 };
@@ -206,50 +202,8 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// `space` makes the space that leads to the goal, given 0, or to the start, given 1.
-    fn run_textbook<S: Space>(&self, space: impl Fn(usize) -> Result<S>, goal: &[u8]) -> Result<()> {
-        let Run { engine, problem, plan, monitor } = *self;
-        let Method::Textbook { algorithm, weight, width } = plan.method else {
-            unreachable!("the plan has a textbook")
-        };
-        engine.gpu.pass_over();
-        let _turn = algorithm.keeps_boards().then(|| monitor.off_the_clock(|| engine.memory_turn.lock()));
-        let _busy = engine.cores.occupy();
-        let mut forward = space(0)?;
-        let start = Reached::root(forward.node(problem.tiles())?);
-        monitor.with(|progress| progress.estimate = forward.h(&start.node));
-        if forward.is_goal(&start.node) {
-            monitor.bounds(|bounds| bounds.offer(Vec::new()));
-            return Ok(());
-        }
-        let hook = &mut Hook::new(monitor, if algorithm.keeps_boards() { self.memory() } else { 0 });
-        let searched = match algorithm {
-            Algorithm::AStar | Algorithm::UniformCost => a_star(&mut forward, start, Weight(weight), hook),
-            Algorithm::Greedy => greedy(&mut forward, start, Greed::Nearest, hook),
-            Algorithm::DepthFirst => greedy(&mut forward, start, Greed::Deepest, hook),
-            Algorithm::BreadthFirst => breadth_first(&mut forward, start, hook),
-            Algorithm::Beam => beam(&mut forward, start, width, hook),
-            Algorithm::Mm => bidirectional(forward, space(1)?, problem.tiles(), goal, Priority::MeetInTheMiddle, hook),
-            Algorithm::Bae => bidirectional(forward, space(1)?, problem.tiles(), goal, Priority::WithError, hook),
-            Algorithm::Rbfs => rbfs(&mut forward, start, Weight(weight), hook),
-            Algorithm::Auto | Algorithm::Ida | Algorithm::Iddfs => {
-                let automaton = Automaton::for_rules(problem.rules(), plan.techniques.has(Technique::Automaton));
-                ida(&mut forward, start, Weight(weight), &automaton, plan.techniques.has(Technique::Ordering), hook)
-            }
-        };
-        if let Some(limit) = outgrown_limit(searched)? {
-            monitor.stop(limit);
-        }
-        // A search that ignores the heuristic still reports the bound of one that the user has named.
-        if plan.heuristic == HeuristicChoice::Zero && !engine.settings.heuristic.is_default() {
-            let estimate = monitor.off_the_clock(|| engine.estimate(problem))?;
-            accept_estimate(estimate, monitor);
-        }
-        Ok(())
-    }
-
     /// The bytes that searches may take to remember boards.
-    fn memory(&self) -> u64 {
+    pub fn memory(&self) -> u64 {
         let free = (self.problem.tiles().len() > TINY_CELLS).then(available_memory).flatten();
         self.monitor.limits.memory.unwrap_or(DEFAULT_MEMORY_LIMIT).min(free.map_or(u64::MAX, |free| free / 2))
     }

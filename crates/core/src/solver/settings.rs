@@ -11,7 +11,7 @@ use crate::{
     Algorithm, Cost, Device, Goal, HeuristicSpec, Kernel, Problem, TableEvent,
     pdb::LoadedTables,
     search::{
-        AdapterRequest, NoteListener, Slots, Techniques,
+        AdapterRequest, Conventions, NoteListener, Slots, Techniques,
         progress::{Limits, TraceListener},
     },
     sys::cache_folder,
@@ -30,6 +30,7 @@ pub(crate) struct Settings {
     /// What the heuristic's values are multiplied by, in a weighted search.
     pub weight: Option<f64>,
     pub width: Option<usize>,
+    pub conventions: Conventions,
     pub trace: Option<TraceListener>,
     pub folder: Option<PathBuf>,
     /// The most bytes that the default heuristic's tables may take.
@@ -52,10 +53,11 @@ impl Settings {
         let Settings { weight, width, limits: Limits { time, nodes, memory, within }, .. } = self;
         format!(
             "{} {} Techniques({}) Limits {{ time: {time:?}, nodes: {nodes:?}, memory: {memory:?}, within: {within:?} }} \
-             {weight:?} {width:?}",
+             {weight:?} {width:?}{}",
             self.heuristic.identity(),
             self.algorithm.name(),
             self.techniques.bits(),
+            self.conventions.words(),
         )
     }
 
@@ -76,6 +78,7 @@ impl Settings {
         if !problem.is_standard() || *problem.cost() != Cost::SingleTile {
             hasher.update(format!("{:?} {}", problem.rules().wanted, problem.cost()).as_bytes());
         }
+        hasher.update(self.conventions.words().as_bytes());
         hasher.finalize()
     }
 }
@@ -93,6 +96,7 @@ impl Default for Settings {
             limits: Limits::default(),
             weight: None,
             width: None,
+            conventions: Conventions::default(),
             trace: None,
             table_budget: None,
             loaded_tables: None,

@@ -91,12 +91,16 @@ impl SolveArgs {
             (self.count, " --count"),
             (self.optimal_moves, " --optimal-moves"),
             (context.has_twins, " --twins"),
+            (self.options.no_reopen, " --no-reopen"),
         ];
         let values = [
             ("cost", (*context.cost() != Cost::SingleTile).then(|| context.cost().to_string())),
             ("within", self.options.limits.within.map(|factor| factor.to_string())),
             ("weight", self.options.limits.weight.map(|weight| weight.to_string())),
             ("width", self.options.width.map(|width| width.to_string())),
+            ("priority", self.options.priority.map(|priority| priority.name().into())),
+            ("order", self.options.order.clone()),
+            ("goal-test", self.options.goal_test.map(|test| test.name().into())),
             ("notation", self.notation.map(|notation| notation.name().into())),
         ];
         let technique = |(technique, on): (crate::Technique, bool)| {

@@ -21,11 +21,9 @@ pub(crate) fn a_star<S: Space>(space: &mut S, start: Reached<S::Node>, weight: W
             continue;
         }
         hook.prove_or_beat_the_best(weight.lower_bound(f))?;
-        if space.is_goal(&node.node) {
-            hook.offer(closed.path_to(space, &node.node));
-            return Ok(());
-        }
-        hook.trace(space, &node, f as f64, || (open.iter().filter(|(it, _)| closed.may_open(space, it)), open.len()));
+        hook.stop_at_goal(space, &node.node, &closed)?;
+        let waiting = open.iter().filter(|(it, _)| closed.may_open(space, &it.node));
+        hook.trace(space, &node, f as f64, || (waiting.map(|(it, f)| (it.node, f as f64)), open.len()));
         hook.expand(space, &node, &mut children)?;
         for child in children.iter().filter(|child| !S::CLOSES_LATE || weight.f(space, child) <= f) {
             closed.prefetch(space, Some(&child.node));

@@ -28,10 +28,7 @@ pub(crate) fn batched_a_star<S: Space>(
     while open.len() > 0 {
         let unbeaten = std::iter::from_fn(|| open.pop()).filter(|(node, _)| !closed.beats(space, node));
         for (node, _) in unbeaten.take(batch).collect::<Vec<_>>() {
-            if space.is_goal(&node.node) {
-                hook.offer(closed.path_to(space, &node.node));
-                return Ok(());
-            }
+            hook.stop_at_goal(space, &node.node, &closed)?;
             hook.expand(space, &node, &mut children)?;
         }
         for child in children.drain(..) {

@@ -3,12 +3,12 @@
 //! Any call may end the search, so an algorithm passes each on with `?` and otherwise reads like its pseudocode.
 
 use crate::{
-    Error, Iteration, Limit, Move, Result,
+    Error, Iteration, Limit, Move, MoveOrder, Result,
     puzzle::Units,
     search::{
         UpperBounds,
         progress::{FRONTIER_SHOWN, Monitor, NodeCounter, Traced},
-        space::{OutOfMemory, Reached, Space},
+        space::{Closed, OutOfMemory, Reached, Space},
     },
 };
 
@@ -54,6 +54,8 @@ pub(crate) struct Hook<'a> {
     memory: u64,
     /// Looks for solutions now and then, so that the search can leave out whatever cannot beat them.
     pub helper: Option<&'a mut dyn UpperBounds>,
+    /// Children are listed in this order of their moves, if it is not the space's own.
+    pub order: Option<MoveOrder>,
     proved: Option<Units>,
     /// Children whose g + h is above this are left out.
     ceiling: Units,
@@ -64,7 +66,16 @@ pub(crate) struct Hook<'a> {
 impl<'a> Hook<'a> {
     pub fn new(monitor: &'a Monitor<'a>, memory: u64) -> Self {
         let counter = monitor.counter();
-        Hook { monitor, counter, memory, helper: None, proved: None, ceiling: Units::MAX, is_backward: false }
+        Hook {
+            monitor,
+            counter,
+            memory,
+            helper: None,
+            order: None,
+            proved: None,
+            ceiling: Units::MAX,
+            is_backward: false,
+        }
     }
 
     /// Reports that no solution costs less than `bound`.
@@ -113,6 +124,16 @@ impl<'a> Hook<'a> {
         self.monitor.bounds(|bounds| bounds.offer(moves));
     }
 
+    /// Offers the way to a board that the closed list holds, and ends the search, if that board is a goal.
+    #[inline(always)]
+    pub(super) fn stop_at_goal<S: Space>(&self, space: &S, node: &S::Node, closed: &Closed<S>) -> Searched {
+        if !space.is_goal(node) {
+            return Ok(());
+        }
+        self.offer(closed.path_to(space, node));
+        Err(Stop::Over)
+    }
+
     /// The cost of the best solution, or the largest number if there is none.
     pub(super) fn best_cost(&self) -> Units {
         self.monitor.bounds(|bounds| bounds.upper()).unwrap_or(Units::MAX)
@@ -146,6 +167,9 @@ impl<'a> Hook<'a> {
     ) -> Searched {
         self.counter.expanded += nodes.len() as u64;
         let generated = space.expand(nodes, banned, self.ceiling, children)?;
+        if let Some(order) = self.order {
+            children.sort_by_key(|child| order.place_of(child.turn.step));
+        }
         if self.counter.allows(generated) { Ok(()) } else { Err(Stop::Over) }
     }
 

@@ -41,6 +41,11 @@ pub(crate) fn ida<S: Space>(
                 hook.offer(path.iter().flat_map(|turn| turn.moves()).collect());
                 return Ok(());
             }
+            // Any other board needs one more move, so at the bound it is tested and not expanded.
+            if node.g >= bound {
+                next_bound = next_bound.min(node.g + 1);
+                continue;
+            }
             let waiting = open.iter().rev().map(|(it, ..)| (it.node, weight.f(space, it) as f64));
             hook.trace(space, &node, weight.f(space, &node) as f64, || (waiting, open.len()));
             hook.expand_all(space, &[node], Automaton::banned(state), &mut children)?;

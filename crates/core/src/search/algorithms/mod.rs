@@ -3,8 +3,11 @@
 mod a_star;
 mod beam;
 mod bidirectional;
+mod bounded;
 mod breadth_first;
+mod convex;
 mod deepening;
+mod depth_first;
 mod greedy;
 mod guided;
 mod hook;
@@ -14,10 +17,13 @@ mod weight;
 
 pub(crate) use a_star::a_star;
 pub(crate) use beam::{beam, greedy_beam};
-pub(crate) use bidirectional::{Priority, bidirectional};
+pub(crate) use bidirectional::{Meeting, bidirectional};
+pub(crate) use bounded::{Dps, Ees, Focal, bounded_search};
 pub(crate) use breadth_first::breadth_first;
+pub(crate) use convex::convex_a_star;
 pub(crate) use deepening::deepen;
-pub(crate) use greedy::{Greed, greedy};
+pub(crate) use depth_first::depth_first;
+pub(crate) use greedy::greedy;
 pub(crate) use guided::{Priorities, batched_a_star};
 pub(crate) use hook::{Hook, accept_estimate, outgrown_limit};
 use hook::{Searched, Stop};

@@ -88,6 +88,11 @@ pub(crate) trait Space {
         self.h(node) as f32
     }
 
+    /// An estimate of the moves from this node to the goal, whatever they cost.
+    fn moves_to_go(&self, node: &Self::Node) -> u64 {
+        self.h(node)
+    }
+
     fn is_goal(&self, node: &Self::Node) -> bool;
 
     fn key(&self, node: &Self::Node) -> Self::Key;

@@ -85,10 +85,10 @@ impl<N: Copy> Open<N> {
     }
 
     /// Every node with its priority, in the order in which they would be taken.
-    pub fn iter(&self) -> impl Iterator<Item = (N, f64)> {
-        self.tops.iter().flat_map(|(&(priority, _), &top)| {
+    pub fn iter(&self) -> impl Iterator<Item = (Reached<N>, Units)> {
+        self.tops.iter().flat_map(|(&(priority, Reverse(g)), &top)| {
             let links = std::iter::successors(self.links.get(top as usize), |link| self.links.get(link.below as usize));
-            links.map(move |link| (link.node, priority as f64))
+            links.map(move |&Link { node, turn, .. }| (Reached { node, g, turn }, priority))
         })
     }
 }

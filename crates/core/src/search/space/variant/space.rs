@@ -62,6 +62,15 @@ impl<const CELLS: usize> Space for VariantSpace<'_, CELLS> {
         node.guess
     }
 
+    fn moves_to_go(&self, node: &Node<CELLS>) -> u64 {
+        let Graph { rules, heuristic, .. } = &self.graph;
+        if rules.has_even_weights() {
+            return node.h;
+        }
+        let steps = |tile: usize| heuristic.distance(tile as u8, node.cells[tile]) / rules.weights[tile];
+        (1..self.kinds.len()).map(steps).sum()
+    }
+
     fn is_goal(&self, node: &Node<CELLS>) -> bool {
         node.h == 0
     }

@@ -1,0 +1,80 @@
+//! The details in which papers and courses differ, for the same algorithm.
+
+use std::str::FromStr;
+
+use crate::{Error, Move, Result};
+
+/// What weighted A* expands first, for a weight w (Chen and Sturtevant, 2019 and 2021). The least comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Priority {
+    /// A convex downward parabola, which is near A* at the start and spends its slack towards the goal.
+    Xdp,
+    /// A convex upward parabola, which spends its slack at the start.
+    Xup,
+    /// Piecewise: A* while g < h, and then a weight of 2w - 1.
+    PwXd,
+}
+
+/// When a board is tested for the goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum GoalTest {
+    /// When it is made, as a child.
+    Made,
+    /// When it is taken, to be expanded.
+    Taken,
+}
+
+crate::named_choices!(Priority, GoalTest);
+
+/// The order in which the blank's moves are visited. Parsing takes the four letters, as in `UDLR`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MoveOrder([Move; 4]);
+
+impl MoveOrder {
+    pub(crate) fn reversed(mut self) -> MoveOrder {
+        self.0.reverse();
+        self
+    }
+
+    pub(crate) fn place_of(self, step: Move) -> Option<usize> {
+        self.0.iter().position(|&other| other == step)
+    }
+}
+
+impl FromStr for MoveOrder {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<MoveOrder> {
+        let moves: Option<Vec<Move>> = text.to_uppercase().chars().map(Move::from_letter).collect();
+        let order = moves.and_then(|moves| moves.try_into().ok()).map(MoveOrder);
+        order
+            .filter(|order| Move::ALL.iter().all(|step| order.0.contains(step)))
+            .ok_or_else(|| Error::invalid(format!("an order has each of U, D, L and R once, and `{text}` does not")))
+    }
+}
+
+/// Whatever is left out is as the algorithm usually has it.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Conventions {
+    pub priority: Option<Priority>,
+    pub never_reopens: bool,
+    pub order: Option<MoveOrder>,
+    pub goal_test: Option<GoalTest>,
+}
+
+impl Conventions {
+    /// A word for each one that is set, with a space before it. Checkpoints store this text.
+    pub fn words(self) -> String {
+        let words = [
+            self.priority.map(|priority| priority.name().into()),
+            self.never_reopens.then(|| "no-reopen".into()),
+            self.order.map(|order| order.0.map(Move::letter).iter().collect()),
+            self.goal_test.map(|test| test.name().into()),
+        ];
+        words.into_iter().flatten().map(|word: String| format!(" {word}")).collect()
+    }
+}

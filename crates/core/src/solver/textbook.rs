@@ -1,0 +1,73 @@
+//! Runs the textbook algorithm that a plan names, in any space.
+
+use super::{
+    plan::{HeuristicChoice, Method},
+    run::Run,
+};
+use crate::{
+    Algorithm, GoalTest, Result, Technique,
+    search::{
+        Conventions,
+        algorithms::{
+            Dps, Ees, Focal, Hook, Meeting, Weight, a_star, accept_estimate, beam, bidirectional, bounded_search,
+            breadth_first, convex_a_star, depth_first, greedy, ida, outgrown_limit, rbfs,
+        },
+        space::{Reached, Space},
+        tree::Automaton,
+    },
+};
+
+impl Run<'_> {
+    /// `space` makes the space that leads to the goal, given 0, or to the start, given 1.
+    pub fn run_textbook<S: Space>(&self, space: impl Fn(usize) -> Result<S>, goal: &[u8]) -> Result<()> {
+        let Run { engine, problem, plan, monitor } = *self;
+        let Method::Textbook { algorithm, weight, width } = plan.method else {
+            unreachable!("the plan has a textbook")
+        };
+        engine.gpu.pass_over();
+        let _turn = algorithm.keeps_boards().then(|| monitor.off_the_clock(|| engine.memory_turn.lock()));
+        let _busy = engine.cores.occupy();
+        let mut forward = space(0)?;
+        let start = Reached::root(forward.node(problem.tiles())?);
+        monitor.with(|progress| progress.estimate = forward.h(&start.node));
+        if forward.is_goal(&start.node) {
+            monitor.bounds(|bounds| bounds.offer(Vec::new()));
+            return Ok(());
+        }
+        let hook = &mut Hook::new(monitor, if algorithm.keeps_boards() { self.memory() } else { 0 });
+        let Conventions { priority, never_reopens, order, goal_test } = engine.settings.conventions;
+        // An open list gives its newest node first, so the child that is to come first goes in last.
+        let keeps_order = !algorithm.keeps_boards() || algorithm == Algorithm::BreadthFirst;
+        hook.order = order.map(|order| if keeps_order { order } else { order.reversed() });
+        let weight = Weight(weight);
+        let searched = match algorithm {
+            Algorithm::AStar if priority.is_some() || never_reopens => {
+                convex_a_star(&mut forward, start, weight, priority, !never_reopens, hook)
+            }
+            Algorithm::AStar | Algorithm::UniformCost => a_star(&mut forward, start, weight, hook),
+            Algorithm::Focal => bounded_search(&mut forward, start, weight, &mut Focal::default(), hook),
+            Algorithm::Ees => bounded_search(&mut forward, start, weight, &mut Ees::new(weight), hook),
+            Algorithm::Dps => bounded_search(&mut forward, start, weight, &mut Dps::default(), hook),
+            Algorithm::Greedy => greedy(&mut forward, start, goal_test.unwrap_or(GoalTest::Taken), hook),
+            Algorithm::DepthFirst => depth_first(&mut forward, start, goal_test.unwrap_or(GoalTest::Taken), hook),
+            Algorithm::BreadthFirst => breadth_first(&mut forward, start, goal_test.unwrap_or(GoalTest::Made), hook),
+            Algorithm::Beam => beam(&mut forward, start, width, hook),
+            Algorithm::Mm => bidirectional(forward, space(1)?, problem.tiles(), goal, Meeting::InTheMiddle, hook),
+            Algorithm::Bae => bidirectional(forward, space(1)?, problem.tiles(), goal, Meeting::WithError, hook),
+            Algorithm::Rbfs => rbfs(&mut forward, start, weight, hook),
+            Algorithm::Auto | Algorithm::Ida | Algorithm::Iddfs => {
+                let automaton = Automaton::for_rules(problem.rules(), plan.techniques.has(Technique::Automaton));
+                ida(&mut forward, start, weight, &automaton, plan.techniques.has(Technique::Ordering), hook)
+            }
+        };
+        if let Some(limit) = outgrown_limit(searched)? {
+            monitor.stop(limit);
+        }
+        // A search that ignores the heuristic still reports the bound of one that the user has named.
+        if plan.heuristic == HeuristicChoice::Zero && !engine.settings.heuristic.is_default() {
+            let estimate = monitor.off_the_clock(|| engine.estimate(problem))?;
+            accept_estimate(estimate, monitor);
+        }
+        Ok(())
+    }
+}
