@@ -58,6 +58,50 @@ def test_a_game_of_the_vector_form_starts_again_once_it_is_solved():
         assert (info["distance"].tolist(), rewards.tolist()) == ([expected] * 3, [float(expected == 0)] * 3)
 
 
+def test_an_episode_of_a_policy_that_gets_nowhere_ends():
+    env = gymnasium.make("taquin/Puzzle-v0", size="5x5", labels=False)
+    envs = gymnasium.make_vec("taquin/Puzzle-v0", 2, size="5x5", labels=False)
+    env.reset(seed=1)
+    envs.reset(seed=1)
+    assert [env.step(0)[3] for _ in range(1000)] == [False] * 999 + [True]
+    assert [envs.step([0, 0])[3].all() for _ in range(1000)] == [False] * 999 + [True]
+
+
+@pytest.mark.parametrize("goal", ["blank-first", "rows", "first-row"])
+def test_without_labels_a_game_ends_just_where_its_distance_is_0(goal):
+    labelled, bare = (taquin.gym.PuzzleEnv("3x3", 6, "solved", goal=goal, labels=each) for each in (True, False))
+    (board, info), (same, bare_info) = labelled.reset(seed=2), bare.reset(seed=2)
+    assert (board == same).all() and list(bare_info) == ["action_mask"]
+    while info["distance"] > 0:
+        action = labelled.action_space.sample(info["optimal_moves"])
+        info = labelled.step(action)[4]
+        assert bare.step(action)[1:3] == (float(info["distance"] == 0), info["distance"] == 0)
+
+
+def test_a_one_hot_observation_and_the_masks_describe_the_board():
+    env = gymnasium.make("taquin/Puzzle-v0", size="3x3", observation="one-hot").unwrapped
+    check_env(env)
+    observation, _ = env.reset(options={"board": FAR})
+    assert observation.sum() == 9 and observation.argmax(axis=1).reshape(3, 3).tolist() == FAR
+    assert env.action_masks().tolist() == [True, False, True, True]
+
+
+def test_the_vector_form_takes_a_seed_for_each_game_and_resets_some():
+    envs, env = taquin.gym.PuzzleVectorEnv(3, "3x3"), taquin.gym.PuzzleEnv("3x3")
+    boards, _ = envs.reset(seed=[5, 6, 7])
+    assert boards.tolist() == [env.reset(seed=seed)[0].tolist() for seed in (5, 6, 7)]
+    after, _ = envs.reset(options={"reset_mask": numpy.array([False, True, False])})
+    assert (after == boards).all(axis=(1, 2)).tolist() == [True, False, True]
+    masks = envs.action_masks()
+    assert all(masks[range(3), envs.action_space.sample(masks)].all() for _ in range(20))
+
+
+def test_standing_at_the_goal_earns_nothing():
+    env = taquin.gym.PuzzleEnv("3x3", distance=0, reward="solved")
+    env.reset(seed=1)
+    assert env.step(1)[1] == 0
+
+
 def test_a_function_is_compared_beside_the_built_in_heuristics():
     boards = taquin.generate(4, size="3x3", length=10, seed=1)
     rows = taquin.compare(boards, {"tables": "default", "blind": lambda boards: numpy.zeros(len(boards))}).rows
