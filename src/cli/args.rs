@@ -31,8 +31,8 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    BuildPdb(build_pdb::BuildPdbArgs),
     Solve(solve::SolveArgs),
+    BuildPdb(build_pdb::BuildPdbArgs),
     Show(show::ShowArgs),
     Check(check::CheckArgs),
     Generate(generate::GenerateArgs),

@@ -33,8 +33,11 @@ pub struct CommonArgs {
     /// The shape, where the input leaves it open
     #[arg(long, global = true, value_name = "ROWSxCOLS")]
     pub size: Option<Shape>,
-    /// blank-last, blank-first or snail; rows, columns, fringes or checkerboard, where a tile may end in any cell of its
-    /// class; first-row or first-fringe, which ask for those tiles only; a board, in which ? is any tile that it does not name; or a file that holds one [default: blank-last]
+    /// blank-last, blank-first, snail, a board, or another goal [default: blank-last]
+    ///
+    /// With rows, columns, fringes or checkerboard, a tile may end in any cell of its
+    /// class. first-row and first-fringe ask for those tiles only. In a board, ? is any tile that it does not name. A
+    /// file may hold the goal too.
     #[arg(long, global = true, allow_hyphen_values = true)]
     pub goal: Option<String>,
     /// Count single-tile moves, or multi-tile ones, where a run in one direction counts 1 [default: stm]

@@ -12,10 +12,12 @@ mod commands;
 
 mod args;
 
+mod help;
+
 use std::ffi::OsString;
 
 use args::{Cli, Command};
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use commands::{build_pdb, check, compare, devices, generate, inspect, manual, play, share, show, solve, tune, verify};
 use context::Context;
 use terminal::Exit;
@@ -28,7 +30,7 @@ use terminal::Exit;
 pub fn run_command(words: impl IntoIterator<Item = OsString>) -> u8 {
     let words: Vec<OsString> = words.into_iter().collect();
     crate::quieten_gpu_panics();
-    let Cli { common, command } = Cli::parse_from(&words);
+    let Cli { common, command } = help::parse(&words);
     let result = Context::new(common, &words, command.inputs()).and_then(|context| match command {
         Command::BuildPdb(args) => build_pdb::run(&args, &context),
         Command::Solve(args) => solve::run(&args, &context),

@@ -103,3 +103,15 @@ fn every_command_has_a_man_page_and_an_example_that_works() {
     }
     desk.run("completions zsh").exits(0).prints("--time-limit");
 }
+
+#[test]
+fn a_newcomer_gets_one_screen_of_help_and_is_understood() {
+    let desk = Desk::new();
+    for command in ["solve", "compare"] {
+        let help = desk.run(&format!("{command} -h")).exits(0).prints("--goal").stdout;
+        assert!(help.lines().count() <= 32 && help.find("Examples:") < help.find("Options:"), "{help}");
+        desk.run(&format!("{command} --help")).prints("--no-automaton").prints("--adapter");
+    }
+    desk.run("'1 2 3/4 0 6/7 5 8'").exits(2).says("taquin solve '1 2 3/4 0 6/7 5 8'");
+    desk.run("solve '1 2 3/4 0 6/7 5 8' --algorithm A* --heuristic hamming").exits(0).prints("optimal: 2 moves");
+}

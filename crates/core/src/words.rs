@@ -48,10 +48,14 @@ pub fn on_one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
+/// Other spellings that people know, each with the name that it stands for.
+const ALIASES: [(&str, &str); 3] = [("a*", "astar"), ("ida*", "ida"), ("bae*", "bae")];
+
 /// The one of `all` that has this name.
 pub fn named<T: Copy>(text: &str, all: &[T], name: fn(T) -> &'static str) -> Result<T> {
     let names = || all.iter().map(|&choice| name(choice)).collect::<Vec<_>>().join(", ");
-    let found = all.iter().copied().find(|&choice| name(choice) == text);
+    let wanted = ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(text)).map_or(text, |&(_, name)| name);
+    let found = all.iter().copied().find(|&choice| name(choice).eq_ignore_ascii_case(wanted));
     found.ok_or_else(|| Error::invalid(format!("`{text}` is not one of {}", names())))
 }
 
@@ -61,7 +65,11 @@ pub fn one_of<T: Copy + Send + Sync>(
     all: &'static [T],
     name: fn(T) -> &'static str,
 ) -> impl clap::builder::TypedValueParser<Value = T> {
-    let names = clap::builder::PossibleValuesParser::new(all.iter().map(|&choice| name(choice)));
+    let with_aliases = |name: &'static str| {
+        let aliases = ALIASES.iter().filter(|(_, meant)| *meant == name).map(|&(alias, _)| alias);
+        clap::builder::PossibleValue::new(name).aliases(aliases)
+    };
+    let names = clap::builder::PossibleValuesParser::new(all.iter().map(|&choice| with_aliases(name(choice))));
     clap::builder::TypedValueParser::try_map(names, move |text| named(&text, all, name))
 }
 

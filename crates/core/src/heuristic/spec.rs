@@ -184,7 +184,7 @@ impl Part {
             "default" => Part::Default,
             "zero" => Part::Zero,
             "euclidean" => Part::Euclidean,
-            "misplaced" => Part::Misplaced,
+            "misplaced" | "hamming" => Part::Misplaced,
             "manhattan" => Part::Manhattan,
             "linear-conflict" => Part::LinearConflict,
             "walking-distance" => Part::WalkingDistance,

@@ -26,7 +26,7 @@ use crate::{Algorithm, Error, GoalTest, Priority, Result, Technique};
 #[non_exhaustive]
 pub struct Options {
     /// The search; greedy, beam and dfs promise nothing of a solution's length [default: auto]
-    #[cfg_attr(feature = "clap", arg(long, value_parser = one_of(Algorithm::ALL, Algorithm::name)))]
+    #[cfg_attr(feature = "clap", arg(long, ignore_case = true, value_parser = one_of(Algorithm::ALL, Algorithm::name)))]
     pub algorithm: Option<Algorithm>,
     /// How many nodes of each depth the algorithm beam keeps [default: 1000]
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
@@ -83,7 +83,7 @@ pub struct LimitOptions {
 #[non_exhaustive]
 pub struct TechniqueOptions {
     /// The textbook search: no technique but reflection. Its node counts are the published ones with manhattan or
-    /// classic:PARTITION; the usual zero-aware tables make far fewer
+    /// classic:PARTITION; the usual tables also know where the blank is, and make far fewer
     #[cfg_attr(feature = "clap", arg(long))]
     pub plain: bool,
     /// Add a technique to the textbook search; repeat it for more
@@ -92,7 +92,7 @@ pub struct TechniqueOptions {
     /// Do not look the reflected board up
     #[cfg_attr(feature = "clap", arg(long))]
     pub no_reflection: bool,
-    /// Prune only the move that undoes the last
+    /// Prune only the move that undoes the last, and not every short path that repeats another
     #[cfg_attr(feature = "clap", arg(long))]
     pub no_automaton: bool,
     /// Do not try promising nodes first
@@ -116,7 +116,7 @@ pub struct TechniqueOptions {
     /// Start every iteration from the root, not from the fringe of the last
     #[cfg_attr(feature = "clap", arg(long))]
     pub no_fringe: bool,
-    /// Keep to one pair of views on hard 24-puzzles, and use no further tables
+    /// Keep to the usual partition on hard 24-puzzles, and use no further tables
     #[cfg_attr(feature = "clap", arg(long))]
     pub no_catalogue: bool,
 }

@@ -73,7 +73,7 @@ impl FromStr for Configuration {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let algorithm = |name: &str| Algorithm::ALL.iter().copied().find(|it| it.name() == name);
+        let algorithm = |name: &str| words::named(name, Algorithm::ALL, Algorithm::name).ok();
         let (heuristic, switches) = text.rsplit_once('@').filter(|_| !Path::new(text).is_file()).unwrap_or((text, ""));
         let (heuristic, first_switch) = match algorithm(heuristic) {
             Some(alone) => (if alone.is_informed() { "default" } else { "zero" }, heuristic),
