@@ -155,5 +155,5 @@ fn write_automaton(file: &str, has_weights: bool) {
 fn main() {
     write_automaton("automaton.rs", false);
     write_automaton("weighted_automaton.rs", true);
-    println!("cargo::rerun-if-changed=build");
+    println!("cargo::rerun-if-changed=build.rs");
 }
