@@ -12,7 +12,7 @@ use taquin::{
 
 use crate::{
     dijkstra::{each_problem, in_memory, meets, price, sample},
-    truth::{board, goal, random_boards, textbook},
+    truth::{board, cases, goal, random_boards, textbook},
 };
 
 /// One of the two 8-puzzles that need 31 moves.
@@ -68,8 +68,9 @@ fn every_algorithm_keeps_its_promise_or_is_refused_by_name() {
         unweighted.chain(weighted).map(|(it, factor, builder)| (it, factor, builder.build())).collect();
     let mut solved = [0; Algorithm::ALL.len()];
     each_problem(&["2x2", "2x3", "3x2"], 7, |_, goal, cost, truth| {
-        for ((start, optimum), (algorithm, factor, solver)) in
-            sample(truth, 4).into_iter().flat_map(|it| solvers.iter().map(move |solver| (it, solver)))
+        for ((start, optimum), (algorithm, factor, solver)) in sample(truth, 1 + cases(3) as usize)
+            .into_iter()
+            .flat_map(|it| solvers.iter().map(move |solver| (it, solver)))
         {
             let about = format!("{}: {start} to {goal} by {cost}", algorithm.name());
             let Some(outcome) = solved_unless_unsound(solver.search(start).towards(goal).cost(cost), *algorithm) else {
@@ -94,7 +95,8 @@ fn every_algorithm_keeps_its_promise_or_is_refused_by_name() {
 
 #[test]
 fn a_search_that_is_stopped_at_any_point_has_a_true_bound() {
-    for (&algorithm, limit) in Algorithm::ALL.iter().flat_map(|it| [1, 7, 40].map(|limit| (it, limit))) {
+    let limits = &[7, 1, 40][..cases(3) as usize];
+    for (&algorithm, limit) in Algorithm::ALL.iter().flat_map(|it| limits.iter().map(move |&limit| (it, limit))) {
         let solver = manhattan(algorithm).node_limit(limit).build();
         each_problem(&["2x3"], limit, |_, goal, cost, truth| {
             for (start, optimum) in sample(truth, 4) {

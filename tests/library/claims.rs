@@ -149,7 +149,7 @@ fn a_count_of_multi_tile_moves_is_no_false_claim() {
 #[test]
 fn whatever_solve_writes_is_judged_right() {
     let boards = "3: 123456708\n1: 213456780\n5: 123456780\n2: 867254301\n4: 123456708\n";
-    for cost in [Cost::SingleTile, Cost::MultiTile, Cost::Heavy] {
+    for cost in [Cost::SingleTile, Cost::MultiTile, Cost::Heavy].into_iter().take(crate::truth::cases(3) as usize) {
         for (&format, wanted) in
             AnswerFormat::ALL.iter().flat_map(|it| [(it, Wanted::FirstMoves), (it, Wanted::List(3))])
         {

@@ -12,9 +12,12 @@ fn every_8_puzzle_gets_its_optimal_length() {
     let (goal, solver) = (goal("3x3"), solver("4-4").tables_in_memory().build());
     let truth = breadth_first(&goal);
     assert_eq!(truth.len(), 181_440);
-    truth
+    let mut boards: Vec<_> = truth.iter().collect();
+    boards.sort_by_key(|(board, _)| board.tiles());
+    boards
         .par_iter()
-        .for_each(|(board, &(distance, _))| assert_optimal(&solver.solve(board).unwrap(), board, &goal, distance));
+        .step_by(boards.len() / crate::truth::cases(181_440) as usize)
+        .for_each(|&(board, &(distance, _))| assert_optimal(&solver.solve(board).unwrap(), board, &goal, distance));
 }
 
 #[test]
@@ -78,9 +81,9 @@ fn arrangements(cells: u8) -> Vec<Vec<u8>> {
 #[test]
 fn parity_tells_exactly_the_reachable_arrangements() {
     let solver = solver("default").build();
-    for shape in ["2x2", "2x3", "3x2", "2x4"] {
+    for (shape, homes) in [("2x2", 4), ("2x3", 6), ("3x2", 6), ("2x4", crate::truth::cases(8))] {
         let cells = goal(shape).tiles().len();
-        for goal in (0..cells).map(|home| goal_with_home(shape, home)) {
+        for goal in (0..homes as usize).map(|home| goal_with_home(shape, home)) {
             let reachable = breadth_first(&goal);
             for board in arrangements(cells as u8).into_iter().map(|tiles| Board::new(goal.shape(), tiles).unwrap()) {
                 assert_eq!(

@@ -32,7 +32,7 @@ pub fn solver(heuristic: &str) -> SolverBuilder {
 
 /// How many cases a property test tries: all of these if `TAQUIN_FULL_TESTS` is set, as it is in CI, or else a few.
 pub fn cases(all: u32) -> u32 {
-    if std::env::var_os("TAQUIN_FULL_TESTS").is_some() { all } else { all / 40 }
+    if std::env::var_os("TAQUIN_FULL_TESTS").is_some() { all } else { all.div_ceil(40) }
 }
 
 /// Tells whoever runs the tests, past the harness's capture, that something went untested.
