@@ -35,7 +35,10 @@ pub fn parse(words: &[OsString]) -> Cli {
     let mut command = Cli::command();
     // Building hands the common options down to each command, where they can be hidden one by one.
     command.build();
-    let mut command = command.mut_subcommands(with_short_help);
+    let mut command = command.mut_subcommands(with_short_help).mut_args(|option| {
+        let is_common = option.is_global_set();
+        option.hide_short_help(is_common)
+    });
     let parsed = command.try_get_matches_from_mut(words).and_then(|matches| Cli::from_arg_matches(&matches));
     parsed.unwrap_or_else(|error| {
         let first = words.get(1).and_then(|word| word.to_str());

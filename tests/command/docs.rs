@@ -112,6 +112,7 @@ fn a_newcomer_gets_one_screen_of_help_and_is_understood() {
         assert!(help.lines().count() <= 32 && help.find("Examples:") < help.find("Options:"), "{help}");
         desk.run(&format!("{command} --help")).prints("--no-automaton").prints("--adapter");
     }
+    assert!(desk.run("-h").exits(0).stdout.lines().count() <= 40);
     desk.run("'1 2 3/4 0 6/7 5 8'").exits(2).says("taquin solve '1 2 3/4 0 6/7 5 8'");
     desk.run("solve '1 2 3/4 0 6/7 5 8' --algorithm A* --heuristic hamming").exits(0).prints("optimal: 2 moves");
 }
