@@ -102,7 +102,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// Sides go up to 16. A transposed layout scores boards a little differently, so its beam goes another way.
+    /// Sides go up to 16. Training shows each board transposed as well, so a network scores both ways alike.
     pub fn new(rows: usize, cols: usize, blank_home: usize, is_transposed: bool) -> Layout {
         let mirrored = |line: usize, home: usize, side: usize| if 2 * home + 1 < side { side - 1 - line } else { line };
         let seen = |row: usize, col: usize| if is_transposed { [col, row] } else { [row, col] };

@@ -52,8 +52,8 @@ impl Beams<'_> {
         self.monitor.bounds(|bounds| bounds.offer(moves));
     }
 
-    /// Runs one *attempt* on each idle core, numbered from `first`. Odd attempts search from the goal's end, and the
-    /// first four differ from each other without any noise.
+    /// Runs one *attempt* on each idle core, numbered from `first`. Odd attempts search from the goal's end, and all
+    /// but the first two add noise to the score.
     pub fn run(&self, effort: Effort, first: usize) {
         let rules = self.problem.rules();
         let is_learned = rules.has_one_goal() && rules.has_even_weights() && rules.shape.cells() > GREEDY_ALONE_CELLS;
@@ -88,9 +88,8 @@ impl Beams<'_> {
         let attempts = AtomicUsize::new(first);
         cores.on_each_idle(|| {
             let attempt = attempts.fetch_add(1, Ordering::Relaxed);
-            let is_transposed = attempt % 4 >= 2;
-            let noise_seed = (attempt >= 4).then_some(attempt as u64);
-            let beam = LearnedBeam { networks, monitor, effort, metric, longest, bytes, is_transposed, noise_seed };
+            let noise_seed = (attempt >= 2).then_some(attempt as u64);
+            let beam = LearnedBeam { networks, monitor, effort, metric, longest, bytes, noise_seed };
             let solution = if attempt.is_multiple_of(2) {
                 beam.solve(problem.position())
             } else {

@@ -14,8 +14,8 @@ const LARGEST_SMALL_BOARD: usize = 25;
 const FIRST_TURN: (Duration, f64) = (Duration::from_millis(100), 0.03);
 /// The share of a time limit by which the last turn must end.
 const LAST_TURN_END: f64 = 0.97;
-/// A proof is in reach if the upper bound is within this many times the lower.
-const IN_REACH: f64 = 1.15;
+/// A proof is in reach if the bounds are this many moves apart. Every two moves multiply its nodes by about six.
+const MOVES_IN_REACH: f64 = 10.0;
 /// Beams run again in a turn if they leave this share of it, as they do when memory limits their width.
 const SHARE_WORTH_A_RUN: f64 = 0.2;
 
@@ -41,7 +41,10 @@ impl<'a> LargeTurns<'a> {
     }
 
     fn is_proof_in_reach(&self) -> bool {
-        self.beams.monitor.bounds(|bounds| bounds.is_within(Some(IN_REACH)))
+        self.beams.monitor.bounds(|bounds| {
+            let moves = bounds.best().map_or(0, <[_]>::len) as f64;
+            bounds.is_within(Some(moves / (moves - MOVES_IN_REACH).max(1.0)))
+        })
     }
 
     fn search_until(&mut self, end: Duration) {

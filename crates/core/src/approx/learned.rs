@@ -37,8 +37,7 @@ pub(super) struct LearnedBeam<'a> {
     /// Solutions with more moves of that metric are of no use.
     pub longest: usize,
     pub bytes: usize,
-    /// These two make beams of one board go different ways.
-    pub is_transposed: bool,
+    /// Makes beams of one board go different ways.
     pub noise_seed: Option<u64>,
 }
 
@@ -72,7 +71,7 @@ impl LearnedBeam<'_> {
     fn descend(&self, position: &Position) -> Option<Ending> {
         let shape = position.shape();
         let network = self.monitor.off_the_clock(|| self.networks.get(Weights::suiting(self.metric, shape.cells())))?;
-        let layout = Layout::new(shape.rows(), shape.cols(), position.blank_home(), self.is_transposed);
+        let layout = Layout::new(shape.rows(), shape.cols(), position.blank_home(), false);
         let mut score = Score::new(&layout, &network);
         if let Some(seed) = self.noise_seed {
             score.perturb(seed);
