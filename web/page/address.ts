@@ -7,6 +7,8 @@ export interface Link {
   form: Form;
   turns: string[];
   wasHelped: boolean;
+  isCoached: boolean;
+  wantsHint: boolean;
   /** The turns before the solution on show, and its letters. */
   route?: { turns: string[]; letters: string };
 }
@@ -21,7 +23,7 @@ function turnsIn(text: string | null): string[] {
 }
 
 /** The part of an address that stands for the game and its solution. */
-export function fragment({ game, route, wasHelped }: State): string | undefined {
+export function fragment({ game, route, wasHelped, isCoached, wantsHint }: State): string | undefined {
   if (!game) return undefined;
   const fields = {
     board: game.startText.replaceAll(" ", ","),
@@ -30,6 +32,8 @@ export function fragment({ game, route, wasHelped }: State): string | undefined 
     twins: game.rules.twins && "1",
     moves: written(game.turns),
     helped: wasHelped && "1",
+    coach: !isCoached && "off",
+    hints: wantsHint && "on",
     solution: route?.letters,
     after: written(route?.from.turns ?? []),
   };
@@ -48,18 +52,29 @@ export function readLink(namedGoals: string[]): Link {
     twins: link.has("twins"),
   };
   const route = letters ? { turns: turnsIn(link.get("after")), letters } : undefined;
-  return { form, turns: turnsIn(link.get("moves")), wasHelped: link.has("helped"), route };
+  const [wasHelped, isCoached, wantsHint] = [link.has("helped"), !link.has("coach"), link.has("hints")];
+  return { form, turns: turnsIn(link.get("moves")), wasHelped, isCoached, wantsHint, route };
 }
 
+/** Each new game gets an entry in the history, so that Back returns to the one before it. */
 export function keepAddress(store: Store): void {
+  let [puzzleInAddress, retry]: [string | undefined, number | undefined] = [undefined, undefined];
   const write = (): void => {
-    const address = fragment(store.state);
-    try {
-      if (address && address !== location.hash) history.replaceState(null, "", address);
-    } catch {
-      // Some browsers limit how often an address may change.
-      setTimeout(write, MILLISECONDS_BEFORE_A_RETRY);
+    const { game, isPlaying } = store.state;
+    const [address, puzzle] = [fragment(store.state), game && `${game.startText} to ${game.rules.goal}`];
+    clearTimeout(retry);
+    // Browsers limit how often an address may change, so it waits for a solution to stop playing.
+    if (isPlaying) return;
+    if (address && address !== location.hash) {
+      const isNewGame = puzzleInAddress !== undefined && puzzle !== puzzleInAddress;
+      try {
+        history[isNewGame ? "pushState" : "replaceState"](null, "", address);
+      } catch {
+        // Past that limit Safari throws, and Chromium does nothing.
+      }
     }
+    if (!address || address === location.hash) puzzleInAddress = puzzle;
+    else retry = setTimeout(write, MILLISECONDS_BEFORE_A_RETRY);
   };
   store.watch(write);
 }

@@ -1,6 +1,7 @@
 import type { Hint, Taquin } from "../src/index.js";
 import { count, explain, unlessDone } from "./dom.js";
 import type { Game } from "./game.js";
+import { slideInWords } from "./route.js";
 import { type State, type Store, gameToSolve } from "./state.js";
 
 /** The game, if the coach should speak of it. On the way along a solution, the solution speaks. */
@@ -57,11 +58,14 @@ export function coachSays(state: State): string {
   if (fault) return fault.field === "solver" ? `${fault.message} Reload the page to try again.` : `Mend the ${fault.field} to go on, or shuffle.`;
   if (!game) return "Loading the solver…";
   if (arranging) return `Pick two tiles to swap. It is ${game.start.solvable ? "solvable" : "unsolvable"} now.`;
+  if (state.form.board !== undefined) return "Load the board that you typed, or empty its field.";
   if (!game.start.solvable) return "This board cannot reach the goal. Shuffle, or swap two tiles.";
   const place = route?.placeOf(game);
   if (route && place?.turn) return route.instruction(place);
   if (built !== undefined) return `Building tables, once: ${Math.round(100 * built)}%`;
   if (!gameToCoach(state)) return "";
   if (advice?.game !== game) return "The coach is thinking…";
-  return typeof advice.hint === "string" ? advice.hint : remark(game, advice.hint, state.wasHelped);
+  if (typeof advice.hint === "string") return advice.hint;
+  const [said, turn] = [remark(game, advice.hint, state.wasHelped), turnToMark(state)];
+  return turn ? `${said} Now ${slideInWords(game.numberPushedBy(turn), turn)}.` : said;
 }

@@ -85,6 +85,10 @@ export class Game {
     return runs.find((run): boolean => this.beside(this.blank, run) === cell) ?? "";
   }
 
+  numberPushedBy(turn: string): number | undefined {
+    return this.numbers[this.tiles[this.beside(this.blank, turn) ?? this.blank] ?? 0];
+  }
+
   /** Whether the blank stays on the board through all these moves. */
   allows(letters: string): boolean {
     let blank: number | undefined = this.blank;

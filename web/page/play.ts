@@ -9,11 +9,11 @@ import { type Store, gameToSolve } from "./state.js";
 export function offerGame(store: Store, puzzle: Puzzle): void {
   const [view, coached] = [new BoardView(), element("coached", HTMLInputElement)];
 
-  /** A move is made on the board that is on show, so whatever was typed and not read gives way to it. */
+  /** Moves wait while a typed board is unread or refused, since the field would have to show them in its place. */
   const setTurns = (turns: (before: readonly string[]) => string[]): void => {
     const { game, form, fault } = store.state;
-    if (!game || (fault && fault.field !== "board")) return;
-    store.set({ game: game.withTurns(turns(game.turns)), isPlaying: false, form: { ...form, board: undefined, size: game.size }, fault: undefined });
+    if (!game || fault || form.board !== undefined) return;
+    store.set({ game: game.withTurns(turns(game.turns)), isPlaying: false, form: { ...form, size: game.size } });
   };
 
   const play = (turn: string): void => {
@@ -58,7 +58,7 @@ export function offerGame(store: Store, puzzle: Puzzle): void {
     say("coach", coachSays(state));
     say("counter", count(game?.movesIn(game.path).length ?? 0, "move"));
     undo.disabled = restart.disabled = !game?.turns.length;
-    hint.disabled = gameToSolve(state)?.isWon ?? true;
+    hint.disabled = state.form.board === undefined && (gameToSolve(state)?.isWon ?? true);
     hint.setAttribute("aria-pressed", String(state.wantsHint));
     arrange.setAttribute("aria-pressed", String(Boolean(arranging)));
     coached.checked = state.isCoached;

@@ -6,7 +6,10 @@ import { Route } from "./route.js";
 import { type Form, type State, type Store, USUAL_FORM } from "./state.js";
 
 type Fault = NonNullable<State["fault"]>;
+type History = Pick<Link, "turns" | "wasHelped" | "route">;
 
+/** One 2x2 shuffle in twelve is solved already, so some more are drawn. */
+const SHUFFLES_DRAWN = 8;
 const NO_SOLUTION = { route: undefined, result: "", isSearching: false, isPlaying: false } as const;
 
 export function rulesOf({ goal, ownGoal, metric, twins }: Form): Rules {
@@ -21,6 +24,8 @@ function faultOf(field: Fault["field"], error: unknown): Fault {
 /** Turns the form into a game, or into a fault. Only the latest request counts. */
 export class Puzzle {
   #requests = 0;
+  /** While a shuffle is under way, the game on show is no longer the one that settings apply to. */
+  #isShuffling = false;
 
   constructor(
     private readonly store: Store,
@@ -30,7 +35,7 @@ export class Puzzle {
   /** Reads what is typed, if anything is. Tells whether the game is now the one that the controls show. */
   async settle(): Promise<boolean> {
     const { form, game, fault } = this.store.state;
-    const isSettled = game && !fault && form.board === undefined && rulesOf(form).goal === game.rules.goal;
+    const isSettled = game && !fault && !this.#isShuffling && form.board === undefined && rulesOf(form).goal === game.rules.goal;
     return isSettled || this.change({});
   }
 
@@ -38,7 +43,7 @@ export class Puzzle {
   change(change: Partial<Form>): Promise<boolean> {
     const [form, game] = [{ ...this.store.state.form, ...change }, this.store.state.game];
     if (form.board !== undefined) return this.#start(form, form.board);
-    if (!game) return this.shuffle(form);
+    if (!game || this.#isShuffling) return this.shuffle(form);
     if (rulesOf(form).goal !== game.rules.goal) return this.#start(form, game.text);
     return this.#start(form, game.startText, { turns: [...game.turns], wasHelped: this.store.state.wasHelped });
   }
@@ -53,26 +58,38 @@ export class Puzzle {
   async shuffle(form = this.store.state.form): Promise<boolean> {
     const [request, rules] = [++this.#requests, rulesOf(form)];
     const hasOwnGoal = form.goal === "own" && /[\d?]/.test(rules.goal);
-    const boards = await this.reader
-      .generate({ ...rules, size: hasOwnGoal ? undefined : form.size })
+    this.#isShuffling = true;
+    this.store.set({ form });
+    const board = await this.reader
+      .generate({ ...rules, size: hasOwnGoal ? undefined : form.size, count: SHUFFLES_DRAWN })
+      .then((boards): Promise<string> => this.#firstUnsolved(boards, rules))
       .catch((error): Fault => faultOf(form.goal === "own" ? "goal" : "size", error));
     if (request !== this.#requests) return false;
-    if (Array.isArray(boards)) return this.#start({ ...form, board: undefined }, JSON.stringify(boards[0]));
-    this.store.set({ form, fault: boards, ...NO_SOLUTION });
+    if (typeof board === "string") return this.#start({ ...form, board: undefined }, board);
+    this.#isShuffling = false;
+    this.store.set({ fault: board, ...NO_SOLUTION });
     return false;
   }
 
+  async #firstUnsolved(boards: number[][][], rules: Rules): Promise<string> {
+    for (const board of boards) {
+      if (!new Game(await this.reader.describe(board, rules), rules).isWon) return JSON.stringify(board);
+    }
+    return JSON.stringify(boards[0]);
+  }
+
   /** The game before the link is dropped at once, so that no work is done for it. */
-  follow({ form, ...history }: Link): Promise<boolean> {
-    this.store.set({ form, game: undefined, fault: undefined, arranging: undefined, ...NO_SOLUTION });
+  follow({ form, isCoached, wantsHint, ...history }: Link): Promise<boolean> {
+    this.store.set({ form, isCoached, wantsHint, game: undefined, fault: undefined, arranging: undefined, ...NO_SOLUTION });
     return form.board === undefined ? this.shuffle(form) : this.#start(form, form.board, history);
   }
 
-  async #start(form: Form, board: string, history: Omit<Link, "form"> = { turns: [], wasHelped: false }): Promise<boolean> {
+  async #start(form: Form, board: string, history: History = { turns: [], wasHelped: false }): Promise<boolean> {
     const [request, rules] = [++this.#requests, rulesOf(form)];
     this.store.set({ form });
     const start = await this.#read(board, rules, form.size);
     if (request !== this.#requests) return false;
+    this.#isShuffling = false;
     if ("field" in start) {
       this.store.set({ fault: start, ...NO_SOLUTION });
       return false;
@@ -89,6 +106,7 @@ export class Puzzle {
       form: { ...now, board: now.board === form.board ? undefined : now.board, size: fresh.size },
       game: after(history.turns),
       wasHelped: history.wasHelped,
+      arranging: this.store.state.arranging && {},
       fault: undefined,
       linkNote: "",
     });

@@ -3,6 +3,11 @@ import type { Game } from "./game.js";
 /** A tile slides the opposite way to the blank. */
 const TILE_GOES: Record<string, string> = { U: "down", D: "up", L: "right", R: "left" };
 
+/** Such as "slide 5 left". */
+export function slideInWords(tile: number | undefined, turn: string): string {
+  return `slide ${tile} ${TILE_GOES[turn.charAt(0)]}`;
+}
+
 /** Where a game stands on a route. */
 export interface Place {
   /** How many steps are done. */
@@ -45,6 +50,6 @@ export class Route {
   }
 
   instruction({ step, turn }: Place): string {
-    return `Step ${step + 1} of ${this.steps.length}: slide ${this.pushed[step]} ${TILE_GOES[turn.charAt(0)]}.`;
+    return `Step ${step + 1} of ${this.steps.length}: ${slideInWords(this.pushed[step], turn)}.`;
   }
 }

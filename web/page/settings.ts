@@ -41,7 +41,7 @@ function draw({ form, fault, game, arranging, linkNote }: State): void {
 /** The controls that choose the puzzle, and the address, which does so too. */
 export function offerSettings(store: Store, puzzle: Puzzle): void {
   const on = (control: HTMLElement, event: string, action: () => unknown): void => control.addEventListener(event, action);
-  const type = (change: Partial<State["form"]>): void => store.set({ form: { ...store.state.form, ...change } });
+  const type = (change: Partial<State["form"]>): void => store.set({ form: { ...store.state.form, ...change }, isPlaying: false });
   on(size, "change", (): unknown => (size.value === "own" ? type({ hasOwnSize: true }) : puzzle.resize(size.value, false)));
   on(ownSize, "input", (): void => type({ size: ownSize.value, hasOwnSize: true }));
   on(ownSize, "change", (): unknown => puzzle.resize(ownSize.value.trim(), true));
@@ -51,6 +51,7 @@ export function offerSettings(store: Store, puzzle: Puzzle): void {
   on(metric, "change", (): unknown => puzzle.change({ metric: metric.value === "mtm" ? "mtm" : "stm" }));
   on(twins, "change", (): unknown => puzzle.change({ twins: twins.checked }));
   on(board, "input", (): void => type({ board: board.value }));
+  on(board, "blur", (): unknown => store.state.game && board.value.trim() === "" && puzzle.change({ board: undefined }));
   element("board-form", HTMLFormElement).addEventListener("submit", async (event): Promise<void> => {
     event.preventDefault();
     if (await puzzle.settle()) element("board", HTMLElement).focus();

@@ -1,5 +1,5 @@
 import type { Answer, Taquin } from "../src/index.js";
-import { button, count, element, explain, say, unlessDone } from "./dom.js";
+import { button, count, element, explain, say, startOrCancelButton, unlessDone } from "./dom.js";
 import type { Game } from "./game.js";
 import type { Puzzle } from "./puzzle.js";
 import { Route } from "./route.js";
@@ -16,6 +16,13 @@ function headline({ steps }: Route, { lower_bound: bound, seconds }: Answer): st
   const [moves, time] = [count(steps.length, "move"), seconds < 0.001 ? "under 1 ms" : `${seconds.toFixed(seconds < 0.1 ? 3 : 1)} s`];
   if (bound === steps.length) return `Optimal: ${moves}, proved in ${time}.`;
   return `${moves}, not proved shortest in ${time}. At least ${bound} are needed.`;
+}
+
+/** The search's words are shown only under a board that they are about. */
+function resultOf({ isSearching, form, game, route, result }: State): string {
+  if (isSearching) return "Searching…";
+  if (form.board !== undefined) return "";
+  return game && route && !route.placeOf(game) ? "You have left the solution, and › leads back to it." : result;
 }
 
 /** Searches while the state says so. A route that is there already came from a link, and is judged again. */
@@ -67,8 +74,8 @@ export function offerSolution(store: Store, solver: Taquin, puzzle: Puzzle): voi
     seek(game && route?.placeOf(game) ? step + steps : step, isPlaying);
   };
 
-  const solve = button("solve", async (): Promise<void> => {
-    if (store.state.isSearching) return store.set({ isSearching: false });
+  const solve = startOrCancelButton("solve", async (): Promise<void> => {
+    if (store.state.isSearching) return store.set({ isSearching: false, result: "The search was cancelled." });
     if (await puzzle.settle()) store.set({ isSearching: true, isPlaying: false, route: undefined, result: "", arranging: undefined });
   });
   const back = button("back", (): void => stepBy(-1));
@@ -96,16 +103,17 @@ export function offerSolution(store: Store, solver: Taquin, puzzle: Puzzle): voi
   };
 
   store.watch((state: State): void => {
-    const [game, { isSearching, isPlaying, result }] = [gameToSolve(state), state];
+    const [game, { isSearching, isPlaying }] = [gameToSolve(state), state];
     const route = game && state.route;
     const [place, steps] = [game && route?.placeOf(game), route?.steps.length ?? 0];
     step = place?.step ?? (route === listed ? step : 0);
     solve.textContent = isSearching ? "Cancel" : "Solve";
+    solve.disabled = !isSearching && Boolean(game?.isWon);
     play.textContent = isPlaying ? "Pause" : "Play";
     play.disabled = slider.disabled = steps === 0;
     [back.disabled, forward.disabled] = [!route || place?.step === 0, !route || place?.step === steps];
     [slider.max, slider.valueAsNumber] = [String(steps), step];
-    say("result", isSearching ? "Searching…" : route && !place ? `${result} You have left it, and › leads back.` : result);
+    say("result", resultOf(state));
     drawList(route, place?.step);
 
     clearTimeout(timer);

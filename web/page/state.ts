@@ -21,6 +21,8 @@ export interface FileRun {
   isRunning: boolean;
   /** The pieces of the output, one for each row. */
   texts: Record<Format, string[]>;
+  /** A line for each board. */
+  results: string[];
   messages: string[];
   summary: string;
 }
@@ -77,6 +79,6 @@ export class Store {
 }
 
 /** The game, unless it is not the one that the controls show, or cannot be solved. */
-export function gameToSolve({ game, fault, arranging }: State): Game | undefined {
-  return game?.start.solvable && !fault && !arranging ? game : undefined;
+export function gameToSolve({ game, form, fault, arranging }: State): Game | undefined {
+  return game?.start.solvable && form.board === undefined && !fault && !arranging ? game : undefined;
 }

@@ -60,6 +60,7 @@ export interface FileRow {
 
 /** The fields that `taquin solve --format jsonl` writes. */
 export interface Answer {
+  name: string | null;
   /** `bounded` has a solution that is not proved best, and `limit` has none yet. */
   status: "optimal" | "unsolvable" | "bounded" | "limit";
   length: number | null;

@@ -22,7 +22,7 @@ before(async () => {
   );
   await new Promise((ready) => server.listen(0, "127.0.0.1", ready));
   origin = `http://127.0.0.1:${server.address().port}`;
-  browser = await chromium.launch({ executablePath: program("chromium", "google-chrome") });
+  browser = await chromium.launch({ executablePath: program("chromium", "google-chrome"), ignoreDefaultArgs: ["--disable-ipc-flooding-protection"] });
 });
 
 after(async () => {

@@ -49,7 +49,10 @@ fn find<'a>(fields: &'a [Field], keys: &[&str]) -> Option<&'a Field> {
 pub fn board_in_field(text: &str, rules: ReadingRules) -> Result<Reading> {
     // Inside brackets a line's end means nothing. Elsewhere it ends a row, unless each line has one value.
     let is_one_row = text.contains(['[', '(', '{']) || text.lines().all(|row| matches!(row.trim().len(), 0..=2));
-    let rows: Vec<&str> = text.split(['\n', '\r']).filter(|row| !row.trim().is_empty()).collect();
+    let mut rows: Vec<&str> = text.split(['\n', '\r']).filter(|row| !row.trim().is_empty()).collect();
+    if !is_one_row && rows.len() > 1 {
+        rows.retain(|&row| !matches!(Parsed::new(0, row.to_owned()), Parsed::Remark(_)));
+    }
     let Parsed::Values(line) = Parsed::new(0, rows.join(if is_one_row { " " } else { "/" })) else {
         return Err(not_a_board(text));
     };
