@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import Board, generate, label, legal_moves, step
 from ._bridge import call
@@ -101,7 +101,8 @@ class Games:
             self.deal(int(game), random)
         self.label()
         self.regrets = numpy.where(restarting, 0, 1 + self.distances - before)
-        rewards = {"steps": -1, "solved": self.solved() & ~was_solved, "distance": before - self.distances}
+        has_won, gain = self.solved() & ~was_solved, before - self.distances
+        rewards: dict[str, ArrayLike] = {"steps": -1, "solved": has_won, "distance": gain}
         return numpy.where(restarting, 0.0, rewards[self.reward])
 
     def observations(self) -> Tiles:

@@ -37,7 +37,7 @@ class _Moves(spaces.MultiDiscrete):
         return super().sample() if probability is None else super().sample(probability=probability)
 
 
-def _observation_space(games: Games) -> spaces.Box:
+def _observation_space(games: Games) -> spaces.Space[Any]:
     highest = 1 if games.is_one_hot else games.boards[0].size - 1
     return spaces.Box(0, highest, games.observations().shape[1:], numpy.uint8)
 

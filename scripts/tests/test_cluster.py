@@ -156,7 +156,8 @@ def test_a_proof_with_a_share_missing_or_cut_differently_is_not_accepted():
 
 def test_a_record_keeps_its_metric_and_goal_or_is_refused(tmp_path):
     boards = tmp_path / "boards.jsonl"
-    boards.write_text('{"board": "867254301", "metric": "mtm"}\n{"board": "867254301", "goal": "rows"}\n')
+    multi_tile = '{"board": "867254301", "goal": "blank-last", "metric": "mtm"}'
+    boards.write_text(multi_tile + '\n{"board": "867254301", "goal": "rows"}\n')
     done = subprocess.run([*SCRIPT, boards, "--workers=1"], capture_output=True, text=True, check=True)
     assert [answer["cost"] for answer in binary.records(done.stdout)] == [20, 23]
     split = subprocess.run([*SCRIPT, boards, "--workers=1", "--split"], capture_output=True, text=True, check=False)
