@@ -6,7 +6,7 @@ import { extname } from "node:path";
 import { after, before } from "node:test";
 import { chromium } from "playwright-core";
 
-const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".wasm": "application/wasm" };
+const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".wasm": "application/wasm", ".weights": "application/octet-stream" };
 export const built = (path) => readFile(new URL(`../dist${path === "/" ? "/index.html" : path}`, import.meta.url));
 export const command = (words, input) => execFileSync(process.env.TAQUIN_BIN, words, { input, encoding: "utf8", stdio: "pipe" });
 export const program = (...names) => execSync(names.map((name) => `command -v ${name}`).join(" || "), { encoding: "utf8" }).trim();
