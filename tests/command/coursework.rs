@@ -118,6 +118,16 @@ fn a_solution_on_a_board_too_large_to_prove_is_judged_without_a_limit_being_give
     assert!(["valid", "longer"].contains(&verdict["verdict"].as_str().unwrap()) && verdict["optimal_length"].is_null());
 }
 
+#[test]
+#[ignore = "slow"]
+fn a_review_calls_no_move_wasted_without_the_proof() {
+    let desk = Desk::new();
+    desk.run("generate --size 6x6 --seed 5 --output big.txt").exits(0);
+    desk.run("solve big.txt --time-limit 0 --output big.jsonl").exits(3);
+    let review = desk.run("check big.jsonl --review --time-limit 1").prints("the shortest way known").stdout;
+    assert!(!review.lines().any(|line| line.contains("at most") && line.contains("wasted")), "{review}");
+}
+
 #[cfg(unix)]
 #[test]
 fn each_student_may_have_a_folder_and_a_named_pipe_stops_nothing() {

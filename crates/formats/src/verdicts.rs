@@ -87,7 +87,9 @@ fn verdict_text(verdict: &Verdict, moves_of: MovesOf) -> String {
             format!("{}{} left", if reviewed.is_proved { "" } else { "at most " }, words::decimal(reviewed.distance));
         let remark = match (reviewed.is_wasted, reviewed.better) {
             (false, _) => String::new(),
-            (true, Some(better)) => format!(", wasted: {} was better", letter(better)),
+            (true, Some(better)) if reviewed.is_proved => format!(", wasted: {} was better", letter(better)),
+            // Without the proof, this move may yet start a way that is as short.
+            (true, Some(better)) => format!(", but the shortest way known starts with {}", letter(better)),
             (true, None) => ", wasted: the board was solved".into(),
         };
         format!("{number:>5}. {} (tile {}): {left}{remark}\n", letter(reviewed.step), reviewed.tile)
