@@ -19,7 +19,7 @@ const NARROWEST: usize = 200;
 const WIDEST: usize = 1 << 18;
 /// Where there is a ceiling search, beams only give it a length to beat, and the time for wider ones goes to it.
 const WIDEST_BEFORE_A_CEILING: usize = 1 << 16;
-const REDUCED_FIRST_ABOVE_CELLS: usize = 16;
+const CELLS_OF_THE_15_PUZZLE: usize = 16;
 /// The share of a time limit after which the proof pauses for the last beams.
 const LAST_BEAMS_START: f64 = 0.33;
 /// The share of a time limit by which those must end.
@@ -36,7 +36,7 @@ impl<'a> BeamTurns<'a> {
     pub fn new(sides: &'a Sides<'a>, beams: Beams<'a>, is_on: bool) -> Self {
         let limit = beams.monitor.limits.time;
         // On a large board the reduction takes milliseconds, which must come out of the time limit.
-        if limit.is_some() && beams.problem.tiles().len() > REDUCED_FIRST_ABOVE_CELLS {
+        if limit.is_some() && beams.problem.tiles().len() > CELLS_OF_THE_15_PUZZLE {
             beams.reduce();
         }
         let last_beams_at = limit.filter(|_| is_on).map(|limit| limit.mul_f64(LAST_BEAMS_START));
@@ -59,6 +59,19 @@ impl<'a> BeamTurns<'a> {
         }
         // If the widest beams leave time, the ceiling search and the proof share it.
         CeilingSearch { give_up_at: Some(halfway()), ..self.ceiling_search() }.run();
+    }
+
+    fn widest(&self) -> usize {
+        if self.beams.monitor.limits.within.is_some() {
+            WIDEST
+        } else if self.beams.greedy.is_none() && self.beams.problem.tiles().len() <= CELLS_OF_THE_15_PUZZLE {
+            // The last iteration of a standard 15-puzzle ends too early to repay a wider beam.
+            NARROWEST
+        } else if self.sides.tree(0).has_ceiling() {
+            WIDEST_BEFORE_A_CEILING
+        } else {
+            WIDEST
+        }
     }
 
     fn ceiling_search(&self) -> CeilingSearch<'a> {
@@ -92,9 +105,7 @@ impl UpperBounds for BeamTurns<'_> {
         } else {
             (NODES_FOR_A_BEAM_NODE, LARGE_ITERATION)
         };
-        let has_ceiling = self.sides.tree(0).has_ceiling() && self.beams.monitor.limits.within.is_none();
-        let widest = if has_ceiling { WIDEST_BEFORE_A_CEILING } else { WIDEST };
-        let width = (predicted / nodes_each / (depth + 1)).clamp(NARROWEST as u64, widest as u64) as usize;
+        let width = (predicted / nodes_each / (depth + 1)).clamp(NARROWEST as u64, self.widest() as u64) as usize;
         let is_earned = self.is_on && predicted >= least && width >= 2 * last_width;
         if is_earned {
             self.beam(width, self.last_beams_at, None);
