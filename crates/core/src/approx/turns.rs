@@ -61,19 +61,6 @@ impl<'a> BeamTurns<'a> {
         CeilingSearch { give_up_at: Some(halfway()), ..self.ceiling_search() }.run();
     }
 
-    fn widest(&self) -> usize {
-        if self.beams.monitor.limits.within.is_some() {
-            WIDEST
-        } else if self.beams.greedy.is_none() && self.beams.problem.tiles().len() <= CELLS_OF_THE_15_PUZZLE {
-            // The last iteration of a standard 15-puzzle ends too early to repay a wider beam.
-            NARROWEST
-        } else if self.sides.tree(0).has_ceiling() {
-            WIDEST_BEFORE_A_CEILING
-        } else {
-            WIDEST
-        }
-    }
-
     fn ceiling_search(&self) -> CeilingSearch<'a> {
         let Beams { monitor, cores, .. } = self.beams;
         CeilingSearch { sides: self.sides, monitor, cores, most_nodes: u64::MAX, give_up_at: None, abandon: None }
@@ -105,7 +92,13 @@ impl UpperBounds for BeamTurns<'_> {
         } else {
             (NODES_FOR_A_BEAM_NODE, LARGE_ITERATION)
         };
-        let width = (predicted / nodes_each / (depth + 1)).clamp(NARROWEST as u64, self.widest() as u64) as usize;
+        let has_ceiling = self.sides.tree(0).has_ceiling() && self.beams.monitor.limits.within.is_none();
+        // With tables, the last iteration of a 15-puzzle ends too early to repay a beam.
+        if has_ceiling && self.beams.problem.tiles().len() <= CELLS_OF_THE_15_PUZZLE {
+            return false;
+        }
+        let widest = if has_ceiling { WIDEST_BEFORE_A_CEILING } else { WIDEST };
+        let width = (predicted / nodes_each / (depth + 1)).clamp(NARROWEST as u64, widest as u64) as usize;
         let is_earned = self.is_on && predicted >= least && width >= 2 * last_width;
         if is_earned {
             self.beam(width, self.last_beams_at, None);
