@@ -133,12 +133,13 @@ fn no_technique_changes_a_length_where_iterations_are_large_enough_for_beams_and
         let outcome = solver("4-4-4-3").threads(3).technique(technique, false).build().solve(&board).unwrap();
         assert_optimal(&outcome, &board, &goal, length);
         let in_iterations = outcome.iterations().iter().map(|it| it.generated);
-        assert!(in_iterations.clone().max() > Some(2_000_000), "{technique:?}: no iteration was large enough to split");
-        // With one side there are no probes, so every node outside the iterations is a beam's.
-        if technique == Technique::SideChoice {
-            assert!(outcome.generated() > in_iterations.sum(), "no beam ran");
-        }
+        assert!(in_iterations.max() > Some(2_000_000), "{technique:?}: no iteration was large enough to split");
     }
+    // With one side there are no probes, so every node outside the iterations is a beam's. A batched 15-puzzle has none.
+    let one_side = solver("4-4-4-3").technique(Technique::SideChoice, false);
+    let outcome = one_side.technique(Technique::Batching, false).build().solve(&board).unwrap();
+    assert_optimal(&outcome, &board, &goal, length);
+    assert!(outcome.generated() > outcome.iterations().iter().map(|it| it.generated).sum(), "no beam ran");
 }
 
 #[test]
