@@ -3,7 +3,7 @@
 use std::{
     marker::PhantomData,
     ops::{Deref, DerefMut},
-    sync::atomic::AtomicU64,
+    sync::atomic::{AtomicU8, AtomicU64},
 };
 
 use bytemuck::Pod;
@@ -58,6 +58,13 @@ pub(crate) fn as_atomic(words: &mut [u64]) -> &[AtomicU64] {
     // SAFETY: an `AtomicU64` has the size and the valid values of a `u64`, the alignment has just been checked, and
     // nothing else can reach the words while they are borrowed.
     unsafe { std::slice::from_raw_parts(start, words.len()) }
+}
+
+/// Lets threads share these bytes.
+pub(crate) fn as_atomic_bytes(bytes: &mut [u8]) -> &[AtomicU8] {
+    // SAFETY: an `AtomicU8` has the size, the alignment and the valid values of a `u8`, and nothing else can reach the
+    // bytes while they are borrowed.
+    unsafe { std::slice::from_raw_parts(bytes.as_mut_ptr().cast(), bytes.len()) }
 }
 
 /// Hints that the memory will soon be read.

@@ -20,7 +20,7 @@ pub(crate) use cores::{Cores, HAS_THREADS};
 pub use files::{PARTIAL_EXTENSION, own_prefix, remove_partial_files, replace_file, write_atomically};
 #[cfg(not(target_family = "wasm"))]
 use mapping as pages;
-pub(crate) use memory::{HUGE_PAGE, Zeroed, as_atomic, prefetch};
+pub(crate) use memory::{HUGE_PAGE, Zeroed, as_atomic, as_atomic_bytes, prefetch};
 pub(crate) use pages::{FrozenPages, map_file};
 pub use resources::processor_name;
 pub(crate) use resources::{available_disk, available_memory, cache_folder, lack_of_huge_pages};

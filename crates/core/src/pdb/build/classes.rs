@@ -1,13 +1,13 @@
 //! Fills a class table by Dijkstra's algorithm from its goals, a cost at a time and on all threads.
 //!
 //! There is no queue. For each cost, threads scan the table for the entries that have it and lower their neighbours.
-//! The tables that suit [`sweeps`] get the same values from those, several times as fast.
+//! The tables that suit [`sweeps`] or [`runs`] get the same values from those, several times as fast.
 
 use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::{payload::OnProgress, sweeps};
+use super::{payload::OnProgress, runs, sweeps};
 use crate::{
     Result,
     pdb::{
@@ -28,6 +28,8 @@ pub(crate) fn build_classes(id: &ClassId, level: Level, on_progress: OnProgress)
     image.payload().par_chunks_mut(8 * WORDS_IN_A_TASK).for_each(|bytes| bytes.fill(UNREACHED));
     if sweeps::suits(id) {
         sweeps::fill(&graph, &mut image.payload()[..index.len], level, on_progress)?;
+    } else if let (Measure::Runs, Some(quarters)) = (id.measure, &index.quarters) {
+        runs::fill(&graph, quarters, &mut image.payload()[..index.len], level, on_progress)?;
     } else {
         fill(&graph, image.payload(), level, on_progress)?;
     }

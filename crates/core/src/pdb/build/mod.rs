@@ -5,6 +5,7 @@ mod payload;
 mod plan;
 mod retrograde;
 mod rotation;
+mod runs;
 mod sweeps;
 
 pub(super) use classes::build_classes;

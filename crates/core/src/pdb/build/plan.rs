@@ -2,7 +2,7 @@
 
 use super::{
     rotation::{BitLayout, Block},
-    sweeps,
+    runs, sweeps,
 };
 use crate::{
     Shape,
@@ -62,7 +62,7 @@ impl TablePlan {
                 // A table is built in the image of its file.
                 TableKey::Class(id) => {
                     let bytes = id.entries() + PAYLOAD_START as f64;
-                    (bytes as u64, (bytes + sweeps::working_bytes(id)) as u64)
+                    (bytes as u64, (bytes + sweeps::working_bytes(id) + runs::working_bytes(id)) as u64)
                 }
             };
             if build {

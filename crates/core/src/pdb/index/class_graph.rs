@@ -12,7 +12,7 @@ pub(crate) struct ClassGraph<'a> {
     /// By move, then by cell: the cell one step away, or the cell itself at an edge.
     steps: [[u8; MAX_CLASS_CELLS]; 4],
     /// By axis, then by place: the same cell's place along the other axis.
-    crossed: [[u8; 256]; 2],
+    pub crossed: [[u8; 256]; 2],
     /// By seen tile: its weight, and by cell that times the distance to the nearest cell where it may end.
     weights: Vec<u32>,
     potentials: Vec<[u32; MAX_CLASS_CELLS]>,

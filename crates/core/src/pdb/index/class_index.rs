@@ -43,11 +43,11 @@ pub(crate) struct ClassIndex {
     digits: Vec<(usize, usize)>,
     pub tiles: usize,
     /// By axis: the first entry, and the values of the blank's digit.
-    starts: [usize; 2],
-    blank_values: [usize; 2],
+    pub starts: [usize; 2],
+    pub blank_values: [usize; 2],
     /// By axis, then by place.
     lines: [[u8; MAX_CLASS_CELLS]; 2],
-    quarters: Option<Quarters>,
+    pub quarters: Option<Quarters>,
     pub len: usize,
 }
 

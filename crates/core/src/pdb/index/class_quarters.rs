@@ -9,7 +9,7 @@ const PLACES_IN_A_BYTE: usize = 4;
 /// A *tally* is the count of each class in a byte, as three digits of base 5.
 const TALLIES: usize = 128;
 
-pub(super) struct Quarters {
+pub(crate) struct Quarters {
     /// By seen tile: its class, from 1.
     labels: [u32; MOST_TILES],
     /// By byte.

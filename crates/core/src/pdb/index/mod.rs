@@ -13,6 +13,7 @@ mod table_key;
 pub(crate) use class_graph::ClassGraph;
 pub(crate) use class_id::{ClassId, MAX_CLASS_CELLS, MAX_CLASS_TILES, Measure, TileClass, wide_cells_in, wide_place};
 pub(crate) use class_index::{ClassIndex, Placing};
+pub(crate) use class_quarters::Quarters;
 pub(crate) use cohorts::{Cohorts, binomial, row_words};
 pub use grid::{Grid, MAX_CELLS, cells_in};
 pub use order::MAX_TILES;
