@@ -1,5 +1,10 @@
 //! The `taquin` binary.
 
-fn main() -> std::process::ExitCode {
-    taquin::run_command(std::env::args_os()).into()
+use std::io::Write;
+
+fn main() {
+    let status = taquin::run_command(std::env::args_os());
+    let _ = std::io::stdout().flush();
+    // A thread may still be setting a GPU up, and an ordinary exit would take the driver down under it.
+    signal_hook::low_level::exit(status.into());
 }

@@ -114,7 +114,7 @@ pub(crate) fn greedy_beam_in<const CELLS: usize>(
         let mut space = VariantSpace::new(graph);
         let mut hook = Hook::new(monitor, 2 * GREEDY_BYTES as u64);
         hook.counter.pause_at = effort.deadline;
-        hook.counter.abandon = effort.abandon;
+
         let longest = monitor.bounds(|bounds| bounds.best().map_or(0, <[_]>::len));
         let width = width.min(GREEDY_BYTES / (CELLS + 16) / (2 * longest + 16));
         let start = Reached::root(space.node(problem.tiles()).ok()?);

@@ -3,7 +3,7 @@
 //! Turns grow with the time spent so far, so that the answer is good whenever the search is stopped. While the bounds
 //! are far apart no proof is in reach, and the beams get nearly all of the time.
 
-use std::{sync::atomic::AtomicBool, time::Duration};
+use std::time::Duration;
 
 use super::{beams::Beams, learned::Effort};
 use crate::{Shape, search::UpperBounds};
@@ -50,7 +50,7 @@ impl<'a> LargeTurns<'a> {
     fn search_until(&mut self, end: Duration) {
         let monitor = self.beams.monitor;
         let last_start = end - end.saturating_sub(monitor.elapsed()).mul_f64(SHARE_WORTH_A_RUN);
-        let effort = Effort { deadline: Some(end), ..Effort::default() };
+        let effort = Effort { width: None, deadline: Some(end) };
         self.beams.run(effort, self.first_attempt);
         while monitor.elapsed() < last_start && self.beams.is_wanted() {
             self.first_attempt += self.beams.cores.total();
@@ -60,7 +60,7 @@ impl<'a> LargeTurns<'a> {
 }
 
 impl UpperBounds for LargeTurns<'_> {
-    fn take_turn(&mut self, _: u64) -> bool {
+    fn take_turn(&mut self, _: u64, _: u64) -> bool {
         let now = self.beams.monitor.elapsed();
         let last_end = self.beams.monitor.limits.time.map(|limit| limit.mul_f64(LAST_TURN_END));
         if self.due.is_none_or(|due| now < due) {
@@ -80,9 +80,5 @@ impl UpperBounds for LargeTurns<'_> {
 
     fn next_turn(&self) -> Option<Duration> {
         self.due
-    }
-
-    fn meanwhile(&mut self, _: &AtomicBool) {
-        self.take_turn(0);
     }
 }

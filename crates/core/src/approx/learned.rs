@@ -1,6 +1,6 @@
 //! One run of the learned beam: as wide as time and memory allow, and helped on by the reduction if it loses its way.
 
-use std::{sync::atomic::AtomicBool, time::Duration};
+use std::time::Duration;
 
 use taquin_beam::{Beam, Layout, Metric, Run, Score, Step, Weights};
 
@@ -19,20 +19,18 @@ const BOARDS_IN_THE_FIRST_PACE: f64 = 5e3;
 const PACE_KEPT: f64 = 0.95;
 
 /// How hard beams may try.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Effort<'a> {
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
     /// Without one, a beam is as wide as the deadline and the memory allow.
     pub width: Option<usize>,
     /// A beam narrows so as to finish by then.
     pub deadline: Option<Duration>,
-    /// A beam ends at once when this is raised.
-    pub abandon: Option<&'a AtomicBool>,
 }
 
 pub(super) struct LearnedBeam<'a> {
     pub networks: &'a Networks,
     pub monitor: &'a Monitor<'a>,
-    pub effort: Effort<'a>,
+    pub effort: Effort,
     pub metric: Metric,
     /// Solutions with more moves of that metric are of no use.
     pub longest: usize,
@@ -85,7 +83,7 @@ impl LearnedBeam<'_> {
         let mut beam = Beam::new(&score, self.metric, position.homes(), widest.min(pace.width(depths)));
 
         let mut counter = self.monitor.counter();
-        counter.abandon = self.effort.abandon;
+
         // The least distance so far, with the depth and the index of the board that has it.
         let (mut least, mut nearest) = (distance, (0, 0));
         loop {

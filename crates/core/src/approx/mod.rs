@@ -1,7 +1,7 @@
 //! Upper bounds: good solutions, found quickly, with no claim to be shortest.
 
 mod beams;
-mod ceiling;
+
 mod large_turns;
 mod learned;
 mod networks;

@@ -5,13 +5,9 @@ use std::collections::VecDeque;
 use hashbrown::{HashMap, hash_map::Entry};
 
 use crate::{
-    Kernel, Move, Outcome, Position, Shape, Technique,
+    Kernel, Move, Position, Shape, Technique,
     heuristic::{LinearConflict, Loaded},
-    search::{
-        Techniques, TreeOptions, Workspaces, grow_trees,
-        progress::{Limits, Monitor},
-        tree::Conclusion,
-    },
+    search::{Techniques, TreeOptions, Workspaces, grow_trees, progress::Monitor, tree::Conclusion},
 };
 
 const CELLS_SOLVED_OPTIMALLY: usize = 9;
@@ -189,7 +185,7 @@ impl Reduction {
         let options =
             TreeOptions { techniques, level: Kernel::Portable.level(), workspaces: &workspaces, catalogues: None };
         let tree = grow_trees(&heuristic, &[&position], options, None).expect("only tables can fail").remove(0);
-        let monitor = Monitor::new(Outcome::default(), Limits::default(), [None; 2], None);
+        let monitor = Monitor::scratch();
         for bound in (tree.estimate()..).step_by(2) {
             if let Conclusion::Solved(moves) = tree.search(&[], bound, &mut monitor.counter()) {
                 return self.play(moves);

@@ -1,24 +1,20 @@
-//! When beams and the ceiling search run between the iterations of a small board's proof, and for how long.
+//! When beams run between the iterations of a small board's proof, and for how long.
 
-use std::{
-    sync::atomic::{AtomicBool, Ordering},
-    time::Duration,
-};
+use std::time::Duration;
 
-use super::{beams::Beams, ceiling::CeilingSearch, learned::Effort};
+use super::{Beams, Effort};
 use crate::search::{LARGE_ITERATION, Sides, UpperBounds};
 
 /// A beam gets one node of width, at each depth, for this many nodes of the next iteration.
 const NODES_FOR_A_BEAM_NODE: u64 = 200;
+/// The same for the batched kernel, whose nodes are several times as quick.
+const BATCHED_NODES_FOR_A_BEAM_NODE: u64 = 600;
 /// The same when the answer need only be good enough, which a beam's solution is more likely to show than a proof.
 const NODES_WHEN_GOOD_ENOUGH: u64 = 2;
-/// From this many nodes, an iteration also earns the ceiling search one node for this many of its own.
-const CEILING_ITERATION: u64 = 50_000_000;
-const NODES_FOR_A_CEILING_NODE: u64 = 25;
 const NARROWEST: usize = 200;
 const WIDEST: usize = 1 << 18;
-/// Where there is a ceiling search, beams only give it a length to beat, and the time for wider ones goes to it.
-const WIDEST_BEFORE_A_CEILING: usize = 1 << 16;
+/// A shorter solution makes the next iteration smaller, so a beam is at most this many times as wide as the last.
+const MOST_WIDENING: usize = 8;
 const CELLS_OF_THE_15_PUZZLE: usize = 16;
 /// The share of a time limit after which the proof pauses for the last beams.
 const LAST_BEAMS_START: f64 = 0.33;
@@ -48,79 +44,57 @@ impl<'a> BeamTurns<'a> {
     fn last_beams(&self) {
         let monitor = self.beams.monitor;
         let end = monitor.limits.time.unwrap_or_default().mul_f64(LAST_BEAMS_END);
-        let halfway = || (monitor.elapsed() + end) / 2;
         // A narrow beam tells the wide ones how deep they must go.
-        self.beam(NARROWEST, Some(end), None);
+        self.beam(NARROWEST, Some(end));
         if self.beams.cores.total() == 1 && self.beams.is_wanted() {
-            self.beams.run(Effort { deadline: Some(halfway()), ..Effort::default() }, 1);
+            self.beams.run(Effort { width: None, deadline: Some((monitor.elapsed() + end) / 2) }, 1);
         }
         if self.beams.is_wanted() {
-            self.beams.run(Effort { deadline: Some(end), ..Effort::default() }, 0);
+            self.beams.run(Effort { width: None, deadline: Some(end) }, 0);
         }
-        // If the widest beams leave time, the ceiling search and the proof share it.
-        CeilingSearch { give_up_at: Some(halfway()), ..self.ceiling_search() }.run();
     }
 
-    fn ceiling_search(&self) -> CeilingSearch<'a> {
-        let Beams { monitor, cores, .. } = self.beams;
-        CeilingSearch { sides: self.sides, monitor, cores, most_nodes: u64::MAX, give_up_at: None, abandon: None }
-    }
-
-    fn beam(&self, width: usize, deadline: Option<Duration>, abandon: Option<&AtomicBool>) {
+    fn beam(&self, width: usize, deadline: Option<Duration>) {
         let monitor = self.beams.monitor;
         if monitor.bounds(|bounds| bounds.best().is_none()) {
             self.beams.reduce();
         }
-        self.beams.run(Effort { width: Some(width), deadline, abandon }, self.sides.in_use(monitor));
-        if !abandon.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
-            monitor.with(|progress| progress.beam_width = progress.beam_width.max(width));
-        }
+        self.beams.run(Effort { width: Some(width), deadline }, self.sides.in_use(monitor));
+        monitor.with(|progress| progress.beam_width = progress.beam_width.max(width));
+    }
+
+    /// The width of the beam that an iteration of this many nodes earns, if it earns one.
+    fn earned_width(&self, bound: u64, nodes: u64) -> Option<usize> {
+        let tree = self.sides.tree(0);
+        let (nodes_each, least) = if self.beams.monitor.limits.within.is_some() {
+            (NODES_WHEN_GOOD_ENOUGH, LARGE_ITERATION / 100)
+        } else if !tree.is_batched() {
+            (NODES_FOR_A_BEAM_NODE, LARGE_ITERATION)
+        } else if self.beams.problem.tiles().len() > CELLS_OF_THE_15_PUZZLE {
+            (BATCHED_NODES_FOR_A_BEAM_NODE, LARGE_ITERATION)
+        } else {
+            // With tables, the last iteration of a 15-puzzle ends too early to repay a beam.
+            return None;
+        };
+        let depth = bound / tree.stride().unwrap_or(1);
+        (nodes >= least).then(|| (nodes / nodes_each / (depth + 1)).clamp(NARROWEST as u64, WIDEST as u64) as usize)
     }
 }
 
 impl UpperBounds for BeamTurns<'_> {
-    fn take_turn(&mut self, bound: u64) -> bool {
-        if self.last_beams_at.take_if(|due| self.beams.monitor.elapsed() >= *due).is_some() {
+    fn take_turn(&mut self, bound: u64, nodes: u64) -> bool {
+        let monitor = self.beams.monitor;
+        if self.last_beams_at.take_if(|due| monitor.elapsed() >= *due).is_some() {
             self.last_beams();
             return true;
         }
-        // A large iteration earns a beam in proportion, which runs if it is well above the last one's width.
-        let (predicted, last_width) = self.beams.monitor.with(|progress| (progress.predicted, progress.beam_width));
-        let depth = bound / self.sides.tree(0).stride().unwrap_or(1);
-        let (nodes_each, least) = if self.beams.monitor.limits.within.is_some() {
-            (NODES_WHEN_GOOD_ENOUGH, LARGE_ITERATION / 100)
-        } else {
-            (NODES_FOR_A_BEAM_NODE, LARGE_ITERATION)
-        };
-        let has_ceiling = self.sides.tree(0).has_ceiling() && self.beams.monitor.limits.within.is_none();
-        // With tables, the last iteration of a 15-puzzle ends too early to repay a beam.
-        if has_ceiling && self.beams.problem.tiles().len() <= CELLS_OF_THE_15_PUZZLE {
-            return false;
-        }
-        let widest = if has_ceiling { WIDEST_BEFORE_A_CEILING } else { WIDEST };
-        let width = (predicted / nodes_each / (depth + 1)).clamp(NARROWEST as u64, widest as u64) as usize;
-        let is_earned = self.is_on && predicted >= least && width >= 2 * last_width;
-        if is_earned {
-            self.beam(width, self.last_beams_at, None);
-        }
-        is_earned
-    }
-
-    fn precede(&mut self, sides: &Sides, nodes: u64) {
-        if self.is_on && nodes >= CEILING_ITERATION {
-            let most_nodes = nodes / NODES_FOR_A_CEILING_NODE;
-            CeilingSearch { sides, most_nodes, give_up_at: self.last_beams_at, ..self.ceiling_search() }.run();
-        }
-    }
-
-    fn meanwhile(&mut self, is_over: &AtomicBool) {
-        let mut width = self.beams.monitor.with(|progress| progress.beam_width);
-        while self.is_on && width < WIDEST && !is_over.load(Ordering::Relaxed) {
-            width = (4 * width).clamp(NARROWEST, WIDEST);
-            self.beam(width, None, Some(is_over));
-        }
-        if self.is_on {
-            CeilingSearch { abandon: Some(is_over), ..self.ceiling_search() }.run();
+        let last_width = monitor.with(|progress| progress.beam_width);
+        match self.earned_width(bound, nodes) {
+            Some(width) if self.is_on && width >= 2 * last_width => {
+                self.beam(width.min(MOST_WIDENING * last_width.max(NARROWEST)), self.last_beams_at);
+                true
+            }
+            _ => false,
         }
     }
 

@@ -173,6 +173,16 @@ impl HeuristicSpec {
     }
 
     pub(crate) fn load(&self, needs: &Needs, store: &Store) -> Result<Loaded> {
+        let partitions = self.partitions_for(needs)?;
+        let has_only_tables = self.parts.iter().all(|part| matches!(part, Part::Tables(_) | Part::Default));
+        // Partitions alone are the views of one heuristic, which the batched kernel can serve.
+        if has_only_tables
+            && partitions.len() > 1
+            && partitions.len() == self.parts.len()
+            && let Some(additive) = Additive::load(&partitions, &needs.homes, needs.reflection, store)?
+        {
+            return Ok(Loaded::Additive(additive));
+        }
         let mut parts = self.parts.iter().map(|part| part.load(needs, store)).collect::<Result<Vec<_>>>()?;
         Ok(if parts.len() == 1 { parts.remove(0) } else { Loaded::Largest(Largest(parts)) })
     }
@@ -222,12 +232,11 @@ impl Part {
                 }
                 Loaded::Walking(Box::new(walking))
             }
-            Part::Tables(partition) => Loaded::Additive(Additive::load(
-                &partition.for_goal(needs.goal)?,
-                &needs.homes,
-                needs.reflection,
-                store,
-            )?),
+            Part::Tables(partition) => {
+                let additive =
+                    Additive::load(&[partition.for_goal(needs.goal)?], &needs.homes, needs.reflection, store)?;
+                Loaded::Additive(additive.expect("one partition always fits"))
+            }
             Part::Classes(_) => return Err(needless_classes()),
             Part::Custom(heuristic) => Loaded::Custom(Custom(heuristic.clone())),
         })

@@ -22,7 +22,7 @@ mod tests;
 
 pub use build::{PlannedTable, TablePlan};
 pub use index::{MAX_CELLS, MAX_TILES, TableId, TableKey};
-pub use partition::{MAX_VIEWS, Partition, PartitionSpec, Placement};
+pub use partition::{Partition, PartitionSpec, Placement};
 pub(crate) use partition::{Tier, patterns_in};
 pub(crate) use store::{LoadedTables, Store};
 pub use store::{TableEvent, TableShelf};

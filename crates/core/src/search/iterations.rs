@@ -2,7 +2,7 @@
 //!
 //! These choices change only the cost of an iteration, never its conclusion.
 
-use std::{ops::Range, sync::atomic::AtomicBool, time::Duration};
+use std::{ops::Range, sync::atomic::Ordering, time::Duration};
 
 use super::{
     Sides, Technique, Techniques,
@@ -10,7 +10,11 @@ use super::{
     tree::{Choice, Conclusion, WideTree, WorkUnits},
     units::Schedule,
 };
-use crate::{Move, sys::Cores};
+use crate::{
+    Move,
+    search::progress::{Limits, Progress},
+    sys::Cores,
+};
 
 /// While iterations are this small, both sides run them.
 const SMALL_ITERATION: u64 = 500;
@@ -19,10 +23,6 @@ const PROBED_ITERATIONS: Range<u64> = 20_000..200_000_000;
 /// From this many nodes, an iteration is split into units.
 pub(crate) const LARGE_ITERATION: u64 = 2_000_000;
 const NODES_IN_A_UNIT: u64 = 100_000;
-/// Larger, so that cutting an iteration up and sending the units costs little beside the GPU's search of them.
-const NODES_IN_A_GPU_UNIT: u64 = 10_000_000;
-/// About how many nodes a discrete GPU makes while all the cores make one.
-const NODES_OF_A_GPU_FOR_ONE: u64 = 30;
 /// Under chosen views, larger: splitting goes by the usual views, whose tree is many times the size.
 const NODES_IN_A_UNIT_WITH_VIEWS: u64 = 4_000_000;
 const FEWEST_UNITS: u64 = 128;
@@ -32,20 +32,18 @@ const USUAL_GROWTH: f64 = 6.0;
 
 /// Bounds that leap aim at this much growth: less repeats more work, and more overshoots the optimum further.
 const LEAPING_GROWTH: f64 = 5.0;
+/// The last refutation comes next once it is this near. The iterations before that cost under a hundredth as much, and
+/// leave a search that is stopped with a bound worth having.
+const MOST_MOVES_SKIPPED: u64 = 6;
 
 /// A source of good solutions, which takes turns with the iterations. It has no part in the proof.
 pub(crate) trait UpperBounds {
-    /// Looks for a better solution, if one is due before the iteration for `bound`. Returns whether it looked.
-    fn take_turn(&mut self, bound: u64) -> bool;
-
-    /// Looks once more just before an iteration of about this many nodes, in the trees that it will use.
-    fn precede(&mut self, _sides: &Sides, _nodes: u64) {}
+    /// Looks for a better solution, if one is due before the iteration for `bound`, which will take as long as the cores
+    /// take over this many `nodes`. Returns whether it looked.
+    fn take_turn(&mut self, bound: u64, nodes: u64) -> bool;
 
     /// The time at which an iteration should pause, to give it a turn.
     fn next_turn(&self) -> Option<Duration>;
-
-    /// Looks for better solutions while a GPU runs an iteration, until `is_over` is raised at the latest.
-    fn meanwhile(&mut self, is_over: &AtomicBool);
 }
 
 pub(crate) struct Iterations<'a> {
@@ -57,8 +55,8 @@ pub(crate) struct Iterations<'a> {
     history: Vec<Iteration>,
     /// The units of the iteration under way.
     units: Option<WorkUnits>,
-    /// The views for the iteration under way, or for the last one, on each side where they were chosen from a catalogue.
-    choices: [Option<Choice>; 2],
+    /// The views for the iteration under way, or for the last one, if they were chosen from a catalogue.
+    choice: Option<Choice>,
 }
 
 impl<'a> Iterations<'a> {
@@ -69,7 +67,7 @@ impl<'a> Iterations<'a> {
                 progress.side = sides.likelier();
             }
         });
-        Iterations { sides, techniques, monitor, cores, history: Vec::new(), units: None, choices: [None, None] }
+        Iterations { sides, techniques, monitor, cores, history: Vec::new(), units: None, choice: None }
     }
 
     /// The heuristic's value, at whichever end it is higher.
@@ -84,21 +82,53 @@ impl<'a> Iterations<'a> {
 
     /// The bound to search next, which is never below the lower bound. The bounds must not have met.
     pub fn next_bound(&self) -> u64 {
-        self.monitor.with(|progress| {
-            let Some(stride) = self.sides.tree(0).stride() else { return progress.bounds.lower() };
-            let leap = match progress.iterations[..] {
-                [.., unfinished] if unfinished.bound >= progress.bounds.lower() => return unfinished.bound,
-                // Nodes grow about exponentially with the bound, so the last leap's growth tells the rate.
-                [.., before, last] => {
-                    let growth = (last.generated as f64 / before.generated.max(1) as f64).max(1.01);
-                    (last.bound.saturating_sub(before.bound) as f64
-                        * (LEAPING_GROWTH.ln() / growth.ln()).clamp(0.5, 2.0)) as u64
-                }
-                [_] => stride,
-                [] => 1,
-            };
-            progress.bounds.lower().saturating_add(leap.max(1)).min(progress.bounds.upper().unwrap_or(u64::MAX)) - 1
+        self.monitor.with(|progress| match self.sides.tree(0).stride() {
+            Some(stride) => next_leap(progress, stride),
+            None => self.next_refutation(progress),
         })
+    }
+
+    /// The lower bound, or else two below the best solution. Refuting that is the whole proof, so unless a limit may need
+    /// the bounds between, they are skipped.
+    fn next_refutation(&self, progress: &mut Progress) -> u64 {
+        let lower = progress.bounds.lower();
+        let upper = progress.bounds.upper().unwrap_or(u64::MAX);
+        let under_way = progress.iterations.last().filter(|_| progress.units.is_some());
+        if let Some(iteration) = under_way.filter(|iteration| (lower..upper).contains(&iteration.bound)) {
+            return iteration.bound;
+        }
+        let Limits { time, nodes, within, .. } = self.monitor.limits;
+        let may_skip = (time, nodes, within) == (None, None, None)
+            && self.techniques.has(Technique::Beam)
+            && self.sides.tree(0).is_batched()
+            && progress.predicted >= LARGE_ITERATION;
+        let last = upper.saturating_sub(2).max(lower);
+        match self.forecast(last) {
+            Some(nodes) if may_skip && last - lower <= MOST_MOVES_SKIPPED => {
+                progress.predicted = nodes.max(LARGE_ITERATION);
+                last
+            }
+            _ => lower,
+        }
+    }
+
+    /// About how many nodes the iteration for a higher bound has, if any has been refuted. Bounds must not leap.
+    fn forecast(&self, bound: u64) -> Option<u64> {
+        let (last, growth) = self.growth()?;
+        let steps = bound.saturating_sub(last.bound).min(100) as i32 / 2;
+        Some((last.generated as f64 * growth * growth.min(USUAL_GROWTH).powi(steps - 1)) as u64)
+    }
+
+    /// The last iteration that was refuted, and how many times as large the next is likely to be.
+    fn growth(&self) -> Option<(Iteration, f64)> {
+        match self.history[..] {
+            [.., last] if self.leaps() => Some((last, LEAPING_GROWTH)),
+            [.., before, last] => {
+                Some((last, (last.generated as f64 / before.generated.max(1) as f64).clamp(1.5, 12.0)))
+            }
+            [last] => Some((last, USUAL_GROWTH)),
+            [] => None,
+        }
     }
 
     /// The GPU, if it is to work on the iteration for `bound`.
@@ -107,18 +137,24 @@ impl<'a> Iterations<'a> {
         gpu.takes(bound, self.monitor.with(|progress| progress.predicted)).then_some(gpu)
     }
 
-    /// Whether a GPU will do most of that iteration: it has made most of the nodes so far, or the user says so.
-    pub fn gpu_leads(&self, bound: u64) -> bool {
-        let has_led = || self.monitor.with(|progress| progress.generated_on_gpu > progress.generated / 2);
-        self.gpu_for(bound).is_some_and(|gpu| gpu.works_alone() || has_led())
+    /// How many times as fast as on the cores alone that iteration will run.
+    fn pace(&self, bound: u64) -> u64 {
+        self.gpu_for(bound).map_or(1, |gpu| gpu.pace().load(Ordering::Relaxed))
+    }
+
+    /// The nodes that the cores would make in the time that the iteration for `bound` is expected to take.
+    pub fn effort(&self, bound: u64) -> u64 {
+        let pace = self.pace(bound);
+        self.monitor.with(|progress| progress.predicted) / pace
     }
 
     /// Runs the iteration for `bound`, or goes on with it. A solution leads from the start.
-    pub fn run(&mut self, bound: u64, upper_bounds: &mut dyn UpperBounds) -> Conclusion {
+    pub fn run(&mut self, bound: u64, pause_at: Option<Duration>) -> Conclusion {
         let predicted = self.monitor.with(|progress| {
             if progress.iterations.last().is_none_or(|last| last.bound != bound) {
                 progress.iterations.push(Iteration { bound, generated: 0 });
                 progress.units = None;
+                self.units = None;
             }
             progress.predicted
         });
@@ -127,9 +163,9 @@ impl<'a> Iterations<'a> {
         }
         let side = self.sides.in_use(self.monitor);
         let conclusion = if predicted < LARGE_ITERATION && self.gpu_for(bound).is_none() {
-            self.run_whole(side, bound, upper_bounds.next_turn())
+            self.run_whole(side, bound, pause_at)
         } else {
-            self.run_in_units(side, bound, upper_bounds)
+            self.run_in_units(side, bound, pause_at)
         };
         match conclusion {
             Conclusion::Solved(moves) => Conclusion::Solved(Sides::forwards(side, moves)),
@@ -142,27 +178,24 @@ impl<'a> Iterations<'a> {
         let (sides, monitor) = (self.sides, self.monitor);
         let in_use = sides.in_use(monitor);
         let is_started = monitor.with(|progress| progress.units.is_some());
-        // A GPU that leads would have made the nodes long before the cores had built any table.
-        let pace = if self.gpu_leads(bound) { NODES_OF_A_GPU_FOR_ONE } else { 1 };
-        self.choices = [None, None];
+        // A quick GPU would have made the nodes long before the cores had built any table.
+        let pace = self.pace(bound);
+        self.choice = None;
         // Once views have been chosen, the forecast is for those, and the usual tree may be many times as large.
         let has_chosen = monitor.with(|progress| !progress.partitions.is_empty());
         if !has_chosen && !sides.tree(in_use).has_catalogue(predicted / pace) {
             return;
         }
-        self.choices = sides.choose_views(bound, is_started.then_some(in_use), pace, monitor, self.cores);
-        let each = self.choices.iter().enumerate().filter_map(|(side, choice)| Some((choice.as_ref()?.nodes, side)));
-        if let Some((nodes, side)) = each.min() {
-            self.rescale_history(nodes, predicted);
+        if let Some((side, choice)) = sides.choose_views(bound, is_started.then_some(in_use), pace, monitor, self.cores)
+        {
+            self.rescale_history(choice.nodes, predicted);
             monitor.with(|progress| {
-                (progress.side, progress.predicted) = (side, nodes.max(LARGE_ITERATION));
-                progress.partitions = self.choices[side].iter().flat_map(|choice| choice.drawings.clone()).collect();
+                progress.side = side;
+                progress.predicted = choice.nodes.max(LARGE_ITERATION);
+                progress.partitions = choice.drawings.clone();
             });
+            self.choice = Some(choice);
         }
-    }
-
-    fn has_choice(&self) -> bool {
-        self.choices.iter().any(Option::is_some)
     }
 
     /// The search goes on in a tree that has `now` nodes where the last had `before`.
@@ -187,31 +220,17 @@ impl<'a> Iterations<'a> {
         conclusion
     }
 
-    fn run_in_units(&mut self, side: usize, bound: u64, upper_bounds: &mut dyn UpperBounds) -> Conclusion {
-        let gpu_leads = self.gpu_leads(bound);
-        let pause_at = upper_bounds.next_turn().filter(|_| !gpu_leads);
-        let is_new = self.units.is_none();
+    fn run_in_units(&mut self, side: usize, bound: u64, pause_at: Option<Duration>) -> Conclusion {
         let Some(units) = self.units.take().or_else(|| self.split(side, bound, pause_at)) else {
             return Conclusion::Stopped;
         };
         // The units are those of the usual views, so a ledger holds whichever views are chosen, now or after a resume.
-        let chosen =
-            [0, 1].map(|side| self.choices[side].as_ref().and_then(|choice| self.sides.tree(side).under(choice)));
-        let sides = Sides(
-            chosen.iter().zip(&self.sides.0).map(|(chosen, &usual)| chosen.as_deref().unwrap_or(usual)).collect(),
-        );
-        if is_new && !gpu_leads {
-            upper_bounds.precede(&sides, self.monitor.with(|progress| progress.predicted));
-        }
-        let tree = sides.tree(side);
+        let usual = self.sides.tree(side);
+        let chosen = self.choice.as_ref().and_then(|choice| usual.under(choice));
+        let tree = chosen.as_deref().unwrap_or(usual);
         let gpu = tree.on_gpu().filter(|_| self.gpu_for(bound).is_some());
         let cores = Some(self.cores).filter(|_| self.techniques.has(Technique::WorkStealing));
-        let schedule = Schedule::new(tree, &units, bound, self.monitor, pause_at);
-        let conclusion = schedule.run(gpu, cores, |has_gpu_ended| {
-            if gpu_leads {
-                upper_bounds.meanwhile(has_gpu_ended);
-            }
-        });
+        let conclusion = Schedule::new(tree, &units, bound, self.monitor, pause_at).run(gpu, cores);
         drop(chosen);
         if let Conclusion::Solved(moves) = &conclusion {
             self.discount(&units, moves);
@@ -223,11 +242,9 @@ impl<'a> Iterations<'a> {
     /// Cuts the iteration into units. A checkpoint's ledger is kept only if it is for these very units.
     fn split(&self, side: usize, bound: u64, pause_at: Option<Duration>) -> Option<WorkUnits> {
         let (ledger, predicted) = self.monitor.with(|progress| (progress.units.clone(), progress.predicted));
-        let nodes_in_a_unit = match (self.gpu_leads(bound), self.has_choice()) {
-            (true, _) => NODES_IN_A_GPU_UNIT,
-            (_, true) => NODES_IN_A_UNIT_WITH_VIEWS,
-            _ => NODES_IN_A_UNIT,
-        };
+        let nodes_in_a_unit = if self.choice.is_some() { NODES_IN_A_UNIT_WITH_VIEWS } else { NODES_IN_A_UNIT };
+        // Cutting an iteration up must cost little beside the search of its units, however quick a GPU makes that.
+        let nodes_in_a_unit = nodes_in_a_unit.max(NODES_IN_A_UNIT * self.pace(bound));
         let usual = (predicted / nodes_in_a_unit).clamp(FEWEST_UNITS, MOST_UNITS) as usize;
         let wanted = ledger.as_ref().map_or(usual, |ledger| ledger.wanted);
         let units = self.sides.tree(side).split(bound, wanted, &mut self.monitor.iteration_counter(pause_at))?;
@@ -276,18 +293,14 @@ impl<'a> Iterations<'a> {
             progress.iterations.last().copied()
         }));
         self.reconsider_side();
-        let (last, growth) = match self.history[..] {
-            [.., last] if self.leaps() => (last.generated, LEAPING_GROWTH),
-            [.., before, last] => (last.generated, last.generated as f64 / before.generated.max(1) as f64),
-            [last] => (last.generated, USUAL_GROWTH),
-            [] => return,
-        };
-        self.monitor.with(|progress| progress.predicted = (last as f64 * growth.clamp(1.5, 12.0)) as u64);
+        if let Some((last, growth)) = self.growth() {
+            self.monitor.with(|progress| progress.predicted = (last.generated as f64 * growth) as u64);
+        }
     }
 
     fn reconsider_side(&mut self) {
         let known = match self.history[..] {
-            _ if self.has_choice() || self.monitor.bounds(|bounds| bounds.is_optimal()) => return,
+            _ if self.choice.is_some() || self.monitor.bounds(|bounds| bounds.is_optimal()) => return,
             [.., last] if last.generated < SMALL_ITERATION => last,
             [.., earlier, _, last] if PROBED_ITERATIONS.contains(&last.generated) => earlier,
             _ => return,
@@ -298,4 +311,20 @@ impl<'a> Iterations<'a> {
             self.monitor.with(|progress| progress.side = 1 - side);
         }
     }
+}
+
+/// The next bound, where costs are so fine that bounds leap over many of them.
+fn next_leap(progress: &Progress, stride: u64) -> u64 {
+    let leap = match progress.iterations[..] {
+        [.., unfinished] if unfinished.bound >= progress.bounds.lower() => return unfinished.bound,
+        // Nodes grow about exponentially with the bound, so the last leap's growth tells the rate.
+        [.., before, last] => {
+            let growth = (last.generated as f64 / before.generated.max(1) as f64).max(1.01);
+            let scale = (LEAPING_GROWTH.ln() / growth.ln()).clamp(0.5, 2.0);
+            (last.bound.saturating_sub(before.bound) as f64 * scale) as u64
+        }
+        [_] => stride,
+        [] => 1,
+    };
+    progress.bounds.lower().saturating_add(leap.max(1)).min(progress.bounds.upper().unwrap_or(u64::MAX)) - 1
 }

@@ -40,7 +40,7 @@ impl Sides<'_> {
         usize::from(self.0.get(1).is_some_and(|backward| backward.guess() > self.0[0].guess()))
     }
 
-    /// Views for each side that may be the cheaper, or for the `only` one. Nodes are made at `pace` times the cores'
+    /// The side whose best views make the fewest nodes, or the `only` one, with those views. Nodes are made at `pace` times the cores'
     /// speed, so choosing may take that much less.
     pub fn choose_views(
         &self,
@@ -49,20 +49,20 @@ impl Sides<'_> {
         pace: u64,
         monitor: &Monitor,
         cores: &Cores,
-    ) -> [Option<Choice>; 2] {
+    ) -> Option<(usize, Choice)> {
         let sides = (0..self.count()).filter(|&side| only.is_none_or(|only| side == only));
         let sizes: Vec<_> = sides.filter_map(|side| Some((side, self.tree(side).sampled_nodes(bound)?))).collect();
         let nodes = sizes.iter().map(|&(_, nodes)| nodes).min().unwrap_or(0);
         let hopeful = sizes.iter().filter(|&&(_, size)| size / HOPELESS_RATIO <= nodes).map(|&(side, _)| side);
         let waiting = Mutex::new(hopeful);
-        let choices = Mutex::new([None, None]);
+        let choices = Mutex::new(Vec::new());
         cores.drain(|| {
             let Some(side) = waiting.lock().next() else { return false };
             let choice = self.tree(side).choose_views(bound, nodes / pace, &mut monitor.counter());
-            choices.lock()[side] = choice;
+            choices.lock().extend(choice.map(|choice| (side, choice)));
             true
         });
-        choices.into_inner()
+        choices.into_inner().into_iter().min_by_key(|(side, choice)| (choice.effort, *side))
     }
 
     /// Has the other side run an iteration that `side` has refuted. Gives its nodes if they are fewer.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Additive, Pattern, Views, sum::walked_values};
+use super::{Additive, FlatIndex, Pattern, Views, sum::values_of};
 use crate::{
     Position, Result,
     pdb::{Entry, MAX_CELLS, Partition, Store, Tier, patterns_in},
@@ -36,7 +36,7 @@ pub(crate) struct Catalogue {
     pub usual: Pair,
     /// By a tile's home: the patterns that hold it.
     holders: [Vec<usize>; MAX_CELLS],
-    home: usize,
+    flat_index: Option<Arc<FlatIndex>>,
     pub level: Level,
 }
 
@@ -44,32 +44,39 @@ impl Catalogue {
     pub fn load(tier: Tier, usual: &Partition, home: usize, store: &Store) -> Result<Catalogue> {
         let tables = store.load_patterns(&tier.tables(usual, [home].into_iter()))?;
         let covers = tier.covers(usual, home);
-        let pattern = |cells: &u32| {
-            let placement = usual.place(*cells, home);
-            let table = tables.iter().find(|table| table.id() == placement.table).expect("it was loaded above");
-            Pattern::new(0, Arc::clone(table), placement)
-        };
+        let pattern = |cells: &u32| Pattern::new(&tables, usual.place(*cells, home));
         let cells = patterns_in(&covers);
         let numbered = covers.iter().map(|cover| cover.map(|it| cells.partition_point(|&other| other < it)).to_vec());
-        Ok(Catalogue::new(cells.iter().map(pattern).collect(), numbered.collect(), home, store.level))
+        let flat_index = FlatIndex::new(&tables).map(Arc::new);
+        Ok(Catalogue::new(cells.iter().map(pattern).collect(), numbered.collect(), flat_index, store.level))
     }
 
     /// Just the views that a heuristic has.
     pub fn of_views(additive: &Additive, position: &Position) -> Catalogue {
         let Views { count, patterns, .. } = additive.views(position);
         let in_view = |view| (0..patterns.len()).filter(|&number| patterns[number].view == view).collect();
-        Catalogue::new(patterns.clone(), (0..*count).map(in_view).collect(), position.blank_home(), additive.level)
+        Catalogue::new(
+            patterns.clone(),
+            (0..*count).map(in_view).collect(),
+            additive.flat_index.clone(),
+            additive.level,
+        )
     }
 
-    fn new(patterns: Vec<Pattern>, partitions: Vec<Vec<usize>>, home: usize, level: Level) -> Catalogue {
+    fn new(
+        patterns: Vec<Pattern>,
+        partitions: Vec<Vec<usize>>,
+        flat_index: Option<Arc<FlatIndex>>,
+        level: Level,
+    ) -> Catalogue {
         let holds = |number: usize, tile: usize| patterns[number].placement.homes.contains(&(tile as u8));
         let holders = std::array::from_fn(|tile| (0..patterns.len()).filter(|&number| holds(number, tile)).collect());
-        Catalogue { usual: [0, 1.min(partitions.len() - 1)], patterns, partitions, holders, home, level }
+        Catalogue { usual: [0, 1.min(partitions.len() - 1)], patterns, partitions, holders, flat_index, level }
     }
 
     /// The value of each pattern.
     pub fn values(&self, position: &Position) -> Result<Vec<u8>> {
-        walked_values(self.patterns.iter().map(|pattern| (pattern, position)), None, self.level)
+        values_of(self.patterns.iter().map(|pattern| (pattern, position)), None, self.level)
     }
 
     /// Starts to read the entries that have changed since the tile of this home moved. Each comes with its place in a
@@ -87,9 +94,12 @@ impl Catalogue {
         self.holders.each_ref().map(|holders| holders.iter().copied().find(|it| patterns.contains(it)).unwrap_or(0))
     }
 
-    /// The heuristic that has these two partitions for its views.
-    pub fn heuristic(&self, pair: Pair) -> Additive {
-        let views = pair.map(|partition| self.partitions[partition].iter().map(|&it| &self.patterns[it]).collect());
-        Additive::of_views(views, self.home, self.level)
+    /// The heuristic that has these partitions for its views. `home` is the blank's.
+    pub fn heuristic(&self, partitions: &[usize], home: usize) -> Additive {
+        let mut by_home = vec![Views::default(); home + 1];
+        for &partition in partitions {
+            by_home[home].add(self.partitions[partition].iter().map(|&it| self.patterns[it].clone()));
+        }
+        Additive::new(by_home, self.flat_index.clone(), self.level)
     }
 }

@@ -7,10 +7,11 @@ use super::{Additive, AdditiveState, PACKED_TILES, PackedPattern, Views};
 use crate::{
     Position, Result, Slide,
     heuristic::Estimator,
-    pdb::{Entry, MAX_CELLS, MAX_TILES, MAX_VIEWS},
+    pdb::{Entry, MAX_CELLS, MAX_TILES},
     sys::One,
 };
 
+const VIEWS: usize = 2;
 const PATTERN_COUNT: usize = 4;
 
 #[derive(TransparentWrapper)]
@@ -23,7 +24,7 @@ pub(crate) struct CompactState {
     patterns: [PackedPattern<One>; PATTERN_COUNT],
     values: [u8; PATTERN_COUNT],
     /// By view. A single view is counted twice.
-    sums: [u16; MAX_VIEWS],
+    sums: [u16; VIEWS],
 }
 
 impl CompactState {
@@ -42,9 +43,10 @@ impl CompactState {
 impl Compact {
     /// The same heuristic in this form, or `None` if this position's patterns are too many or too large.
     pub fn of<'a>(additive: &'a Additive, position: &Position) -> Option<&'a Compact> {
-        let placed = &additive.views(position).patterns;
-        let fits =
-            placed.len() <= PATTERN_COUNT && placed.iter().all(|placed| placed.placement.homes.len() <= PACKED_TILES);
+        let Views { count, patterns: placed, .. } = additive.views(position);
+        let fits = *count <= VIEWS
+            && placed.len() <= PATTERN_COUNT
+            && placed.iter().all(|placed| placed.placement.homes.len() <= PACKED_TILES);
         fits.then(|| Compact::wrap_ref(additive))
     }
 
@@ -54,7 +56,11 @@ impl Compact {
             let PackedPattern { set, order } = PackedPattern::new(placed.cells(position, &mut [0; MAX_TILES]), 0);
             *pattern = PackedPattern { set: One(set), order: One(order) };
         }
-        CompactState { patterns, values: std::array::from_fn(|at| whole.values[at]), sums: whole.sums }
+        CompactState {
+            patterns,
+            values: std::array::from_fn(|at| whole.values[at]),
+            sums: [whole.sums[0], whole.sums[1]],
+        }
     }
 }
 
@@ -71,7 +77,7 @@ impl Estimator for Compact {
     fn slide(&self, before: &CompactState, position: &Position, slide: Slide) -> CompactState {
         let views = self.0.views(position);
         let mut state = *before;
-        for view in 0..MAX_VIEWS {
+        for view in 0..VIEWS {
             if view == views.count {
                 state.sums[1] = state.sums[0];
                 break;
@@ -87,7 +93,7 @@ impl Estimator for Compact {
     #[inline(always)]
     fn prefetch(&self, before: &CompactState, position: &Position, slide: Slide) {
         let views = self.0.views(position);
-        for view in 0..MAX_VIEWS.min(views.count) {
+        for view in 0..VIEWS.min(views.count) {
             before.request(views, view, slide);
         }
     }

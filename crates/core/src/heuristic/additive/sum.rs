@@ -1,6 +1,6 @@
-//! Disjoint additive tables: the sum over a partition's patterns, and the larger of two views.
+//! Disjoint additive tables: the sum over a partition's patterns, and the largest of several such views.
 
-use std::sync::Arc;
+use std::{cmp::Reverse, sync::Arc};
 
 use super::{
     FlatIndex,
@@ -10,22 +10,27 @@ use super::{
 use crate::{
     Position, Result, Shape, Slide,
     heuristic::Estimator,
-    pdb::{Entry, MAX_CELLS, MAX_TILES, MAX_VIEWS, Partition, PatternTable, Placement, Store, index::order::locate},
+    pdb::{Entry, MAX_CELLS, MAX_TILES, Partition, PatternTable, Placement, Store, index::order::locate},
     sys::{Level, with_cpu},
 };
+
+/// Each part of a `max(...)` and its reflection.
+const MAX_VIEWS: usize = 16;
+/// In all views together.
+const MAX_PATTERNS: usize = 2 * MAX_CELLS;
 
 pub(crate) struct Additive {
     /// By the home of the blank. Homes that were not asked for have no patterns.
     by_home: Vec<Views>,
     pub tables: Vec<Arc<PatternTable>>,
     /// The index that the batched search reads, or `None` if it cannot use these tables.
-    pub flat_index: Option<Box<FlatIndex>>,
+    pub flat_index: Option<Arc<FlatIndex>>,
     pub huge_pages: HugePages,
     pub level: Level,
 }
 
 /// The patterns for one home of the blank.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Views {
     pub count: usize,
     pub patterns: Vec<Pattern>,
@@ -46,16 +51,18 @@ pub(crate) struct Pattern {
 #[derive(Clone, Copy)]
 pub(crate) struct AdditiveState {
     /// By pattern.
-    pub values: [u8; MAX_VIEWS * (MAX_CELLS - 1)],
-    /// By view. A single view is counted twice.
+    pub values: [u8; MAX_PATTERNS],
+    /// By view. Views are read in pairs, so an odd one at the end is counted twice.
     pub sums: [u16; MAX_VIEWS],
 }
 
 impl Pattern {
-    pub(super) fn new(view: usize, table: Arc<PatternTable>, placement: Placement) -> Pattern {
+    /// Its table must be among the `tables`.
+    pub(super) fn new(tables: &[Arc<PatternTable>], placement: Placement) -> Pattern {
+        let table = tables.iter().find(|table| table.id() == placement.table).expect("its table is loaded").clone();
         let padding = MAX_TILES - placement.homes.len();
         let padded_homes = std::array::from_fn(|at| placement.homes[at.saturating_sub(padding)]);
-        Pattern { view, table, placement, padded_homes }
+        Pattern { view: 0, table, placement, padded_homes }
     }
 
     /// The table's cell of each label.
@@ -100,7 +107,7 @@ impl Pattern {
 }
 
 impl Views {
-    fn add(&mut self, view: impl Iterator<Item = Pattern>) {
+    pub(super) fn add(&mut self, view: impl Iterator<Item = Pattern>) {
         for pattern in view {
             for &home in &pattern.placement.homes {
                 self.pattern_of[self.count][usize::from(home)] = self.patterns.len() as u8;
@@ -125,34 +132,36 @@ impl Views {
 }
 
 impl Additive {
-    pub fn load(partition: &Partition, homes: &[usize], reflection: bool, store: &Store) -> Result<Additive> {
-        let tables = store.load_patterns(&partition.tables(homes.iter().copied(), reflection))?;
-        let mut by_home: Vec<Views> = (0..MAX_CELLS).map(|_| Views::default()).collect();
+    /// The largest of the partitions' views. Gives `None` if a state cannot hold so many patterns, as it can those of one.
+    pub fn load(
+        partitions: &[Partition],
+        homes: &[usize],
+        reflection: bool,
+        store: &Store,
+    ) -> Result<Option<Additive>> {
+        let ids: Vec<_> = partitions.iter().flat_map(|it| it.tables(homes.iter().copied(), reflection)).collect();
+        let tables = store.load_patterns(&ids)?;
+        let pattern = |placement: Placement| Pattern::new(&tables, placement);
+        let mut by_home = vec![Views::default(); MAX_CELLS];
         for &home in homes {
-            for placements in partition.views(home, reflection) {
-                by_home[home].add(placements.into_iter().map(|placement| {
-                    let table = tables.iter().find(|table| table.id() == placement.table);
-                    Pattern::new(0, table.expect("loaded above").clone(), placement)
-                }));
+            let mut known = Vec::new();
+            for view in partitions.iter().flat_map(|partition| partition.views(home, reflection)) {
+                if !known.contains(&view) {
+                    by_home[home].add(view.iter().cloned().map(pattern));
+                    known.push(view);
+                }
             }
         }
-        Ok(Additive::new(by_home, tables, store.level))
+        let fits = by_home.iter().all(|views| views.patterns.len() <= MAX_PATTERNS);
+        Ok(fits.then(|| Additive::new(by_home, FlatIndex::new(&tables).map(Arc::new), store.level)))
     }
 
-    /// A heuristic for one home of the blank, whose views are any two partitions.
-    pub(super) fn of_views(views: [Vec<&Pattern>; 2], home: usize, level: Level) -> Additive {
-        let tables = tables_of(views.iter().flatten().copied());
-        let mut by_home: Vec<Views> = (0..MAX_CELLS).map(|_| Views::default()).collect();
-        for view in views {
-            by_home[home].add(view.into_iter().cloned());
-        }
-        Additive::new(by_home, tables, level)
-    }
-
-    fn new(by_home: Vec<Views>, tables: Vec<Arc<PatternTable>>, level: Level) -> Additive {
-        let flat_index = FlatIndex::new(&tables).map(Box::new);
-        let huge_pages = HugePages::new(&tables);
-        Additive { by_home, tables, flat_index, huge_pages, level }
+    /// The flat index must serve all the views' tables.
+    pub(super) fn new(by_home: Vec<Views>, flat_index: Option<Arc<FlatIndex>>, level: Level) -> Additive {
+        let mut tables: Vec<_> = by_home.iter().flat_map(|views| &views.patterns).map(|it| it.table.clone()).collect();
+        tables.sort_by_key(|table| (Reverse(table.id().tiles()), table.id()));
+        tables.dedup_by_key(|table| table.id());
+        Additive { huge_pages: HugePages::new(&tables), by_home, tables, flat_index, level }
     }
 
     #[inline(always)]
@@ -165,53 +174,45 @@ impl Additive {
     }
 
     /// The state of a position whose patterns have these values.
-    pub fn state_of(&self, position: &Position, values: &[u8]) -> AdditiveState {
-        self.gather(position, &mut values.iter().copied())
+    pub fn state_of(&self, position: &Position, values: impl Iterator<Item = u8>) -> AdditiveState {
+        let views = self.views(position);
+        let mut state = AdditiveState { values: [0; _], sums: [0; _] };
+        for ((at, pattern), value) in views.patterns.iter().enumerate().zip(values) {
+            state.values[at] = value;
+            state.sums[pattern.view] += u16::from(value);
+        }
+        state.sums[(views.count - 1) | 1] = state.sums[views.count - 1];
+        state
     }
 
     /// The states of several positions, whose walks to the goal overlap.
     pub fn start_all(&self, positions: &[&Position]) -> Result<Vec<AdditiveState>> {
         let patterns =
             positions.iter().flat_map(|&position| self.views(position).patterns.iter().map(move |it| (it, position)));
-        let mut walked = walked_values(patterns, self.flat_index.as_deref(), self.level)?.into_iter();
-        Ok(positions.iter().map(|position| self.gather(position, &mut walked)).collect())
-    }
-
-    fn gather(&self, position: &Position, walked: &mut impl Iterator<Item = u8>) -> AdditiveState {
-        let views = self.views(position);
-        let mut state = AdditiveState { values: [0; _], sums: [0; _] };
-        for (value, pattern) in state.values.iter_mut().zip(&views.patterns) {
-            *value = walked.next().unwrap_or_else(|| pattern.request(position).value(0));
-            state.sums[pattern.view] += u16::from(*value);
-        }
-        state.sums[1] = state.sums[views.count - 1];
-        state
+        let mut values = values_of(patterns, self.flat_index.as_deref(), self.level)?.into_iter();
+        Ok(positions.iter().map(|position| self.state_of(position, &mut values)).collect())
     }
 }
 
-/// Each table once.
-pub(super) fn tables_of<'a>(patterns: impl Iterator<Item = &'a Pattern>) -> Vec<Arc<PatternTable>> {
-    let mut tables: Vec<_> = patterns.map(|pattern| pattern.table.clone()).collect();
-    tables.sort_by_key(|table| table.id());
-    tables.dedup_by_key(|table| table.id());
-    tables
-}
-
-/// The values of those patterns whose tables are zero-aware. Each is found by a walk to the goal, and the walks overlap.
-pub(super) fn walked_values<'a>(
-    patterns: impl Iterator<Item = (&'a Pattern, &'a Position)>,
+/// The patterns' values. A zero-aware table's is found by a walk to the goal, and the walks overlap.
+pub(super) fn values_of<'a>(
+    patterns: impl Iterator<Item = (&'a Pattern, &'a Position)> + Clone,
     flat_index: Option<&FlatIndex>,
     level: Level,
 ) -> Result<Vec<u8>> {
     let numbering = flat_index.map(FlatIndex::numbering);
     with_cpu!(level, _cpu => {
-        let mut walks = Vec::with_capacity(2 * MAX_VIEWS * 2);
-        for (pattern, position) in patterns.filter(|(pattern, _)| pattern.table.is_zero_aware()) {
+        let mut walks = Vec::with_capacity(MAX_VIEWS);
+        for (pattern, position) in patterns.clone().filter(|(pattern, _)| pattern.table.is_zero_aware()) {
             let blank = pattern.table_cell(position.blank()).into();
             walks.push(Walk::new(&pattern.table, numbering.as_ref(), pattern.cells(position, &mut [0; MAX_TILES]), blank));
         }
         walk_together(&mut walks)?;
-        Ok(walks.iter().map(Walk::steps).collect())
+        let mut walked = walks.iter().map(Walk::steps);
+        let value = |(pattern, position): (&Pattern, &Position)| {
+            if pattern.table.is_zero_aware() { walked.next() } else { Some(pattern.request(position).value(0)) }
+        };
+        Ok(patterns.filter_map(value).collect())
     })
 }
 
@@ -226,26 +227,32 @@ impl Estimator for Additive {
     fn slide(&self, before: &AdditiveState, after: &Position, slide: Slide) -> AdditiveState {
         let views = self.views(after);
         let mut state = *before;
-        let patterns =
-            [0, views.count - 1].map(|view| usize::from(views.pattern_of[view % MAX_VIEWS][slide.home() % MAX_CELLS]));
-        // Both reads are under way before either is used.
-        let first = views.patterns[patterns[0]].request(after);
-        let entries = [first, if views.count == 1 { first } else { views.patterns[patterns[1]].request(after) }];
-        for (view, (pattern, entry)) in patterns.into_iter().zip(entries).enumerate() {
-            let value = entry.value(before.values[pattern]);
-            state.values[pattern] = value;
-            state.sums[view] = before.sums[view] + u16::from(value) - u16::from(before.values[pattern]);
+        for first in (0..views.count).step_by(2) {
+            let second = (first + 1).min(views.count - 1);
+            let patterns = [first, second].map(|view| usize::from(views.pattern_of[view][slide.home() % MAX_CELLS]));
+            // Both reads are under way before either is used.
+            let entry = views.patterns[patterns[0]].request(after);
+            let entries = [entry, if first == second { entry } else { views.patterns[patterns[1]].request(after) }];
+            for (view, (pattern, entry)) in (first..).zip(patterns.into_iter().zip(entries)) {
+                let value = entry.value(before.values[pattern]);
+                state.values[pattern] = value;
+                state.sums[view] = before.sums[view] + u16::from(value) - u16::from(before.values[pattern]);
+            }
         }
         state
     }
 
     #[inline(always)]
     fn value(&self, state: &AdditiveState) -> u32 {
-        state.sums[0].max(state.sums[1]).into()
+        state.sums.into_iter().fold(0, u16::max).into()
     }
 
+    /// Work units are cut by this guess, and stored ledgers hold only while it stays the same.
     #[inline(always)]
     fn guess(&self, state: &AdditiveState) -> u32 {
-        u32::from(state.sums[0]) + u32::from(state.sums[1])
+        match state.sums {
+            [first, second, 0, ..] => u32::from(first) + u32::from(second),
+            _ => 2 * self.value(state),
+        }
     }
 }

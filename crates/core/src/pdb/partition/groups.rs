@@ -8,10 +8,6 @@ use crate::{
     puzzle::Symmetry,
 };
 
-/// The partition as drawn, and its reflection.
-#[doc(hidden)]
-pub const MAX_VIEWS: usize = 2;
-
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[doc(hidden)]
 pub struct Partition {
@@ -24,7 +20,7 @@ pub struct Partition {
 }
 
 /// One pattern of a partition, and the table that holds its values.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[doc(hidden)]
 pub struct Placement {
     pub table: TableId,

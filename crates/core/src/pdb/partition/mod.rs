@@ -6,5 +6,5 @@ mod groups;
 mod spec;
 
 pub(crate) use catalogue::{Tier, patterns_in};
-pub use groups::{MAX_VIEWS, Partition, Placement};
+pub use groups::{Partition, Placement};
 pub use spec::PartitionSpec;

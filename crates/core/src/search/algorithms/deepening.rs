@@ -2,7 +2,8 @@
 //!
 //! An iteration for a bound follows every path until its cost plus the heuristic's value is past the bound. The
 //! heuristic never overestimates, so no solution within the bound is cut off, and an iteration that ends without one
-//! has refuted it. An iteration that is stopped proves nothing.
+//! has refuted it. An iteration that is stopped proves nothing. Bounds need not be tried in order: with a
+//! solution in hand, refuting the bound just below its length is the whole proof.
 //!
 //! With weights, bounds leap ahead of the lower bound. Such an iteration records each solution that it finds and goes on
 //! below that one's cost, so when it ends, no solution within the bound is cheaper than the best.
@@ -28,11 +29,11 @@ pub(crate) fn deepen(
 
     while !monitor.is_settled() && monitor.limit().is_none() {
         let bound = iterations.next_bound();
-        if !iterations.gpu_leads(bound) && upper_bounds.take_turn(bound) {
+        if upper_bounds.take_turn(bound, iterations.effort(bound)) {
             continue;
         }
-        match iterations.run(bound, upper_bounds) {
-            // The solution is within the bound and none is below that, so the bounds now meet.
+        match iterations.run(bound, upper_bounds.next_turn()) {
+            // If this was the lower bound, the bounds now meet.
             Conclusion::Solved(moves) => monitor.bounds(|bounds| bounds.offer(moves)),
             Conclusion::Exhausted(_) if iterations.leaps() => {
                 monitor.bounds(|bounds| bounds.raise_up_to_best(bound + 1));

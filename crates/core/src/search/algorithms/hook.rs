@@ -99,7 +99,7 @@ impl<'a> Hook<'a> {
         self.proved = self.proved.max(Some(bound));
         self.monitor.bounds(|bounds| bounds.raise_up_to_best(bound));
         if let Some(helper) = &mut self.helper {
-            helper.take_turn(bound);
+            helper.take_turn(bound, 0);
         }
         self.leave_out_the_beaten();
         self.stop_if_settled()

@@ -51,7 +51,8 @@ pub(crate) fn grow_trees<'a>(
 /// The quickest search that holds these tables.
 fn additive_tree<'a>(scalar: ScalarTree<'a, Additive>, gpu: Option<&'a Gpu>) -> Box<dyn Tree + 'a> {
     if scalar.options.techniques.has(Technique::Batching) {
-        let on_gpu = gpu.map(|gpu| GpuTree::new(&scalar, gpu));
+        let gpu = gpu.filter(|_| scalar.estimator.views(&scalar.root.position).count <= 2);
+        let on_gpu = gpu.map(|gpu| GpuTree::new(scalar.clone(), gpu));
         if let Some(lookups) = Lookups::<1>::new(scalar.estimator, &scalar.root.position) {
             return Box::new(Batched::new(scalar, lookups, on_gpu));
         }

@@ -19,7 +19,13 @@ pub(crate) struct ScalarTree<'a, E: Estimator> {
     pub options: TreeOptions<'a>,
 }
 
-impl<E: Estimator> ScalarTree<'_, E> {
+impl<'a, E: Estimator> ScalarTree<'a, E> {
+    /// The same paths under another heuristic.
+    pub fn under_heuristic(&self, estimator: &'a E) -> Option<Self> {
+        let root = Node::root(&self.root.position, estimator.start(&self.root.position).ok()?);
+        Some(ScalarTree { estimator, root, ..self.clone() })
+    }
+
     pub fn follow(&self, path: &[Move]) -> Node<E::State> {
         let mut node = self.root.clone();
         with_cpu!(self.options.level, _cpu => for &step in path {
@@ -78,5 +84,11 @@ impl<E: Estimator> Tree for ScalarTree<'_, E> {
     fn split(&self, bound: u64, wanted: usize, counter: &mut NodeCounter) -> Option<WorkUnits> {
         let best_first = self.options.techniques.has(Technique::Ordering);
         WorkUnits::split(self.estimator, &self.automaton, &self.root, bound as u32, wanted, best_first, counter)
+    }
+}
+
+impl<E: Estimator> Clone for ScalarTree<'_, E> {
+    fn clone(&self) -> Self {
+        ScalarTree { root: self.root.clone(), automaton: self.automaton.clone(), ..*self }
     }
 }

@@ -82,6 +82,11 @@ impl<'a> Monitor<'a> {
         Monitor::new(outcome, limits, [Some(cancel), None], None)
     }
 
+    /// A monitor with no limits, for work that is no part of any search's record.
+    pub fn scratch() -> Monitor<'a> {
+        Monitor::new(Outcome::default(), Limits::default(), [None; 2], None)
+    }
+
     /// A monitor with a record of its own, which stops when this one's time is up or it is cancelled.
     pub fn unrecorded(&self) -> Monitor<'a> {
         let time = self.limits.time.map(|limit| limit.saturating_sub(self.elapsed()));
@@ -162,24 +167,17 @@ impl<'a> Monitor<'a> {
     }
 
     pub fn counter(&self) -> NodeCounter<'_> {
-        let pause_at = None;
-        let abandon = None;
-        let in_iteration = false;
-        let generated = 0;
-        let expanded = 0;
-        let next_poll = 0;
-        let reported = (0, 0);
         NodeCounter {
             monitor: self,
-            generated,
-            expanded,
+            generated: 0,
+            expanded: 0,
             stored: 0,
             budget: u64::MAX,
-            pause_at,
-            abandon,
-            in_iteration,
-            next_poll,
-            reported,
+            pause_at: None,
+            abandon: None,
+            in_iteration: false,
+            next_poll: 0,
+            reported: (0, 0),
         }
     }
 

@@ -32,10 +32,10 @@ pub(crate) struct Progress {
     pub iterations: Vec<Iteration>,
     /// 0 from the start, 1 from the goal.
     pub side: usize,
-    /// The nodes expected in the iteration for the lower bound.
+    /// The nodes expected in the iteration that is under way, or else in the next.
     pub predicted: u64,
     pub beam_width: usize,
-    /// Set while the iteration for the lower bound is split.
+    /// Set while the last iteration is split.
     pub units: Option<UnitLedger>,
     /// The most nodes that were held at once, where the algorithm counts them.
     #[serde(default)]

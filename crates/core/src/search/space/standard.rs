@@ -90,7 +90,7 @@ impl Carried for TableValues<'_> {
         let carry = |step, slide, state: AdditiveState| {
             add(step, slide, self.0.value(&state), std::array::from_fn(|at| state.values[at]));
         };
-        slide_each(self.0, &self.0.state_of(position, values), position, slides, carry);
+        slide_each(self.0, &self.0.state_of(position, values.iter().copied()), position, slides, carry);
         Ok(())
     }
 }

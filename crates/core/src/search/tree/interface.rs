@@ -1,5 +1,7 @@
 //! The seam between the one proof loop and the code compiled for each heuristic and processor.
 
+use std::sync::atomic::AtomicU64;
+
 use super::WorkUnits;
 use crate::{Move, heuristic::additive::Additive, search::progress::NodeCounter};
 
@@ -25,29 +27,15 @@ impl Conclusion {
     }
 }
 
-/// What a search comes to that leaves paths out. It can find a solution, but it has no way to say that there is none.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Attempt {
-    Found(Vec<Move>),
-    Missed,
-    Stopped,
-}
-
-impl From<Conclusion> for Attempt {
-    fn from(conclusion: Conclusion) -> Attempt {
-        match conclusion {
-            Conclusion::Solved(moves) => Attempt::Found(moves),
-            Conclusion::Exhausted(_) => Attempt::Missed,
-            Conclusion::Stopped => Attempt::Stopped,
-        }
-    }
-}
-
 /// Views that were chosen for one iteration of one board.
 pub(crate) struct Choice {
     pub heuristic: Additive,
+    /// The first two of them, which are all that a GPU reads.
+    pub pair: Additive,
     /// About how many nodes the iteration makes under them.
     pub nodes: u64,
+    /// The nodes under two views that would take as long.
+    pub effort: u64,
     pub drawings: Vec<String>,
 }
 
@@ -82,14 +70,9 @@ pub(crate) trait Tree: Sync {
     /// Cuts an iteration into about `wanted` units, unless the counter stops it.
     fn split(&self, bound: u64, wanted: usize, counter: &mut NodeCounter) -> Option<WorkUnits>;
 
-    /// Whether it has a [search under a ceiling](Tree::search_under_ceiling).
-    fn has_ceiling(&self) -> bool {
+    /// Whether the batched kernel searches it.
+    fn is_batched(&self) -> bool {
         false
-    }
-
-    /// As [`search`](Tree::search), but only along paths whose views fall at an even pace, give or take `headroom` moves.
-    fn search_under_ceiling(&self, _prefix: &[Move], _bound: u64, _headroom: i32, _meter: &mut NodeCounter) -> Attempt {
-        Attempt::Stopped
     }
 
     /// Whether an iteration of this many nodes is worth a catalogue. Asking may load or build its tables.
@@ -98,7 +81,7 @@ pub(crate) trait Tree: Sync {
     }
 
     /// Better views for an iteration of about this many nodes, if it is worth a catalogue to choose them from.
-    fn choose_views(&self, _bound: u64, _nodes: u64, _meter: &mut NodeCounter) -> Option<Choice> {
+    fn choose_views(&self, _bound: u64, _nodes: u64, _counter: &mut NodeCounter) -> Option<Choice> {
         None
     }
 
@@ -148,8 +131,15 @@ pub(crate) trait WideTree: Sync {
     /// Whether the user wants the cores to keep out of its iterations.
     fn works_alone(&self) -> bool;
 
-    /// Opens the device, which may take seconds. Gives the most nodes that it expands in a round.
-    fn open(&self) -> Option<u32>;
+    /// How many nodes it and the cores make together while the cores make one, as last measured.
+    fn pace(&self) -> &AtomicU64;
+
+    /// The very same tree on the CPU. The tree that the cores search may have further views.
+    fn on_cpu(&self) -> &dyn Tree;
+
+    /// Opens the device and gives it the tables, which may take seconds, unless the counter stops the wait. Gives the width of
+    /// the frontier in which its shader has yet to be tried, which is 0 once that is done.
+    fn prepare(&self, counter: &mut NodeCounter) -> Option<u32>;
 
     /// Looks for a solution of up to `bound` moves that starts with any of the prefixes.
     fn search(&self, prefixes: &[Vec<Move>], bound: u64, purpose: Purpose, counter: &mut NodeCounter) -> Finding;

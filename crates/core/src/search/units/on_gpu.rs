@@ -1,6 +1,6 @@
 //! The GPU as a runner of work units. Its batches are sized by its measured speed.
 
-use std::time::Duration;
+use std::{sync::atomic::Ordering, time::Duration};
 
 use super::{Schedule, trial::Trial};
 use crate::search::tree::{Conclusion, Finding, Purpose, WideTree};
@@ -10,20 +10,21 @@ const TIME_FOR_A_BATCH: Duration = Duration::from_millis(500);
 /// Batches start small, because the first units are the likeliest to hold a solution.
 const FIRST_BATCH: usize = 16;
 const LARGEST_BATCH: usize = 1 << 12;
+/// The pace of a GPU beside which the cores made next to nothing.
+const FASTEST_PACE: u64 = 100;
 
 impl Schedule<'_> {
     /// Searches batches of units until none is left, the search is over, or the GPU fails.
     pub(super) fn search_on_gpu(&self, gpu: &dyn WideTree) {
         let is_passed = |trial: Trial| trial.is_passed_by(gpu, self.monitor, &self.is_over);
-        if !Trial::up_to(self.tree, self.bound).is_some_and(is_passed) {
+        if !Trial::up_to(gpu.on_cpu(), self.bound).is_some_and(is_passed) {
             return;
         }
         let mut size = FIRST_BATCH;
         loop {
             let started = self.monitor.elapsed();
             let mut counter = self.counter();
-            // The GPU stops when the cores do, so it needs no pause of its own.
-            counter.pause_at = None;
+            let before = self.monitor.with(|progress| progress.generated);
             let mut batch = self.take_for_gpu(size);
             let is_last = batch.is_empty();
             if is_last {
@@ -35,7 +36,16 @@ impl Schedule<'_> {
             }
             let prefixes: Vec<_> = batch.iter().map(|&unit| self.units.prefix(unit)).collect();
             match gpu.search(&prefixes, self.bound, Purpose::Proof, &mut counter) {
-                Finding::Exhausted(excess) => self.refute(&batch, excess),
+                Finding::Exhausted(excess) => {
+                    self.refute(&batch, excess);
+                    let on_gpu = counter.generated;
+                    drop(counter);
+                    // Both have been at work for the same time, so their nodes are as their speeds.
+                    let in_all = self.monitor.with(|progress| progress.generated) - before;
+                    if !is_last {
+                        gpu.pace().store((in_all / (in_all - on_gpu).max(1)).clamp(1, FASTEST_PACE), Ordering::Relaxed);
+                    }
+                }
                 Finding::Overflowed => {}
                 Finding::Lead(first_moves) => {
                     return match self.tree.search(&first_moves, self.bound, &mut counter) {

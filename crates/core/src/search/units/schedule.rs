@@ -110,22 +110,15 @@ impl<'a> Schedule<'a> {
         !self.is_over.load(Ordering::Relaxed)
     }
 
-    /// Searches the units on this thread, any idle `cores` and any GPU. `first` runs before the cores start, and gets a
-    /// flag that is raised when the GPU has done what it can.
-    pub fn run(self, gpu: Option<&dyn WideTree>, cores: Option<&Cores>, first: impl FnOnce(&AtomicBool)) -> Conclusion {
-        let has_gpu_ended = AtomicBool::new(false);
+    /// Searches the units on this thread, any idle `cores` and any GPU.
+    pub fn run(self, gpu: Option<&dyn WideTree>, cores: Option<&Cores>) -> Conclusion {
         thread::scope(|scope| {
-            let feed = |gpu| {
-                self.search_on_gpu(gpu);
-                has_gpu_ended.store(true, Ordering::Relaxed);
-            };
+            let schedule = &self;
             if let Some(gpu) = gpu
-                && let Ok(feeder) = thread::Builder::new().spawn_scoped(scope, move || feed(gpu))
+                && let Ok(feeder) = thread::Builder::new().spawn_scoped(scope, move || schedule.search_on_gpu(gpu))
+                && gpu.works_alone()
             {
-                first(&has_gpu_ended);
-                if gpu.works_alone() {
-                    feeder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                }
+                feeder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             }
             match cores {
                 _ if self.is_over.load(Ordering::Relaxed) => {}

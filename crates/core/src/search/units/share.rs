@@ -53,11 +53,7 @@ pub(crate) fn search_share(sides: &Sides, bound: u64, share: usize, shares: usiz
         let choice = tree.choose_views(bound, nodes, &mut monitor.counter());
         let chosen = choice.as_ref().and_then(|choice| tree.under(choice));
         let tree = chosen.as_deref().unwrap_or(tree);
-        Schedule::new(tree, &units, bound, monitor, None).run(
-            tree.on_gpu().filter(|gpu| gpu.takes(bound, nodes)),
-            None,
-            |_| {},
-        )
+        Schedule::new(tree, &units, bound, monitor, None).run(tree.on_gpu().filter(|gpu| gpu.takes(bound, nodes)), None)
     });
     let (generated, expanded, generated_on_gpu) =
         monitor.with(|progress| (progress.generated, progress.expanded, progress.generated_on_gpu));

@@ -2,12 +2,9 @@
 
 use std::sync::atomic::AtomicBool;
 
-use crate::{
-    Outcome,
-    search::{
-        progress::{Iteration, Limits, Monitor, NodeCounter},
-        tree::{Conclusion, Finding, Purpose, Tree, WideTree},
-    },
+use crate::search::{
+    progress::{Iteration, Monitor, NodeCounter},
+    tree::{Conclusion, Finding, Purpose, Tree, WideTree},
 };
 
 /// Enough to read every table thousands of times, and little beside an iteration that is worth a GPU.
@@ -22,15 +19,11 @@ pub(super) struct Trial {
     growth: f64,
 }
 
-/// Trials are no part of the search, so their nodes go into no record.
-fn scratch_watch() -> Monitor<'static> {
-    Monitor::new(Outcome::default(), Limits::default(), [None; 2], None)
-}
-
 impl Trial {
     /// Runs the iterations up to `bound` until one is large enough. Gives `None` if one finds a solution or is huge.
     pub fn up_to(tree: &dyn Tree, bound: u64) -> Option<Trial> {
-        let (monitor, mut before) = (scratch_watch(), 1);
+        let monitor = Monitor::scratch();
+        let mut before = 1;
         for bound in (tree.estimate()..=bound).step_by(2) {
             let mut counter = monitor.counter();
             counter.budget = MOST_NODES;
@@ -53,17 +46,19 @@ impl Trial {
         (self.iteration.generated as f64 * self.growth.clamp(2.0, 10.0).powi(steps as i32)) as u64
     }
 
-    /// Has the GPU run it once in a narrow frontier, and then many copies of it at the width of a proof. A GPU that gets
-    /// another count is never used again.
+    /// Has the GPU run it once in a narrow frontier. A shader that is new also runs many copies of it, at the width of a
+    /// proof. A GPU that gets another count is never used again.
     pub fn is_passed_by(&self, gpu: &dyn WideTree, monitor: &Monitor, abandon: &AtomicBool) -> bool {
-        let Some(width) = gpu.open() else { return false };
-        let copies = (WIDTHS_IN_A_WIDE_TRIAL * u64::from(width)).div_ceil(self.iteration.generated);
-        [(Purpose::NarrowTrial, 1), (Purpose::WideTrial, copies)].into_iter().all(|(purpose, copies)| {
-            let scratch = monitor.unrecorded();
+        let scratch = monitor.unrecorded();
+        let counter = || {
             let mut counter = scratch.counter();
             counter.abandon = Some(abandon);
-            self.has_the_same_nodes(gpu, purpose, copies, counter)
-        })
+            counter
+        };
+        let Some(untried_width) = gpu.prepare(&mut counter()) else { return false };
+        let copies = (WIDTHS_IN_A_WIDE_TRIAL * u64::from(untried_width)).div_ceil(self.iteration.generated);
+        self.has_the_same_nodes(gpu, Purpose::NarrowTrial, 1, counter())
+            && (copies == 0 || self.has_the_same_nodes(gpu, Purpose::WideTrial, copies, counter()))
     }
 
     fn has_the_same_nodes(&self, gpu: &dyn WideTree, purpose: Purpose, copies: u64, mut counter: NodeCounter) -> bool {

@@ -1,4 +1,4 @@
-//! Chooses the two views for a hard board from a catalogue of partitions, by sampling its tree.
+//! Chooses the views for a hard board from a catalogue of partitions, by sampling its tree.
 //!
 //! Every partition gives a lower bound, so the choice changes only how many nodes an iteration makes.
 

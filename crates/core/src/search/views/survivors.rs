@@ -1,4 +1,4 @@
-//! Which nodes of a sample each partition keeps, as bit sets, so that a pair of views is judged with one AND a word.
+//! Which nodes of a sample each partition keeps, as bit sets, so that one more view is judged with one AND a word.
 
 use super::sample::Sample;
 use crate::{
@@ -56,39 +56,49 @@ impl Survivors {
         &self.kept[partition * self.weights.len()..][..self.weights.len()]
     }
 
-    /// About how many nodes the iteration makes under two views. A zero-aware sum never falls by more than a move, so
-    /// a node that both views keep has ancestors that they keep too.
-    #[inline(always)]
-    pub fn nodes(&self, [first, second]: Pair) -> u64 {
-        let each = self.row(first).iter().zip(self.row(second)).zip(&self.weights);
-        each.map(|((first, second), weight)| u64::from((first & second).count_ones()).wrapping_mul(*weight))
-            .fold(0, u64::wrapping_add)
+    /// The nodes that all these views keep. A zero-aware sum never falls by more than a move, so they keep the ancestors too.
+    fn kept_by(&self, views: &[usize]) -> Vec<u64> {
+        let word = |at: usize| views.iter().fold(u64::MAX, |kept, &view| kept & self.row(view)[at]);
+        (0..self.weights.len()).map(word).collect()
+    }
+
+    /// For each partition, about how many nodes the iteration makes under it and these views.
+    fn nodes_beside(&self, views: &[usize]) -> Vec<u64> {
+        let kept = self.kept_by(views);
+        let mut nodes = vec![0_u64; self.kept.len() / kept.len()];
+        with_cpu!(self.level, _cpu => for (partition, nodes) in nodes.iter_mut().enumerate() {
+            for ((own, kept), weight) in self.row(partition).iter().zip(&kept).zip(&self.weights) {
+                *nodes = nodes.wrapping_add(u64::from((own & kept).count_ones()).wrapping_mul(*weight));
+            }
+        });
+        nodes
+    }
+
+    /// About how many nodes the iteration makes under these views.
+    pub fn nodes(&self, views: &[usize]) -> u64 {
+        self.kept_by(views).iter().zip(&self.weights).map(|(kept, weight)| u64::from(kept.count_ones()) * weight).sum()
+    }
+
+    /// The fewest nodes that one more view can leave, and that view.
+    pub fn best_beside(&self, views: &[usize]) -> (u64, usize) {
+        self.nodes_beside(views).into_iter().zip(0..).min().expect("a catalogue has a partition")
     }
 
     /// A good pair: from several starts, each view in turn is changed for the best partner of the other.
     pub fn best_pair(&self) -> Pair {
-        let partitions = 0..self.kept.len() / self.weights.len();
-        with_cpu!(self.level, _cpu => {
-            let mut alone = Vec::new();
-            for partition in partitions.clone() {
-                alone.push((self.nodes([partition; 2]), partition));
+        let mut alone: Vec<(u64, usize)> = self.nodes_beside(&[]).into_iter().zip(0..).collect();
+        alone.sort_unstable();
+        let mut best = (u64::MAX, [0; 2]);
+        let mut tried = Vec::new();
+        for &(_, mut first) in alone.iter().take(STARTS) {
+            while !tried.contains(&first) {
+                tried.push(first);
+                let (nodes, second) = self.best_beside(&[first]);
+                best = best.min((nodes, [first.min(second), first.max(second)]));
+                first = second;
             }
-            alone.sort_unstable();
-            let mut best = (u64::MAX, [0; 2]);
-            let mut tried = Vec::new();
-            for &(_, mut first) in alone.iter().take(STARTS) {
-                while !tried.contains(&first) {
-                    tried.push(first);
-                    let mut partner = (u64::MAX, first);
-                    for second in partitions.clone() {
-                        partner = partner.min((self.nodes([first, second]), second));
-                    }
-                    best = best.min((partner.0, [first.min(partner.1), first.max(partner.1)]));
-                    first = partner.1;
-                }
-            }
-            best.1
-        })
+        }
+        best.1
     }
 }
 

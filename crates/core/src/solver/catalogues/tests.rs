@@ -2,11 +2,11 @@
 
 use super::*;
 use crate::{
-    Board, Device, Move, Outcome, Solver,
+    Board, Device, Move, Solver,
     search::{
         TreeOptions, grow_trees,
         progress::Monitor,
-        tree::{Attempt, Conclusion, Finding, Purpose, Tree},
+        tree::{Conclusion, Finding, Purpose, Tree},
     },
     solver::tests::Walks,
 };
@@ -27,7 +27,7 @@ fn search(tree: &dyn Tree, prefix: &[Move], bound: u64, monitor: &Monitor) -> (O
 }
 
 #[test]
-fn chosen_views_and_ceilings_lose_no_solution_and_make_fewer_nodes() {
+fn chosen_views_lose_no_solution_and_make_fewer_nodes() {
     let solver = Solver::builder().tables_in_memory().heuristic("5-5-5-5".parse().unwrap()).device(Device::Gpu).build();
     let cpu = solver.to_builder().device(Device::Cpu).build();
     let (engine, goal) = (&solver.engine, Goal::BlankLast.board("3x7".parse().unwrap()).unwrap());
@@ -36,7 +36,7 @@ fn chosen_views_and_ceilings_lose_no_solution_and_make_fewer_nodes() {
     let (heuristic, supply) = (engine.heuristic_for(&goal).unwrap(), |_: &Position, _| Some(catalogue.clone()));
     let (techniques, level, workspaces) = (engine.settings.techniques, engine.store.level, &*engine.workspaces);
     let options = TreeOptions { techniques, level, workspaces, catalogues: Some(&supply) };
-    let monitor = Monitor::new(Outcome::default(), Limits::default(), [None; 2], None);
+    let monitor = Monitor::scratch();
     let (mut generator, mut totals) = (Walks::new(&goal), [0; 3]);
     for board in (0..6).map(|_| generator.walk(64)) {
         let (length, problem) = (cpu.solve(&board).unwrap().length().unwrap().into(), board_problem(&board));
@@ -53,20 +53,15 @@ fn chosen_views_and_ceilings_lose_no_solution_and_make_fewer_nodes() {
         let [usual, fewer] = [&tree, &chosen].map(|it| search(&**it, &[], length - 2, &monitor).1);
         totals = [totals[0] + usual, totals[1] + fewer, totals[2] + tree.sampled_nodes(length - 2).unwrap()];
 
-        let under_ceiling = |headroom| match chosen.search_under_ceiling(&[], length, headroom, &mut monitor.counter())
+        if let Some(gpu) =
+            chosen.on_gpu().filter(|gpu| totals[0] == usual && gpu.prepare(&mut monitor.counter()).is_some())
         {
-            Attempt::Found(moves) => Some(moves),
-            _ => None,
-        };
-        assert!(problem.is_solved_by(&(-40..40).find_map(under_ceiling).unwrap()));
-
-        if let Some(gpu) = chosen.on_gpu().filter(|gpu| totals[0] == usual && gpu.open().is_some()) {
             let mut counter = monitor.counter();
             assert!(matches!(
                 gpu.search(&[Vec::new()], length - 2, Purpose::Proof, &mut counter),
                 Finding::Exhausted(2)
             ));
-            assert_eq!(counter.generated, fewer);
+            assert_eq!(counter.generated, search(gpu.on_cpu(), &[], length - 2, &monitor).1);
         }
     }
     let [usual, chosen, sampled] = totals;

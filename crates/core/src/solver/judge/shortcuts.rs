@@ -55,7 +55,7 @@ fn shortcut(solver: &Solver, between: &Problem, turns: &[&[Move]], mut stretch: 
     let beams =
         Beams { problem: between, networks: &engine.networks, greedy: None, monitor: &monitor, cores: &engine.cores };
     let _busy = engine.cores.occupy();
-    beams.run(Effort { width: Some(WIDTH), ..Effort::default() }, 0);
+    beams.run(Effort { width: Some(WIDTH), deadline: None }, 0);
     let best = monitor.bounds(|bounds| bounds.best().map(<[_]>::to_vec))?;
     let saving: Units = between.units_of(&played).checked_sub(between.units_of(&best)).filter(|&units| units > 0)?;
 

@@ -142,6 +142,12 @@ impl<'a> Frontier<'a> {
     }
 
     #[inline(always)]
+    pub fn free_if(&mut self, is_wanted: bool, slot: u16) {
+        self.free[usize::from(self.free_count)] = slot;
+        self.free_count += u16::from(is_wanted);
+    }
+
+    #[inline(always)]
     pub fn bucket<L: Lanes>(&self, budget: Budget<L>) -> L {
         ((budget.priority() >> self.coarseness) + 1).min(budget.0.splat(BUCKETS as u32 - 1)) & self.sorting
     }

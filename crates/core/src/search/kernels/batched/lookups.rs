@@ -1,6 +1,9 @@
 //! One board's tables, laid out for vectors of children.
 
-use super::node::{Budget, Child, PackedNode, Parents, Trail};
+use super::{
+    further::FurtherView,
+    node::{Budget, Child, PackedNode, Parents, Trail},
+};
 use crate::{
     Move, Position,
     heuristic::additive::{Additive, AdditiveState, LookupBatch, Numbering, PackedPattern, Pattern, SlideMaps},
@@ -15,11 +18,13 @@ const MAX_PATTERNS: usize = 16;
 pub(super) type Tables<'a> = [&'a [u32]; MAX_PATTERNS];
 
 pub(crate) struct Lookups<'a, const LINES: usize> {
+    /// The views after the first two.
+    pub(super) further: Vec<FurtherView<'a>>,
     /// The first view's, then the second's. The rest is filler.
     patterns: [&'a Pattern; MAX_PATTERNS],
     /// How many the first view has, and both.
     counts: (usize, usize),
-    numbering: Numbering<'a>,
+    pub(super) numbering: Numbering<'a>,
     /// By move: what it adds to the blank's cell.
     offsets: [u32; PICKABLE],
     slides: SlideMaps,
@@ -39,20 +44,21 @@ impl<'a, const LINES: usize> Lookups<'a, LINES> {
         let shape = position.shape();
         let numbering = additive.flat_index.as_ref()?.numbering();
         let views = additive.views(position);
-        let count = views.patterns.len() * 2 / views.count;
+        let pair = &views.patterns[..views.patterns.partition_point(|pattern| pattern.view < 2)];
+        let count = pair.len() * 2 / views.count.min(2);
         if shape.cells() > PackedNode::<LINES>::CELLS
             || count > PackedNode::<LINES>::PATTERN_COUNT
             || Self::DIRECT && !numbering.is_direct
         {
             return None;
         }
-        let laid_out: [_; MAX_PATTERNS] =
-            std::array::from_fn(|at| &views.patterns[at.min(count - 1) % views.patterns.len()]);
+        let laid_out: [_; MAX_PATTERNS] = std::array::from_fn(|at| &pair[at.min(count - 1) % pair.len()]);
         let in_first_view = views.patterns.iter().filter(|pattern| pattern.view == 0).count();
         let mut offsets = [0; PICKABLE];
         offsets[..4].copy_from_slice(&Move::ALL.map(|step| shape.offset(step) as u32));
         let slides = SlideMaps::new(shape, laid_out[..count].iter().copied());
-        Some(Lookups { patterns: laid_out, counts: (in_first_view, count), numbering, offsets, slides })
+        let further = (2..views.count).map(|view| FurtherView::new(views, view, shape)).collect::<Option<_>>()?;
+        Some(Lookups { further, patterns: laid_out, counts: (in_first_view, count), numbering, offsets, slides })
     }
 
     /// The tables are fetched afresh for each piece of work, since a long search may move them to huge pages.
@@ -123,7 +129,12 @@ impl<'a, const LINES: usize> Lookups<'a, LINES> {
     }
 
     #[inline(always)]
+    pub(super) fn is_direct(&self) -> bool {
+        Self::DIRECT || self.numbering.is_direct
+    }
+
+    #[inline(always)]
     pub(super) fn request(&self, cpu: impl Cpu, batch: &mut LookupBatch<'a>, count: usize, tables: &Tables<'a>) {
-        batch.request(cpu, count, &self.numbering, Self::DIRECT || self.numbering.is_direct, tables);
+        batch.request(cpu, count, &self.numbering, self.is_direct(), tables);
     }
 }

@@ -1,8 +1,8 @@
 //! The kernel for zero-aware tables, which keeps dozens of table reads in flight.
 
-mod ceiling;
 mod fringe;
 mod frontier;
+mod further;
 mod lookups;
 mod node;
 mod pipeline;

@@ -5,8 +5,8 @@
 
 use super::{
     Lookups,
-    ceiling::Ceiling,
     frontier::{CAPACITY, Frontier, Policy, Popped},
+    further::{FurtherStages, ViewLine},
     node::{Budget, PackedNode},
     pipeline::Pipeline,
     workspace::Workspace,
@@ -23,8 +23,8 @@ const SLOT_LEAD: usize = 12;
 pub(super) struct Rounds<'a, const LINES: usize> {
     pub lookups: &'a Lookups<'a, LINES>,
     pub automaton: &'a Automaton,
-    /// Nodes above it are dropped, so that the search proves nothing.
-    pub ceiling: Option<Ceiling>,
+    /// The root's line for each further view.
+    pub further: &'a [ViewLine],
 }
 
 pub(super) enum End {
@@ -50,7 +50,9 @@ impl<const LINES: usize> Rounds<'_, LINES> {
         let left = root.budget().left().0;
         let policy = if policy == Policy::Keeping && fringe.is_outgrown { Policy::BestFirst } else { policy };
         let mut frontier = Frontier::new(stacks, policy, left, capacity);
+        let (nodes, lines) = nodes.split_at_mut(CAPACITY * LINES * 16);
         let nodes = &mut bytemuck::cast_slice_mut::<_, PackedNode<LINES>>(nodes)[..CAPACITY];
+        let mut further = FurtherStages::new(self.lookups, bytemuck::cast_slice_mut(lines), self.further);
         if !fringe.reopen(root, nodes, &mut frontier, counter) {
             return End::Stopped;
         }
@@ -59,11 +61,16 @@ impl<const LINES: usize> Rounds<'_, LINES> {
         // The parents of the two batches in flight. A slot is free once its children are made.
         let (mut parents, mut turn) = ([Popped::NONE; 2], 0);
         let end = loop {
-            if frontier.is_empty() && pipeline.is_empty() {
+            if frontier.is_empty() && pipeline.is_empty() && further.as_ref().is_none_or(FurtherStages::is_empty) {
                 break End::Exhausted;
             }
             if !frontier.reserve(BATCH) {
                 return End::TooLarge;
+            }
+            if let Some(further) = &mut further {
+                for slot in further.settle(cpu, &mut frontier) {
+                    frontier.push(slot, frontier.bucket(nodes[usize::from(slot)].budget()).0);
+                }
             }
             let (lanes, survivors) = pipeline.stage_three(cpu);
             for vector in Vectors::new(cpu, lanes) {
@@ -71,9 +78,6 @@ impl<const LINES: usize> Rounds<'_, LINES> {
             }
             for nth in 0..survivors.min(BATCH) {
                 let (lane, child) = pipeline.survivor(nth);
-                if self.ceiling.is_some_and(|ceiling| !ceiling.admits(Budget(One(pipeline.budgets.get(lane))))) {
-                    continue;
-                }
                 let slot = frontier.take_slot();
                 prefetch(nodes.as_ptr().wrapping_add(usize::from(slot) + SLOT_LEAD));
                 let trail = nodes[child.parent().0 as usize].trail();
@@ -85,7 +89,13 @@ impl<const LINES: usize> Rounds<'_, LINES> {
                     let moves = frontier.whole_tree().map_or_else(|| goal.trail().moves(), |_| fringe.path_to(slot));
                     return End::Solved(moves, left - goal.budget().left().0);
                 }
-                frontier.push(slot, buckets.get(lane));
+                match &mut further {
+                    Some(further) => further.admit(child, slot),
+                    None => frontier.push(slot, buckets.get(lane)),
+                }
+            }
+            if let Some(further) = &mut further {
+                further.request(cpu);
             }
 
             turn ^= 1;

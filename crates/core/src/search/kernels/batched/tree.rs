@@ -4,22 +4,19 @@ use parking_lot::Mutex;
 
 use super::{
     Lookups,
-    ceiling::Ceiling,
     frontier::Policy,
+    further::ViewLine,
     node::PackedNode,
     rounds::{End, Rounds},
     workspace::Loan,
 };
 use crate::{
     Move, Technique,
-    heuristic::{
-        Estimator,
-        additive::{Additive, Catalogue},
-    },
+    heuristic::additive::{Additive, Catalogue},
     search::{
         kernels::{gpu::GpuTree, scalar::ScalarTree},
         progress::NodeCounter,
-        tree::{Attempt, Choice, Conclusion, Node, Tree, WideTree, WorkUnits},
+        tree::{Choice, Conclusion, Tree, WideTree, WorkUnits},
         views::SampledTree,
     },
     sys::with_cpu,
@@ -38,48 +35,35 @@ impl<'a, const LINES: usize> Batched<'a, LINES> {
         Batched { scalar, lookups, on_gpu, kept: Mutex::default() }
     }
 
-    fn search_below(
-        &self,
-        mut path: Vec<Move>,
-        bound: u64,
-        policy: Policy,
-        ceiling: Option<Ceiling>,
-        counter: &mut NodeCounter,
-    ) -> Conclusion {
-        let scalar = &self.scalar;
-        // A node remembers only its first moves, so unless its whole tree is kept, the rest are found again below those.
-        loop {
-            let left = (bound as u32).saturating_sub(path.len() as u32);
-            let Some(root) = self.lookups.pack(&scalar.follow(&path), left, &scalar.automaton) else {
-                return scalar.search(&path, bound, counter);
-            };
-            if root.budget().estimate().0 == 0 {
-                return Conclusion::Solved(path);
-            }
-            let policy = if policy == Policy::Keeping && !path.is_empty() { Policy::BestFirst } else { policy };
-            match self.run(root, policy, ceiling, counter) {
-                End::Solved(moves, length) => {
-                    path.extend(&moves);
-                    if moves.len() == length as usize {
-                        return Conclusion::Solved(path);
-                    }
-                }
-                // A packed node's budget is rounded down to the parity of its estimate. Every move changes the sum
-                // of depth and estimate by 0 or 2, so each pruned node went just 2 past that budget.
-                End::Exhausted => return Conclusion::Exhausted(2 - (left - root.budget().left().0)),
-                End::Stopped => return Conclusion::Stopped,
-                End::TooLarge => return scalar.search(&path, bound, counter),
-            }
+    /// The node at the end of a path, and its line for each further view. Gives `None` if it is past the bound, or has too
+    /// much slack to be packed.
+    fn pack(&self, path: &[Move], left: u32) -> Option<(PackedNode<LINES>, Vec<ViewLine>)> {
+        let node = self.scalar.follow(path);
+        let further = self.lookups.further.iter().map(|view| view.pack(&node, left)).collect::<Option<_>>()?;
+        Some((self.lookups.pack(&node, left, &self.scalar.automaton)?, further))
+    }
+
+    fn policy_below(&self, path: &[Move], is_whole_tree: bool) -> Policy {
+        let techniques = self.scalar.options.techniques;
+        // Work units are ordered among themselves. Within one, depth-first is quicker, since it stays in the cache.
+        if !is_whole_tree || !techniques.has(Technique::Ordering) {
+            Policy::DepthFirst
+        } else if path.is_empty() && techniques.has(Technique::Fringe) && self.lookups.further.is_empty() {
+            Policy::Keeping
+        } else {
+            Policy::BestFirst
         }
     }
 
     /// Searches below a packed node. [`Policy::Keeping`] is only for the tree's own root.
-    fn run(&self, root: PackedNode<LINES>, policy: Policy, ceiling: Option<Ceiling>, counter: &mut NodeCounter) -> End {
+    fn run(&self, root: PackedNode<LINES>, further: &[ViewLine], policy: Policy, counter: &mut NodeCounter) -> End {
         let options = self.scalar.options;
         let keeps = policy == Policy::Keeping;
         let kept = keeps.then(|| self.kept.lock().take()).flatten();
-        let Some(mut loan) = kept.or_else(|| options.workspaces.lend::<LINES>()) else { return End::TooLarge };
-        let rounds = Rounds { lookups: &self.lookups, automaton: &self.scalar.automaton, ceiling };
+        let Some(mut loan) = kept.or_else(|| options.workspaces.lend(LINES + further.len())) else {
+            return End::TooLarge;
+        };
+        let rounds = Rounds { lookups: &self.lookups, automaton: &self.scalar.automaton, further };
         let before = counter.generated;
         let end = with_cpu!(options.level, cpu => rounds.run(cpu, root, policy, options.workspaces.capacity, loan.workspace(), counter));
         self.scalar.estimator.huge_pages.count(counter.generated - before);
@@ -100,24 +84,34 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
     }
 
     fn search(&self, prefix: &[Move], bound: u64, counter: &mut NodeCounter) -> Conclusion {
-        let scalar = &self.scalar;
-        // Work units are ordered among themselves. Within one, depth-first is quicker, since it stays in the cache.
-        let ordered = scalar.options.techniques.has(Technique::Ordering) && prefix.is_empty();
-        let policy = match (ordered, scalar.options.techniques.has(Technique::Fringe)) {
-            (true, true) => Policy::Keeping,
-            (true, false) => Policy::BestFirst,
-            (false, _) => Policy::DepthFirst,
-        };
-        self.search_below(prefix.to_vec(), bound, policy, None, counter)
+        let mut path = prefix.to_vec();
+        // A node remembers only its first moves, so unless its whole tree is kept, the rest are found again below those.
+        loop {
+            let left = (bound as u32).saturating_sub(path.len() as u32);
+            let Some((root, further)) = self.pack(&path, left) else {
+                return self.scalar.search(&path, bound, counter);
+            };
+            if root.budget().estimate().0 == 0 {
+                return Conclusion::Solved(path);
+            }
+            match self.run(root, &further, self.policy_below(&path, prefix.is_empty()), counter) {
+                End::Solved(moves, length) => {
+                    path.extend(&moves);
+                    if moves.len() == length as usize {
+                        return Conclusion::Solved(path);
+                    }
+                }
+                // A packed node's budget is rounded down to the parity of its estimate. Every move changes the sum
+                // of depth and estimate by 0 or 2, so each pruned node went just 2 past that budget.
+                End::Exhausted => return Conclusion::Exhausted(2 - (left - root.budget().left().0)),
+                End::Stopped => return Conclusion::Stopped,
+                End::TooLarge => return self.scalar.search(&path, bound, counter),
+            }
+        }
     }
 
-    fn has_ceiling(&self) -> bool {
+    fn is_batched(&self) -> bool {
         true
-    }
-
-    fn search_under_ceiling(&self, prefix: &[Move], bound: u64, headroom: i32, counter: &mut NodeCounter) -> Attempt {
-        let ceiling = Ceiling::new(bound as u32, self.guess(), headroom);
-        self.search_below(prefix.to_vec(), bound, Policy::DepthFirst, Some(ceiling), counter).into()
     }
 
     fn each_solution(
@@ -143,12 +137,11 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
         SampledTree::new(&catalogue, &root.position, automaton, bound)?.choose(nodes, counter)
     }
 
-    fn under<'a>(&'a self, Choice { heuristic, .. }: &'a Choice) -> Option<Box<dyn Tree + 'a>> {
-        let ScalarTree { root: Node { position, .. }, automaton, options, .. } = &self.scalar;
-        let root = Node::root(position, heuristic.start(position).ok()?);
-        let scalar = ScalarTree { estimator: heuristic, root, automaton: automaton.clone(), options: *options };
-        let on_gpu = self.on_gpu.as_ref().map(|tree| GpuTree::new(&scalar, tree.gpu));
-        Some(Box::new(Batched::<LINES>::new(scalar, Lookups::new(heuristic, position)?, on_gpu)))
+    fn under<'a>(&'a self, Choice { heuristic, pair, .. }: &'a Choice) -> Option<Box<dyn Tree + 'a>> {
+        let on_gpu =
+            self.on_gpu.as_ref().and_then(|tree| Some(GpuTree::new(self.scalar.under_heuristic(pair)?, tree.gpu)));
+        let lookups = Lookups::<LINES>::new(heuristic, &self.scalar.root.position)?;
+        Some(Box::new(Batched::new(self.scalar.under_heuristic(heuristic)?, lookups, on_gpu)))
     }
 
     fn sampled_nodes(&self, bound: u64) -> Option<u64> {

@@ -7,7 +7,6 @@ use parking_lot::Mutex;
 use super::{
     fringe::Fringe,
     frontier::{CAPACITY, Stacks},
-    node::PackedNode,
 };
 use crate::sys::Zeroed;
 
@@ -26,16 +25,16 @@ impl Default for Workspaces {
 }
 
 pub(super) struct Workspace {
-    /// A node for each slot.
+    /// A node for each slot, and then the lines of their further views.
     pub nodes: Zeroed<u32>,
     pub stacks: Stacks,
     pub fringe: Fringe,
 }
 
 impl Workspaces {
-    /// A workspace that holds no tree, or `None` if there is no memory for one.
-    pub(super) fn lend<const LINES: usize>(&self) -> Option<Loan<'_>> {
-        let words = CAPACITY * size_of::<PackedNode<LINES>>() / 4;
+    /// A workspace for nodes of so many cache lines that holds no tree, or `None` if there is no memory for one.
+    pub(super) fn lend(&self, lines: usize) -> Option<Loan<'_>> {
+        let words = CAPACITY * lines * 16;
         let this_thread = thread::current().id();
         let spare = {
             let mut idle = self.idle.lock();

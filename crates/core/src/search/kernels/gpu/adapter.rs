@@ -44,6 +44,11 @@ pub(super) fn find(request: &AdapterRequest) -> (Vec<wgpu::Adapter>, Adapters) {
     let flags = wgpu::InstanceFlags::empty();
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
         flags,
+        // Some drivers page and never refuse memory, so wgpu is to refuse what is past the budget that they report.
+        memory_budget_thresholds: wgpu::MemoryBudgetThresholds {
+            for_resource_creation: Some(90),
+            for_device_loss: None,
+        },
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     });
     let mut found = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
@@ -123,6 +128,12 @@ impl Adapter {
     /// A buffer that shaders use, and that the host can fill and copy from.
     pub fn storage(&self, size: u64) -> Result<Buffer, Fault> {
         self.buffer(size, BufferUsages::STORAGE | BufferUsages::COPY_DST | BufferUsages::COPY_SRC)
+    }
+
+    /// Waits for all that has been written, which frees the copies that the driver holds until then.
+    pub fn flush(&self) {
+        self.queue.submit([]);
+        let _ = self.device.poll(wgpu::PollType::wait_indefinitely());
     }
 
     /// Fills a buffer from word number `start` on.

@@ -1,12 +1,17 @@
 //! Decides whether the GPU joins an iteration, and lends it to one search at a time.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, atomic::AtomicU64, mpsc},
+    thread,
+    time::Duration,
+};
 
 use parking_lot::{Mutex, MutexGuard};
 
 use super::{
+    fault::Fault,
     request::{AdapterRequest, Adapters},
-    session::Session,
+    session::{Session, Subject},
     slot::{Slot, Slots},
 };
 use crate::{Error, ErrorKind, Remedy, Result, search::progress::NodeCounter};
@@ -45,13 +50,14 @@ pub(crate) struct Gpu {
     threads: u64,
     on_note: NoteListener,
     notes_given: Mutex<Vec<String>>,
+    pub(super) pace: AtomicU64,
 }
 
 impl Gpu {
     pub fn new(choice: Device, request: &AdapterRequest, slots: &Slots, threads: usize, on_note: NoteListener) -> Gpu {
         let request = AdapterRequest { accepts_software: choice == Device::Gpu, ..request.clone() };
         let slot = slots.granting(&request);
-        Gpu { choice, request, slot, threads: threads as u64, on_note, notes_given: Mutex::default() }
+        Gpu { choice, request, slot, threads: threads as u64, on_note, notes_given: Mutex::default(), pace: 1.into() }
     }
 
     pub fn adapters(&self) -> Adapters {
@@ -88,11 +94,20 @@ impl Gpu {
         nodes >= fewest && self.slot.may_work()
     }
 
-    /// Opens the device if need be, and gives the most nodes that it expands in a round.
-    pub(super) fn open(&self) -> Option<u32> {
-        let opened = self.slot.open().ok()?;
-        self.note(format!("the GPU in use is {}", opened.name));
-        Some(opened.width)
+    /// Opens the device if need be, and [loads](Session::load) the subject. Neither can be interrupted, so a thread of their
+    /// own does them, and is left to itself if the search must stop. Gives `None` then, or if there is no device.
+    pub(super) fn prepare(&self, subject: Subject, counter: &mut NodeCounter) -> Option<Result<u32, Fault>> {
+        let slot = self.slot.clone();
+        let (sender, receiver) = mpsc::channel();
+        let set_up = move || sender.send(slot.open().ok().map(|opened| opened.session.lock().load(subject))).is_ok();
+        thread::Builder::new().spawn(set_up).ok()?;
+        while counter.may_go_on() {
+            if let Ok(loaded) = receiver.recv_timeout(TIME_BETWEEN_POLLS) {
+                self.note(format!("the GPU in use is {}", self.slot.open().ok()?.name));
+                return loaded;
+            }
+        }
+        None
     }
 
     /// Waits for the device to be free. Gives `None` if the search must stop first, or the device has been retired.

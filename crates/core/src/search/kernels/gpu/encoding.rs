@@ -3,17 +3,18 @@
 use crate::{
     Move, Position,
     heuristic::additive::{Additive, AdditiveState, Pattern, Views},
-    pdb::{MAX_CELLS, MAX_TILES, MAX_VIEWS},
+    pdb::{MAX_CELLS, MAX_TILES},
     search::tree::{Automaton, Node},
 };
 
 const CELLS_IN_A_WORD: usize = 6;
+const VIEWS: usize = 2;
 const MOST_PATTERNS: usize = 8;
 
 /// The parts of the *legend*, which tells the shader about one tree. Each is named by its first word.
 pub(super) const TABLE_CELLS: usize = 0;
-pub(super) const PATTERN_FACTS: usize = TABLE_CELLS + MAX_VIEWS * MAX_CELLS * MOST_PATTERNS / 4;
-pub(super) const LEGAL_MOVES: usize = PATTERN_FACTS + MAX_VIEWS * MOST_PATTERNS * 4;
+pub(super) const PATTERN_FACTS: usize = TABLE_CELLS + VIEWS * MAX_CELLS * MOST_PATTERNS / 4;
+pub(super) const LEGAL_MOVES: usize = PATTERN_FACTS + VIEWS * MOST_PATTERNS * 4;
 pub(super) const LEGEND_WORDS: usize = LEGAL_MOVES + MAX_CELLS;
 
 /// The sizes in a node.
@@ -47,7 +48,7 @@ impl NodeForm {
     }
 
     pub fn planes(self) -> usize {
-        MAX_VIEWS * self.planes_in_a_view() + 1
+        VIEWS * self.planes_in_a_view() + 1
     }
 
     /// The words of the root numbered `number`, plane by plane. Its estimate must be within the moves `left`.
@@ -60,7 +61,7 @@ impl NodeForm {
         number: u32,
     ) -> Vec<u32> {
         let mut words = vec![0; 4 * self.planes()];
-        for (view, words) in words.chunks_mut(4 * self.planes_in_a_view()).take(MAX_VIEWS).enumerate() {
+        for (view, words) in words.chunks_mut(4 * self.planes_in_a_view()).take(VIEWS).enumerate() {
             for ((at, pattern), words) in patterns_of(views, view).zip(words.chunks_mut(self.words_in_a_pattern())) {
                 for (label, &cell) in pattern.padded_cells(&node.position)[MAX_TILES - self.tiles..].iter().enumerate()
                 {
@@ -93,7 +94,7 @@ pub(super) fn legend(
 ) -> [u32; LEGEND_WORDS] {
     let mut words = [0; LEGEND_WORDS];
     let shape = root.shape();
-    for view in 0..MAX_VIEWS {
+    for view in 0..VIEWS {
         for (number, (_, pattern)) in patterns_of(additive.views(root), view).enumerate() {
             for cell in 0..shape.cells() {
                 let byte = (view * MAX_CELLS + cell) * MOST_PATTERNS + number;

@@ -10,6 +10,8 @@ mod frontier;
 mod program;
 #[cfg_attr(not(feature = "gpu"), path = "no_session.rs")]
 mod session;
+#[cfg(feature = "gpu")]
+mod shader;
 
 mod device;
 mod fault;

@@ -18,12 +18,24 @@ const CAUSE: &str = "this build of taquin lacks the `gpu` feature";
 
 pub(super) enum Session {}
 
+pub(super) struct Subject;
+
+impl Subject {
+    pub fn of(_: &ScalarTree<Additive>) -> Result<Subject, Fault> {
+        Err(Fault::Broken(CAUSE.into()))
+    }
+}
+
 impl Session {
+    pub fn load(&mut self, _: Subject) -> Result<u32, Fault> {
+        match *self {}
+    }
+
     pub fn adapters(_: &AdapterRequest) -> Adapters {
         Adapters { names: Vec::new(), chosen: Err(CAUSE.into()) }
     }
 
-    pub fn open(_: &AdapterRequest) -> Result<(Session, String, u32), String> {
+    pub fn open(_: &AdapterRequest) -> Result<(Session, String), String> {
         Err(CAUSE.into())
     }
 
@@ -31,7 +43,8 @@ impl Session {
         &mut self,
         _: &ScalarTree<Additive>,
         _: &[Vec<Move>],
-        _: (u32, Purpose),
+        _: u32,
+        _: Purpose,
         _: &mut NodeCounter,
     ) -> Result<Finding, Fault> {
         match *self {}

@@ -1,65 +1,87 @@
 //! One heuristic on the device: its tables, its index, and the shader that is compiled for them.
 
-use wgpu::{Buffer, ComputePipeline};
+use std::sync::Arc;
+
+use wgpu::Buffer;
 
 use super::{
     adapter::Adapter,
     encoding::{self, LEGEND_WORDS, NodeForm},
     fault::{Fault, Injected},
     frontier::{Frontier, WORKGROUP},
+    shader::Shader,
 };
-use crate::{Shape, heuristic::additive::Additive, pdb::TableId, search::kernels::scalar::ScalarTree, words};
+use crate::{
+    Shape,
+    heuristic::additive::{Additive, FlatIndex},
+    pdb::PatternTable,
+    search::kernels::scalar::ScalarTree,
+    words,
+};
 
 /// The bindings of the frontier, and the index. The tables come after them.
 const OTHER_BINDINGS: usize = 4;
 
-/// What a program depends on.
-#[derive(PartialEq, Eq)]
+/// What a program depends on. It borrows nothing, so a thread that outlives the search can load it.
+#[derive(Clone)]
 pub(super) struct Subject {
     shape: Shape,
-    tables: Vec<TableId>,
+    tables: Vec<Arc<PatternTable>>,
+    flat_index: Arc<FlatIndex>,
+    automaton: &'static [u32],
     pub form: NodeForm,
 }
 
 impl Subject {
     pub fn of(tree: &ScalarTree<Additive>) -> Result<Subject, Fault> {
         let form = NodeForm::of(tree.estimator.views(&tree.root.position));
-        let form =
-            form.ok_or_else(|| Fault::DoesNotFit("the partition has more patterns than a GPU's node holds".into()))?;
-        let tables = tree.estimator.tables.iter().map(|table| table.id()).collect();
-        Ok(Subject { shape: tree.root.position.shape(), tables, form })
+        Ok(Subject {
+            shape: tree.root.position.shape(),
+            tables: tree.estimator.tables.clone(),
+            flat_index: tree.estimator.flat_index.clone().expect("the batched kernel serves this tree"),
+            automaton: tree.automaton.words(),
+            form: form
+                .ok_or_else(|| Fault::DoesNotFit("the partition has more patterns than a GPU's node holds".into()))?,
+        })
+    }
+}
+
+impl PartialEq for Subject {
+    fn eq(&self, other: &Subject) -> bool {
+        (self.shape, self.form, self.automaton.len()) == (other.shape, other.form, other.automaton.len())
+            && self.tables.iter().map(|table| table.id()).eq(other.tables.iter().map(|table| table.id()))
     }
 }
 
 pub(super) struct Program {
     pub subject: Subject,
     pub frontier: Frontier,
+    pub shader: Shader,
     /// The legend, the automaton, and the flat index.
     index: Buffer,
     /// The first word of each table, if all were laid end to end.
     starts: Vec<usize>,
-    expand: ComputePipeline,
-    turn: ComputePipeline,
     bindings: wgpu::BindGroup,
 }
 
 impl Program {
+    /// Keeps the frontier and the shader of the `last` program, if they suit this one.
     pub fn load(
         adapter: &Adapter,
         subject: Subject,
-        tree: &ScalarTree<Additive>,
+        last: Option<Program>,
         injected: Option<Injected>,
     ) -> Result<Program, Fault> {
-        let additive = tree.estimator;
         let form = subject.form;
-        let (flat_index, parts) = additive.flat_index.as_ref().expect("the batched kernel serves this tree").parts();
-        let flat_start = LEGEND_WORDS + tree.automaton.words().len();
-        let tables = SplitTables::upload(adapter, additive, injected)?;
+        let (frontier, shader) =
+            last.filter(|last| last.subject.form == form).map(|last| (last.frontier, last.shader)).unzip();
+        let (flat_index, parts) = subject.flat_index.parts();
+        let flat_start = LEGEND_WORDS + subject.automaton.len();
+        let tables = SplitTables::upload(adapter, &subject.tables, injected)?;
         let index = adapter.storage(4 * (flat_start + flat_index.len()) as u64)?;
-        adapter.write(&index, LEGEND_WORDS, tree.automaton.words());
+        adapter.write(&index, LEGEND_WORDS, subject.automaton);
         adapter.write(&index, flat_start, flat_index);
-        let frontier = Frontier::new(adapter, form, injected)?;
-
+        let frontier = frontier.map_or_else(|| Frontier::new(adapter, form, injected), Ok)?;
         let constants = [
             ("WORKGROUP", WORKGROUP as usize),
             ("CAPACITY", frontier.capacity as usize),
@@ -87,14 +109,17 @@ impl Program {
             ("$part", tables.buffers.len()),
         ];
         let buffers: Vec<&Buffer> = frontier.buffers().into_iter().chain([&index]).chain(&tables.buffers).collect();
-        let ([expand, turn], bindings) = compile(&adapter.device, &shader(&constants, &repeats), &buffers);
+        let source = Shader::source(&constants, &repeats);
+        let shader = shader.filter(|shader| shader.source == source);
+        let shader = shader.unwrap_or_else(|| Shader::compile(&adapter.device, source, buffers.len()));
+        let bindings = shader.bind(&adapter.device, &buffers);
         adapter.check()?;
-        Ok(Program { subject, frontier, index, starts: tables.starts, expand, turn, bindings })
+        Ok(Program { subject, frontier, shader, index, starts: tables.starts, bindings })
     }
 
     /// Tells the shader which tree its nodes are of.
     pub fn aim_at(&self, adapter: &Adapter, tree: &ScalarTree<Additive>) {
-        let (_, parts) = tree.estimator.flat_index.as_ref().expect("the batched kernel serves this tree").parts();
+        let (_, parts) = self.subject.flat_index.parts();
         adapter.write(
             &self.index,
             0,
@@ -108,9 +133,9 @@ impl Program {
         let mut pass = commands.begin_compute_pass(&Default::default());
         pass.set_bind_group(0, &self.bindings, &[]);
         for _ in 0..rounds {
-            pass.set_pipeline(&self.expand);
+            pass.set_pipeline(&self.shader.expand);
             pass.dispatch_workgroups(width / WORKGROUP, 1, 1);
-            pass.set_pipeline(&self.turn);
+            pass.set_pipeline(&self.shader.turn);
             pass.dispatch_workgroups(1, 1, 1);
         }
         drop(pass);
@@ -127,8 +152,12 @@ struct SplitTables {
 }
 
 impl SplitTables {
-    fn upload(adapter: &Adapter, additive: &Additive, injected: Option<Injected>) -> Result<SplitTables, Fault> {
-        let total: usize = additive.tables.iter().map(|table| table.words().len()).sum();
+    fn upload(
+        adapter: &Adapter,
+        tables: &[Arc<PatternTable>],
+        injected: Option<Injected>,
+    ) -> Result<SplitTables, Fault> {
+        let total: usize = tables.iter().map(|table| table.words().len()).sum();
         let binding_words = match injected {
             Some(Injected::SmallBindings) => 1 << (total / 2).ilog2(),
             _ => 1 << (adapter.binding_bytes / 4).min(1 << 28).ilog2(),
@@ -140,7 +169,7 @@ impl SplitTables {
         let sizes = (0..count).map(|part| 4 * binding_words.min(total - part * binding_words) as u64);
         let buffers = sizes.map(|size| adapter.storage(size)).collect::<Result<Vec<_>, _>>()?;
         let (mut starts, mut end) = (Vec::new(), 0);
-        for table in &additive.tables {
+        for table in tables {
             starts.push(end);
             let mut rest = table.words();
             while !rest.is_empty() {
@@ -151,50 +180,8 @@ impl SplitTables {
                 }
                 end += piece.len();
             }
+            adapter.flush();
         }
         Ok(SplitTables { buffers, binding_words, starts })
     }
-}
-
-/// The shader's text, with its constants in front. A line that names a repeat is written once for each of its values.
-fn shader(constants: &[(&str, usize)], repeats: &[(&str, usize)]) -> String {
-    let mut text: String = constants.iter().map(|(name, value)| format!("const {name} = {value}u;\n")).collect();
-    for line in include_str!("frontier.wgsl").split_inclusive('\n') {
-        match repeats.iter().find(|(name, _)| line.contains(name)) {
-            Some(&(name, count)) => text.extend((0..count).map(|value| line.replace(name, &value.to_string()))),
-            None => text += line,
-        }
-    }
-    text
-}
-
-/// Compiles the two entry points, and binds the buffers in order.
-fn compile(device: &wgpu::Device, source: &str, buffers: &[&Buffer]) -> ([ComputePipeline; 2], wgpu::BindGroup) {
-    const WRITTEN_BINDINGS: u32 = 3;
-    let slot = |binding| {
-        let ty = wgpu::BufferBindingType::Storage { read_only: binding >= WRITTEN_BINDINGS };
-        let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-        wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::COMPUTE, ty, count: None }
-    };
-    let slots: Vec<_> = (0..buffers.len() as u32).map(slot).collect();
-    let group = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &slots });
-    let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&group)], ..Default::default() };
-    let layout = device.create_pipeline_layout(&layout);
-    let source = wgpu::ShaderSource::Wgsl(source.into());
-    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-    let pipelines = ["expand", "turn"].map(|name| {
-        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: None,
-            layout: Some(&layout),
-            module: &module,
-            entry_point: Some(name),
-            compilation_options: Default::default(),
-            cache: None,
-        })
-    });
-    let bound = (0..)
-        .zip(buffers)
-        .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() });
-    let entries: Vec<_> = bound.collect();
-    (pipelines, device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &group, entries: &entries }))
 }

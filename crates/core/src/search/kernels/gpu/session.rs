@@ -10,7 +10,7 @@ use super::{
     encoding::trail_moves,
     fault::{Fault, Injected},
     frontier::WORKGROUP,
-    program::{Program, Subject},
+    program::Program,
     request::{AdapterRequest, Adapters},
 };
 use crate::{
@@ -22,6 +22,8 @@ use crate::{
         tree::{Finding, Purpose, Tree},
     },
 };
+
+pub(super) use super::program::Subject;
 
 /// Rounds are submitted in groups of about this long. That is far below a desktop's watchdog of two seconds, and it is
 /// how late a limit or a solution may be noticed.
@@ -46,13 +48,12 @@ impl Session {
         adapter::find(request).1
     }
 
-    /// With its adapter's name, and the widest frontier that it may use.
-    pub fn open(request: &AdapterRequest) -> Result<(Session, String, u32), String> {
+    /// With its adapter's name.
+    pub fn open(request: &AdapterRequest) -> Result<(Session, String), String> {
         let adapter =
             catch_unwind(|| Adapter::open(request)).unwrap_or_else(|_| Err("the GPU's driver failed".into()))?;
         let name = adapter.name.clone();
-        let width = adapter.width;
-        Ok((Session { adapter, program: None, narrowings: 0, batches: 0, injected: request.injected }, name, width))
+        Ok((Session { adapter, program: None, narrowings: 0, batches: 0, injected: request.injected }, name))
     }
 
     /// Searches below all the prefixes at once.
@@ -60,34 +61,38 @@ impl Session {
         &mut self,
         tree: &ScalarTree<Additive>,
         prefixes: &[Vec<Move>],
-        (bound, purpose): (u32, Purpose),
+        bound: u32,
+        purpose: Purpose,
         counter: &mut NodeCounter,
     ) -> Result<Finding, Fault> {
-        // wgpu panics on the failures of a driver that it has no error for.
-        let result = catch_unwind(AssertUnwindSafe(|| {
-            self.load(tree)?;
-            self.batches = self.batches.wrapping_add(1);
-            self.search_loaded(tree, prefixes, (bound, purpose), counter)
-        }));
-        let result = result.unwrap_or_else(|_| Err(Fault::Broken("its driver failed".into())));
-        self.narrowings += u32::from(matches!(result, Err(Fault::FullStack)));
+        self.load(Subject::of(tree)?)?;
+        self.batches = self.batches.wrapping_add(1);
+        let result = guarded(|| self.search_loaded(tree, prefixes, bound, purpose, counter));
+        match (&result, &mut self.program) {
+            (Err(Fault::FullStack), _) => self.narrowings += 1,
+            // If its count was wrong, the device is about to be retired.
+            (Ok(Finding::Exhausted(_)), Some(program)) => program.shader.is_tried |= purpose == Purpose::WideTrial,
+            _ => {}
+        }
         result
     }
 
-    fn load(&mut self, tree: &ScalarTree<Additive>) -> Result<(), Fault> {
-        let subject = Subject::of(tree)?;
-        self.program.take_if(|program| program.subject != subject);
-        if self.program.is_none() {
-            self.program = Some(Program::load(&self.adapter, subject, tree, self.injected)?);
-        }
-        Ok(())
+    /// Puts the subject on the device. Gives the width of the frontier if the shader has yet to be tried in that, or else 0.
+    pub fn load(&mut self, subject: Subject) -> Result<u32, Fault> {
+        let program = match self.program.take() {
+            Some(program) if program.subject == subject => program,
+            last => guarded(|| Program::load(&self.adapter, subject, last, self.injected))?,
+        };
+        let program = self.program.insert(program);
+        Ok(if program.shader.is_tried { 0 } else { program.frontier.width })
     }
 
     fn search_loaded(
         &self,
         tree: &ScalarTree<Additive>,
         prefixes: &[Vec<Move>],
-        (bound, purpose): (u32, Purpose),
+        bound: u32,
+        purpose: Purpose,
         counter: &mut NodeCounter,
     ) -> Result<Finding, Fault> {
         let adapter = &self.adapter;
@@ -156,4 +161,9 @@ impl Session {
             (before, rounds) = (now, (fitting as u32).clamp(1, MOST_ROUNDS.min(2 * rounds)));
         }
     }
+}
+
+/// wgpu panics on the failures of a driver that it has no error for.
+fn guarded<T>(work: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(Fault::Broken("its driver failed".into())))
 }

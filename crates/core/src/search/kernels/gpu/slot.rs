@@ -37,15 +37,12 @@ pub(super) struct Slot {
 pub(super) struct Opened {
     pub session: Mutex<Session>,
     pub name: String,
-    /// The most nodes that a round expands.
-    pub width: u32,
     process: u32,
 }
 
 impl Slot {
     pub fn open(&self) -> Result<&Opened, &str> {
-        let open =
-            |(session, name, width)| Opened { session: Mutex::new(session), name, width, process: process::id() };
+        let open = |(session, name)| Opened { session: Mutex::new(session), name, process: process::id() };
         let opened =
             self.opened.get_or_init(|| Session::open(&self.request).map(open)).as_ref().map_err(String::as_str)?;
         // A fork copies the handles, but not the driver's threads, so any call could wait for ever.

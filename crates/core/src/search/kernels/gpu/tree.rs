@@ -1,15 +1,15 @@
 //! The GPU kernel as a [`WideTree`].
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-use super::{Gpu, fault::Fault};
+use super::{Gpu, fault::Fault, session::Subject};
 use crate::{
     Move,
     heuristic::additive::Additive,
     search::{
         kernels::scalar::ScalarTree,
         progress::NodeCounter,
-        tree::{Finding, Purpose, WideTree},
+        tree::{Finding, Purpose, Tree, WideTree},
     },
 };
 
@@ -24,12 +24,24 @@ pub(crate) struct GpuTree<'a> {
 }
 
 impl<'a> GpuTree<'a> {
-    /// The tree must be one that the batched kernel serves.
-    pub fn new(scalar: &ScalarTree<'a, Additive>, gpu: &'a Gpu) -> Self {
-        let ScalarTree { estimator, root, automaton, options } = scalar;
-        let scalar =
-            ScalarTree { estimator: *estimator, root: root.clone(), automaton: automaton.clone(), options: *options };
+    /// The tree must be one that the batched kernel serves, with up to two views.
+    pub fn new(scalar: ScalarTree<'a, Additive>, gpu: &'a Gpu) -> Self {
         GpuTree { gpu, scalar, fits: AtomicBool::new(true) }
+    }
+
+    fn give_up(&self, fault: Fault) -> Finding {
+        match fault {
+            Fault::FullStack => {
+                self.gpu.note("the GPU's stack filled up, so the CPU searches those work units".into());
+                return Finding::Overflowed;
+            }
+            Fault::DoesNotFit(cause) => {
+                self.fits.store(false, Ordering::Relaxed);
+                self.gpu.note(format!("this search runs on the CPU: {cause}"));
+            }
+            Fault::Broken(cause) => self.gpu.retire(&cause),
+        }
+        Finding::Stopped
     }
 }
 
@@ -42,25 +54,27 @@ impl WideTree for GpuTree<'_> {
         self.gpu.works_alone()
     }
 
-    fn open(&self) -> Option<u32> {
-        self.gpu.open()
+    fn pace(&self) -> &AtomicU64 {
+        &self.gpu.pace
+    }
+
+    fn on_cpu(&self) -> &dyn Tree {
+        &self.scalar
+    }
+
+    fn prepare(&self, counter: &mut NodeCounter) -> Option<u32> {
+        let prepared = match Subject::of(&self.scalar) {
+            Ok(subject) => self.gpu.prepare(subject, counter)?,
+            Err(fault) => Err(fault),
+        };
+        prepared.map_err(|fault| self.give_up(fault)).ok()
     }
 
     fn search(&self, prefixes: &[Vec<Move>], bound: u64, purpose: Purpose, counter: &mut NodeCounter) -> Finding {
         let Some(mut session) = self.gpu.borrow(counter) else { return Finding::Stopped };
-        match session.search(&self.scalar, prefixes, (bound as u32, purpose), counter) {
-            Ok(finding) => return finding,
-            Err(Fault::FullStack) => {
-                self.gpu.note("the GPU's stack filled up, so the CPU searches those work units".into());
-                return Finding::Overflowed;
-            }
-            Err(Fault::DoesNotFit(cause)) => {
-                self.fits.store(false, Ordering::Relaxed);
-                self.gpu.note(format!("this search runs on the CPU: {cause}"));
-            }
-            Err(Fault::Broken(cause)) => self.gpu.retire(&cause),
-        }
-        Finding::Stopped
+        session
+            .search(&self.scalar, prefixes, bound as u32, purpose, counter)
+            .unwrap_or_else(|fault| self.give_up(fault))
     }
 
     fn distrust(&self, cause: &str) {
