@@ -23,13 +23,13 @@ mod service;
 
 #[cfg(feature = "cli")]
 pub use cli::run_command;
-pub use service::{Attachments, Service};
+pub use service::{Attachments, OwnWork, Service};
 pub use taquin_core::{
-    Adapters, Algorithm, Board, Checkpoint, Cost, Device, Error, ErrorKind, Expansion, Goal, GoalTest, Heuristic,
-    HeuristicSpec, Iteration, Kernel, Limit, LimitOptions, Move, MoveOrder, MovesOf, Notation, Options, Outcome,
-    PartialBoard, PlannedTable, Position, Priority, Problem, Remedy, Result, Search, Shape, Share, Slide, Solver,
-    SolverBuilder, Status, Table, TableEvent, TablePlan, TableShelf, Technique, TechniqueOptions, Wording, batch,
-    judge, play, quieten_gpu_panics,
+    Adapters, Algorithm, Board, Checkpoint, Cost, CustomAlgorithm, Device, Error, ErrorKind, Expansion, Goal, GoalTest,
+    Heuristic, HeuristicSpec, Iteration, Kernel, Limit, LimitOptions, Move, MoveOrder, MovesOf, Node, Notation,
+    Options, Outcome, PartialBoard, PatternValues, PlannedTable, Position, Priority, Problem, Remedy, Result, Search,
+    SearchSpace, Shape, Share, Slide, Solver, SolverBuilder, Status, Table, TableEvent, TablePlan, TableShelf,
+    Technique, TechniqueOptions, Wording, batch, judge, play, quieten_gpu_panics,
 };
 #[doc(inline)]
 pub use {taquin_formats as formats, taquin_study as study};

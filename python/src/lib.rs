@@ -2,7 +2,7 @@
 
 use std::{
     ffi::OsString,
-    sync::{Arc, OnceLock, atomic::Ordering, mpsc},
+    sync::{Arc, atomic::Ordering, mpsc},
     thread,
     time::Duration,
 };
@@ -10,9 +10,10 @@ use std::{
 use pyo3::{
     exceptions::{PyKeyboardInterrupt, PyMemoryError, PyOSError, PyRuntimeError, PyTimeoutError, PyValueError},
     prelude::*,
+    pybacked::PyBackedBytes,
     types::PyByteArray,
 };
-use taquin::{Attachments, Board, Error, ErrorKind, Shape, study};
+use taquin::{Attachments, Board, Error, ErrorKind, HeuristicSpec, OwnWork, Shape, study};
 
 const TIME_BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(50);
 
@@ -28,17 +29,99 @@ fn exception(error: Error) -> PyErr {
     }
 }
 
-/// `guide` takes the tiles of a batch of boards as bytes, with their rows and columns, and gives a value for each.
-/// If it raises, there are no values. That ends the search, and the exception is raised in place of the search's error.
-fn ask(guide: &Py<PyAny>, boards: &[Board], raised: &OnceLock<PyErr>) -> Vec<f64> {
-    let (tiles, shape): (Vec<u8>, _) = (boards.iter().flat_map(Board::tiles).copied().collect(), boards[0].shape());
-    let values = Python::attach(|py| guide.call1(py, (tiles, shape.rows(), shape.cols()))?.extract(py));
-    values.map_err(|exception| raised.set(exception)).unwrap_or_default()
-}
+/// A call of one of the caller's functions.
+type Question = Box<dyn FnOnce(Python) -> PyResult<Vec<f64>> + Send>;
 
+/// What a working thread tells the caller's.
 enum News {
     Progress(String),
-    Answer(taquin::Result<String>),
+    Question(Question, mpsc::Sender<Vec<f64>>),
+    Done,
+}
+
+/// Has the caller's thread answer, since settings such as `torch.no_grad()` hold only there.
+fn ask(caller: &mpsc::Sender<News>, question: Question) -> taquin::Result<Vec<f64>> {
+    let (sender, answer) = mpsc::channel();
+    let _ = caller.send(News::Question(question, sender));
+    answer.recv().map_err(|_| Error::cancelled())
+}
+
+/// The caller's own heuristic or priority, as `_own.py` hands it over.
+#[derive(FromPyObject)]
+struct Own {
+    /// The tiles and the values of each pattern.
+    arrays: Option<Vec<(Vec<u8>, PyBackedBytes)>>,
+    /// Takes the tiles of a batch of boards as bytes, with their rows and columns.
+    guide: Option<Py<PyAny>>,
+    /// Takes a list of g and one of h.
+    priority: Option<Py<PyAny>>,
+}
+
+impl Own {
+    fn attach(self, caller: &mpsc::Sender<News>) -> OwnWork {
+        let mut own = OwnWork::default();
+        let array = |(tiles, values): (_, PyBackedBytes)| (tiles, values.to_vec());
+        own.heuristic = self.arrays.map(|arrays| HeuristicSpec::arrays(arrays.into_iter().map(array)));
+        if let Some(guide) = self.guide.map(Arc::new) {
+            let caller = caller.clone();
+            own.guide = Some(Arc::new(move |boards| {
+                let guide = guide.clone();
+                let tiles: Vec<u8> = boards.iter().flat_map(Board::tiles).copied().collect();
+                let shape = boards[0].shape();
+                ask(&caller, Box::new(move |py| guide.call1(py, (tiles, shape.rows(), shape.cols()))?.extract(py)))
+            }));
+        }
+        if let Some(priority) = self.priority.map(Arc::new) {
+            let caller = caller.clone();
+            own.priority = Some(Arc::new(move |g, h| {
+                let priority = priority.clone();
+                let arguments = (g.to_vec(), h.to_vec());
+                ask(&caller, Box::new(move |py| priority.call1(py, arguments)?.extract(py)))
+            }));
+        }
+        own
+    }
+}
+
+/// Serves a working thread until it is done. Python runs signal handlers only on its own thread.
+fn listen(news: mpsc::Receiver<News>, on_progress: Option<Py<PyAny>>) -> PyResult<()> {
+    loop {
+        match (news.recv_timeout(TIME_BETWEEN_SIGNAL_CHECKS), &on_progress) {
+            (Ok(News::Done) | Err(mpsc::RecvTimeoutError::Disconnected), _) => return Ok(()),
+            (Ok(News::Progress(progress)), Some(listener)) => {
+                Python::attach(|py| listener.call1(py, (progress,)).map(drop))?
+            }
+            (Ok(News::Question(question, asker)), _) => _ = asker.send(Python::attach(question)?),
+            _ => Python::attach(|py| py.check_signals())?,
+        }
+    }
+}
+
+/// Does the work on another thread, without the GIL. An exception on this one cancels it.
+fn serve<T: Send>(
+    py: Python,
+    on_progress: Option<Py<PyAny>>,
+    work: impl FnOnce(Attachments, &mpsc::Sender<News>) -> taquin::Result<T> + Send,
+) -> PyResult<T> {
+    let (sender, news) = mpsc::channel();
+    let mut attachments = Attachments::default();
+    if on_progress.is_some() {
+        let sender = sender.clone();
+        attachments.on_progress = Some(Arc::new(move |progress| _ = sender.send(News::Progress(progress.to_string()))));
+    }
+    let cancel = attachments.cancel.clone();
+    let work = move || {
+        let answer = work(attachments, &sender);
+        let _ = sender.send(News::Done);
+        answer
+    };
+    py.detach(move || {
+        thread::scope(move |scope| {
+            let worker = thread::Builder::new().spawn_scoped(scope, work)?;
+            listen(news, on_progress).inspect_err(|_| cancel.store(true, Ordering::Relaxed))?;
+            worker.join().map_err(|_| PyRuntimeError::new_err("the library failed"))?.map_err(exception)
+        })
+    })
 }
 
 #[pyclass(frozen)]
@@ -52,55 +135,43 @@ impl Service {
         Service(taquin::Service::new(|_| {}))
     }
 
-    /// Python runs signal handlers only on its own thread, so the work goes to another while this one listens.
+    /// The first of `own` is for the whole call, and the rest are for the entrants of a comparison.
     fn call(
         &self,
         py: Python,
         name: &str,
         request: &str,
         data: Option<&[u8]>,
-        guides: Vec<Py<PyAny>>,
+        own: Vec<Own>,
         on_progress: Option<Py<PyAny>>,
     ) -> PyResult<String> {
-        let ((sender, news), raised) = (mpsc::channel(), Arc::new(OnceLock::new()));
-        let mut attachments = Attachments::default();
-        attachments.data = data.map(<[u8]>::to_vec);
-        for guide in guides {
-            let raised = raised.clone();
-            attachments.guides.push(Arc::new(move |boards| Ok(ask(&guide, boards, &raised))));
-        }
-        if on_progress.is_some() {
-            let sender = sender.clone();
-            attachments.on_progress =
-                Some(Arc::new(move |progress| _ = sender.send(News::Progress(progress.to_string()))));
-        }
-        let cancel = attachments.cancel.clone();
-        let listen = move || loop {
-            match (news.recv_timeout(TIME_BETWEEN_SIGNAL_CHECKS), &on_progress) {
-                (Ok(News::Answer(answer)), _) => return answer.map_err(exception),
-                (Ok(News::Progress(progress)), Some(listener)) => {
-                    Python::attach(|py| listener.call1(py, (progress,)).map(drop))?
-                }
-                (Err(cause @ mpsc::RecvTimeoutError::Disconnected), _) => {
-                    return Err(PyRuntimeError::new_err(cause.to_string()));
-                }
-                _ => Python::attach(|py| py.check_signals())?,
-            }
-        };
-        let work = move || sender.send(News::Answer(self.0.call_with(name, request, attachments))).is_ok();
-        let answer = py.detach(move || {
-            thread::scope(move |scope| {
-                thread::Builder::new().spawn_scoped(scope, work)?;
-                listen().inspect_err(|_| cancel.store(true, Ordering::Relaxed))
-            })
-        });
-        raised.get().map_or(answer, |exception| Err(exception.clone_ref(py)))
+        serve(py, on_progress, |mut attachments, caller| {
+            let mut own = own.into_iter().map(|own| own.attach(caller));
+            attachments.data = data.map(<[u8]>::to_vec);
+            attachments.own = own.next().unwrap_or_default();
+            attachments.entrants = own.collect();
+            self.0.call_with(name, request, attachments)
+        })
     }
 
-    fn search_with(&self, py: Python, request: &str, guide: Py<PyAny>) -> PyResult<String> {
-        let raised = OnceLock::new();
-        let answer = py.detach(|| self.0.search_with(request, &mut |boards| Ok(ask(&guide, boards, &raised))));
-        raised.into_inner().map_or(answer.map_err(exception), Err)
+    fn table(&self, py: Python, tiles: Vec<u8>, request: &str, on_progress: Option<Py<PyAny>>) -> PyResult<Table> {
+        serve(py, on_progress, |attachments, _| self.0.pattern_values(&tiles, request, attachments).map(Table))
+    }
+}
+
+#[pyclass(frozen)]
+struct Table(taquin::PatternValues);
+
+#[pymethods]
+impl Table {
+    fn values<'py>(&self, py: Python<'py>) -> Bound<'py, PyByteArray> {
+        PyByteArray::new(py, self.0.values())
+    }
+
+    fn entries(&self, tiles: &[u8], rows: usize, cols: usize) -> PyResult<Vec<usize>> {
+        let shape = Shape::new(rows, cols).map_err(exception)?;
+        let entry = |tiles: &[u8]| self.0.entry(&Board::new(shape, tiles)?);
+        tiles.chunks(shape.cells()).map(entry).collect::<taquin::Result<_>>().map_err(exception)
     }
 }
 
@@ -132,5 +203,5 @@ fn run_command(py: Python, words: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Service, legal_moves, run_command, step};
+    use super::{Service, Table, legal_moves, run_command, step};
 }

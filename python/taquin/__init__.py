@@ -13,18 +13,19 @@ command's folder. Every function releases the GIL and stops on Ctrl-C. A bad boa
 """
 
 import dataclasses
-import json
 import os
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy
 from numpy.typing import ArrayLike, NDArray
 
 from ._agents import children, legal_moves, step
-from ._bridge import Guide, call, request, service
+from ._bridge import call, tidy
+from ._own import Arrays, Heuristic, Own, Priority, floats
 from ._results import Accuracy, Answer, Answers, Board, Comparison, Devices, Hint, Verdict
+from ._tables import Table, table
 
 __all__ = [
     "Accuracy",
@@ -34,6 +35,7 @@ __all__ = [
     "Comparison",
     "Devices",
     "Hint",
+    "Table",
     "Verdict",
     "check",
     "children",
@@ -52,16 +54,16 @@ __all__ = [
     "solve",
     "solve_many",
     "step",
+    "table",
 ]
-
-Heuristic = Callable[[NDArray[numpy.uint8]], ArrayLike]
-"""A function from an array of boards, of shape (n, rows, cols), to n values."""
 
 
 def solve(board: Any, **options: Any) -> Answer:
     """Finds a shortest solution, or the best that the limits allow.
 
     `all=True` lists the optimal solutions and `count=True` counts them. `known_solution` takes letters or tile numbers.
+    `heuristic` may be a dictionary from each pattern's tiles to an array like its `table`'s, and `priority` a function of
+    arrays of g and h.
     """
     return solve_many([board], **options)[0]
 
@@ -145,48 +147,42 @@ def read(path: str | os.PathLike[str], **options: Any) -> list[Board]:
     return [Board._of(record) for record in call("read", path=path, **options)]
 
 
-def _values(heuristic: Heuristic, boards: NDArray[numpy.uint8]) -> list[float]:
-    values: list[float] = numpy.asarray(heuristic(boards), dtype=float).reshape(-1).tolist()
-    return values
+Entrant = str | Heuristic | Arrays | tuple[Heuristic | Arrays, str] | tuple[str, Priority]
 
 
-def _guide(heuristic: Heuristic) -> Guide:
-    def guide(tiles: bytes, rows: int, cols: int) -> list[float]:
-        return _values(heuristic, numpy.frombuffer(bytearray(tiles), dtype=numpy.uint8).reshape(-1, rows, cols))
-
-    return guide
+def _name(own: Any) -> str:
+    return "arrays" if isinstance(own, Mapping) else str(getattr(own, "__name__", type(own).__name__))
 
 
-Entrant = str | Heuristic | tuple[Heuristic, str]
+def _entered(entrant: Entrant) -> tuple[str, str | None, Own]:
+    """An entrant's text, its label unless that is its text, and what the text cannot say."""
+    first, second = entrant if isinstance(entrant, tuple) else (entrant, "")
+    if not isinstance(first, str):
+        return f"zero@{second}", f"{_name(first)}@{second}".rstrip("@"), Own(first)
+    if isinstance(second, str):
+        return f"{first}@{second}".rstrip("@"), None, Own()
+    return first, f"{first} by {_name(second)}", Own(priority=second)
 
 
 def compare(boards: Any, heuristics: Sequence[Entrant] | Mapping[str, Entrant], **options: Any) -> Comparison:
     """Runs each entrant on every board. The first is the baseline, and a dictionary's keys are labels.
 
-    An entrant is text, such as `7-8` or `manhattan@astar,weight=2`, or a heuristic of your own, which runs as in
-    `search_with`. That may come with switches, as in `(model, "weight=1.5")`.
+    An entrant is text, such as `7-8` or `manhattan@astar,weight=2`, or a heuristic of your own: a function, which runs
+    under A*, or a dictionary of arrays. Either may come with switches, as in `(model, "weight=1.5,batch=100")`. Text may
+    come with a priority function, as in `("manhattan", lambda g, h: g + 2 * h)`. `weights` runs each at several weights.
     """
-    labelled = heuristics.items() if isinstance(heuristics, Mapping) else [(None, it) for it in heuristics]
-    texts: list[str] = []
-    labels: list[str | None] = []
-    guides: list[Guide] = []
-    for name, entrant in labelled:
-        if not isinstance(entrant, str):
-            heuristic, switches = entrant if isinstance(entrant, tuple) else (entrant, "")
-            name = name or f"{getattr(heuristic, '__name__', type(heuristic).__name__)}@{switches}".rstrip("@")
-            entrant = f"guide:{len(guides)}@{switches}"
-            guides.append(_guide(heuristic))
-        texts.append(entrant)
-        labels.append(name)
-    return Comparison(**call("compare", guides, boards=boards, heuristics=texts, labels=labels, **options))
+    entered = [_entered(it) for it in (heuristics.values() if isinstance(heuristics, Mapping) else heuristics)]
+    texts = [text for text, _, _ in entered]
+    labels = list(heuristics) if isinstance(heuristics, Mapping) else [label for _, label, _ in entered]
+    own = [own for _, _, own in entered]
+    return Comparison(**call("compare", own, boards=boards, heuristics=texts, labels=labels, **options))
 
 
 def score(heuristic: Heuristic, boards: Any, true_distances: ArrayLike | None = None, **options: Any) -> Accuracy:
     """Compares a heuristic of your own with the truth, which it finds unless it is given."""
     puzzle = {name: options.get(name) for name in ("size", "goal", "twins")}
-    tidy = numpy.array([record["board"] for record in call("read", boards=boards, **puzzle)], dtype=numpy.uint8)
     truth = distances(boards, **options) if true_distances is None else true_distances
-    figures = call("score", values=_values(heuristic, tidy), distances=truth)
+    figures = call("score", values=floats(heuristic(tidy(boards, **puzzle))), distances=truth)
     by_depth = {int(depth): Accuracy(**it) for depth, it in figures["by_depth"].items()}
     return Accuracy(**figures["overall"], by_depth=by_depth)
 
@@ -196,5 +192,5 @@ def search_with(heuristic: Heuristic, board: Any, *, weight: float = 1, batch: i
 
     Nothing shows that your heuristic never overestimates, so a solution is `bounded` and never `optimal`.
     """
-    asked = request({"boards": [board], "weight": weight, "batch": batch, **options})
-    return Answer(**json.loads(service().search_with(asked, _guide(heuristic))))
+    records = call("search_with", boards=[board], heuristic=heuristic, weight=weight, batch=batch, **options)
+    return Answer(**records[0])

@@ -1,18 +1,19 @@
 """Carries calls to the library, which takes JSON and bytes, and gives JSON."""
 
+import contextlib
 import functools
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy
 from numpy.typing import NDArray
 
 from ._native import Service
+from ._own import Own
 from ._progress import Progress, is_watched
 
-Guide = Callable[[bytes, int, int], list[float]]
 MOST_ROWS = 16
 
 
@@ -52,8 +53,23 @@ def as_bytes(array: NDArray[Any]) -> NDArray[numpy.uint8] | None:
     return narrow if numpy.array_equal(narrow, array) else None
 
 
-def call(name: str, guides: Sequence[Guide] = (), /, **options: Any) -> Any:
+@contextlib.contextmanager
+def progress_listener() -> Iterator[Progress | None]:
+    """Shows how a call goes, if anyone is watching."""
+    progress = Progress()
+    try:
+        yield progress if is_watched() else None
+    finally:
+        progress.clear()
+
+
+def call(name: str, entrants: Sequence[Own] = (), /, **options: Any) -> Any:
     """One call of the library's service."""
+    is_own = isinstance(options.get("heuristic"), Mapping) or name == "search_with"
+    own = Own(
+        options.pop("heuristic") if is_own else None,
+        options.pop("priority") if callable(options.get("priority")) else None,
+    )
     boards, data = options.get("boards"), None
     # A short array of two dimensions may be one board, which the library tells from its values.
     is_batch = isinstance(boards, numpy.ndarray) and (
@@ -61,8 +77,10 @@ def call(name: str, guides: Sequence[Guide] = (), /, **options: Any) -> Any:
     )
     if is_batch and (array := as_bytes(options["boards"])) is not None:
         data, options = array.tobytes(), options | {"boards": None, "array_shape": array.shape[1:]}
-    progress = Progress()
-    try:
-        return json.loads(service().call(name, request(options), data, guides, progress if is_watched() else None))
-    finally:
-        progress.clear()
+    with progress_listener() as listener:
+        return json.loads(service().call(name, request(options), data, [own, *entrants], listener))
+
+
+def tidy(boards: Any, **options: Any) -> NDArray[numpy.uint8]:
+    """A batch in any form as an array of shape (n, rows, cols), with 0 for the blank."""
+    return numpy.array([record["board"] for record in call("read", boards=boards, **options)], dtype=numpy.uint8)

@@ -53,7 +53,7 @@ impl Command {
         let (paths, heuristics) = match self {
             Command::Solve(args) => (args.input.paths(), vec![&args.heuristic]),
             Command::Compare(args) => (
-                [args.input.paths(), Vec::from_iter(args.from_rows.clone())].concat(),
+                [args.input.paths(), args.from_rows.clone()].concat(),
                 args.heuristic.iter().map(|it| it.heuristic()).collect(),
             ),
             Command::Show(args) => (args.input.paths(), Vec::new()),

@@ -10,7 +10,7 @@ use super::{
     request::{Call, Entrants, Formats, Generation, Score, Writing},
 };
 use crate::{
-    Adapters, Board, Error, Goal, Move, Problem, Result, Shape, Solver, Status,
+    Adapters, Board, Error, Goal, Move, Problem, Result, Solver, Status,
     batch::{Answer, Batch, Job, Sink, Task, Wanted},
     formats::{
         AnswerFormat, AnswerWriter, ComparisonReport, ReadingHint, TableStyle, json_number, read_claims, svg,
@@ -18,7 +18,7 @@ use crate::{
     },
     judge::Judge,
     play::{Advice, Coach, Game},
-    study::{Accuracy, Comparison, Configuration, Entrant, Recipe},
+    study::{Accuracy, Comparison, Entrant, Recipe},
 };
 
 /// What every call has.
@@ -62,7 +62,7 @@ fn rows(board: &Board) -> Value {
     board.tiles().chunks(board.shape().cols()).collect()
 }
 
-pub(super) fn only_task(boards: Boards, puzzle: &Puzzle) -> Result<(Job, Task)> {
+fn only_task(boards: Boards, puzzle: &Puzzle) -> Result<(Job, Task)> {
     let mut jobs = boards.jobs(puzzle)?;
     match (jobs.next(), jobs.next()) {
         (Some(job), None) => Ok((job.clone(), job.task?)),
@@ -92,7 +92,7 @@ impl Caller<'_> {
                     json!({ "in_use": chosen.as_ref().ok().map(|&at| &names[at]), "why_none": chosen.err(), "adapters": names }),
                 )
             }
-            Call::GuidedSearch(..) => Err(Error::invalid("search_with needs a heuristic of the caller's")),
+            Call::Table => Err(Error::invalid("a table is no JSON; use pattern_values")),
         }
     }
 
@@ -217,35 +217,31 @@ impl Caller<'_> {
         } = generation;
         let length =
             text_of(&length).map(|text| text.trim_matches(['[', ']']).replace(',', "-").parse()).transpose()?;
-        let shape = self.puzzle.shape()?.map_or(Shape::new(4, 4), Ok)?;
+        let shape = self.puzzle.shape_or_usual()?;
         let time_limit = self.solver.limits().time;
         let recipe = Recipe { count, walk, length, per_length, is_unsolvable, is_distinct, time_limit };
         recipe.boards(shape, seed.unwrap_or_default(), self.solver, &|_| {})?.map(|made| Ok(rows(&made?.0))).collect()
     }
 
-    fn compare(&self, boards: Boards, Entrants { heuristics, labels }: &Entrants) -> Result<Value> {
+    fn compare(&self, boards: Boards, Entrants { heuristics, labels, weights }: &Entrants) -> Result<Value> {
         let jobs: Vec<Job> = boards.jobs(self.puzzle)?.collect();
         jobs.iter().try_for_each(|job| task_of(job).map(drop))?;
         if !jobs.iter().any(|job| job.solvable_task().is_some()) {
             return Err(Error::invalid("no board can reach the goal"));
         }
-        let entrant = |(place, text): (usize, &String)| {
-            let configuration = match text.strip_prefix("guide:").map(|rest| rest.split_once('@').unwrap_or((rest, "")))
-            {
-                Some((place, switches)) => {
-                    let guide = place.parse().ok().and_then(|place: usize| self.attachments.guides.get(place));
-                    let guide = guide.ok_or_else(|| Error::invalid(format!("there is no guide {place}")))?;
-                    format!("zero@astar,{switches}").parse::<Configuration>()?.guided_by(guide.clone())
-                }
-                None => text.parse()?,
-            };
-            let configuration = match labels.get(place) {
-                Some(Some(label)) => configuration.labelled(label),
-                _ => configuration,
-            };
-            Entrant::prepare(&configuration, self.solver.to_builder(), &jobs)
-        };
-        let entrants = heuristics.iter().enumerate().map(entrant).collect::<Result<Vec<_>>>()?;
+        // The caller answers its functions one at a time, and no entrant's clock should run while it waits for that.
+        let has_functions = self.attachments.entrants.iter().any(|own| own.guide.is_some() || own.priority.is_some());
+        let builder = self.solver.to_builder().threads(if has_functions { 1 } else { self.solver.threads() });
+        let mut entrants = Vec::new();
+        for (place, text) in heuristics.iter().enumerate() {
+            let own = self.attachments.entrants.get(place).cloned().unwrap_or_default();
+            let label = labels.get(place).and_then(Option::as_ref);
+            let configuration = own.configure(text.parse()?);
+            let configuration = label.map_or(configuration.clone(), |label| configuration.labelled(label));
+            for swept in configuration.sweep(weights) {
+                entrants.push(Entrant::prepare(&swept, builder.clone(), &jobs)?);
+            }
+        }
         let mut rows = Vec::new();
         let comparison = Comparison::run(&entrants, &jobs, true, &mut rows)?;
         let report = ComparisonReport::new(&entrants, 0, heuristics);

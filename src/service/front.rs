@@ -6,17 +6,11 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use taquin_core::in_range;
 
-use super::{
-    attachments::Attachments,
-    calls::{Caller, only_task},
-    request::{Call, Request},
-};
+use super::{attachments::Attachments, calls::Caller, request::Request};
 use crate::{
-    Error, MovesOf, Problem, Result, Solver, TableEvent, TableShelf,
-    batch::{Answer, Wanted},
-    formats::{AnswerFormat, AnswerWriter, OutputFile, Trace},
+    Error, MovesOf, PatternValues, Problem, Result, Solver, TableEvent, TableShelf,
+    formats::{OutputFile, Trace},
     play::Coach,
-    study::{Guide, guided_search},
 };
 
 const SOLVERS_KEPT: usize = 8;
@@ -82,29 +76,18 @@ impl Service {
         if solver.is_cancelled() { Err(Error::cancelled()) } else { Ok(answer.to_string()) }
     }
 
-    /// Solves a request's one board by a [`guided_search`], and gives its record. The request's `weight` defaults to 1,
-    /// and its `batch` to 100.
+    /// The [values](Solver::pattern_values) of a pattern's table, for the request's `size` and `goal`.
     ///
     /// # Errors
-    /// As [`call`](Self::call), or those of the guide.
-    pub fn search_with(&self, request: &str, guide: Guide) -> Result<String> {
-        let request = Request::parse("search_with", request, None)?;
-        let solver = self.solver_for(&request, &Attachments::default(), None)?;
-        let Call::GuidedSearch(boards, guiding) = request.call else { unreachable!("it was parsed as one") };
-        let settings = (guiding.weight.unwrap_or(1.0), guiding.batch.unwrap_or(100));
-        if settings.0 < 0.0 {
-            return Err(Error::invalid("weight must not be negative"));
-        }
-        let mut writer = AnswerWriter::new(AnswerFormat::Jsonl, Wanted::One).moves_of(boards.moves_of);
-        let (job, task) = only_task(boards, &request.puzzle)?;
-        let mut answer = Answer::unsearched(job);
-        answer.outcome = guided_search(&solver, &task.problem, settings, guide)?;
-        Ok(writer.next_text(&answer))
+    /// As [`call_with`](Self::call_with).
+    pub fn pattern_values(&self, tiles: &[u8], request: &str, attachments: Attachments) -> Result<PatternValues> {
+        let request = Request::parse("table", request, None)?;
+        self.solver_for(&request, &attachments, None)?.pattern_values(request.puzzle.shape_or_usual()?, tiles)
     }
 
     /// A solver for one call, which shares all that it loads with the one that is kept for these options.
     fn solver_for(&self, request: &Request, attachments: &Attachments, trace: Option<&Trace>) -> Result<Solver> {
-        let mut builder = request.builder()?;
+        let mut builder = request.builder(&attachments.own)?;
         if let Some(shelf) = &self.shelf {
             builder = builder.table_shelf(shelf.clone());
         }
@@ -143,12 +126,13 @@ impl Service {
         if let Some(trace) = trace {
             builder = trace.attach(builder, move |note| on_note(json!({ "note": note.to_string() })));
         }
-        let solver = builder.build().sharing_caches_of(&kept);
+        let solver =
+            request.with_functions(builder, &attachments.own).map(|builder| builder.build().sharing_caches_of(&kept));
         if solvers.len() == SOLVERS_KEPT {
             solvers.remove(0);
         }
         solvers.push((key, kept));
-        Ok(solver)
+        solver
     }
 }
 

@@ -56,6 +56,11 @@ impl Puzzle {
         Ok(self.size()?.or(self.goal()?.shape()))
     }
 
+    /// For a call that has no boards to take it from.
+    pub fn shape_or_usual(&self) -> Result<Shape> {
+        self.shape()?.map_or(Shape::new(4, 4), Ok)
+    }
+
     pub fn has_goal(&self) -> bool {
         !self.goal.is_null()
     }

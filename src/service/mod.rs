@@ -6,5 +6,5 @@ mod front;
 mod input;
 mod request;
 
-pub use attachments::Attachments;
+pub use attachments::{Attachments, OwnWork};
 pub use front::Service;

@@ -4,14 +4,20 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use taquin_core::{ResourceOptions, take_options};
+use taquin_core::{ResourceOptions, in_range, take_options};
 
-use super::input::{Boards, Puzzle};
+use super::{
+    OwnWork,
+    input::{Boards, Puzzle},
+};
 use crate::{
     Error, MovesOf, Notation, Options, Result, Solver, SolverBuilder,
     batch::Wanted,
     formats::{AnswerFormat, AnswerWriter},
+    study::{guided_a_star, prioritised_a_star},
 };
+
+const USUAL_BATCH: usize = 100;
 
 pub(super) enum Call {
     Solve(Boards, Writing),
@@ -27,8 +33,8 @@ pub(super) enum Call {
     Compare(Boards, Entrants),
     Score(Score),
     Devices,
-    /// The one call that [`Service::search_with`](super::Service::search_with) makes.
-    GuidedSearch(Boards, Guiding),
+    /// What [`Service::pattern_values`](super::Service::pattern_values) asks.
+    Table,
 }
 
 pub(super) struct Request {
@@ -37,6 +43,8 @@ pub(super) struct Request {
     pub solver: SolverOptions,
     /// A file for the expansions of the call's searches.
     pub tracing: Tracing,
+    /// For `search_with`.
+    pub guiding: Option<Guiding>,
 }
 
 /// The options that a solver is built with, beside its puzzle.
@@ -83,10 +91,12 @@ options! {
         distinct: bool,
     }
     Entrants {
-        /// Each is as `compare` takes it. `guide:N` stands for the call's guide at that place.
+        /// Each is as `compare` takes it.
         heuristics: Vec<String>,
         /// In the same order. An entrant without one is called by its text.
         labels: Vec<Option<String>>,
+        /// Each entrant is run at each of these.
+        weights: Vec<f64>,
     }
     Score { values: Vec<f64>, distances: Vec<f64> }
     Guiding { weight: Option<f64>, batch: Option<usize> }
@@ -114,12 +124,14 @@ impl Request {
             "compare" => Call::Compare(boards(fields, false)?, take_options(fields)?),
             "score" => Call::Score(take_options(fields)?),
             "devices" => Call::Devices,
-            "search_with" => Call::GuidedSearch(boards(fields, false)?, take_options(fields)?),
+            "table" => Call::Table,
+            "search_with" => Call::Solve(boards(fields, false)?, Writing::default()),
             _ => return Err(Error::invalid(format!("there is no call `{name}`"))),
         };
         let searches = !matches!(call, Call::Read(_) | Call::Picture(..) | Call::Score(_));
         let is_traced = matches!(call, Call::Solve(..) | Call::SolveFile(..) | Call::Compare(..));
         let request = Request {
+            guiding: (name == "search_with").then(|| take_options(fields)).transpose()?,
             puzzle: if matches!(call, Call::Score(_)) { Puzzle::default() } else { take_options(fields)? },
             solver: if searches { take_options(fields)? } else { SolverOptions::default() },
             tracing: if is_traced { take_options(fields)? } else { Tracing::default() },
@@ -131,13 +143,28 @@ impl Request {
         }
     }
 
-    pub fn builder(&self) -> Result<SolverBuilder> {
+    pub fn builder(&self, own: &OwnWork) -> Result<SolverBuilder> {
         let SolverOptions { heuristic, resources, search } = &self.solver;
+        let usual = if self.guiding.is_some() { "zero" } else { "default" };
         let builder = Solver::builder()
             .goal(self.puzzle.goal()?)
             .cost(self.puzzle.cost()?.unwrap_or_default())
-            .heuristic(heuristic.as_deref().unwrap_or("default").parse()?);
-        let builder = search.apply(resources.apply(builder)?)?;
+            .heuristic(own.heuristic.clone().map_or_else(|| heuristic.as_deref().unwrap_or(usual).parse(), Ok)?);
+        search.apply(resources.apply(builder)?)
+    }
+
+    /// Adds the algorithm that a function of the caller's needs, and refuses options that do not go together.
+    pub fn with_functions(&self, mut builder: SolverBuilder, own: &OwnWork) -> Result<SolverBuilder> {
+        if let Some(priority) = own.priority.clone() {
+            builder = builder.custom_algorithm(move |space| prioritised_a_star(space, &priority));
+        }
+        if let Some(Guiding { weight, batch }) = self.guiding {
+            let guide =
+                own.guide.clone().ok_or_else(|| Error::invalid("search_with needs a heuristic of the caller's"))?;
+            let weight = in_range("weight", weight, 0.0, 1e9)?.unwrap_or(1.0);
+            builder = builder
+                .custom_algorithm(move |space| guided_a_star(space, &guide, weight, batch.unwrap_or(USUAL_BATCH)));
+        }
         // An entrant of a comparison may bring the algorithm that the other options go with.
         if matches!(self.call, Call::Compare(..)) { Ok(builder) } else { builder.checked() }
     }

@@ -22,14 +22,14 @@ mod approx;
 mod solver;
 
 pub use error::{Error, ErrorKind, Remedy, Result, Wording};
-pub use heuristic::{Heuristic, HeuristicSpec};
+pub use heuristic::{Heuristic, HeuristicSpec, PatternValues};
 pub use pdb::{PlannedTable, Table, TableEvent, TablePlan, TableShelf};
 pub use puzzle::{Board, Cost, Goal, Move, MovesOf, Notation, PartialBoard, Position, Problem, Shape, Slide};
 pub use search::{
-    Adapters, Algorithm, Checkpoint, Device, Expansion, GoalTest, Iteration, Limit, MoveOrder, Outcome, Priority,
-    Share, Status, Technique, quieten_gpu_panics,
+    Adapters, Algorithm, Checkpoint, CustomAlgorithm, Device, Expansion, GoalTest, Iteration, Limit, MoveOrder, Node,
+    Outcome, Priority, SearchSpace, Share, Status, Technique, quieten_gpu_panics,
 };
-pub use solver::{Guide, guided_search};
+
 pub use solver::{LimitOptions, Options, Search, Solver, SolverBuilder, TechniqueOptions, batch, judge, play};
 pub use sys::Kernel;
 
@@ -40,7 +40,7 @@ pub use {
         index::{Encoding, Grid, cells_in},
     },
     puzzle::{MOST_MOVES, name_tiles, tile_set_fault},
-    search::progress::Limits,
+    search::{TraceEvent, progress::Limits},
     solver::{Estimates, ResourceOptions, in_range, take_options},
     sys::{Instant, in_pool, processor_name, remove_partial_files, replace_file, write_atomically},
 };

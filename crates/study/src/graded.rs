@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use taquin_core::{
-    Board, Error, Limit, Move, Outcome, Problem, Result, Solver, Status,
+    Board, Error, Limit, Move, Outcome, Position, Problem, Result, Solver, Status,
     batch::{Answer, Batch, Job, Tasks, Wanted},
 };
 
@@ -108,12 +108,8 @@ impl Grader {
             let moves = self.effort as u32;
             return generator.walk(moves + if problem.is_standard() { (moves + length) % 2 } else { 0 });
         }
-        let homes = generator.goal.cells_by_tile();
-        let shape = generator.goal.shape();
-        let distance = |board: &Board| -> u32 {
-            let tiles = board.tiles().iter().enumerate().filter(|&(_, &tile)| tile > 0);
-            tiles.map(|(cell, &tile)| shape.distance(cell, homes[usize::from(tile)].into())).sum()
-        };
+        let goal = generator.goal.clone();
+        let distance = |board: &Board| Position::new(board, &goal).map_or(0, |it| it.manhattan_distance());
         (0..draws).map(|_| generator.uniform()).max_by_key(distance).expect("there is a draw")
     }
 }

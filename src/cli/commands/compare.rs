@@ -44,9 +44,12 @@ pub struct CompareArgs {
     /// in 7-8@plain,automaton, 7-8@no-reflection, manhattan@astar,weight=1.5,label=WA* or manhattan@beam,width=100
     #[arg(long, required_unless_present = "from_rows", value_name = "H[@SWITCHES]")]
     pub heuristic: Vec<Configuration>,
-    /// Make the summary and the plots from the rows of an earlier comparison, with no search
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["files", "board", "random", "heuristic", "format", "resume", "predict", "no_solve", "Options"])]
-    pub from_rows: Option<PathBuf>,
+    /// Run each --heuristic at each of these weights, and plot effort and cost against the weight
+    #[arg(long, value_name = "W,W,...", value_delimiter = ',', conflicts_with = "weight")]
+    weights: Vec<f64>,
+    /// Make the summary and the plots from the rows of earlier comparisons, with no search
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["files", "board", "random", "heuristic", "weights", "format", "resume", "predict", "no_solve", "Options"])]
+    pub from_rows: Vec<PathBuf>,
     /// The form of the rows; with no --output they go to standard output, and the summary to standard error
     /// [default: by the extension of --output, else csv]
     #[arg(long)]
@@ -173,18 +176,25 @@ fn draw(
     plots.try_for_each(|(name, svg)| context.open_beside_output(&folder.join(name))?.send(&svg))
 }
 
+fn summarise_rows(args: &CompareArgs, context: &Context) -> Result<Exit> {
+    let open = |path: &PathBuf| Ok((open_input(path).map_err(|cause| unreadable(path, &cause))?, source_name(path)));
+    let (comparison, report) = ComparisonReport::from_rows(args.from_rows.iter().map(open).collect::<Result<_>>()?)?;
+    if comparison.boards_left_out > 0 {
+        let boards = words::count(comparison.boards_left_out, "board");
+        context.console.say(&format!(
+            "note: the summary leaves out {boards}: invalid, unsolvable, or not finished by every entrant"
+        ));
+    }
+    let report = styled(report, args)?;
+    let page = open_page(args, context)?;
+    context.open_output(args.table.name(), Run::Fresh)?.send(&report.tables(&comparison, args.table))?;
+    draw(&report, &comparison, page, args, context)?;
+    Ok(Exit::Success)
+}
+
 pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
-    if let Some(path) = &args.from_rows {
-        let rows = open_input(path).map_err(|cause| unreadable(path, &cause))?;
-        let (comparison, report) = ComparisonReport::from_rows(rows, &source_name(path))?;
-        if comparison.boards_left_out > 0 {
-            let boards = words::count(comparison.boards_left_out, "board");
-            context.console.say(&format!("note: the summary leaves out {boards}: invalid, unsolvable or unfinished"));
-        }
-        let report = styled(report, args)?;
-        let page = open_page(args, context)?;
-        context.open_output(args.table.name(), Run::Fresh)?.send(&report.tables(&comparison, args.table))?;
-        return draw(&report, &comparison, page, args, context).map(|()| Exit::Success);
+    if !args.from_rows.is_empty() {
+        return summarise_rows(args, context);
     }
     let builder = args.options.apply(context.solver())?;
     styled(ComparisonReport::new(&[], 0, &[]), args)?;
@@ -205,13 +215,14 @@ pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
 
     context.catch_interrupts();
     let prepare = |configuration| {
-        let mut entrant = Entrant::prepare(configuration, builder.clone(), &samples)?;
+        let mut entrant = Entrant::prepare(&configuration, builder.clone(), &samples)?;
         if args.predict {
             entrant.predict(args.samples as usize, args.seed, !args.no_solve)?;
         }
         Ok(entrant)
     };
-    let entrants = args.heuristic.iter().map(prepare).collect::<Result<Vec<_>>>()?;
+    let entrants =
+        args.heuristic.iter().flat_map(|it| it.sweep(&args.weights)).map(prepare).collect::<Result<Vec<_>>>()?;
     let mut journal = file.map(|path| ComparisonJournal::new(path, &entrants));
     let saved = match journal.as_mut().zip(file).filter(|_| args.resume) {
         Some((journal, path)) => journal.resume(path, &entrants, &context.arguments.join(" "))?,

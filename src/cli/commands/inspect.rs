@@ -13,19 +13,25 @@ use crate::{
     Table,
     cli::{
         context::Context,
-        terminal::{Exit, Run, bad_input},
+        terminal::{Exit, Run, bad_input, has_extension},
     },
+    formats::npy_header,
 };
 
 const BAR_WIDTH: f64 = 40.0;
 
 /// List the stored tables, or describe some
 #[derive(Args)]
-#[command(after_help = "Examples:\n  taquin inspect\n  taquin inspect 4x4-7-00fe-0.pdb")]
+#[command(
+    after_help = "Examples:\n  taquin inspect\n  taquin inspect 4x4-7-00fe-0.pdb\n  taquin inspect --size 3x3 --tiles 1,2,3,4 --output values.npy"
+)]
 pub struct InspectArgs {
     /// Tables to describe, by path or by name in the table folder
     #[arg(value_name = "TABLE")]
     pub tables: Vec<PathBuf>,
+    /// Write the values of these tiles' classic table to --output, as a NumPy array
+    #[arg(long, value_name = "T,T,...", value_delimiter = ',', conflicts_with = "tables")]
+    tiles: Vec<u8>,
 }
 
 /// The tables that were named, or else all in the folder.
@@ -103,9 +109,30 @@ fn describe(table: &Table) -> String {
     text
 }
 
+/// Writes the values of `--tiles` for the goal, or else those of one stored table.
+fn export(args: &InspectArgs, paths: &[PathBuf], context: &Context) -> Result<Exit> {
+    if context.output.is_none() {
+        return Err(bad_input("an array needs a file; name one with --output, such as values.npy"));
+    }
+    let mut output = context.open_output("npy", Run::Fresh)?;
+    let solver = context.solver().build();
+    let pattern = match paths {
+        _ if !args.tiles.is_empty() => solver.pattern_values(context.shape(None), &args.tiles)?,
+        [path] if !args.tables.is_empty() => solver.values_of_table(&solver.open_table(path)?)?,
+        _ => return Err(bad_input("an array holds one table; name it, or give its --tiles")),
+    };
+    output.write(&npy_header(pattern.values().len()))?;
+    output.write(pattern.values())?;
+    output.flush()?;
+    Ok(Exit::Success)
+}
+
 pub fn run(args: &InspectArgs, context: &Context) -> Result<Exit> {
     let solver = context.solver().build();
     let paths = table_paths(&args.tables, solver.pdb_dir())?;
+    if !args.tiles.is_empty() || has_extension(context.output.as_deref(), "npy") {
+        return export(args, &paths, context);
+    }
     let mut output = context.open_output("text", Run::Fresh)?;
     let mut exit = Exit::Success;
     if args.tables.is_empty() {

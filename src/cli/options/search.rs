@@ -13,7 +13,8 @@ use crate::{
 };
 
 pub const HEURISTIC_HELP: &str = "zero, misplaced, euclidean, manhattan, linear-conflict, walking-distance, a partition \
-    (a name such as 7-8, a file, or tile lists such as 1,2,3/4,5,6), classic:PARTITION, classes:PARTITION, or max(H,H,...)";
+    (a name such as 7-8, a file, or tile lists such as 1,2,3/4,5,6), classic:PARTITION, div:K:PARTITION, \
+    mod:K:PARTITION, classes:PARTITION, or max(H,H,...)";
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     const CENTURY: f64 = 3.2e9;

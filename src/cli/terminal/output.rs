@@ -81,9 +81,9 @@ impl Output {
     }
 
     /// The first write drops a file's old contents, even if the text is empty.
-    pub fn write(&mut self, text: &str) -> Result<()> {
+    pub fn write(&mut self, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<()> {
         let begun = self.file().map_or(Ok(()), OutputFile::begin);
-        self.attempt(|writer| begun.and_then(|()| writer.write_all(text.as_bytes())))
+        self.attempt(|writer| begun.and_then(|()| writer.write_all(text.as_ref())))
     }
 
     pub fn flush(&mut self) -> Result<()> {

@@ -74,7 +74,7 @@ impl LearnedBeam<'_> {
         if let Some(seed) = self.noise_seed {
             score.perturb(seed);
         }
-        let distance = position.tiles().map(|(cell, home)| shape.distance(cell, home) as usize).sum();
+        let distance = position.manhattan_distance();
         let depths = self.depths_left(0, distance);
         let fitting = self.bytes / Beam::bytes_for_a_board(&score, self.metric, depths + PATIENCE);
         let widest = self.effort.width.unwrap_or(usize::MAX).min(fitting).max(1);

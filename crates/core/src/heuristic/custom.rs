@@ -36,6 +36,24 @@ pub trait Heuristic: Send + Sync {
         let _ = (before, slide);
         self.estimate(position)
     }
+
+    /// Whether no move changes the bound by more than the move costs. BAE* and A* with no reopening need that, and their
+    /// promises then rest on your word.
+    fn is_consistent(&self) -> bool {
+        false
+    }
+
+    /// A lower bound on the cost when the tile of each home has the weight at that place, if it serves weighted costs.
+    /// Weights are whole units of the solver's own.
+    fn weighted_estimate(&self, position: &Position, weights: &[u64]) -> Option<u64> {
+        let _ = (position, weights);
+        None
+    }
+
+    /// The memory that its tables take, for a comparison to show.
+    fn bytes(&self) -> u64 {
+        0
+    }
 }
 
 /// A user's [`Heuristic`], as an [`Estimator`].

@@ -58,6 +58,15 @@ impl Loaded {
         }
     }
 
+    /// The bytes of the tables that are in no file.
+    pub fn own_bytes(&self) -> u64 {
+        match self {
+            Loaded::Custom(Custom(heuristic)) => heuristic.bytes(),
+            Loaded::Largest(Largest(parts)) => parts.iter().map(Loaded::own_bytes).sum(),
+            _ => 0,
+        }
+    }
+
     pub fn estimate(&self, position: &Position) -> Result<u32> {
         with_estimator!(self, estimator => Ok(estimator.value(&estimator.start(position)?)))
     }

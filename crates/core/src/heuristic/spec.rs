@@ -1,13 +1,14 @@
 //! Heuristics as users name them.
 
-use std::{collections::HashSet, fmt, path::PathBuf, str::FromStr, sync::Arc};
+use std::{fmt, path::PathBuf, sync::Arc};
 
 use super::{
     Heuristic, LinearConflict, Loaded, TileDistance,
     additive::Additive,
+    arrays::{Arrays, Compression, OwnArray},
     custom::Custom,
     distance::{Euclidean, Zero},
-    loaded::{Largest, MAX_PARTS},
+    loaded::Largest,
     walking::WalkingDistance,
 };
 use crate::{
@@ -15,15 +16,14 @@ use crate::{
     pdb::{MAX_CELLS, Partition, PartitionSpec, Store, TableId},
 };
 
-const CHOICES: &str = "zero, misplaced, euclidean, manhattan, linear-conflict, walking-distance, a partition (a name such as 7-8, a \
-                       file, or tile lists such as 1,2,3/4,5,6), classic:PARTITION, classes:PARTITION or max(H,H,...)";
 /// Up to this size, a default that cannot be built is an error and not a reason to go without tables.
 const ALWAYS_TABLED_CELLS: usize = 16;
 
 /// A choice of heuristic, for any shape that it suits.
 ///
 /// Parsing takes `zero`, `misplaced`, `euclidean`, `manhattan`, `linear-conflict`, `walking-distance`, a partition (a name such as
-/// `7-8`, a file, or tile lists such as `1,2,3/4-8`), `classic:PARTITION` and `max(H,H,...)`. The default,
+/// `7-8`, a file, or tile lists such as `1,2,3/4-8`), `classic:PARTITION`, its compressed forms `div:K:PARTITION` and
+/// `mod:K:PARTITION`, and `max(H,H,...)`. The default,
 /// named `default`, is each shape's own partition where its tables fit, and linear conflicts where not.
 ///
 /// Other costs and goals take `default`, the first four, a partition unless the metric is multi-tile, and
@@ -36,7 +36,7 @@ const ALWAYS_TABLED_CELLS: usize = 16;
 /// ```
 #[derive(Clone)]
 pub struct HeuristicSpec {
-    name: String,
+    pub(super) name: String,
     /// The largest of these counts.
     pub(super) parts: Vec<Part>,
 }
@@ -53,6 +53,8 @@ pub(super) enum Part {
     Tables(PartitionSpec),
     /// One table, whose classes are the partition's groups.
     Classes(PartitionSpec),
+    Compressed(PartitionSpec, Compression),
+    Arrays(Vec<OwnArray>),
     Custom(Arc<dyn Heuristic>),
 }
 
@@ -80,6 +82,18 @@ impl HeuristicSpec {
         HeuristicSpec { name: name.into(), parts: vec![Part::Custom(Arc::new(heuristic))] }
     }
 
+    /// The sum of arrays of your own: for each pattern its tiles, and a value for each entry in the order of
+    /// [`PatternValues`](crate::PatternValues). A search refuses them if any is above the true value, so its proofs hold.
+    pub fn arrays(arrays: impl IntoIterator<Item = (Vec<u8>, Vec<u8>)>) -> Self {
+        let arrays: Vec<OwnArray> = arrays.into_iter().map(|(tiles, values)| (tiles, values.into())).collect();
+        let mut hasher = crc32fast::Hasher::new();
+        for (tiles, values) in &arrays {
+            hasher.update(tiles);
+            hasher.update(values);
+        }
+        HeuristicSpec { name: format!("arrays-{:08x}", hasher.finalize()), parts: vec![Part::Arrays(arrays)] }
+    }
+
     /// The shape that its partition was drawn for, if it has such a one.
     pub fn shape(&self) -> Option<Shape> {
         self.partitions().find_map(PartitionSpec::own_shape)
@@ -98,8 +112,14 @@ impl HeuristicSpec {
             Part::Zero | Part::Misplaced | Part::Euclidean | Part::Manhattan => true,
             Part::LinearConflict | Part::WalkingDistance | Part::Default => true,
             Part::Tables(partition) | Part::Classes(partition) => !partition.is_classic(),
-            Part::Custom(_) => false,
+            Part::Compressed(..) | Part::Arrays(_) => false,
+            Part::Custom(heuristic) => heuristic.is_consistent(),
         })
+    }
+
+    /// Whether a part of it is plain arrays, which serve one goal and no search back from it.
+    pub(crate) fn has_arrays(&self) -> bool {
+        self.parts.iter().any(|part| matches!(part, Part::Compressed(..) | Part::Arrays(_)))
     }
 
     pub(crate) fn is_default(&self) -> bool {
@@ -129,12 +149,13 @@ impl HeuristicSpec {
     }
 
     pub(crate) fn depends_on_goal(&self) -> bool {
-        self.partitions().any(PartitionSpec::depends_on_goal)
+        self.has_arrays() || self.partitions().any(PartitionSpec::depends_on_goal)
     }
 
     fn partitions(&self) -> impl Iterator<Item = &PartitionSpec> {
-        self.parts.iter().filter_map(|part| {
-            if let Part::Tables(partition) | Part::Classes(partition) = part { Some(partition) } else { None }
+        self.parts.iter().filter_map(|part| match part {
+            Part::Tables(partition) | Part::Classes(partition) | Part::Compressed(partition, _) => Some(partition),
+            _ => None,
         })
     }
 
@@ -189,25 +210,6 @@ impl HeuristicSpec {
 }
 
 impl Part {
-    fn parse(text: &str) -> Result<Part> {
-        Ok(match text {
-            "default" => Part::Default,
-            "zero" => Part::Zero,
-            "euclidean" => Part::Euclidean,
-            "misplaced" | "hamming" => Part::Misplaced,
-            "manhattan" => Part::Manhattan,
-            "linear-conflict" => Part::LinearConflict,
-            "walking-distance" => Part::WalkingDistance,
-            _ => {
-                let (kind, partition): (fn(_) -> _, _) =
-                    text.strip_prefix("classes:").map_or((Part::Tables, text), |rest| (Part::Classes, rest));
-                kind(PartitionSpec::parse(partition)?.ok_or_else(|| {
-                    Error::invalid(format!("`{text}` is no heuristic and no partition file; the choices are {CHOICES}"))
-                })?)
-            }
-        })
-    }
-
     fn load(&self, needs: &Needs, store: &Store) -> Result<Loaded> {
         let shape = needs.goal.shape();
         Ok(match self {
@@ -220,8 +222,8 @@ impl Part {
                     result => result?,
                 }
             }
-            Part::Zero => Loaded::Custom(Custom(Arc::new(Zero))),
-            Part::Euclidean => Loaded::Custom(Custom(Arc::new(Euclidean))),
+            Part::Zero => custom(Zero),
+            Part::Euclidean => custom(Euclidean),
             Part::Misplaced => Loaded::Tiles(TileDistance::misplaced(shape)),
             Part::Manhattan => Loaded::Tiles(TileDistance::manhattan(shape)),
             Part::LinearConflict => Loaded::Conflicts(Box::new(LinearConflict::new(shape))),
@@ -238,58 +240,21 @@ impl Part {
                 Loaded::Additive(additive.expect("one partition always fits"))
             }
             Part::Classes(_) => return Err(needless_classes()),
+            Part::Compressed(partition, compression) => {
+                custom(Arrays::compressed(&partition.for_goal(needs.goal)?, *compression, needs, store)?)
+            }
+            Part::Arrays(arrays) => custom(Arrays::checked(arrays, needs, store)?),
             Part::Custom(heuristic) => Loaded::Custom(Custom(heuristic.clone())),
         })
     }
 }
 
+fn custom(heuristic: impl Heuristic + 'static) -> Loaded {
+    Loaded::Custom(Custom(Arc::new(heuristic)))
+}
+
 fn needless_classes() -> Error {
     Error::invalid("classes:PARTITION is for other costs and goals than the standard puzzle's")
-}
-
-/// The arguments of `max(...)`, however nested. A comma between tiles belongs to their list, and a list ends
-/// where a tile comes round again, since one partition names none twice.
-fn arguments(text: &str) -> Vec<String> {
-    let is_tiles = |piece: &str| {
-        let is_name = piece.contains('-') && !piece.contains(['/', ',']);
-        piece.starts_with(|c: char| c.is_ascii_digit()) && !piece.contains(char::is_alphabetic) && !is_name
-    };
-    let mut arguments: Vec<String> = Vec::new();
-    for piece in text.replace("max(", "").replace(')', "").split(',').map(str::trim) {
-        let first_tile = piece.split(['/', '-']).next().unwrap_or_default();
-        let goes_on = |last: &str| is_tiles(last) && !last.split([',', '/', '-']).any(|tile| tile == first_tile);
-        match arguments.last_mut() {
-            Some(last)
-                if is_tiles(piece) && goes_on(last.trim_start_matches("classic:").trim_start_matches("classes:")) =>
-            {
-                *last = format!("{last},{piece}");
-            }
-            _ => arguments.push(piece.to_owned()),
-        }
-    }
-    arguments
-}
-
-impl FromStr for HeuristicSpec {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let name = text.trim().to_owned();
-        if !name.starts_with("max(") {
-            return Ok(HeuristicSpec { parts: vec![Part::parse(&name)?], name });
-        }
-        if !name.ends_with(')') || name.matches('(').count() != name.matches(')').count() {
-            return Err(Error::invalid(format!("the brackets of `{name}` do not match")));
-        }
-        // A heuristic beside itself is that heuristic, and then runs on its own kernel.
-        let mut seen = HashSet::new();
-        let mut arguments = arguments(&name);
-        arguments.retain(|argument| seen.insert(argument.clone()));
-        if arguments.len() > MAX_PARTS {
-            return Err(Error::invalid(format!("max(...) takes up to {MAX_PARTS} heuristics")));
-        }
-        Ok(HeuristicSpec { parts: arguments.iter().map(|text| Part::parse(text)).collect::<Result<_>>()?, name })
-    }
 }
 
 impl Default for HeuristicSpec {

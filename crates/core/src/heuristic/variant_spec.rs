@@ -3,7 +3,7 @@
 use super::{
     HeuristicSpec,
     spec::Part,
-    variant::{Layout, Layouts, Steps, VariantHeuristic, default_layouts},
+    variant::{Layout, Layouts, Steps, VariantHeuristic, Weighted, default_layouts},
 };
 use crate::{
     Error, ErrorKind, Problem, Result, TableEvent,
@@ -31,7 +31,11 @@ impl HeuristicSpec {
                 (store.on_event)(TableEvent::Forgone(&error));
                 Ok(VariantHeuristic::without_tables(problem.rules(), self.steps()))
             }
-            loaded => loaded,
+            loaded => {
+                let mut loaded = loaded?;
+                loaded.custom = self.weighted(problem);
+                Ok(loaded)
+            }
         }
     }
 
@@ -40,18 +44,26 @@ impl HeuristicSpec {
         VariantHeuristic::without_tables(problem.rules(), self.steps())
     }
 
+    fn weighted(&self, problem: &Problem) -> Option<Weighted> {
+        let [Part::Custom(heuristic)] = &self.parts[..] else { return None };
+        Weighted::new(heuristic, problem)
+    }
+
+    /// The strongest distance that any part asks for.
     fn steps(&self) -> Steps {
-        let rank = |part: &Part| {
-            [matches!(part, Part::Zero), matches!(part, Part::Misplaced), matches!(part, Part::Euclidean)]
-                .iter()
-                .position(|&it| it)
+        const DISTANCES: [Steps; 4] = [
+            |_, _| 0,
+            |rows, cols| (rows + cols).min(1),
+            |rows, cols| (rows * rows + cols * cols).isqrt(),
+            |rows, cols| rows + cols,
+        ];
+        let strength = |part: &Part| match part {
+            Part::Zero | Part::Custom(_) => 0,
+            Part::Misplaced => 1,
+            Part::Euclidean => 2,
+            _ => 3,
         };
-        match self.parts.iter().map(|part| rank(part).unwrap_or(3)).max() {
-            Some(0) => |_, _| 0,
-            Some(1) => |rows, cols| (rows + cols).min(1),
-            Some(2) => |rows, cols| (rows * rows + cols * cols).isqrt(),
-            _ => |rows, cols| rows + cols,
-        }
+        DISTANCES[self.parts.iter().map(strength).max().unwrap_or(0)]
     }
 
     fn layouts(&self, problem: &Problem, (reflection, budget): Choices) -> Result<Layouts> {
@@ -89,7 +101,12 @@ impl HeuristicSpec {
                             .map(|groups| groups.iter().map(addend).collect()),
                     );
                 }
-                Part::LinearConflict | Part::WalkingDistance | Part::Custom(_) => {
+                Part::Custom(_) if self.weighted(problem).is_some() => {}
+                Part::LinearConflict
+                | Part::WalkingDistance
+                | Part::Custom(_)
+                | Part::Compressed(..)
+                | Part::Arrays(_) => {
                     return unsound(
                         "counts single moves to one arrangement, so it is no sound bound for this cost and goal",
                     );

@@ -123,6 +123,11 @@ impl Position {
         self.cells[usize::from(home)]
     }
 
+    #[doc(hidden)]
+    pub fn manhattan_distance(&self) -> usize {
+        self.tiles().map(|(cell, home)| self.shape.distance(cell, home) as usize).sum()
+    }
+
     pub(crate) fn is_solved(&self) -> bool {
         self.tiles().all(|(cell, home)| cell == home)
     }

@@ -21,6 +21,7 @@ mod iterations;
 
 pub(crate) mod algorithms;
 
+pub use algorithms::{CustomAlgorithm, Node, SearchSpace};
 pub(crate) use conventions::Conventions;
 pub use conventions::{GoalTest, MoveOrder, Priority};
 pub(crate) use iterations::{Iterations, LARGE_ITERATION, UpperBounds};
@@ -30,7 +31,7 @@ pub(crate) use kernels::{AdapterRequest, Gpu, NoteListener, Slots, TreeOptions, 
 pub use kernels::{Adapters, Device, quieten_gpu_panics};
 pub(crate) use options::Techniques;
 pub use options::{Algorithm, Technique};
-pub use progress::{Checkpoint, Expansion, Iteration, Limit, Outcome, Status};
+pub use progress::{Checkpoint, Expansion, Iteration, Limit, Outcome, Status, TraceEvent};
 pub(crate) use sides::Sides;
 pub use units::Share;
 pub(crate) use units::search_share;

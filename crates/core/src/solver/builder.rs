@@ -9,8 +9,8 @@ use std::{
 
 use super::{Solver, engine::Engine, settings::Settings};
 use crate::{
-    Algorithm, Cost, Device, Expansion, Goal, GoalTest, HeuristicSpec, Kernel, MoveOrder, Priority, Result, Shape,
-    TableEvent, TableShelf, Technique,
+    Algorithm, Cost, Device, Expansion, Goal, GoalTest, HeuristicSpec, Kernel, MoveOrder, Priority, Result,
+    SearchSpace, Shape, TableEvent, TableShelf, Technique, TraceEvent,
     pdb::LoadedTables,
     search::{Conventions, Techniques, progress::Limits},
 };
@@ -64,6 +64,7 @@ impl Solver {
     pub fn with_default_search(&self) -> SolverBuilder {
         SolverBuilder(Settings {
             algorithm: Algorithm::Auto,
+            custom_algorithm: None,
             techniques: Techniques::ALL,
             named_techniques: Techniques::NONE,
             limits: Limits::default(),
@@ -96,6 +97,12 @@ impl SolverBuilder {
     /// The search to run. The default is whatever is quickest.
     pub fn algorithm(self, algorithm: Algorithm) -> Self {
         Self(Settings { algorithm, ..self.0 })
+    }
+
+    /// An algorithm of your own, which [`SearchSpace`] shows how to write. It serves every cost and goal. It cannot prove
+    /// anything, so its answers are [`Bounded`](crate::Status::Bounded) unless they cost just the start's h.
+    pub fn custom_algorithm(self, algorithm: impl Fn(&mut SearchSpace) -> Result<()> + Send + Sync + 'static) -> Self {
+        Self(Settings { custom_algorithm: Some(Arc::new(algorithm)), ..self.0 })
     }
 
     /// The textbook search: every technique off but reflection. With Manhattan distance or classic tables, its node counts
@@ -168,15 +175,17 @@ impl SolverBuilder {
     /// Hears each expansion of each search, in order. IDA* then runs as its paper has it, with reflection, and with
     /// ordering and the automaton only if they are switched on by name. The solver gets one thread, so that a batch's searches do not mix.
     pub fn trace(self, listener: impl Fn(&Expansion) + Send + Sync + 'static) -> Self {
-        self.trace_until(move |expansion| {
-            listener(expansion);
+        self.trace_until(move |event| {
+            if let TraceEvent::Expanded(expansion) = event {
+                listener(expansion);
+            }
             ControlFlow::Continue(())
         })
     }
 
-    /// As [`trace`](Self::trace), until the listener breaks.
+    /// As [`trace`](Self::trace), with every event, until the listener breaks.
     #[doc(hidden)]
-    pub fn trace_until(self, listener: impl Fn(&Expansion) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
+    pub fn trace_until(self, listener: impl Fn(TraceEvent) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
         Self(Settings { trace: Some(Arc::new(listener)), ..self.0 })
     }
 

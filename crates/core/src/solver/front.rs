@@ -3,7 +3,7 @@
 use std::{fmt, path::Path, sync::Arc};
 
 use super::{Search, engine::Engine};
-use crate::{Adapters, Board, Cost, Goal, Outcome, Problem, Result, Shape, Table, TablePlan};
+use crate::{Adapters, Board, Cost, Goal, Outcome, PatternValues, Problem, Result, Shape, Table, TablePlan};
 
 /// Finds shortest solutions, for boards of any shape.
 ///
@@ -58,6 +58,15 @@ impl Solver {
     /// written.
     pub fn prepare(&self, shape: Shape) -> Result<Vec<Arc<Table>>> {
         self.engine.tables_for(&self.engine.solved_problem(shape)?)
+    }
+
+    /// The classic table of these tiles for the solver's goal, as an array. The table is built first if it is missing.
+    ///
+    /// # Errors
+    /// Unless the solver's is the standard puzzle, and the tiles are distinct ones of this shape. A table that cannot fit is
+    /// refused before it is built.
+    pub fn pattern_values(&self, shape: Shape, tiles: &[u8]) -> Result<PatternValues> {
+        PatternValues::load(&self.standard_goal(shape, "a table's values")?, tiles, &self.engine.store)
     }
 
     /// What [`build_tables`](Self::build_tables) would build, and the disk and memory that it would take.

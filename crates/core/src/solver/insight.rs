@@ -4,7 +4,7 @@ use std::sync::{Arc, atomic::Ordering};
 
 use super::Solver;
 use crate::{
-    Algorithm, Board, HeuristicSpec, Kernel, Limits, Move, Position, Result, Shape,
+    Algorithm, Board, Error, HeuristicSpec, Kernel, Limits, Move, PatternValues, Position, Result, Shape, Table,
     heuristic::{Estimator, Loaded, with_estimator},
     pdb::{TableId, TableKey},
 };
@@ -14,6 +14,11 @@ use crate::{
 pub struct Estimates(Arc<Loaded>);
 
 impl Estimates {
+    /// The bytes of its tables that are in no file.
+    pub fn own_bytes(&self) -> u64 {
+        self.0.own_bytes()
+    }
+
     /// The value, worked out afresh.
     pub fn of(&self, position: &Position) -> Result<u32> {
         self.0.estimate(position)
@@ -72,6 +77,21 @@ impl Solver {
         let partitions = self.heuristic().partitions_for(&self.engine.needs(goal, None))?;
         let first_views = partitions.iter().map(|partition| partition.views(goal.blank(), false).remove(0));
         Ok(first_views.map(|view| view.into_iter().map(|placement| placement.homes).collect()).collect())
+    }
+
+    /// The values of a classic table, whose tiles count in the order of their homes.
+    pub fn values_of_table(&self, table: &Table) -> Result<PatternValues> {
+        if table.kind() != "classic" {
+            return Err(Error::invalid(format!(
+                "only a classic table has a value for each placing of its tiles, and {} is {}",
+                table.name(),
+                table.kind()
+            )));
+        }
+        let mut tiles: Vec<u8> = (1..table.shape().cells() as u8).collect();
+        tiles.insert(table.blank_homes()[0], 0);
+        let pattern: Vec<u8> = table.classes().concat().into_iter().map(|home| tiles[home]).collect();
+        PatternValues::load(&Board::new(table.shape(), tiles)?, &pattern, &self.engine.store)
     }
 
     /// Frees every other table.

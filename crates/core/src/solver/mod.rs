@@ -4,7 +4,7 @@ mod builder;
 mod catalogues;
 mod engine;
 mod front;
-mod guided;
+
 mod insight;
 mod options;
 mod plan;
@@ -22,7 +22,7 @@ pub mod play;
 
 pub use builder::SolverBuilder;
 pub use front::Solver;
-pub use guided::{Guide, guided_search};
+
 pub use insight::Estimates;
 pub use options::{LimitOptions, Options, TechniqueOptions, in_range, take_options};
 pub use resources::ResourceOptions;

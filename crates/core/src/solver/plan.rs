@@ -50,7 +50,12 @@ impl Plan {
         if algorithm.is_bidirectional() && !is_standard && !problem.goal().is_whole() {
             return refuse(format!("the algorithm {name} searches back from the goal, so that must be one board"));
         }
-        let is_consistent = if is_standard { heuristic.is_consistent() } else { !heuristic.names_tables() };
+        if algorithm.is_bidirectional() && heuristic.has_arrays() {
+            return refuse(format!(
+                "the algorithm {name} searches back from the goal, and {heuristic} leads only to the goal"
+            ));
+        }
+        let is_consistent = heuristic.is_consistent() && (is_standard || !heuristic.names_tables());
         if algorithm.needs_consistency() && !is_consistent {
             return refuse(format!(
                 "the algorithm {name} needs a consistent heuristic, and {heuristic} is not known to be one here"
@@ -65,13 +70,15 @@ impl Plan {
 
         // A trace or an order shows a course's own search, so nothing is added to that unasked.
         let is_for_a_course = settings.trace.is_some() || conventions.order.is_some();
-        let is_textbook = weight.is_some() || is_for_a_course;
+        let is_custom = settings.custom_algorithm.is_some();
+        let is_textbook = weight.is_some() || is_for_a_course || is_custom;
         let textbook = |algorithm| Method::Textbook {
             algorithm,
             weight: weight.unwrap_or(1.0),
             width: width.unwrap_or(USUAL_WIDTH),
         };
         let method = match algorithm {
+            _ if is_custom => textbook(Algorithm::AStar),
             // The fine costs of weights would give a weighted IDA* countless iterations.
             Algorithm::Auto if weight.is_some() && !is_standard => textbook(Algorithm::AStar),
             Algorithm::Auto | Algorithm::Ida if is_textbook => textbook(Algorithm::Ida),
@@ -103,11 +110,6 @@ impl Plan {
             _ => HeuristicChoice::TablesWhenTheyPay,
         };
         Ok(Plan { method, techniques, heuristic: choice })
-    }
-
-    /// The plan for single iterations whose trees must be the same on every machine.
-    pub fn for_iterations(problem: &Problem, settings: &Settings) -> Result<Plan> {
-        Ok(Plan { heuristic: HeuristicChoice::Named, ..Plan::resolve(problem, settings)? })
     }
 }
 
@@ -149,6 +151,9 @@ fn lack(technique: Technique, problem: &Problem, settings: &Settings) -> Option<
         Technique::Catalogue if !is_on(Technique::Batching) || !settings.heuristic.is_default() => {
             Some("needs the technique batching and the default heuristic")
         }
+        Technique::SideChoice if settings.heuristic.has_arrays() => {
+            Some("needs a heuristic that can also lead to the start")
+        }
         Technique::Batching | Technique::Fringe if problem.is_standard() && !has_tables => {
             Some("needs a heuristic with tables")
         }
@@ -185,6 +190,10 @@ impl Settings {
         {
             let takers: Vec<_> = takers.iter().map(|taker| taker.name()).collect();
             format!("{option} goes with the algorithm {}, and not with {name}", takers.join(" or "))
+        } else if self.custom_algorithm.is_some() && !matches!(algorithm, Auto | AStar) {
+            format!("a function of your own runs as astar, or as its own algorithm, and not as {name}")
+        } else if self.custom_algorithm.is_some() && (conventions.priority.is_some() || conventions.never_reopens) {
+            "a function of your own cannot go with a named priority or a ban on reopening".into()
         } else if self.limits.within.is_some() && !algorithm.is_optimal() {
             format!("the algorithm {name} promises nothing of a solution's cost, so it cannot go with within")
         } else if conventions.priority.is_some() && self.weight.is_none() {

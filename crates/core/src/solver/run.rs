@@ -45,7 +45,7 @@ impl Run<'_> {
         } else if let Method::Textbook { algorithm, .. } = plan.method {
             self.run_standard(algorithm)?;
         } else {
-            self.with_sides(plan.techniques.has(Technique::SideChoice), |sides| {
+            self.with_sides(true, |sides| {
                 let _busy = engine.cores.occupy();
                 self.deepen(sides, &mut *self.turns(sides, self.beams()));
             })?;
@@ -57,7 +57,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// Calls `work` with the problem's tree from the start, and with the one from the goal too if `both` and there is one.
+    /// Calls `work` with the problem's tree from the start, and with the one from the goal too if `both` and the plan has one.
     pub fn with_sides<R>(&self, both: bool, work: impl FnOnce(&Sides) -> R) -> Result<R> {
         let Run { engine, problem, plan, monitor } = *self;
         // A tree with no heuristic would take for ever to list solutions.
@@ -83,7 +83,7 @@ impl Run<'_> {
         let workspaces = &*engine.workspaces;
         let options = TreeOptions { techniques, level, workspaces, catalogues: Some(&catalogues) };
         let reversed = start.reversed();
-        let roots = if both { vec![start, &reversed] } else { vec![start] };
+        let roots = if both && techniques.has(Technique::SideChoice) { vec![start, &reversed] } else { vec![start] };
         let trees = grow_trees(&heuristic, &roots, options, Some(&engine.gpu))?;
         let sides = Sides(trees.iter().map(|tree| &**tree).collect());
         Ok(work(&sides))

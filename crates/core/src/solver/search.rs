@@ -6,13 +6,18 @@ use std::{
     time::Duration,
 };
 
-use super::{engine::Engine, plan::Plan, run::Run};
+use super::{
+    catalogues::has_catalogues,
+    engine::Engine,
+    plan::{HeuristicChoice, Method, Plan},
+    run::Run,
+};
 use crate::{
     Board, Checkpoint, Cost, Error, ErrorKind, Goal, Limit, Move, Outcome, Problem, Result, Shape, Share, Table,
-    Technique,
+    Technique, TraceEvent,
     puzzle::Units,
     search::{
-        self,
+        self, Sides,
         progress::{Bounds, Limits, Monitor, Observer, Tracer},
         tree::Conclusion,
     },
@@ -244,11 +249,8 @@ impl<'a> Search<'a> {
             return Err(Error::invalid("a share's bound counts moves, so it cannot be given with weights"));
         }
         self.engine.gpu.require()?;
-        let plan = Plan::for_iterations(&problem, &self.engine.settings)?;
-        let monitor = self.monitor(Outcome::default());
-        let run = Run { engine: self.engine, problem: &problem, plan: &plan, monitor: &monitor };
-        let mut share = run.with_sides(plan.techniques.has(Technique::SideChoice), |sides| {
-            search::search_share(sides, bound.into(), share, shares, &monitor)
+        let mut share = self.with_iterations(|run| {
+            run.with_sides(true, |sides| search::search_share(sides, bound.into(), share, shares, run.monitor))
         })?;
         if let Some(moves) = &share.moves {
             replay(&problem, moves)?;
@@ -268,14 +270,10 @@ impl<'a> Search<'a> {
     /// The children that the textbook search makes for `bound`, if it goes on after each solution.
     #[doc(hidden)]
     pub fn whole_iteration(self, bound: u32) -> Result<u64> {
-        let monitor =
-            Monitor::new(Outcome::default(), Limits::default(), [Some(&self.engine.store.cancel), None], None);
-        let problem = self.problem()?;
-        let plan = Plan::for_iterations(&problem, &self.engine.settings)?;
-        let conclusion = Run { engine: self.engine, problem: &problem, plan: &plan, monitor: &monitor }
-            .with_sides(false, |sides| {
-                sides.tree(0).each_solution(bound.into(), &mut monitor.counter(), &mut |_| true)
-            })?;
+        let monitor = Monitor::of(&self.problem()?, Limits::default(), &self.engine.store.cancel);
+        let every_solution =
+            |sides: &Sides| sides.tree(0).each_solution(bound.into(), &mut monitor.counter(), &mut |_| true);
+        let conclusion = self.with_iterations(|run| run.with_sides(false, every_solution))?;
         if conclusion == Conclusion::Stopped { Err(Error::cancelled()) } else { Ok(monitor.finish().generated()) }
     }
 
@@ -283,15 +281,37 @@ impl<'a> Search<'a> {
     /// comes from a sample, so it takes milliseconds however many they are. There is none without the batched kernel.
     #[doc(hidden)]
     pub fn sampled_nodes(self, steps: u64) -> Result<Option<u64>> {
-        let problem = self.problem()?;
-        let monitor = self.monitor(Outcome::default());
-        let plan = Plan::for_iterations(&problem, &self.engine.settings)?;
-        let start = problem.position();
-        let distance: u64 = start.tiles().map(|(cell, home)| u64::from(start.shape().distance(cell, home))).sum();
-        let run = Run { engine: self.engine, problem: &problem, plan: &plan, monitor: &monitor };
-        run.with_sides(plan.techniques.has(Technique::SideChoice), |sides| {
-            sides.0.iter().filter_map(|tree| tree.sampled_nodes(distance + 2 * steps)).min()
+        self.with_iterations(|run| {
+            let bound = run.problem.position().manhattan_distance() as u64 + 2 * steps;
+            run.with_sides(true, |sides| sides.0.iter().filter_map(|tree| tree.sampled_nodes(bound)).min())
         })
+    }
+
+    /// The techniques that take effect, if the search is IDA* on the kernels.
+    #[doc(hidden)]
+    pub fn techniques(self) -> Result<Option<Vec<Technique>>> {
+        self.with_iterations(|run| {
+            let lacked = match (run.plan.method, run.problem.is_standard()) {
+                (Method::Textbook { .. }, _) => return Ok(None),
+                (_, true) => run.with_sides(false, |sides| sides.tree(0).lacks().to_vec())?,
+                (_, false) => Vec::new(),
+            };
+            let applies = |it: &Technique| *it != Technique::Catalogue || has_catalogues(run.problem.rules().shape);
+            Ok(Some(
+                Technique::ALL
+                    .iter()
+                    .copied()
+                    .filter(|it| run.plan.techniques.has(*it) && !lacked.contains(it) && applies(it))
+                    .collect(),
+            ))
+        })
+    }
+
+    /// Calls `work` with a run for single iterations, whose trees are the same on every machine.
+    fn with_iterations<R>(self, work: impl FnOnce(&Run) -> Result<R>) -> Result<R> {
+        let problem = self.problem()?;
+        let plan = Plan { heuristic: HeuristicChoice::Named, ..Plan::resolve(&problem, &self.engine.settings)? };
+        work(&Run { engine: self.engine, problem: &problem, plan: &plan, monitor: &self.monitor(Outcome::default()) })
     }
 
     fn monitor(&self, outcome: Outcome) -> Monitor<'a> {
@@ -349,6 +369,9 @@ impl<'a> Search<'a> {
             then(cost, &run)?;
         }
         let outcome = monitor.finish();
+        if let Some(listener) = &engine.settings.trace {
+            let _ = listener(TraceEvent::Ended(problem, &outcome));
+        }
         match outcome.progress.bounds.contradiction() {
             Some(fault) => Err(Error::new(ErrorKind::WrongResult, fault)
                 .at(format!("{}, with {}", self.board, engine.settings.heuristic))),

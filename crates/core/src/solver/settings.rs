@@ -8,7 +8,7 @@ use std::{
 use parking_lot::Mutex;
 
 use crate::{
-    Algorithm, Cost, Device, Goal, HeuristicSpec, Kernel, Problem, TableEvent,
+    Algorithm, Cost, CustomAlgorithm, Device, Goal, HeuristicSpec, Kernel, Problem, TableEvent,
     pdb::LoadedTables,
     search::{
         AdapterRequest, Conventions, NoteListener, Slots, Techniques,
@@ -23,6 +23,8 @@ pub(crate) struct Settings {
     pub goal: Goal,
     pub cost: Cost,
     pub algorithm: Algorithm,
+    /// A user's algorithm, which runs in place of that.
+    pub custom_algorithm: Option<CustomAlgorithm>,
     pub techniques: Techniques,
     /// The techniques that the user has switched on by name.
     pub named_techniques: Techniques,
@@ -92,6 +94,7 @@ impl Default for Settings {
             cost: Cost::default(),
             named_techniques: Techniques::NONE,
             algorithm: Algorithm::default(),
+            custom_algorithm: None,
             techniques: Techniques::ALL,
             limits: Limits::default(),
             weight: None,

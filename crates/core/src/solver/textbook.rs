@@ -9,8 +9,8 @@ use crate::{
     search::{
         Conventions,
         algorithms::{
-            Dps, Ees, Focal, Hook, Meeting, Weight, a_star, accept_estimate, beam, bidirectional, bounded_search,
-            breadth_first, convex_a_star, depth_first, greedy, ida, outgrown_limit, rbfs,
+            Dps, Ees, Focal, Hook, Meeting, Searched, Weight, a_star, accept_estimate, beam, bidirectional,
+            bounded_search, breadth_first, convex_a_star, depth_first, greedy, ida, outgrown_limit, rbfs, run_custom,
         },
         space::{Reached, Space},
         tree::Automaton,
@@ -34,12 +34,17 @@ impl Run<'_> {
             monitor.bounds(|bounds| bounds.offer(Vec::new()));
             return Ok(());
         }
-        let hook = &mut Hook::new(monitor, if algorithm.keeps_boards() { self.memory() } else { 0 });
+        let mut hook = Hook::new(monitor, if algorithm.keeps_boards() { self.memory() } else { 0 });
         let Conventions { priority, never_reopens, order, goal_test } = engine.settings.conventions;
         // An open list gives its newest node first, so the child that is to come first goes in last.
         let keeps_order = !algorithm.keeps_boards() || algorithm == Algorithm::BreadthFirst;
         hook.order = order.map(|order| if keeps_order { order } else { order.reversed() });
         let weight = Weight(weight);
+        if let Some(custom) = &engine.settings.custom_algorithm {
+            hook.order = order;
+            return self.conclude(run_custom(&mut forward, start, custom, problem, weight.0, hook));
+        }
+        let hook = &mut hook;
         let searched = match algorithm {
             Algorithm::AStar if priority.is_some() || never_reopens => {
                 convex_a_star(&mut forward, start, weight, priority, !never_reopens, hook)
@@ -60,6 +65,11 @@ impl Run<'_> {
                 ida(&mut forward, start, weight, &automaton, plan.techniques.has(Technique::Ordering), hook)
             }
         };
+        self.conclude(searched)
+    }
+
+    fn conclude(&self, searched: Searched) -> Result<()> {
+        let Run { engine, problem, plan, monitor } = *self;
         if let Some(limit) = outgrown_limit(searched)? {
             monitor.stop(limit);
         }

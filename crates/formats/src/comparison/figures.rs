@@ -1,6 +1,6 @@
 //! A comparison's statistics and forecasts, rounded and set out in rows.
 
-use taquin_core::words;
+use taquin_core::{Technique, words};
 use taquin_study::{Comparison, Effort, Listing, Point, Ratio, Summary};
 
 use super::table::Table;
@@ -41,6 +41,26 @@ pub(super) const COLUMNS: [(&str, &str); 16] = [
     ("load", "load s"),
 ];
 
+/// The field that a column needs and that stored rows may lack, if there is one.
+fn optional_field_behind(column: &str) -> &str {
+    match column {
+        "h" => "initial_h",
+        "time-ratio" | "rate" | "search" => "seconds",
+        other => other,
+    }
+}
+
+/// A sentence on the techniques that only one of two entrants runs with, since those change nodes as a heuristic does.
+fn differences(entrant: &Listing, baseline: &Listing) -> Option<String> {
+    let [own, usual] = [entrant.techniques.as_ref()?, baseline.techniques.as_ref()?];
+    let only_in = |word: &str, one: &[Technique], other: &[Technique]| {
+        let names: Vec<&str> = one.iter().filter(|it| !other.contains(it)).map(|it| it.name()).collect();
+        (!names.is_empty()).then(|| format!("{word} {}", names.join(", ")))
+    };
+    let parts = Vec::from_iter(only_in("without", usual, own).into_iter().chain(only_in("with", own, usual)));
+    (!parts.is_empty()).then(|| format!(" Unlike the baseline, {} runs {}.", entrant.label, parts.join(" and ")))
+}
+
 /// `chosen` has places in [`COLUMNS`]. Without it there are all that have something to show.
 pub(super) fn summary(comparison: &Comparison, chosen: Option<&[usize]>) -> Table {
     let common = comparison.common().count();
@@ -73,6 +93,11 @@ pub(super) fn summary(comparison: &Comparison, chosen: Option<&[usize]>) -> Tabl
         row.extend(
             [0, 1].map(|part| or_dash(entrant.preparation.map(|times| format!("{:.2}", times[part].as_secs_f64())))),
         );
+        for (cell, (name, _)) in row[1..].iter_mut().zip(COLUMNS) {
+            if comparison.lacking.contains(&optional_field_behind(name)) {
+                *cell = "-".into();
+            }
+        }
         row
     };
     let rows: Vec<Vec<String>> = comparison.entrants.iter().zip(comparison.summaries()).enumerate().map(row).collect();
@@ -100,6 +125,7 @@ pub(super) fn summary(comparison: &Comparison, chosen: Option<&[usize]>) -> Tabl
         ),
         false => format!("Mean h is over {}, none of which was searched.", words::count(done, "board")),
     };
+    caption.extend(comparison.entrants.iter().filter_map(|entrant| differences(entrant, &comparison.entrants[0])));
     let cells =
         |row: &Vec<String>| std::iter::once(&row[0]).chain(shown.iter().map(|&at| &row[at + 1])).cloned().collect();
     let heads = std::iter::once("heuristic").chain(shown.iter().map(|&at| COLUMNS[at].1)).map(String::from).collect();

@@ -1,9 +1,14 @@
 //! The report: one page that needs no other file.
 
 use taquin_core::Result;
-use taquin_study::{Comparison, Listing};
+use taquin_study::Comparison;
 
-use super::{plots, provenance::Provenance, table::Table};
+use super::{
+    chart::{Look, SIZE},
+    plots,
+    provenance::Provenance,
+    table::Table,
+};
 use crate::svg;
 
 const STYLE: &str = "\
@@ -41,27 +46,16 @@ fn table(table: &Table) -> String {
     )
 }
 
-fn css_colour(entrant: usize) -> String {
-    let plotters::style::RGBColor(red, green, blue) = plots::colour(entrant);
-    format!("#{red:02x}{green:02x}{blue:02x}")
-}
-
 /// A plot as a file of its own, with a line below it for each entrant.
 pub(super) fn with_legend(comparison: &Comparison, plot: &str) -> String {
     const LINE: u32 = 20;
-    let (width, height) = plots::SIZE;
-    let lines = comparison.entrants.len() as u32;
-    let line = |(at, entrant): (usize, &Listing)| {
-        let y = height + LINE * at as u32;
-        format!(
-            r#"<rect x="74" y="{y}" width="12" height="12" fill="{}"/><text x="92" y="{}">{}</text>"#,
-            css_colour(at),
-            y + 11,
-            escaped(&entrant.label)
-        )
-    };
-    let (legend, height): (String, _) =
-        (comparison.entrants.iter().enumerate().map(line).collect(), height + LINE * lines + 4);
+    let (width, mut height) = SIZE;
+    let mut legend = String::new();
+    for (entry, (name, _)) in plots::legend(comparison).into_iter().enumerate() {
+        let mark = Look(entry).svg(80, height as i32 + 7);
+        legend += &format!(r#"{mark}<text x="94" y="{}">{}</text>"#, height + 12, escaped(name));
+        height += LINE;
+    }
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\
          <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{plot}<g font-family=\"sans-serif\" font-size=\"13\">{legend}</g></svg>\n"
@@ -92,8 +86,8 @@ pub(super) fn page(
     plots: Vec<plots::Plot>,
     provenance: &Provenance,
 ) -> Result<String> {
-    let legend = comparison.entrants.iter().enumerate().map(|(at, entrant)| {
-        format!("<span><b style=\"color: {}\">&#9632;</b> {}</span> ", css_colour(at), escaped(&entrant.label))
+    let legend = plots::legend(comparison).into_iter().enumerate().map(|(entry, (name, _))| {
+        format!(r#"<span><svg width="18" height="16">{}</svg> {}</span> "#, Look(entry).svg(9, 9), escaped(name))
     });
     let figures = plots
         .into_iter()

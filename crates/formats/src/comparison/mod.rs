@@ -1,5 +1,7 @@
 //! Writes a comparison: its rows, its tables and a page with plots.
 
+#[cfg(feature = "plots")]
+mod chart;
 mod figures;
 #[cfg(feature = "plots")]
 mod html;

@@ -38,8 +38,13 @@ impl Provenance {
     /// Takes on what a stored row says of its run.
     pub fn add_row(&mut self, row: &Value) {
         let text = |name: &str| words::on_one_line(&csv_field(&row[name]));
-        (self.version, self.options, self.cpu) = (text("version"), text("options"), text("cpu"));
-        self.seed = text("seed").parse().unwrap_or_default();
+        for (known, name) in [(&mut self.version, "version"), (&mut self.options, "options"), (&mut self.cpu, "cpu")] {
+            let told = text(name);
+            if !known.contains(&told) {
+                *known = if known.is_empty() { told } else { format!("{known} | {told}") };
+            }
+        }
+        self.seed = text("seed").parse().unwrap_or(self.seed);
         self.tables.extend(text("tables").split_whitespace().map(String::from));
         self.tables.sort();
         self.tables.dedup();

@@ -61,5 +61,6 @@ pub(super) fn fields(row: &Row, provenance: &Provenance) -> Value {
         "peak_stored": outcome.and_then(Outcome::peak_stored),
         "stopped_by": outcome.and_then(Outcome::limit).map(Limit::name),
         "claimed_length": task.and_then(|task| task.claimed_length),
+        "table_bytes": entrant.table_bytes,
     })
 }

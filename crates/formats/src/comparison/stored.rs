@@ -1,11 +1,12 @@
 //! Reads the rows of an earlier comparison back, so that its tables and plots can be made again with no search.
 
 use std::{
-    collections::HashSet,
+    collections::HashMap,
+    hash::Hash,
     io::{BufRead, BufReader, Read},
 };
 
-use taquin_core::{Error, Result};
+use taquin_core::{Error, Result, words};
 use taquin_study::{Comparison, Figures, Listing};
 
 use super::{ComparisonReport, provenance::Provenance};
@@ -47,79 +48,132 @@ fn whole_row(format: &RecordFormat, text: &str) -> Result<StoredRecord> {
     }
 }
 
-fn figures(row: &StoredRecord) -> Option<Figures> {
-    let is_optimal = row.text("status") == "optimal";
-    // Rows with no `stopped_by` cannot tell a weighted search that ended from one that was cut short.
-    let is_finished = is_optimal || row.has("stopped_by") && row.text("stopped_by").is_empty();
-    let is_sound =
-        |name: &&str| row.number(name).is_some() || row.text(name).is_empty() && row.text("status") == "estimated";
-    let has_cost = row.number("cost").or(row.number("length")).is_some() || !is_optimal;
+/// The fields that only some columns and plots need.
+const OPTIONAL_FIELDS: [&str; 3] = ["initial_h", "expanded", "seconds"];
+
+/// A row's figures, or none if its board is invalid or unsolvable, or its search was interrupted.
+fn figures(row: &StoredRecord) -> Result<Option<Figures>> {
+    let status = row.text("status");
+    if ["invalid", "unsolvable"].contains(&status.as_str()) || row.text("stopped_by") == "interrupt" {
+        return Ok(None);
+    }
+    let number = |name: &str| match row.number(name).filter(|number| number.is_finite()) {
+        None if !row.text(name).is_empty() => Err(Error::invalid(format!("`{name}` is no number"))),
+        number => Ok(number),
+    };
     let mut figures = Figures::default();
-    figures.estimate = row.number("initial_h")?;
-    figures.is_searched = row.number("generated").is_some();
-    figures.cost = row.number("cost").or(row.number("length")).filter(|_| is_finished);
-    figures.is_optimal = is_optimal;
-    figures.generated = row.number("generated").unwrap_or(0.0) as u64;
-    figures.expanded = row.number("expanded").unwrap_or(0.0) as u64;
-    figures.peak_stored = row.number("peak_stored").unwrap_or(0.0) as u64;
-    figures.seconds = row.number("seconds").unwrap_or(0.0);
-    (["generated", "expanded", "seconds"].iter().all(is_sound) && has_cost).then_some(figures)
+    let cost = number("cost")?.or(number("length")?);
+    figures.is_searched = status != "estimated";
+    figures.is_optimal = status == "optimal";
+    if figures.is_searched
+        && (number("generated")?.is_none() || cost.is_none() && status != "limit" && !status.is_empty())
+    {
+        return Err(Error::invalid("a search's row needs `generated`, and a `cost` or a `length`"));
+    }
+    // With a status but no `stopped_by`, a weighted search that ended cannot be told from one that was cut short.
+    let is_finished = row.text("stopped_by").is_empty() && (row.has("stopped_by") || !row.has("status"));
+    figures.cost = cost.filter(|_| is_finished || figures.is_optimal);
+    figures.estimate = number("initial_h")?.unwrap_or(0.0);
+    figures.generated = number("generated")?.unwrap_or(0.0) as u64;
+    figures.expanded = number("expanded")?.unwrap_or(0.0) as u64;
+    figures.peak_stored = number("peak_stored")?.unwrap_or(0.0) as u64;
+    figures.seconds = number("seconds")?.unwrap_or(0.0);
+    Ok(Some(figures))
+}
+
+/// What is kept of a row until all have been read.
+struct Entry {
+    entrant: usize,
+    /// The fields of [`BOARD_FIELDS`] that it has.
+    board: [Option<String>; 4],
+    figures: Option<Figures>,
+    claimed_length: Option<f64>,
+}
+
+/// A board is known by those of the last three that every row has. Where some lack the board itself, it is by its index.
+const BOARD_FIELDS: [&str; 4] = ["index", "board", "goal", "metric"];
+
+/// How often `key` has been counted before.
+fn count<K: Hash + Eq>(counts: &mut HashMap<K, usize>, key: K) -> usize {
+    let count = counts.entry(key).or_default();
+    *count += 1;
+    *count - 1
+}
+
+/// Adds each board that has figures from every entrant, in the order in which they first come.
+fn add_boards(comparison: &mut Comparison, entries: &[Entry]) -> Result<()> {
+    let is_common = |field: &usize| entries.iter().all(|entry| entry.board[*field].is_some());
+    let fields: Vec<usize> = if is_common(&1) { 1..BOARD_FIELDS.len() } else { 0..1 }.filter(is_common).collect();
+    if fields.is_empty() {
+        return Err(Error::invalid("all rows need a `board`, or else all need an `index`"));
+    }
+    let mut repeats = HashMap::new();
+    let mut places = HashMap::new();
+    let mut boards = Vec::new();
+    for entry in entries {
+        let board: Vec<_> = fields.iter().map(|&field| &entry.board[field]).collect();
+        // An input may hold one board twice.
+        let repeat = count(&mut repeats, (entry.entrant, board.clone()));
+        let place = *places.entry((board, repeat)).or_insert_with(|| {
+            boards.push((vec![None; comparison.entrants.len()], entry.claimed_length));
+            boards.len() - 1
+        });
+        boards[place].0[entry.entrant] = entry.figures;
+    }
+    for (runs, claimed_length) in boards {
+        match runs.into_iter().collect::<Option<Vec<Figures>>>() {
+            Some(runs) => comparison.add_board(runs.into_iter(), claimed_length),
+            None => comparison.boards_left_out += 1,
+        }
+    }
+    comparison.boards_in_all = comparison.optima.len();
+    if comparison.optima.is_empty() {
+        Err(Error::invalid("no solvable board has a row for every entrant"))
+    } else {
+        Ok(())
+    }
 }
 
 impl ComparisonReport {
-    /// The comparison whose rows, in CSV or JSON Lines, are `input`, and a report on it. `source` names the input.
+    /// The comparison whose rows are in these inputs, and a report on it. Each input is CSV or JSON Lines, and has a name.
+    /// Rows may come in any order, and the first one's entrant is the baseline.
     ///
     /// # Errors
-    /// Unless each board has a row for each entrant, in one order, as `compare` writes them.
-    pub fn from_rows(input: impl Read + 'static, source: &str) -> Result<(Comparison, ComparisonReport)> {
+    /// If a row lacks a field that is needed, or no board has a row for every entrant.
+    pub fn from_rows(inputs: Vec<(impl Read, String)>) -> Result<(Comparison, ComparisonReport)> {
         let mut comparison = Comparison::default();
         let mut provenance = Provenance::default();
-        let mut index = None;
-        let mut runs = Vec::new();
-        let mut has_all_entrants = false;
-        let mut boards = HashSet::new();
-        for (line, row) in rows(input) {
-            let fault = |cause: &str| Error::invalid(cause).at(format!("{source}:{line}"));
-            let row = row.map_err(|cause| fault(cause.message()))?;
-            if !row.has("heuristic") {
-                return Err(fault("this is no row of a comparison"));
-            }
-            let label = taquin_core::words::on_one_line(&row.text("heuristic"));
-            provenance.add_row(&row.0);
-            boards.insert(row.text("index"));
-            if ["invalid", "unsolvable"].contains(&row.text("status").as_str()) {
-                continue;
-            }
-            let figures = figures(&row).ok_or_else(|| fault("a figure of this row is missing, or is no number"))?;
-            if index.replace(row.text("index")).is_some_and(|last| last != row.text("index")) {
-                if runs.len() != comparison.entrants.len() {
-                    return Err(fault("the board above lacks a row for some entrant"));
+        let mut entrants = HashMap::new();
+        let mut entries = Vec::new();
+        let names = inputs.iter().map(|(_, name)| name.as_str()).collect::<Vec<_>>().join(", ");
+        for (input, name) in inputs {
+            let mut repeats = HashMap::new();
+            for (line, row) in rows(input) {
+                let fault = |cause: Error| cause.at(format!("{name}:{line}"));
+                let row = row.map_err(fault)?;
+                if !row.has("heuristic") {
+                    return Err(fault(Error::invalid("this is no row of a comparison, since it has no `heuristic`")));
                 }
-                has_all_entrants = true;
-                runs.clear();
-            }
-            if !has_all_entrants {
-                comparison.entrants.push(Listing { label: label.clone(), ..Listing::default() });
-            }
-            if comparison.entrants.get(runs.len()).is_none_or(|entrant| entrant.label != label) {
-                return Err(fault("this board has other entrants than the first one has"));
-            }
-            comparison.boards_in_all += usize::from(runs.is_empty());
-            runs.push((figures, row.text("stopped_by") == "interrupt", row.text("claimed_length").parse().ok()));
-            // The first board's entrants are known only once it is over, so it is added anew with each row.
-            if runs.len() == comparison.entrants.len() {
-                if !has_all_entrants {
-                    (comparison.runs, comparison.optima) = Default::default();
+                let label = words::on_one_line(&row.text("heuristic"));
+                let board = BOARD_FIELDS.map(|field| row.has(field).then(|| row.text(field)));
+                // One comparison may have two entrants with one label.
+                let repeat = board[0].clone().map_or(0, |index| count(&mut repeats, (index, label.clone())));
+                let entrant = *entrants.entry((label.clone(), repeat)).or_insert_with(|| {
+                    let table_bytes = row.number("table_bytes").unwrap_or(0.0) as u64;
+                    comparison.entrants.push(Listing { label, table_bytes, ..Listing::default() });
+                    comparison.entrants.len() - 1
+                });
+                for field in OPTIONAL_FIELDS {
+                    if !row.has(field) && !comparison.lacking.contains(&field) {
+                        comparison.lacking.push(field);
+                    }
                 }
-                if !runs.iter().any(|&(_, is_interrupted, _)| is_interrupted) {
-                    comparison.add_board(runs.iter().map(|run| run.0), runs[0].2);
-                }
+                provenance.add_row(&row.0);
+                let figures = figures(&row).map_err(fault)?;
+                entries.push(Entry { entrant, board, figures, claimed_length: row.number("claimed_length") });
             }
         }
-        if comparison.entrants.is_empty() {
-            return Err(Error::invalid("there is no row of a solvable board").at(source));
-        }
-        comparison.boards_left_out = boards.len().saturating_sub(comparison.optima.len());
+        add_boards(&mut comparison, &entries).map_err(|cause| cause.at(names))?;
         Ok((comparison, ComparisonReport::with(provenance)))
     }
 }

@@ -11,7 +11,6 @@ use taquin_core::{
 };
 
 use super::{Entrant, Figures, Listing};
-use crate::guided_search;
 
 /// One entrant on one board.
 #[derive(Clone, Debug)]
@@ -22,9 +21,6 @@ pub struct Run {
     /// What the search came to, unless boards are only estimated.
     pub outcome: Option<Outcome>,
 }
-
-/// How many nodes a search that a user's heuristic guides expands at once.
-const GUIDED_BATCH: usize = 100;
 
 /// A search that an earlier comparison ran to its end or its limit.
 #[derive(Clone, Debug)]
@@ -76,6 +72,9 @@ pub struct Comparison {
     /// How many boards of stored rows have no figures from every entrant.
     #[doc(hidden)]
     pub boards_left_out: usize,
+    /// The fields that some stored rows do not have.
+    #[doc(hidden)]
+    pub lacking: Vec<&'static str>,
 }
 
 impl Comparison {
@@ -151,17 +150,15 @@ impl Entrant {
     /// With no `saved`, it only estimates. Otherwise it searches, unless an earlier comparison has.
     fn run(&self, task: &Task, saved: Option<Option<&SavedRun>>, unwanted: &AtomicBool) -> Result<Run> {
         let search = task.search(&self.solver).cancel(unwanted);
-        if let Some(guide) = &self.guide {
-            let pace = (self.solver.weight().unwrap_or(1.0), GUIDED_BATCH);
-            let outcome = saved.map(|_| guided_search(&self.solver, &task.problem, pace, &mut |boards| guide(boards)));
-            let estimate = guide(std::slice::from_ref(task.board()))?.first().copied().unwrap_or(f64::NAN);
-            return Ok(Run { estimate, outcome: outcome.transpose()? });
-        }
         let outcome = saved.map(|saved| {
             let Some(SavedRun { checkpoint, limit }) = saved else { return search.solve() };
             search.restored(checkpoint, *limit)?.map_or_else(|| search.solve(), Ok)
         });
-        Ok(Run { estimate: search.cost_estimate()?, outcome: outcome.transpose()? })
+        let estimate = match &self.guide {
+            Some(guide) => guide(std::slice::from_ref(task.board()))?.first().copied().unwrap_or(f64::NAN),
+            None => search.cost_estimate()?,
+        };
+        Ok(Run { estimate, outcome: outcome.transpose()? })
     }
 }
 

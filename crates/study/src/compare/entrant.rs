@@ -1,120 +1,12 @@
 //! One heuristic or configuration in a comparison.
 
-use std::{fmt, path::Path, str::FromStr, sync::Arc, time::Duration};
+use std::{fmt, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
-use serde_json::{Map, Value, json};
-use taquin_core::{
-    Algorithm, Board, Device, Error, HeuristicSpec, Instant, Options, Problem, Result, Solver, SolverBuilder, Table,
-    TableEvent, Technique, batch::Job, take_options, words,
-};
+use taquin_core::{Error, Instant, Problem, Result, Solver, SolverBuilder, Table, TableEvent, batch::Job};
 
-use super::forecast::Forecast;
-
-/// A heuristic that may overestimate, as a function from a batch of boards to a value for each.
-pub type SharedGuide = Arc<dyn Fn(&[Board]) -> Result<Vec<f64>> + Send + Sync>;
-
-/// A heuristic, with switches of its own after an `@`: `7-8`, `7-8@plain,automaton` or `manhattan@beam,width=100`.
-///
-/// A switch is an algorithm, a technique with or without `no-`, any other of the [`Options`] as `name=value`,
-/// `device=D` or `label=TEXT`. An algorithm may also stand by itself, as `bfs` does.
-#[derive(Clone)]
-pub struct Configuration {
-    label: String,
-    heuristic: HeuristicSpec,
-    options: Options,
-    device: Option<Device>,
-    guide: Option<SharedGuide>,
-}
-
-impl Configuration {
-    /// The heuristic.
-    pub fn heuristic(&self) -> &HeuristicSpec {
-        &self.heuristic
-    }
-
-    /// The same configuration, run as a [`guided_search`](crate::guided_search) with its weight.
-    #[must_use]
-    pub fn guided_by(self, guide: SharedGuide) -> Self {
-        Configuration { guide: Some(guide), ..self }
-    }
-
-    /// The same configuration under another name.
-    #[must_use]
-    pub fn labelled(self, label: &str) -> Self {
-        Configuration { label: words::on_one_line(label), ..self }
-    }
-
-    fn apply(&self, builder: SolverBuilder) -> Result<SolverBuilder> {
-        let mut builder = builder.heuristic(self.heuristic.clone());
-        if let Some(device) = self.device {
-            builder = builder.device(device);
-        }
-        // Runs are timed, so each has one thread.
-        let builder = self.options.apply(builder)?;
-        let steals = self.options.techniques.with.contains(&Technique::WorkStealing);
-        if steals { builder } else { builder.technique(Technique::WorkStealing, false) }.checked()
-    }
-}
-
-impl From<HeuristicSpec> for Configuration {
-    fn from(heuristic: HeuristicSpec) -> Self {
-        Configuration {
-            label: heuristic.to_string(),
-            heuristic,
-            options: Options::default(),
-            device: None,
-            guide: None,
-        }
-    }
-}
-
-impl FromStr for Configuration {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let algorithm = |name: &str| words::named(name, Algorithm::ALL, Algorithm::name).ok();
-        let (heuristic, switches) = text.rsplit_once('@').filter(|_| !Path::new(text).is_file()).unwrap_or((text, ""));
-        let (heuristic, first_switch) = match algorithm(heuristic) {
-            Some(alone) => (if alone.is_informed() { "default" } else { "zero" }, heuristic),
-            None => (heuristic, ""),
-        };
-        let mut configuration =
-            Configuration { label: words::on_one_line(text), ..heuristic.parse::<HeuristicSpec>()?.into() };
-        let mut fields = Map::new();
-        let mut with = Vec::new();
-        for switch in [first_switch].into_iter().chain(switches.split(',')).map(str::trim).filter(|it| !it.is_empty()) {
-            match switch.split_once('=') {
-                Some(("label", label)) => configuration.label = words::on_one_line(label),
-                Some(("device", name)) => configuration.device = Some(words::named(name, Device::ALL, Device::name)?),
-                Some((name, value)) => _ = fields.insert(name.replace('-', "_"), value.parse().unwrap_or(json!(value))),
-                // `beam` is both. Where a width is given or the technique is on anyway, it can only be the algorithm.
-                None if switch == "beam" && switches.contains("plain") && !switches.contains("width") => {
-                    with.push(switch)
-                }
-                None if algorithm(switch).is_some() => _ = fields.insert("algorithm".into(), json!(switch)),
-                None if Technique::ALL.iter().any(|it| it.name() == switch) => with.push(switch),
-                None => _ = fields.insert(switch.replace('-', "_"), Value::Bool(true)),
-            }
-        }
-        fields.insert("with".into(), json!(with));
-        configuration.options = take_options(&mut fields)?;
-        match fields.keys().next() {
-            Some(name) => Err(Error::invalid(format!(
-                "`{}` is not plain, an algorithm, a technique with or without no-, or an option such as weight=W, \
-                 width=N, device=D or label=TEXT",
-                name.replace('_', "-")
-            ))),
-            None => Ok(configuration),
-        }
-    }
-}
-
-impl fmt::Debug for Configuration {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Configuration").field(&self.label).finish()
-    }
-}
+use super::{Configuration, forecast::Forecast};
+use crate::SharedGuide;
 
 /// A configuration that is ready to run.
 pub struct Entrant {
@@ -124,6 +16,9 @@ pub struct Entrant {
     pub solver: Solver,
     pub(super) guide: Option<SharedGuide>,
     pub(crate) tables: Vec<Arc<Table>>,
+    /// The size of those, and of any tables that are in no file.
+    #[doc(hidden)]
+    pub table_bytes: u64,
     pub(super) build_time: Duration,
     pub(super) load_time: Duration,
     #[doc(hidden)]
@@ -163,10 +58,13 @@ impl Entrant {
             tables.sort_by_key(|table| table.name());
             tables.dedup_by_key(|table| table.name());
         }
+        let goal = problems.first().filter(|problem| problem.is_standard()).map(Problem::arrangement);
+        let own_bytes = goal.map_or(Ok(0), |goal| solver.estimates(&goal).map(|it| it.own_bytes()))?;
+        let table_bytes = tables.iter().map(|table| table.bytes()).sum::<u64>() + own_bytes;
         let build_time = building.lock().1;
         let load_time = started.elapsed().saturating_sub(build_time);
         let guide = configuration.guide.clone();
-        Ok(Entrant { label, solver, guide, tables, build_time, load_time, forecast: None, problems })
+        Ok(Entrant { label, solver, guide, tables, table_bytes, build_time, load_time, forecast: None, problems })
     }
 
     /// Adds a forecast of the textbook search's iterations, by a [`Predictor`](crate::Predictor) of this many

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use taquin_core::{Board, Outcome, Status};
+use taquin_core::{Board, Outcome, Status, Technique};
 
-use super::{Entrant, forecast::Point};
+use super::{Entrant, configuration::SWEPT, forecast::Point};
 
 /// One entrant on one board, in a few numbers.
 #[derive(Clone, Copy, Debug, Default)]
@@ -54,18 +54,27 @@ pub struct Listing {
     pub preparation: Option<[Duration; 2]>,
     pub forecast: Vec<Point>,
     pub is_consistent: bool,
+    /// The techniques that take effect, if it runs IDA* on the kernels.
+    pub techniques: Option<Vec<Technique>>,
     /// A goal, and the homes in each pattern of each partition on it.
     pub partitions: Option<(Board, Vec<Vec<Vec<u8>>>)>,
 }
 
 impl Listing {
+    /// The name of its line in a sweep, and its weight there.
+    pub fn place_in_sweep(&self) -> Option<(&str, f64)> {
+        let (name, weight) = self.label.rsplit_once(SWEPT)?;
+        Some((name, weight.parse().ok()?))
+    }
+
     pub(super) fn of(entrant: &Entrant) -> Listing {
         let goal = entrant.problems.first().filter(|it| it.is_standard()).map(|it| it.arrangement());
         Listing {
             label: entrant.label.clone(),
-            table_bytes: entrant.tables.iter().map(|table| table.bytes()).sum(),
+            table_bytes: entrant.table_bytes,
             preparation: Some([entrant.build_time, entrant.load_time]),
             forecast: entrant.forecast.as_ref().map(|forecast| forecast.points.clone()).unwrap_or_default(),
+            techniques: entrant.problems.first().and_then(|it| entrant.solver.search_problem(it).techniques().ok()?),
             is_consistent: entrant.solver.heuristic().is_consistent(),
             partitions: goal.and_then(|goal| entrant.solver.patterns(&goal).ok().map(|patterns| (goal, patterns))),
         }

@@ -2,7 +2,10 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::layout::{Layout, Layouts};
+use super::{
+    Weighted,
+    layout::{Layout, Layouts},
+};
 use crate::{
     Error, Result, Table,
     pdb::{
@@ -32,6 +35,7 @@ pub(crate) struct VariantHeuristic {
     pub sums: Vec<Sum>,
     /// The tables of excesses of all the sums.
     pub addends: Vec<Lookup>,
+    pub custom: Option<Weighted>,
 }
 
 /// A view that is the distance, plus the excesses of some addends.
@@ -111,6 +115,7 @@ impl VariantHeuristic {
             wholes,
             sums,
             addends,
+            custom: None,
         }
     }
 

@@ -70,6 +70,12 @@ impl PartitionSpec {
         Ok(Some(PartitionSpec { source, encoding, file }))
     }
 
+    /// Classic tables of these patterns, which become the first groups of its partition.
+    pub(crate) fn classic_lists<'a>(lists: impl IntoIterator<Item = &'a [u8]>) -> Result<PartitionSpec> {
+        let lists = lists.into_iter().map(|tiles| tiles.iter().map(|&tile| tile.into()).collect());
+        Ok(PartitionSpec { source: disjoint(lists.collect())?, encoding: Encoding::Classic, file: None })
+    }
+
     pub fn drawn(partition: Partition) -> PartitionSpec {
         PartitionSpec { encoding: partition.encoding, source: Source::Drawing(partition), file: None }
     }
@@ -201,10 +207,14 @@ fn tile_lists(text: &str) -> Result<Source> {
                 _ => return Err(Error::invalid(format!("`{item}` is not a tile, in partition {text}"))),
             }
         }
-        if tiles.is_empty() {
-            return Err(Error::invalid(format!("partition {text} has a pattern with no tiles")));
-        }
         lists.push(tiles);
+    }
+    disjoint(lists)
+}
+
+fn disjoint(lists: Vec<Vec<usize>>) -> Result<Source> {
+    if lists.iter().any(Vec::is_empty) {
+        return Err(Error::invalid("the partition has a pattern with no tiles"));
     }
     let mut all = lists.concat();
     all.sort_unstable();

@@ -57,6 +57,8 @@ pub(crate) struct Hook<'a> {
     /// Children are listed in this order of their moves, if it is not the space's own.
     pub order: Option<MoveOrder>,
     proved: Option<Units>,
+    /// The bound of the iteration under way.
+    bound: Option<Units>,
     /// Children whose g + h is above this are left out.
     ceiling: Units,
     /// Whether the nodes that are traced now belong to a search from the goal.
@@ -73,6 +75,7 @@ impl<'a> Hook<'a> {
             helper: None,
             order: None,
             proved: None,
+            bound: None,
             ceiling: Units::MAX,
             is_backward: false,
         }
@@ -141,6 +144,7 @@ impl<'a> Hook<'a> {
 
     /// The nodes from now on count towards an iteration for this bound.
     pub(super) fn start_iteration(&mut self, bound: Units) {
+        self.bound = Some(bound);
         self.counter = self.monitor.iteration_counter(None);
         self.monitor.with(|progress| progress.iterations.push(Iteration { bound, generated: 0 }));
     }
@@ -166,9 +170,15 @@ impl<'a> Hook<'a> {
         children: &mut Vec<Reached<S::Node>>,
     ) -> Searched {
         self.counter.expanded += nodes.len() as u64;
+        let first = children.len();
         let generated = space.expand(nodes, banned, self.ceiling, children)?;
         if let Some(order) = self.order {
             children.sort_by_key(|child| order.place_of(child.turn.step));
+        }
+        if self.monitor.is_traced() {
+            for child in &children[first..] {
+                self.monitor.trace(|| self.traced(space, child));
+            }
         }
         if self.counter.allows(generated) { Ok(()) } else { Err(Stop::Over) }
     }
@@ -191,29 +201,25 @@ impl<'a> Hook<'a> {
         waiting: impl FnOnce() -> (I, usize),
     ) {
         self.monitor.trace(|| {
-            let (mut frontier, frontier_size) = waiting();
-            self.traced(space, node, priority, &mut frontier, frontier_size)
+            let (frontier, frontier_size) = waiting();
+            let frontier =
+                frontier.take(FRONTIER_SHOWN).map(|(node, priority)| (space.tiles(&node), priority)).collect();
+            Traced { priority: Some(priority), frontier, frontier_size, ..self.traced(space, node) }
         });
     }
 
     #[cold]
-    fn traced<S: Space>(
-        &self,
-        space: &S,
-        node: &Reached<S::Node>,
-        priority: f64,
-        frontier: &mut dyn Iterator<Item = (S::Node, f64)>,
-        frontier_size: usize,
-    ) -> Traced {
+    fn traced<S: Space>(&self, space: &S, node: &Reached<S::Node>) -> Traced {
         Traced {
             tiles: space.tiles(&node.node),
             moves: node.turn.moves().collect(),
             g: node.g,
             h: space.h(&node.node),
-            priority,
+            priority: None,
+            bound: self.bound,
             is_backward: self.is_backward,
-            frontier: frontier.take(FRONTIER_SHOWN).map(|(node, priority)| (space.tiles(&node), priority)).collect(),
-            frontier_size,
+            frontier: Vec::new(),
+            frontier_size: 0,
         }
     }
 }

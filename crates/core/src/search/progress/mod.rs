@@ -18,5 +18,5 @@ pub(crate) use monitor::{Monitor, NodeCounter, Observer};
 pub use outcome::{Limit, Outcome, Status};
 pub use record::Iteration;
 pub(crate) use record::Progress;
-pub use trace::Expansion;
+pub use trace::{Expansion, TraceEvent};
 pub(crate) use trace::{FRONTIER_SHOWN, TraceListener, Traced, Tracer};

@@ -107,7 +107,12 @@ impl<'a> Monitor<'a> {
         Monitor { tracer: tracer.map(Some).map(Mutex::new), ..self }
     }
 
-    /// Adds an expansion to the trace, if there is one.
+    #[inline(always)]
+    pub fn is_traced(&self) -> bool {
+        self.tracer.is_some()
+    }
+
+    /// Adds a node to the trace, if there is one.
     #[inline(always)]
     pub fn trace(&self, node: impl FnOnce() -> Traced) {
         if let Some(tracer) = &self.tracer {

@@ -2,13 +2,22 @@
 
 use std::{collections::HashMap, ops::ControlFlow, sync::Arc};
 
-use crate::{Board, Move, Problem, puzzle::Units};
+use crate::{Board, Move, Outcome, Problem, puzzle::Units};
 
 /// How many boards of the frontier an expansion shows.
 pub(crate) const FRONTIER_SHOWN: usize = 6;
 
-/// Hears every expansion of every search, until it breaks.
-pub(crate) type TraceListener = Arc<dyn Fn(&Expansion) -> ControlFlow<()> + Send + Sync>;
+/// Hears every event of every search, until it breaks.
+pub(crate) type TraceListener = Arc<dyn Fn(TraceEvent) -> ControlFlow<()> + Send + Sync>;
+
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+pub enum TraceEvent<'a> {
+    Expanded(&'a Expansion),
+    /// A child, which has no number and no frontier of its own.
+    Made(&'a Expansion),
+    Ended(&'a Problem, &'a Outcome),
+}
 
 /// One node, at the moment when its children are made.
 #[derive(Clone, Debug)]
@@ -28,6 +37,8 @@ pub struct Expansion {
     pub h: f64,
     /// What the algorithm ranks it by: g + h in A*, h in greedy search, and so on.
     pub f: f64,
+    /// The bound of its iteration, in iterative deepening.
+    pub bound: Option<f64>,
     /// Whether it belongs to a search from the goal.
     pub is_backward: bool,
     /// The first few of the other nodes that wait, each with its f, in the order in which they would be taken.
@@ -42,7 +53,9 @@ pub(crate) struct Traced {
     pub moves: Vec<Move>,
     pub g: Units,
     pub h: Units,
-    pub priority: f64,
+    /// A child that has only been made has none.
+    pub priority: Option<f64>,
+    pub bound: Option<Units>,
     pub is_backward: bool,
     pub frontier: Vec<(Vec<u8>, f64)>,
     pub frontier_size: usize,
@@ -71,14 +84,15 @@ impl Tracer {
             self.numbers.get(&(board.after(&back).ok()?, g, node.is_backward)).copied()
         };
         let in_cost = |priority: f64| problem.unit().cost(priority);
-        (self.listener)(&Expansion {
+        let expansion = Expansion {
             number,
             parent: (!back.is_empty()).then(parent).flatten(),
             board: board.clone(),
             moves: node.moves,
             g: in_cost(node.g as f64),
             h: in_cost(node.h as f64),
-            f: in_cost(node.priority),
+            f: in_cost(node.priority.unwrap_or((node.g + node.h) as f64)),
+            bound: node.bound.map(|bound| in_cost(bound as f64)),
             is_backward: node.is_backward,
             frontier: node
                 .frontier
@@ -86,7 +100,11 @@ impl Tracer {
                 .map(|(tiles, priority)| (problem.board_of(tiles), in_cost(*priority)))
                 .collect(),
             frontier_size: node.frontier_size,
-        })?;
+        };
+        if node.priority.is_none() {
+            return (self.listener)(TraceEvent::Made(&expansion));
+        }
+        (self.listener)(TraceEvent::Expanded(&expansion))?;
         self.numbers.insert((board, node.g, node.is_backward), number);
         self.count += 1;
         ControlFlow::Continue(())

@@ -68,7 +68,7 @@ impl StoredG for u64 {
 /// Boards go in and out as the tile in each cell, numbered as the problem's rules number them.
 pub(crate) trait Space {
     /// A board, with whatever the heuristic carries from a parent to its children.
-    type Node: Copy;
+    type Node: Copy + 'static;
     /// Equal for two nodes just if the problem cannot tell their boards apart.
     type Key: Pod + Eq;
     type StoredG: StoredG;

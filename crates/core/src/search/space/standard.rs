@@ -22,7 +22,7 @@ pub(crate) struct Node<P, V> {
 
 /// A heuristic as stored nodes use it: each carries as little as lets its children be estimated quickly.
 pub(crate) trait Carried {
-    type Values: Copy;
+    type Values: Copy + 'static;
     /// If false, the position that `children` gets is not kept up to date.
     const READS_POSITION: bool = true;
 

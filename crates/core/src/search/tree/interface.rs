@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicU64;
 
 use super::WorkUnits;
-use crate::{Move, heuristic::additive::Additive, search::progress::NodeCounter};
+use crate::{Move, Technique, heuristic::additive::Additive, search::progress::NodeCounter};
 
 /// What a search within a bound comes to.
 #[derive(Debug, PartialEq, Eq)]
@@ -70,9 +70,13 @@ pub(crate) trait Tree: Sync {
     /// Cuts an iteration into about `wanted` units, unless the counter stops it.
     fn split(&self, bound: u64, wanted: usize, counter: &mut NodeCounter) -> Option<WorkUnits>;
 
-    /// Whether the batched kernel searches it.
+    /// The techniques of the batched kernel that this tree does without, even if they are on.
+    fn lacks(&self) -> &[Technique] {
+        &[Technique::Batching, Technique::Fringe]
+    }
+
     fn is_batched(&self) -> bool {
-        false
+        !self.lacks().contains(&Technique::Batching)
     }
 
     /// Whether an iteration of this many nodes is worth a catalogue. Asking may load or build its tables.

@@ -14,8 +14,6 @@ use crate::{
     sys::available_memory,
 };
 
-/// The one shape whose searches are long and whose usual tables are small.
-const SIDE: usize = 5;
 const BYTES_IN_A_TABLE: u64 = 22_650_000;
 /// In a smaller iteration, choosing takes about as long as the nodes that it saves.
 const FEWEST_NODES: u64 = 200_000_000;
@@ -24,6 +22,11 @@ const NODES_TO_LOAD_A_TABLE: u64 = 1_500_000;
 const NODES_TO_BUILD_A_TABLE: u64 = 100_000_000;
 /// Under a time limit, building may take about a quarter of it.
 const SECONDS_ALLOWED_FOR_A_BUILD: f64 = 4.0;
+
+/// 5x5 is the one shape whose searches are long and whose usual tables are small.
+pub(super) fn has_catalogues(shape: Shape) -> bool {
+    (shape.rows(), shape.cols()) == (5, 5)
+}
 
 /// The tables that a tier needs for every goal. Counting them takes a second, so a test does that.
 fn table_count(tier: Tier) -> u64 {
@@ -44,7 +47,7 @@ impl Settings {
     /// The partition that a catalogue would be built around, if this solver uses one on this shape.
     fn usual_partition(&self, shape: Shape) -> Option<Partition> {
         let is_wanted = self.heuristic.is_default() && self.techniques.has(Technique::Catalogue);
-        let goal = (is_wanted && (shape.rows(), shape.cols()) == (SIDE, SIDE)).then(|| Goal::BlankLast.board(shape))?;
+        let goal = (is_wanted && has_catalogues(shape)).then(|| Goal::BlankLast.board(shape))?;
         PartitionSpec::DEFAULT.for_goal(&goal.ok()?).ok()
     }
 

@@ -48,7 +48,7 @@ impl<'a, const LINES: usize> Batched<'a, LINES> {
         // Work units are ordered among themselves. Within one, depth-first is quicker, since it stays in the cache.
         if !is_whole_tree || !techniques.has(Technique::Ordering) {
             Policy::DepthFirst
-        } else if path.is_empty() && techniques.has(Technique::Fringe) && self.lookups.further.is_empty() {
+        } else if path.is_empty() && techniques.has(Technique::Fringe) && self.lacks().is_empty() {
             Policy::Keeping
         } else {
             Policy::BestFirst
@@ -110,8 +110,8 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
         }
     }
 
-    fn is_batched(&self) -> bool {
-        true
+    fn lacks(&self) -> &[Technique] {
+        if self.lookups.further.is_empty() { &[] } else { &[Technique::Fringe] }
     }
 
     fn each_solution(

@@ -19,6 +19,9 @@ impl<'a, const CELLS: usize> Graph<'a, CELLS> {
         for node in &mut *fresh {
             let is_goal = node.distance == 0 && rules.is_goal(&node.tiles[..rules.shape.cells()]);
             node.h = if is_goal { 0 } else { heuristic.least_cost(node.distance) };
+            if let Some(custom) = heuristic.custom.as_ref().filter(|_| !is_goal) {
+                node.h = node.h.max(custom.estimate(&node.tiles));
+            }
             node.guess = if views == 0 { node.h as f32 } else { 0.0 };
         }
         reads.clear();

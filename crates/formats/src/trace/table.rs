@@ -1,0 +1,48 @@
+//! A table for a lecture: a row for each expansion with the frontier below it, and a star on each row of the solution.
+
+use taquin_core::{Expansion, MovesOf, words};
+
+use super::tree::Shown;
+
+const WIDTH: usize = 80;
+const OPEN: &str = "        open:";
+
+/// The file's table with this `number`.
+pub(super) fn table(number: u64, caption: &str, nodes: &[Shown], moves_of: MovesOf) -> String {
+    let board_width = nodes[0].node.board.to_string().len();
+    let line = |[mark, step, from, board, g, h, f]: [&str; 7]| {
+        format!("{mark:1}{step:>5}  {from:<10} {board:<board_width$} {g:>4} {h:>4} {f:>4}\n")
+    };
+    let mut text = String::from(if number > 0 { "\n" } else { "" });
+    if !caption.is_empty() {
+        text += &format!("{caption}\n");
+    }
+    text += &line(["", "step", "from", "board", "g", "h", "f"]);
+    for &Shown { node, is_expanded, is_on_solution, .. } in
+        nodes.iter().filter(|it| it.is_expanded || it.is_on_solution)
+    {
+        let root = if node.is_backward { "goal" } else { "start" };
+        let from = node.parent.map_or(root.into(), |parent| format!("{parent} by {}", moves_of.letters(&node.moves)));
+        let step = if is_expanded { node.number.to_string() } else { "end".into() };
+        let [g, h, f] = [node.g, node.h, node.f].map(|it| words::decimal((it * 100.0).round() / 100.0));
+        text += &line([if is_on_solution { "*" } else { "" }, &step, &from, &node.board.to_string(), &g, &h, &f]);
+        text += &frontier(node);
+    }
+    text
+}
+
+/// The other nodes that wait, each with its f, in lines that fit a terminal.
+fn frontier(node: &Expansion) -> String {
+    let boards =
+        node.frontier.iter().map(|(board, f)| format!("{board} ({})", words::decimal((f * 100.0).round() / 100.0)));
+    let more = node.frontier_size - node.frontier.len();
+    let mut lines: Vec<String> = Vec::new();
+    for entry in boards.chain((more > 0).then(|| format!("and {more} more"))) {
+        match lines.last_mut() {
+            Some(line) if line.len() + entry.len() + 2 <= WIDTH => *line += &format!("  {entry}"),
+            Some(_) => lines.push(format!("{:1$} {entry}", "", OPEN.len())),
+            None => lines.push(format!("{OPEN} {entry}")),
+        }
+    }
+    lines.into_iter().map(|line| line + "\n").collect()
+}
