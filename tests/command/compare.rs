@@ -117,6 +117,61 @@ fn stored_rows_are_all_accounted_for() {
     let desk = Desk::new();
     desk.run("compare --board 867254301 --board 213456780 --heuristic manhattan --output rows.jsonl").exits(0);
     desk.run("compare --from-rows rows.jsonl").exits(0).says("leaves out 1 board");
-    desk.write("rows.jsonl", desk.read("rows.jsonl").replace("initial_h", "h"));
+    desk.write("rows.jsonl", desk.read("rows.jsonl").replace("generated", "made"));
     desk.run("compare --from-rows rows.jsonl").exits(2).says("rows.jsonl:1");
+}
+
+#[test]
+fn rows_from_several_files_are_matched_by_board_in_any_order_and_need_few_columns() {
+    let desk = Desk::new();
+    let columns = "--table markdown --columns solved,cost,mean,node-ratio,tables";
+    let compare = |entrants: &str, output: &str| {
+        desk.run(&format!("compare --size 3x3 --random 7 {entrants} {columns} --output {output}")).exits(0).stdout
+    };
+    let together = compare("--heuristic 4-4@plain --heuristic div:3:4-4@plain", "both.csv");
+    compare("--heuristic 4-4@plain", "first.csv");
+    compare("--heuristic div:3:4-4@plain", "second.jsonl");
+    desk.write(
+        "second.jsonl",
+        desk.read("second.jsonl").lines().rev().map(|line| format!("{line}\n")).collect::<String>(),
+    );
+    let apart =
+        desk.run(&format!("compare --from-rows first.csv second.jsonl {columns} --plots plots")).exits(0).stdout;
+    let rows = |text: &str| text.lines().filter(|line| line.starts_with('|')).map(String::from).collect::<Vec<_>>();
+    assert_eq!(rows(&apart), rows(&together));
+    assert!(apart.contains("2 kB") && desk.path("plots/nodes-by-memory.svg").exists());
+
+    desk.write("mine.csv", "heuristic,index,length,generated\nmine,2,9,30\nmine,1,9,10\nmine,99,9,10\n");
+    let mixed = desk
+        .run("compare --from-rows mine.csv first.csv")
+        .exits(0)
+        .says("leaves out 6 boards")
+        .prints("2/2")
+        .prints("20.0");
+    assert!(!mixed.stdout.contains("time ratio") && !mixed.stdout.contains("mean expanded"));
+}
+
+#[test]
+fn a_sweep_has_a_row_for_each_weight_and_a_line_for_each_entrant() {
+    let desk = Desk::new();
+    let entrants = "--heuristic manhattan@astar,label=WA --heuristic manhattan@dps,label=DPS";
+    desk.run(&format!("compare --size 3x3 --random 5 {entrants} --weights 1.5,3 --output rows.csv"))
+        .exits(0)
+        .prints("WA w=1.5")
+        .prints("DPS w=3");
+    desk.run("compare --from-rows rows.csv --plots plots").exits(0);
+    assert_eq!(desk.read("plots/effort-by-weight.svg").matches(">DPS<").count(), 1);
+    assert!(desk.path("plots/cost-by-weight.svg").exists());
+    desk.run("compare --size 3x3 --random 5 --heuristic bfs --weights 2").exits(2).says("a weight goes with");
+}
+
+#[test]
+fn the_summary_says_which_techniques_an_entrant_goes_without() {
+    let compare =
+        "compare --size 3x3 --random 2 --heuristic 4-4 --heuristic classic:4-4 --heuristic 'max(4-4,1-3/4-8)'";
+    Desk::new()
+        .run(compare)
+        .exits(0)
+        .prints("classic:4-4 runs without batching, fringe.")
+        .prints("8) runs without fringe.");
 }

@@ -83,3 +83,15 @@ fn verify_prints_a_counterexample() {
     let run = Desk::new().run("verify --heuristic classic:3-4 --size 2x4").exits(0);
     run.prints("all 20,160 boards").prints("admissible: yes").prints("consistent: no: ");
 }
+
+#[test]
+fn a_table_is_exported_as_a_numpy_array() {
+    let desk = Desk::new();
+    desk.run("inspect --size 2x2 --goal blank-first --tiles 1 --output one.npy").exits(0);
+    let bytes = std::fs::read(desk.path("one.npy")).unwrap();
+    assert_eq!((&bytes[..6], bytes[127], &bytes[128..]), (&b"\x93NUMPY"[..], b'\n', &[1, 0, 2, 1][..]));
+    desk.run("inspect 2x2-1-2-0-classic --output named.npy").exits(0);
+    assert_eq!(std::fs::read(desk.path("named.npy")).unwrap(), bytes);
+    desk.run("inspect --size 5x5 --tiles 1,2,3,4,5,6,7,8,9,10,11,12 --output one.npy").exits(1).says("of memory");
+    assert_eq!(std::fs::read(desk.path("one.npy")).unwrap(), bytes);
+}

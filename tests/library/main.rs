@@ -8,6 +8,7 @@ mod dijkstra;
 mod exhaustive;
 mod heuristics;
 mod limits;
+mod own_work;
 mod reader;
 mod search;
 mod study;

@@ -217,3 +217,66 @@ fn shares_together_refute_a_bound_or_find_a_solution() {
         assert_reaches(board, &moves, &goal);
     }
 }
+
+#[test]
+fn the_largest_of_several_partitions_makes_the_same_nodes_on_every_kernel_as_it_does_part_by_part() {
+    let cases = [
+        ("4x4", 40, "5-5-5,4-4-4-3"),
+        ("3x3", 30, "4-4,1-3/4-6/7-8,1-2/3-8"),
+        ("3x6", 44, "5-4-4-4,1-4/5-8/9-12/13-17"),
+    ];
+    for (shape, walk, parts) in cases {
+        let mut generator = taquin::study::BoardGenerator::new(&goal(shape), 5);
+        let refuted = |heuristic: String, kernel, board: &taquin::Board| {
+            let builder = solver(&heuristic).threads(1).kernel(kernel).technique(Technique::SideChoice, false);
+            let outcome = builder.build().solve(board).unwrap();
+            let refuted = outcome.iterations().iter().filter(|it| it.bound < outcome.lower_bound().into());
+            (outcome.length(), refuted.copied().collect::<Vec<_>>())
+        };
+        for board in (0..4).map(|_| generator.walk(walk)) {
+            // With a part that is no partition, each is looked up by itself.
+            let expected = refuted(format!("max({parts},zero)"), taquin::Kernel::Portable, &board);
+            for kernel in kernels() {
+                assert_eq!(refuted(format!("max({parts})"), kernel, &board), expected, "{board}");
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_proof_skips_to_its_last_refutation_and_goes_on_inside_it() {
+    let goal = goal("4x5");
+    let builder = || solver("5-5-5-4").threads(1);
+    let climbing = builder().node_limit(100_000_000).build();
+    let mut generator = taquin::study::BoardGenerator::new(&goal, 3);
+    let mut solved =
+        std::iter::repeat_with(|| generator.walk(110)).map(|board| (climbing.solve(&board).unwrap(), board));
+    let (climbed, board) =
+        solved.find(|(it, _)| it.status() == Status::Optimal && it.generated() > 30_000_000).unwrap();
+    let length = climbed.length().unwrap();
+
+    let cancel = std::sync::atomic::AtomicBool::new(false);
+    let stop_inside = |outcome: &taquin::Outcome| {
+        let last = outcome.iterations().last().filter(|it| it.generated > 1_000_000);
+        if last.is_some_and(|it| it.bound > outcome.lower_bound().into()) {
+            cancel.store(true, std::sync::atomic::Ordering::Relaxed);
+        }
+    };
+    let skipping = builder().build();
+    let search = skipping.search(&board).known_solution(climbed.moves().unwrap());
+    let whole = search.solve().unwrap();
+    assert_optimal(&whole, &board, &goal, length);
+    assert!(whole.iterations().iter().all(|it| it.bound != u64::from(length) - 4), "{:?}", whole.iterations());
+
+    let stopped = search.observe(&stop_inside).cancel(&cancel).solve().unwrap();
+    assert!(stopped.status() == Status::Bounded && stopped.lower_bound() < length - 2);
+    let resumed = climbing.search(&board).resume(&stopped.checkpoint()).solve().unwrap();
+    assert_optimal(&resumed, &board, &goal, length);
+    assert_eq!(resumed.iterations().len(), whole.iterations().len());
+
+    // A solution that is not the shortest puts one in the iteration that is skipped to.
+    let first = climbed.moves().unwrap()[0];
+    let longer = [&[first, first.opposite()].repeat(2), climbed.moves().unwrap()].concat();
+    assert_optimal(&skipping.search(&board).known_solution(&longer).solve().unwrap(), &board, &goal, length);
+}

@@ -225,3 +225,13 @@ fn a_short_search_for_another_goal_builds_no_tables() {
     assert_eq!(solver.solve(&board("1 2 3 4/5 6 7 8/0 9 10 11/13 14 15 12")).unwrap().length(), Some(4));
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }
+
+#[test]
+fn multi_tile_tables_that_are_built_on_words_verify_on_oblong_and_square_boards() {
+    for (shape, classes) in [("3x5", "1-2/3-4/5-6/7-14"), ("2x7", "1-2/3-4/5-6/7-13"), ("4x4", "1-2/3-4/5-6/7-15")] {
+        let solver = in_memory().cost(Cost::MultiTile).heuristic(format!("classes:{classes}").parse().unwrap());
+        for table in solver.technique(Technique::Reflection, false).build().prepare(shape.parse().unwrap()).unwrap() {
+            table.verify(2, &AtomicBool::new(false), |_| {}).unwrap();
+        }
+    }
+}

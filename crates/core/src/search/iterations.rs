@@ -23,8 +23,8 @@ const PROBED_ITERATIONS: Range<u64> = 20_000..200_000_000;
 /// From this many nodes, an iteration is split into units.
 pub(crate) const LARGE_ITERATION: u64 = 2_000_000;
 const NODES_IN_A_UNIT: u64 = 100_000;
-/// Under chosen views, larger: splitting goes by the usual views, whose tree is many times the size.
-const NODES_IN_A_UNIT_WITH_VIEWS: u64 = 4_000_000;
+/// Under chosen views, larger, so that a unit pays for the sample by which it chooses its own.
+const NODES_IN_A_UNIT_WITH_VIEWS: u64 = 16_000_000;
 const FEWEST_UNITS: u64 = 128;
 const MOST_UNITS: u64 = 1 << 19;
 /// How much an iteration is taken to grow, until two have shown their own growth.

@@ -62,7 +62,7 @@ impl Sides<'_> {
             choices.lock().extend(choice.map(|choice| (side, choice)));
             true
         });
-        choices.into_inner().into_iter().min_by_key(|(side, choice)| (choice.effort, *side))
+        choices.into_inner().into_iter().min_by_key(|(side, choice)| (choice.nodes, *side))
     }
 
     /// Has the other side run an iteration that `side` has refuted. Gives its nodes if they are fewer.

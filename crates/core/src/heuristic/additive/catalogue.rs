@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Additive, FlatIndex, Pattern, Views, sum::values_of};
+use super::{
+    Additive, FlatIndex, Pattern, Views,
+    huge_pages::HugePages,
+    sum::{tables_of, values_of},
+};
 use crate::{
     Position, Result,
     pdb::{Entry, MAX_CELLS, Partition, Store, Tier, patterns_in},
@@ -37,6 +41,7 @@ pub(crate) struct Catalogue {
     /// By a tile's home: the patterns that hold it.
     holders: [Vec<usize>; MAX_CELLS],
     flat_index: Option<Arc<FlatIndex>>,
+    huge_pages: Arc<HugePages>,
     pub level: Level,
 }
 
@@ -63,6 +68,17 @@ impl Catalogue {
         )
     }
 
+    /// Just these partitions, numbered in this order. The first two become the usual ones.
+    pub fn narrowed(&self, partitions: &[usize]) -> Catalogue {
+        let mut numbers: Vec<usize> = partitions.iter().flat_map(|&it| &self.partitions[it]).copied().collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        let renumbered =
+            |&it: &usize| self.partitions[it].iter().map(|old| numbers.partition_point(|other| other < old)).collect();
+        let patterns = numbers.iter().map(|&number| self.patterns[number].clone()).collect();
+        Catalogue::new(patterns, partitions.iter().map(renumbered).collect(), self.flat_index.clone(), self.level)
+    }
+
     fn new(
         patterns: Vec<Pattern>,
         partitions: Vec<Vec<usize>>,
@@ -71,12 +87,21 @@ impl Catalogue {
     ) -> Catalogue {
         let holds = |number: usize, tile: usize| patterns[number].placement.homes.contains(&(tile as u8));
         let holders = std::array::from_fn(|tile| (0..patterns.len()).filter(|&number| holds(number, tile)).collect());
-        Catalogue { usual: [0, 1.min(partitions.len() - 1)], patterns, partitions, holders, flat_index, level }
+        let huge_pages = HugePages::new(&tables_of(patterns.iter())).into();
+        Catalogue {
+            huge_pages,
+            usual: [0, 1.min(partitions.len() - 1)],
+            patterns,
+            partitions,
+            holders,
+            flat_index,
+            level,
+        }
     }
 
     /// The value of each pattern.
     pub fn values(&self, position: &Position) -> Result<Vec<u8>> {
-        values_of(self.patterns.iter().map(|pattern| (pattern, position)), None, self.level)
+        values_of(self.patterns.iter().map(|pattern| (pattern, position)), self.flat_index.as_deref(), self.level)
     }
 
     /// Starts to read the entries that have changed since the tile of this home moved. Each comes with its place in a
@@ -100,6 +125,6 @@ impl Catalogue {
         for &partition in partitions {
             by_home[home].add(self.partitions[partition].iter().map(|&it| self.patterns[it].clone()));
         }
-        Additive::new(by_home, self.flat_index.clone(), self.level)
+        Additive { huge_pages: self.huge_pages.clone(), ..Additive::new(by_home, self.flat_index.clone(), self.level) }
     }
 }

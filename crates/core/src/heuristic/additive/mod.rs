@@ -16,4 +16,4 @@ pub(crate) use flat_index::{FlatIndex, Numbering};
 pub(crate) use lookup_batch::LookupBatch;
 pub(crate) use packed::{PACKED_TILES, PackedPattern};
 pub(crate) use slide_maps::SlideMaps;
-pub(crate) use sum::{Additive, AdditiveState, Pattern, Views};
+pub(crate) use sum::{Additive, AdditiveState, MAX_VIEWS, Pattern, Views};

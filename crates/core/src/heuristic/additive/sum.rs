@@ -15,17 +15,17 @@ use crate::{
 };
 
 /// Each part of a `max(...)` and its reflection.
-const MAX_VIEWS: usize = 16;
+pub(crate) const MAX_VIEWS: usize = 16;
 /// In all views together.
 const MAX_PATTERNS: usize = 2 * MAX_CELLS;
 
 pub(crate) struct Additive {
     /// By the home of the blank. Homes that were not asked for have no patterns.
-    by_home: Vec<Views>,
+    pub(super) by_home: Vec<Views>,
     pub tables: Vec<Arc<PatternTable>>,
     /// The index that the batched search reads, or `None` if it cannot use these tables.
     pub flat_index: Option<Arc<FlatIndex>>,
-    pub huge_pages: HugePages,
+    pub huge_pages: Arc<HugePages>,
     pub level: Level,
 }
 
@@ -158,10 +158,8 @@ impl Additive {
 
     /// The flat index must serve all the views' tables.
     pub(super) fn new(by_home: Vec<Views>, flat_index: Option<Arc<FlatIndex>>, level: Level) -> Additive {
-        let mut tables: Vec<_> = by_home.iter().flat_map(|views| &views.patterns).map(|it| it.table.clone()).collect();
-        tables.sort_by_key(|table| (Reverse(table.id().tiles()), table.id()));
-        tables.dedup_by_key(|table| table.id());
-        Additive { huge_pages: HugePages::new(&tables), by_home, tables, flat_index, level }
+        let tables = tables_of(by_home.iter().flat_map(|views| &views.patterns));
+        Additive { huge_pages: HugePages::new(&tables).into(), by_home, tables, flat_index, level }
     }
 
     #[inline(always)]
@@ -192,6 +190,14 @@ impl Additive {
         let mut values = values_of(patterns, self.flat_index.as_deref(), self.level)?.into_iter();
         Ok(positions.iter().map(|position| self.state_of(position, &mut values)).collect())
     }
+}
+
+/// Each table once, the largest first.
+pub(super) fn tables_of<'a>(patterns: impl Iterator<Item = &'a Pattern>) -> Vec<Arc<PatternTable>> {
+    let mut tables: Vec<_> = patterns.map(|pattern| pattern.table.clone()).collect();
+    tables.sort_by_key(|table| (Reverse(table.id().tiles()), table.id()));
+    tables.dedup_by_key(|table| table.id());
+    tables
 }
 
 /// The patterns' values. A zero-aware table's is found by a walk to the goal, and the walks overlap.

@@ -3,7 +3,11 @@
 use std::sync::atomic::AtomicU64;
 
 use super::WorkUnits;
-use crate::{Move, Technique, heuristic::additive::Additive, search::progress::NodeCounter};
+use crate::{
+    Move, Technique,
+    heuristic::additive::{Additive, Catalogue},
+    search::progress::NodeCounter,
+};
 
 /// What a search within a bound comes to.
 #[derive(Debug, PartialEq, Eq)]
@@ -29,13 +33,12 @@ impl Conclusion {
 
 /// Views that were chosen for one iteration of one board.
 pub(crate) struct Choice {
-    pub heuristic: Additive,
-    /// The first two of them, which are all that a GPU reads.
+    /// The best pair for the whole iteration, which is what a GPU reads.
     pub pair: Additive,
-    /// About how many nodes the iteration makes under them.
+    /// The partitions from which the cores choose again for each work unit. It starts with that pair.
+    pub shortlist: Catalogue,
+    /// About how many nodes the iteration makes under the pair.
     pub nodes: u64,
-    /// The nodes under two views that would take as long.
-    pub effort: u64,
     pub drawings: Vec<String>,
 }
 
@@ -138,7 +141,7 @@ pub(crate) trait WideTree: Sync {
     /// How many nodes it and the cores make together while the cores make one, as last measured.
     fn pace(&self) -> &AtomicU64;
 
-    /// The very same tree on the CPU. The tree that the cores search may have further views.
+    /// The very same tree on the CPU. The cores may choose other views for each work unit.
     fn on_cpu(&self) -> &dyn Tree;
 
     /// Opens the device and gives it the tables, which may take seconds, unless the counter stops the wait. Gives the width of

@@ -8,7 +8,7 @@ use crate::{
     Move, Position,
     heuristic::additive::{Catalogue, Pair, Reads},
     pdb::MAX_CELLS,
-    search::tree::{Automaton, automaton},
+    search::tree::{self, Automaton, automaton},
     sys::with_cpu,
 };
 
@@ -46,20 +46,27 @@ struct Child {
     worth: f64,
 }
 
-/// One iteration's tree, with the value of every pattern of a catalogue at its root.
+/// The tree of an iteration or of a work unit, with the value of every pattern of a catalogue at its root.
 pub(crate) struct SampledTree<'a> {
     pub(super) catalogue: &'a Catalogue,
     pub(super) position: &'a Position,
     automaton: &'a Automaton,
+    pruning: automaton::State,
     values: Vec<u8>,
     bound: u8,
 }
 
 impl<'a> SampledTree<'a> {
-    /// Returns `None` if the bound is too high for a byte, or a table is damaged.
-    pub fn new(catalogue: &'a Catalogue, position: &'a Position, automaton: &'a Automaton, bound: u64) -> Option<Self> {
+    /// The tree below a node that has `left` moves to spend. Returns `None` if they are too many for a byte, or a table is damaged.
+    pub fn new<S>(
+        catalogue: &'a Catalogue,
+        root: &'a tree::Node<S>,
+        automaton: &'a Automaton,
+        left: u64,
+    ) -> Option<Self> {
+        let tree::Node { position, pruning, .. } = root;
         let values = catalogue.values(position).ok()?;
-        Some(SampledTree { catalogue, position, automaton, values, bound: bound.try_into().ok()? })
+        Some(SampledTree { catalogue, position, automaton, pruning: *pruning, values, bound: left.try_into().ok()? })
     }
 
     /// Up to about `width` nodes of each depth, the likelier the more of the tree under `views` they lead to.
@@ -67,7 +74,7 @@ impl<'a> SampledTree<'a> {
         let catalogue = self.catalogue;
         let count = self.values.len();
         let mut sample = Sample { values: self.values.to_vec(), ..Sample::default() };
-        let mut layer = vec![Node { position: self.position.clone(), pruning: automaton::START, weight: 1.0, row: 0 }];
+        let mut layer = vec![Node { position: self.position.clone(), pruning: self.pruning, weight: 1.0, row: 0 }];
         let holders = views.map(|view| catalogue.holders_in(view));
         let mut threshold = 0.0;
         let mut reads = Reads::default();

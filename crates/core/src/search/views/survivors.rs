@@ -9,6 +9,7 @@ use crate::{
 const BITS: usize = u64::BITS as usize;
 /// The search for a pair starts from this many of the partitions that are best alone.
 const STARTS: usize = 24;
+const LONGEST_CHAIN: usize = 8;
 /// No sum of weights can then overflow. A tree with heavier samples is far beyond any search.
 const HEAVIEST: f64 = 1e13;
 
@@ -82,6 +83,23 @@ impl Survivors {
     /// The fewest nodes that one more view can leave, and that view.
     pub fn best_beside(&self, views: &[usize]) -> (u64, usize) {
         self.nodes_beside(views).into_iter().zip(0..).min().expect("a catalogue has a partition")
+    }
+
+    /// The pair, and then partitions that prune what it keeps: short chains, in which each is the best beside those before.
+    pub fn shortlist(&self, pair: Pair, count: usize) -> Vec<usize> {
+        let mut listed = pair.to_vec();
+        let mut chain = pair.to_vec();
+        while listed.len() < count {
+            let others =
+                self.nodes_beside(&chain).into_iter().zip(0..).filter(|(_, partition)| !listed.contains(partition));
+            let Some((_, best)) = others.min() else { break };
+            listed.push(best);
+            chain.push(best);
+            if chain.len() == LONGEST_CHAIN {
+                chain.truncate(pair.len());
+            }
+        }
+        listed
     }
 
     /// A good pair: from several starts, each view in turn is changed for the best partner of the other.

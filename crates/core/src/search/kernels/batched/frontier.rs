@@ -142,9 +142,11 @@ impl<'a> Frontier<'a> {
     }
 
     #[inline(always)]
-    pub fn free_if(&mut self, is_wanted: bool, slot: u16) {
-        self.free[usize::from(self.free_count)] = slot;
-        self.free_count += u16::from(is_wanted);
+    pub fn free(&mut self, slots: &[u32]) {
+        for &slot in slots {
+            self.free[usize::from(self.free_count)] = slot as u16;
+            self.free_count += 1;
+        }
     }
 
     #[inline(always)]

@@ -12,19 +12,20 @@ use crate::{
     sys::{BATCH, Column, Cpu, Lanes, One, Vectors},
 };
 
-const MOST_PATTERNS: usize = 5;
-/// Where the owners and the patterns start among the words of a [`ViewLine`].
-const OWNERS: u32 = 2;
-const PATTERNS: u32 = 6;
+const MOST_CELLS: usize = 28;
+const MOST_PATTERNS: usize = 4;
+/// Where the slack is among the words of a [`ViewLine`], and where the patterns start.
+const SLACK: u32 = 7;
+const PATTERNS: u32 = 8;
 
 /// What a node has for one further view: a cache line.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct ViewLine {
+    /// By cell: the pattern that holds its tile.
+    owners: [u8; MOST_CELLS],
     /// As in a [`Budget`](super::node::Budget).
-    slack: i64,
-    /// Four bits for each cell: the pattern that holds its tile.
-    owners: [u32; 4],
+    slack: i32,
     /// Each is a set and an order.
     patterns: [[u32; 2]; MOST_PATTERNS],
 }
@@ -32,8 +33,9 @@ pub(super) struct ViewLine {
 impl ViewLine {
     #[inline(always)]
     fn set_owner(&mut self, cell: u32, pattern: u32) {
-        let word = &mut self.owners[cell as usize / 8 % 4];
-        *word = *word & !(15 << (cell % 8 * 4)) | pattern << (cell % 8 * 4);
+        // The lowest cell goes in the low byte of its word.
+        let place = if cfg!(target_endian = "big") { cell ^ 3 } else { cell };
+        self.owners[place as usize] = pattern as u8;
     }
 }
 
@@ -45,11 +47,11 @@ pub(super) struct FurtherView<'a> {
 }
 
 impl<'a> FurtherView<'a> {
-    /// Gives `None` if a line cannot hold the view's patterns.
+    /// Gives `None` if a line cannot hold the view.
     pub fn new(views: &'a Views, view: usize, shape: Shape) -> Option<Self> {
         let [first, end] = [view, view + 1].map(|view| views.patterns.partition_point(|pattern| pattern.view < view));
         let patterns = &views.patterns[first..end];
-        (patterns.len() <= MOST_PATTERNS).then(|| FurtherView {
+        (patterns.len() <= MOST_PATTERNS && shape.cells() <= MOST_CELLS).then(|| FurtherView {
             patterns,
             first,
             slides: SlideMaps::new(shape, patterns.iter()),
@@ -59,7 +61,7 @@ impl<'a> FurtherView<'a> {
     /// The line of a node that has `left` moves to spend, unless this view prunes it.
     pub fn pack(&self, Node { position, state, .. }: &Node<AdditiveState>, left: u32) -> Option<ViewLine> {
         let slack = left.checked_sub(state.sums[self.patterns[0].view].into())? / 2;
-        let mut line = ViewLine { slack: slack.into(), ..Zeroable::zeroed() };
+        let mut line = ViewLine { slack: slack as i32, ..Zeroable::zeroed() };
         for (at, pattern) in self.patterns.iter().enumerate() {
             let packed =
                 PackedPattern::new(pattern.cells(position, &mut [0; MAX_TILES]), state.values[self.first + at]);
@@ -78,20 +80,13 @@ struct Waiting {
     count: usize,
 }
 
-impl Waiting {
-    #[inline(always)]
-    fn push_if(&mut self, is_wanted: bool, child: u32) {
-        self.children.0[self.count] = child;
-        self.count += usize::from(is_wanted);
-    }
-}
-
 /// One view's look-ups in flight.
 struct Stage<'a> {
     batch: LookupBatch<'a>,
-    /// By lane: the pattern that changes.
+    /// By lane: the pattern that changes, and the parent's slack.
     patterns: Column,
-    tables: [&'a [u32]; MOST_PATTERNS.next_power_of_two()],
+    slacks: Column,
+    tables: [&'a [u32]; MOST_PATTERNS],
 }
 
 pub(super) struct FurtherStages<'a, const LINES: usize> {
@@ -101,6 +96,7 @@ pub(super) struct FurtherStages<'a, const LINES: usize> {
     stages: Vec<Stage<'a>>,
     /// For each stage, and then for the frontier.
     waiting: Vec<Waiting>,
+    scratch: [Column; 4],
 }
 
 impl<'a, const LINES: usize> FurtherStages<'a, LINES> {
@@ -110,10 +106,16 @@ impl<'a, const LINES: usize> FurtherStages<'a, LINES> {
         lines[..root.len()].copy_from_slice(root);
         let stage = |view: &FurtherView<'a>| {
             let tables = std::array::from_fn(|at| view.patterns[at % view.patterns.len()].table.words());
-            Stage { batch: LookupBatch::EMPTY, patterns: Column::ZEROS, tables }
+            Stage { batch: LookupBatch::EMPTY, patterns: Column::ZEROS, slacks: Column::ZEROS, tables }
         };
         let waiting = (0..=root.len()).map(|_| Waiting { children: Column::ZEROS, count: 0 }).collect();
-        Some(FurtherStages { lookups, lines, stages: lookups.further.iter().map(stage).collect(), waiting })
+        Some(FurtherStages {
+            lookups,
+            lines,
+            stages: lookups.further.iter().map(stage).collect(),
+            waiting,
+            scratch: [Column::ZEROS; _],
+        })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -127,7 +129,9 @@ impl<'a, const LINES: usize> FurtherStages<'a, LINES> {
         for view in 0..views {
             self.lines[usize::from(slot) * views + view] = self.lines[child.parent().0 as usize * views + view];
         }
-        self.waiting[0].push_if(true, child.of(One(slot.into())).0);
+        let first = &mut self.waiting[0];
+        first.children.0[first.count % BATCH] = child.of(One(slot.into())).0;
+        first.count += 1;
     }
 
     /// Ends every stage, and frees the slots of the nodes that it prunes. Returns the slots that have passed the last.
@@ -138,27 +142,36 @@ impl<'a, const LINES: usize> FurtherStages<'a, LINES> {
         frontier: &mut Frontier,
     ) -> impl Iterator<Item = u16> + use<'s, C, LINES> {
         let views = self.stages.len();
-        let [mut sets, mut orders, mut rises] = [Column::ZEROS; _];
+
         for (view, stage) in self.stages.iter_mut().enumerate().rev() {
             let [own, next] = self.waiting.get_disjoint_mut([view, view + 1]).expect("a list follows each stage");
             let count = std::mem::take(&mut own.count);
+            let [sets, orders, slacks, pruned] = &mut self.scratch;
+            let (mut kept, mut dropped) = (0, 0);
             stage.batch.read(count);
             for vector in Vectors::new(cpu, count) {
                 let (pattern, rise) = stage.batch.settle(vector);
+                let children = own.children.load(vector);
+                let slack = stage.slacks.load(vector) - rise;
+                let keep = (slack >> 31 ^ 1) & vector.in_use();
+                let drop = slack >> 31 & vector.in_use();
                 sets.store(vector.start, pattern.set);
                 orders.store(vector.start, pattern.order);
-                rises.store(vector.start, rise);
+                slacks.store(vector.start, slack);
+                next.children.store(kept, children.compress(keep));
+                pruned.store(dropped, Child(children).parent().compress(drop));
+                kept += keep.count();
+                dropped += drop.count();
             }
+            next.count = kept;
+            frontier.free(&pruned.0[..dropped]);
             for lane in 0..count.min(BATCH) {
                 let child = Child(One(own.children.get(lane)));
-                let slot = child.parent().0 as u16;
-                let pattern = stage.patterns.get(lane);
-                let line = &mut self.lines[usize::from(slot) * views + view];
+                let pattern = stage.patterns.get(lane) % MOST_PATTERNS as u32;
+                let line = &mut self.lines[child.parent().0 as usize * views + view];
                 line.patterns[pattern as usize] = [sets.get(lane), orders.get(lane)];
+                line.slack = slacks.get(lane) as i32;
                 line.set_owner(child.blank().0, pattern);
-                line.slack -= i64::from(rises.get(lane));
-                next.push_if(line.slack >= 0, child.0.0);
-                frontier.free_if(line.slack < 0, slot);
             }
         }
         let passed = &mut self.waiting[views];
@@ -176,8 +189,9 @@ impl<'a, const LINES: usize> FurtherStages<'a, LINES> {
                 let child = Child(waiting.children.load(vector));
                 let source = lookups.source(child);
                 let line = (child.parent() * views + view as u32) << 4;
-                let owners = (line + OWNERS + (source >> 3)).gather(words);
-                stage.patterns.store(vector.start, owners >> ((source & 7) << 2) & 7);
+                let owners = (line + (source >> 2)).gather(words);
+                stage.slacks.store(vector.start, (line + SLACK).gather(words));
+                stage.patterns.store(vector.start, owners >> ((source & 3) << 3) & 3);
             }
             for vector in Vectors::new(cpu, waiting.count) {
                 let child = Child(waiting.children.load(vector));

@@ -26,13 +26,31 @@ pub(crate) struct Batched<'a, const LINES: usize> {
     scalar: ScalarTree<'a, Additive>,
     lookups: Lookups<'a, LINES>,
     on_gpu: Option<GpuTree<'a>>,
+    /// The partitions from which each work unit gets its own views.
+    shortlist: Option<&'a Catalogue>,
     /// The workspace that holds the last iteration's tree.
     kept: Mutex<Option<Loan<'a>>>,
 }
 
 impl<'a, const LINES: usize> Batched<'a, LINES> {
     pub fn new(scalar: ScalarTree<'a, Additive>, lookups: Lookups<'a, LINES>, on_gpu: Option<GpuTree<'a>>) -> Self {
-        Batched { scalar, lookups, on_gpu, kept: Mutex::default() }
+        Batched { scalar, lookups, on_gpu, shortlist: None, kept: Mutex::default() }
+    }
+
+    /// The same paths under another heuristic of the same form.
+    fn under_heuristic<'b>(&'b self, heuristic: &'b Additive) -> Option<Batched<'b, LINES>> {
+        let lookups = Lookups::new(heuristic, &self.scalar.root.position)?;
+        Some(Batched::new(self.scalar.under_heuristic(heuristic)?, lookups, None))
+    }
+
+    /// Searches a work unit under views of its own, if there is a shortlist and the unit is worth choosing for.
+    fn search_under_own_views(&self, prefix: &[Move], bound: u64, counter: &mut NodeCounter) -> Option<Conclusion> {
+        let shortlist = self.shortlist?;
+        let node = self.scalar.follow(prefix);
+        let left = bound.checked_sub(prefix.len() as u64)?;
+        let views = SampledTree::new(shortlist, &node, &self.scalar.automaton, left)?.choose_for_unit()?;
+        let heuristic = shortlist.heuristic(&views, node.position.blank_home());
+        Some(self.under_heuristic(&heuristic)?.search(prefix, bound, counter))
     }
 
     /// The node at the end of a path, and its line for each further view. Gives `None` if it is past the bound, or has too
@@ -84,6 +102,9 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
     }
 
     fn search(&self, prefix: &[Move], bound: u64, counter: &mut NodeCounter) -> Conclusion {
+        if let Some(conclusion) = self.search_under_own_views(prefix, bound, counter) {
+            return conclusion;
+        }
         let mut path = prefix.to_vec();
         // A node remembers only its first moves, so unless its whole tree is kept, the rest are found again below those.
         loop {
@@ -134,20 +155,19 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
     fn choose_views(&self, bound: u64, nodes: u64, counter: &mut NodeCounter) -> Option<Choice> {
         let ScalarTree { root, automaton, options, .. } = &self.scalar;
         let catalogue = options.catalogues?(&root.position, nodes)?;
-        SampledTree::new(&catalogue, &root.position, automaton, bound)?.choose(nodes, counter)
+        SampledTree::new(&catalogue, root, automaton, bound)?.choose(nodes, counter)
     }
 
-    fn under<'a>(&'a self, Choice { heuristic, pair, .. }: &'a Choice) -> Option<Box<dyn Tree + 'a>> {
-        let on_gpu =
-            self.on_gpu.as_ref().and_then(|tree| Some(GpuTree::new(self.scalar.under_heuristic(pair)?, tree.gpu)));
-        let lookups = Lookups::<LINES>::new(heuristic, &self.scalar.root.position)?;
-        Some(Box::new(Batched::new(self.scalar.under_heuristic(heuristic)?, lookups, on_gpu)))
+    fn under<'a>(&'a self, Choice { pair, shortlist, .. }: &'a Choice) -> Option<Box<dyn Tree + 'a>> {
+        let tree = self.under_heuristic(pair)?;
+        let on_gpu = self.on_gpu.as_ref().map(|usual| GpuTree::new(tree.scalar.clone(), usual.gpu));
+        Some(Box::new(Batched { on_gpu, shortlist: Some(shortlist), ..tree }))
     }
 
     fn sampled_nodes(&self, bound: u64) -> Option<u64> {
         let ScalarTree { estimator, root, automaton, .. } = &self.scalar;
         let catalogue = Catalogue::of_views(estimator, &root.position);
-        Some(SampledTree::new(&catalogue, &root.position, automaton, bound)?.usual_nodes())
+        Some(SampledTree::new(&catalogue, root, automaton, bound)?.usual_nodes())
     }
 
     fn on_gpu(&self) -> Option<&dyn WideTree> {
