@@ -1,6 +1,6 @@
 //! Fast paths against plain ones.
 
-use taquin::{Algorithm, Kernel, Technique, study::BoardGenerator};
+use taquin::{Algorithm, Kernel, Status, Technique, study::BoardGenerator};
 
 use crate::truth::*;
 

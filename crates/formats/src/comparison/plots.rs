@@ -22,6 +22,7 @@ pub(super) struct Plot {
     pub svg: String,
 }
 
+type Point = (f64, f64);
 /// A plot's name, title, axes and series.
 type Planned = (&'static str, &'static str, [Axis; 2], Vec<Series>);
 
@@ -56,7 +57,7 @@ pub(super) fn all(comparison: &Comparison) -> Result<Vec<Plot>> {
 /// The plots that have a point for each entrant.
 fn of_summaries(comparison: &Comparison) -> Vec<Planned> {
     let efforts: Vec<Option<Effort>> = comparison.summaries().into_iter().map(|summary| summary.effort).collect();
-    let series = |point: &dyn Fn(usize, &Effort) -> Option<(f64, f64)>| {
+    let series = |point: &dyn Fn(usize, &Effort) -> Option<Point>| {
         let line = |(entry, (_, entrants)): (usize, (&str, Vec<usize>))| Series {
             look: Look(entry),
             is_line: entrants.len() > 1,
