@@ -87,8 +87,9 @@ impl Axis {
 
     fn tick(self, place: f64) -> String {
         let value = if let Axis::Log(_) = self { 10_f64.powf(place) } else { place };
-        let units = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
-        let (unit, suffix) = units.into_iter().find(|&(unit, _)| value >= unit * 0.999).unwrap_or((1.0, ""));
+        let units = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k"), (1.0, ""), (1e-3, "m"), (1e-6, "µ")];
+        let is_unit = |&(unit, _): &(f64, &str)| value >= unit * 0.999 && !(0.099..1.0).contains(&value);
+let (unit, suffix) = units.into_iter().find(is_unit).unwrap_or((1.0, ""));
         format!("{}{suffix}", taquin_core::words::decimal(value / unit))
     }
 }
