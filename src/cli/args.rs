@@ -3,10 +3,30 @@
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
+use itertools::chain;
 
-use crate::cli::{
-    commands::{build_pdb, check, compare, devices, generate, inspect, manual, play, share, show, solve, tune, verify},
-    context::CommonArgs,
+use super::commands::{
+    build_pdb::BuildPdbArgs,
+    check::CheckArgs,
+    compare::CompareArgs,
+    generate::GenerateArgs,
+    inspect::InspectArgs,
+    manual::{CompletionsArgs, ManArgs},
+    play::PlayArgs,
+    share::ShareArgs,
+    show::ShowArgs,
+    solve::SolveArgs,
+    tune::TuneArgs,
+    verify::VerifyArgs,
+};
+use crate::{
+    HeuristicSpec,
+    cli::{
+        commands::{
+            build_pdb, check, compare, devices, generate, inspect, manual, play, share, show, solve, tune, verify,
+        },
+        context::CommonArgs,
+    },
 };
 
 /// Shortest solutions to sliding-tile puzzles
@@ -31,39 +51,47 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    Solve(solve::SolveArgs),
-    BuildPdb(build_pdb::BuildPdbArgs),
-    Show(show::ShowArgs),
-    Check(check::CheckArgs),
-    Generate(generate::GenerateArgs),
-    Play(play::PlayArgs),
-    Compare(compare::CompareArgs),
-    Tune(tune::TuneArgs),
-    Inspect(inspect::InspectArgs),
-    Verify(verify::VerifyArgs),
-    Share(share::ShareArgs),
-    Devices(devices::DevicesArgs),
-    Completions(manual::CompletionsArgs),
-    Man(manual::ManArgs),
+    Solve(SolveArgs),
+    BuildPdb(BuildPdbArgs),
+    Show(ShowArgs),
+    Check(CheckArgs),
+    Generate(GenerateArgs),
+    Play(PlayArgs),
+    Compare(CompareArgs),
+    Tune(TuneArgs),
+    Inspect(InspectArgs),
+    Verify(VerifyArgs),
+    Share(ShareArgs),
+    /// List the graphics adapters, and say which one a long search would use, or why none
+    #[command(after_help = "Example:\n  taquin devices")]
+    Devices,
+    Completions(CompletionsArgs),
+    Man(ManArgs),
 }
 
 impl Command {
+    pub fn is_resumed(&self) -> bool {
+        matches!(
+            self,
+            Command::Solve(SolveArgs { resume: true, .. }) | Command::Compare(CompareArgs { resume: true, .. })
+        )
+    }
     /// The files that the command's own arguments name for reading.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        let (paths, heuristics) = match self {
-            Command::Solve(args) => (args.input.paths(), vec![&args.heuristic]),
-            Command::Compare(args) => (
-                [args.input.paths(), args.from_rows.clone()].concat(),
-                args.heuristic.iter().map(|it| it.heuristic()).collect(),
-            ),
-            Command::Show(args) => (args.input.paths(), Vec::new()),
-            Command::Check(args) => (args.inputs(), Vec::new()),
-            Command::Verify(args) => (args.tables.clone(), args.heuristic.iter().collect()),
-            Command::Inspect(args) => (args.tables.clone(), Vec::new()),
-            Command::BuildPdb(args) => (Vec::new(), args.partition.iter().collect()),
-            Command::Share(args) => (Vec::new(), vec![&args.heuristic]),
-            _ => Default::default(),
-        };
-        paths.into_iter().chain(heuristics.into_iter().flat_map(|heuristic| heuristic.files())).collect()
+        use Command::*;
+        match self {
+            Solve(args) => [args.input.paths(), args.heuristic.files()].concat(),
+            Compare(args) => {
+                let partitions = args.heuristic.iter().flat_map(|it| it.heuristic().files());
+                chain!(args.input.paths(), args.from_rows.clone(), partitions).collect()
+            }
+            Show(args) => args.input.paths(),
+            Check(args) => args.inputs(),
+            Verify(args) => args.heuristic.as_ref().map_or(args.tables.clone(), HeuristicSpec::files),
+            Inspect(args) => args.tables.clone(),
+            BuildPdb(args) => args.partition.iter().flat_map(HeuristicSpec::files).collect(),
+            Share(args) => args.heuristic.files(),
+            _ => Vec::new(),
+        }
     }
 }

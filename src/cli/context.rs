@@ -3,11 +3,15 @@
 use std::{
     ffi::OsString,
     hash::{BuildHasher, RandomState},
-    io::Read,
+    io::{self, Read},
     path::{Path, PathBuf},
+    str::FromStr,
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering},
+        atomic::{
+            AtomicBool,
+            Ordering::{self, Relaxed},
+        },
     },
 };
 
@@ -16,13 +20,14 @@ use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use taquin_core::ResourceOptions;
+use taquin_core::{ResourceOptions, ensure};
 
+use super::terminal::{has_extension, open_named};
 use crate::{
     Cost, ErrorKind, Goal, HeuristicSpec, Shape, Solver, SolverBuilder,
     batch::Job,
     cli::terminal::{
-        Console, Exit, Output, Run, catch_signals, open_input, source_name, unreadable, warn_of_extension, worded,
+        Console, Exit, Output, catch_signals, open_input, source_name, unreadable, warn_of_extension, worded,
     },
     formats::{BoardParser, Encoding},
 };
@@ -77,6 +82,8 @@ pub struct Context {
     builder: SolverBuilder,
     /// The files that the command reads, which no output may replace.
     inputs: Vec<PathBuf>,
+    /// Whether the run may go on with what its output and checkpoint hold.
+    is_resumed: bool,
 }
 
 /// No goal takes more text than this.
@@ -88,15 +95,15 @@ fn read_goal(text: &str, parser: BoardParser) -> Result<Goal> {
     if Goal::named(text).is_some() || !path.is_file() {
         return Ok(parser.goal(text)?);
     }
-    let mut text = String::new();
-    let read = open_input(path)
-        .and_then(|file| Encoding::default().decode(file).take(MOST_GOAL_BYTES).read_to_string(&mut text));
-    read.map_err(|cause| unreadable(path, &cause))?;
+    let text = io::read_to_string(Encoding::default().decode(open_named(path)?).take(MOST_GOAL_BYTES))?;
     parser.goal_in_file(&text).with_context(|| source_name(path))
 }
 
 impl Context {
-    pub fn new(args: CommonArgs, words: &[OsString], mut inputs: Vec<PathBuf>) -> Result<Context> {
+    pub fn new(args: CommonArgs, words: &[OsString], mut inputs: Vec<PathBuf>, is_resumed: bool) -> Result<Context> {
+        let is_a_file =
+            args.output.as_ref().is_some_and(|path| path.is_file() || !path.exists() && path != Path::new("-"));
+        ensure!(is_a_file || !is_resumed, "--resume needs a file, named with --output");
         let parse = |text: &str| read_goal(text, BoardParser::new(args.size, args.twins).blank(args.blank));
         inputs.extend(args.goal.iter().map(PathBuf::from));
         let goal = args.goal.as_deref().map_or(Ok(Goal::default()), parse).context("--goal")?;
@@ -124,6 +131,7 @@ impl Context {
             cancel,
             builder: args.resources.apply(builder)?,
             inputs,
+            is_resumed,
         })
     }
 
@@ -145,24 +153,24 @@ impl Context {
     }
 
     /// Opens `--output`, or else standard output, for results in this format.
-    pub fn open_output(&self, format: &str, run: Run) -> Result<Output> {
-        let output = Output::open(self.output.as_deref(), &self.inputs, run)?;
+    pub fn open_output(&self, format: &str) -> Result<Output> {
+        let output = Output::open(self.output.as_deref(), &self.inputs, self.is_resumed)?;
         warn_of_extension(self.output.as_deref(), format);
         Ok(output)
     }
 
     /// Opens a further output, such as a picture.
     pub fn open_beside_output(&self, path: &Path) -> Result<Output> {
-        Output::open(Some(path), &[&self.inputs[..], self.output.as_slice()].concat(), Run::Fresh)
+        Output::open(Some(path), &[&self.inputs[..], self.output.as_slice()].concat(), false)
     }
 
     /// Prints a job's note and its fault, and gives the exit status that those call for.
     pub fn remark_on(&self, job: &Job) -> Exit {
         if let Some(note) = &job.note {
-            self.console.say(&format!("note: {}", worded(note)));
+            self.say(&format!("note: {}", worded(note)));
         }
         let Some(fault) = job.fault() else { return Exit::Success };
-        self.console.say(&format!("error: {}", worded(&fault)));
+        self.say(&format!("error: {}", worded(&fault)));
         if fault.kind() == ErrorKind::Io { Exit::Failure } else { Exit::BadInput }
     }
 
@@ -171,12 +179,16 @@ impl Context {
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.cancel.load(Ordering::Relaxed)
+        self.cancel.load(Relaxed)
     }
 
-    /// `exit`, unless the work was interrupted.
-    pub fn finish(&self, exit: Exit) -> Result<Exit> {
-        Ok(exit.max(Exit::Interrupted.when(self.is_cancelled())))
+    /// The format that the extension of `--output` names, if that is one for programs.
+    pub fn format_by_extension<T: FromStr>(&self) -> Option<T> {
+        ["jsonl", "csv"].into_iter().find(|it| has_extension(self.output.as_deref(), it))?.parse().ok()
+    }
+
+    pub fn say(&self, line: &str) {
+        self.console.say(line);
     }
 }
 

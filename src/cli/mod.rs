@@ -16,8 +16,10 @@ mod help;
 
 use std::ffi::OsString;
 
-use args::{Cli, Command};
 use clap::CommandFactory;
+use itertools::Itertools;
+
+use args::{Cli, Command};
 use commands::{build_pdb, check, compare, devices, generate, inspect, manual, play, share, show, solve, tune, verify};
 use context::Context;
 use terminal::Exit;
@@ -28,24 +30,30 @@ use terminal::Exit;
 /// It is here so that a package for another language can carry the command. Unlike the rest of the library it prints,
 /// handles signals and may end the process.
 pub fn run_command(words: impl IntoIterator<Item = OsString>) -> u8 {
-    let words: Vec<OsString> = words.into_iter().collect();
+    let words = words.into_iter().collect_vec();
     crate::quieten_gpu_panics();
     let Cli { common, command } = help::parse(&words);
-    let result = Context::new(common, &words, command.inputs()).and_then(|context| match command {
-        Command::BuildPdb(args) => build_pdb::run(&args, &context),
-        Command::Solve(args) => solve::run(&args, &context),
-        Command::Show(args) => show::run(&args, &context),
-        Command::Check(args) => check::run(&args, &context),
-        Command::Generate(args) => generate::run(&args, &context),
-        Command::Play(args) => play::run(&args, &context),
-        Command::Compare(args) => compare::run(&args, &context),
-        Command::Tune(args) => tune::run(&args, &context),
-        Command::Inspect(args) => inspect::run(&args, &context),
-        Command::Verify(args) => verify::run(&args, &context),
-        Command::Share(args) => share::run(&args, &context),
-        Command::Devices(_) => devices::run(&context),
-        Command::Completions(args) => manual::completions(&args, Cli::command(), &context),
-        Command::Man(args) => manual::man(&args, Cli::command(), &context),
-    });
-    result.unwrap_or_else(|error| Exit::report(&error)).code()
+    let context = Context::new(common, &words, command.inputs(), command.is_resumed());
+    context.and_then(|context| run(&command, &context)).unwrap_or_else(|error| Exit::report(&error)).code()
+}
+
+fn run(command: &Command, context: &Context) -> anyhow::Result<Exit> {
+    use Command::*;
+    let exit = match command {
+        BuildPdb(args) => build_pdb::run(args, context),
+        Solve(args) => solve::run(args, context),
+        Show(args) => show::run(args, context),
+        Check(args) => check::run(args, context),
+        Generate(args) => generate::run(args, context),
+        Play(args) => play::run(args, context),
+        Compare(args) => compare::run(args, context),
+        Tune(args) => tune::run(args, context),
+        Inspect(args) => inspect::run(args, context),
+        Verify(args) => verify::run(args, context),
+        Share(args) => share::run(args, context),
+        Devices => devices::run(context),
+        Completions(args) => manual::completions(args, Cli::command(), context),
+        Man(args) => manual::man(args, Cli::command(), context),
+    }?;
+    Ok(exit.max(Exit::Interrupted.when(context.is_cancelled())))
 }

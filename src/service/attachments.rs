@@ -5,6 +5,7 @@ use std::{
     sync::{Arc, atomic::AtomicBool},
 };
 
+use derive_more::Debug;
 use serde_json::Value;
 
 use crate::{
@@ -16,8 +17,9 @@ use crate::{
 pub type ProgressListener = Arc<dyn Fn(&Value) + Send + Sync>;
 
 /// What goes with one call beside its JSON.
-#[derive(Default)]
+#[derive(Debug, Default)]
 #[non_exhaustive]
+#[debug("Attachments")]
 pub struct Attachments {
     /// The bytes of a file of boards. If the request has an `array_shape`, they are boards of that shape instead, with
     /// a byte for each cell.
@@ -61,15 +63,12 @@ impl OwnWork {
 }
 
 impl Attachments {
-    pub(super) fn report(&self, news: impl FnOnce() -> Value) {
-        if let Some(listener) = &self.on_progress {
-            listener(&news());
+    pub(super) fn reporter(&self) -> impl Fn(Value) + use<> {
+        let listener = self.on_progress.clone();
+        move |news| {
+            if let Some(listener) = &listener {
+                listener(&news);
+            }
         }
-    }
-}
-
-impl fmt::Debug for Attachments {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Attachments").finish_non_exhaustive()
     }
 }

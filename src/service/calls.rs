@@ -1,16 +1,20 @@
 //! What each call answers.
 
+use std::slice;
+
+use itertools::{Itertools, chain};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use taquin_core::words;
+use taquin_core::{bail, ensure, invalid, words};
 
 use super::{
     attachments::Attachments,
     input::{Boards, Puzzle, moves_on, text_of},
-    request::{Call, Entrants, Formats, Generation, Score, Writing},
+    options::*,
+    request::Request,
 };
 use crate::{
-    Adapters, Board, Error, Goal, Move, Problem, Result, Solver, Status,
+    Adapters, Board, Error, ErrorKind, Goal, Limit, Move, MovesOf, Problem, Result, Solver, Status,
     batch::{Answer, Batch, Job, Sink, Task, Wanted},
     formats::{
         AnswerFormat, AnswerWriter, ComparisonReport, ReadingHint, TableStyle, json_number, read_claims, svg,
@@ -21,21 +25,14 @@ use crate::{
     study::{Accuracy, Comparison, Entrant, Recipe},
 };
 
-/// What every call has.
-pub(super) struct Caller<'a> {
-    pub solver: &'a Solver,
-    pub puzzle: &'a Puzzle,
-    pub attachments: &'a Attachments,
-}
-
 /// Hands each answer to a function, and reports how many there have been.
-struct Each<'a, F> {
+struct Each<F, R> {
     take: F,
     answered: u64,
-    attachments: &'a Attachments,
+    report: R,
 }
 
-impl<F: FnMut(Answer) -> Result<()> + Send> Sink<Answer> for Each<'_, F> {
+impl<F: FnMut(Answer) -> Result<()> + Send, R: Fn(Value) + Send> Sink<Answer> for Each<F, R> {
     type Error = Error;
 
     fn take(&mut self, answer: Answer) -> Result<()> {
@@ -44,7 +41,7 @@ impl<F: FnMut(Answer) -> Result<()> + Send> Sink<Answer> for Each<'_, F> {
     }
 
     fn tick(&mut self) -> Result<()> {
-        self.attachments.report(|| json!({ "answered": self.answered }));
+        (self.report)(json!({ "answered": self.answered }));
         Ok(())
     }
 }
@@ -62,48 +59,43 @@ fn rows(board: &Board) -> Value {
     board.tiles().chunks(board.shape().cols()).collect()
 }
 
-fn only_task(boards: Boards, puzzle: &Puzzle) -> Result<(Job, Task)> {
-    let mut jobs = boards.jobs(puzzle)?;
-    match (jobs.next(), jobs.next()) {
-        (Some(job), None) => Ok((job.clone(), job.task?)),
-        _ => Err(Error::invalid("this call takes one board")),
-    }
-}
-
-impl Caller<'_> {
-    pub fn answer(&self, call: Call, coach: &Mutex<Option<(Problem, Coach)>>) -> Result<Value> {
+impl Request<'_> {
+    pub fn answer(&mut self, call: &str) -> Result<Value> {
         match call {
-            Call::Solve(boards, writing) => self.solve(boards, &writing),
-            Call::SolveFile(boards, writing, formats) => self.solve_file(boards, &writing, formats),
-            Call::Label(boards, wanted) => self.label(boards, wanted),
-            Call::Estimate(boards) => self.estimate(boards),
-            Call::Read(boards) => boards.jobs(self.puzzle)?.map(|job| Ok(describe(&job, task_of(&job)?))).collect(),
-            Call::Check(boards, given) => self.check(boards, &given.solution),
-            Call::Picture(boards, given, kind) => self.picture(boards, &given.solution, kind.picture.as_deref()),
-            Call::Hint(boards, given, turn) => {
-                self.hint(boards, &given.solution, turn.last_turn.unwrap_or(1), &mut coach.lock())
+            "solve" => {
+                let writing = self.take()?;
+                self.solve(writing)
             }
-            Call::Generate(generation) => self.generate(generation),
-            Call::Compare(boards, entrants) => self.compare(boards, &entrants),
-            Call::Score(score) => score.figures(),
-            Call::Devices => {
-                let Adapters { names, chosen, .. } = self.solver.adapters();
-                Ok(
-                    json!({ "in_use": chosen.as_ref().ok().map(|&at| &names[at]), "why_none": chosen.err(), "adapters": names }),
-                )
-            }
-            Call::Table => Err(Error::invalid("a table is no JSON; use pattern_values")),
+            "search_with" => self.solve(Writing::default()),
+            "solve_file" => self.solve_file(),
+            "distances" => self.label(Wanted::One),
+            "label" => self.label(Wanted::FirstMoves),
+            "estimate" => self.estimate(),
+            "read" => self.read(),
+            "check" => self.check(),
+            "picture" => self.picture(),
+            "hint" => self.hint(),
+            "generate" => self.generate(),
+            "compare" => self.compare(),
+            "score" => self.score(),
+            "devices" => self.devices(),
+            _ => bail!("there is no call `{call}`"),
         }
     }
 
-    fn each_answer(&self, boards: Boards, wanted: Wanted, take: impl FnMut(Answer) -> Result<()> + Send) -> Result<()> {
-        let mut sink = Each { take, answered: 0, attachments: self.attachments };
-        Batch::new(self.solver, wanted).solve(boards.jobs(self.puzzle)?, &mut sink)
+    fn each_answer(
+        &mut self,
+        boards: Boards,
+        wanted: Wanted,
+        take: impl FnMut(Answer) -> Result<()> + Send,
+    ) -> Result<()> {
+        let mut sink = Each { take, answered: 0, report: self.attachments.reporter() };
+        Batch::new(&self.take_solver()?, wanted).solve(boards.jobs, &mut sink)
     }
 
     /// A value for each answer. A bad board ends the work.
     fn values(
-        &self,
+        &mut self,
         boards: Boards,
         wanted: Wanted,
         value: impl Fn(&Answer, &Task) -> Result<Value> + Sync,
@@ -116,8 +108,20 @@ impl Caller<'_> {
         Ok(values.into())
     }
 
+    fn devices(&mut self) -> Result<Value> {
+        let Adapters { names, chosen, .. } = self.take_solver()?.adapters();
+        Ok(json!({ "in_use": chosen.as_ref().ok().map(|&at| &names[at]), "why_none": chosen.err(), "adapters": names }))
+    }
+
+    fn read(&mut self) -> Result<Value> {
+        let jobs = self.take_boards()?.jobs;
+        self.refuse_the_rest()?;
+        jobs.map(|job| Ok(describe(&job, task_of(&job)?))).collect()
+    }
+
     /// The records of JSON Lines, with the numbers of the tiles that slide.
-    fn solve(&self, boards: Boards, writing: &Writing) -> Result<Value> {
+    fn solve(&mut self, writing: Writing) -> Result<Value> {
+        let boards = self.take_boards()?;
         let writer = writing.writer(AnswerFormat::Jsonl, boards.moves_of)?;
         self.values(boards, writing.wanted()?, |answer, task| {
             let mut record = writer.record(answer);
@@ -127,7 +131,11 @@ impl Caller<'_> {
     }
 
     /// What the command would write and say, in which a bad board is a record like any other.
-    fn solve_file(&self, boards: Boards, writing: &Writing, formats: Formats) -> Result<Value> {
+    fn solve_file(&mut self) -> Result<Value> {
+        let boards = self.take_boards()?;
+        let writing: Writing = self.take()?;
+        let formats: Formats = self.take()?;
+        let report = self.attachments.reporter();
         let writer = |format| writing.writer(format, boards.moves_of);
         let mut reporters: Vec<AnswerWriter> =
             formats.progress_formats.into_iter().map(writer).collect::<Result<_>>()?;
@@ -139,21 +147,14 @@ impl Caller<'_> {
         self.each_answer(boards, writing.wanted()?, |answer| {
             let job = &answer.job;
             text += &writer.next_text(&answer);
-            let error = job.fault().map(|fault| fault.to_string());
-            let contradiction = answer.contradiction();
-            let said: Vec<String> = job
-                .note
-                .iter()
-                .map(ToString::to_string)
-                .chain(contradiction.map(|it| format!("{}: {it}", job.place())))
-                .collect();
+            let contradiction = answer.contradiction().map(|it| format!("{}: {it}", job.place()));
+            let said = chain(job.note.as_ref().map(Error::to_string), contradiction).collect_vec();
             if !reporters.is_empty() {
                 let texts: Value = reporters.iter_mut().map(|it| (it.format().name(), it.next_text(&answer))).collect();
-                self.attachments
-                    .report(|| json!({ "texts": texts, "record": writer.record(&answer), "warnings": said }));
+                report(json!({ "texts": texts, "record": writer.record(&answer), "warnings": said }));
             }
-            errors.extend(error);
-            warnings.extend(said.into_iter().chain(hint.add(job)));
+            errors.extend(job.fault().map(|fault| fault.to_string()));
+            warnings.extend(chain(said, hint.add(job)));
             Ok(())
         })?;
         warnings.extend(hint.finish());
@@ -164,7 +165,8 @@ impl Caller<'_> {
     }
 
     /// Each board's distance, which is -1 if it is unsolvable, and the letters of its optimal first moves.
-    fn label(&self, boards: Boards, wanted: Wanted) -> Result<Value> {
+    fn label(&mut self, wanted: Wanted) -> Result<Value> {
+        let boards = self.take_boards()?;
         let moves_of = boards.moves_of;
         self.values(boards, wanted, |Answer { outcome, first_moves, .. }, _| {
             match (outcome.status(), outcome.limit()) {
@@ -173,65 +175,67 @@ impl Caller<'_> {
                     outcome.cost().map(json_number),
                     moves_of.letters(first_moves.as_deref().unwrap_or_default())
                 ])),
-                (_, Some(crate::Limit::Cancelled)) => Err(Error::cancelled()),
+                (_, Some(Limit::Cancelled)) => Err(Error::cancelled()),
                 _ => Err(Error::new(
-                    crate::ErrorKind::OutOfTime,
+                    ErrorKind::OutOfTime,
                     "the search ended before its proof, so there is no label; solving gives the bounds",
                 )),
             }
         })
     }
 
-    fn estimate(&self, boards: Boards) -> Result<Value> {
+    fn estimate(&mut self) -> Result<Value> {
+        let jobs = self.take_boards()?.jobs;
+        let solver = &self.take_solver()?;
         let estimate = |job: Job, _: &_| {
             let task = task_of(&job)?;
             if task.problem.is_solvable() {
-                task.search(self.solver).cost_estimate().map(json_number)
+                task.search(solver).cost_estimate().map(json_number)
             } else {
                 Ok(json!(-1))
             }
         };
         let mut values = Vec::new();
-        self.solver.in_order(boards.jobs(self.puzzle)?, estimate, &mut values)?;
+        solver.in_order(jobs, estimate, &mut values)?;
         Ok(values.into())
     }
 
-    /// The solution is read as the command reads a file of one.
-    fn check(&self, boards: Boards, solution: &Value) -> Result<Value> {
+    /// The request's one board, its solution, and whose direction the letters of that give.
+    fn take_attempt(&mut self) -> Result<(Job, Problem, Value, MovesOf)> {
+        let boards = self.take_boards()?;
         let moves_of = boards.moves_of;
-        let (job, _) = only_task(boards, self.puzzle)?;
-        let text = text_of(solution).filter(|text| !text.trim().is_empty()).unwrap_or("-".into());
-        let claims = read_claims(&text, "solution", moves_of, std::slice::from_ref(&job));
-        Ok(verdict_json(&Judge::new(self.solver).verdict(&job, claims.get(&1))?, moves_of))
+        let (job, task) = boards.only_task()?;
+        Ok((job, task.problem, self.take::<Solution>()?.solution, moves_of))
     }
 
-    fn generate(&self, generation: Generation) -> Result<Value> {
-        let Generation {
-            number: count,
-            seed,
-            walk,
-            length,
-            per_length,
-            unsolvable: is_unsolvable,
-            distinct: is_distinct,
-        } = generation;
+    /// The solution is read as the command reads a file of one.
+    fn check(&mut self) -> Result<Value> {
+        let (job, _, solution, moves_of) = self.take_attempt()?;
+        let solver = &self.take_solver()?;
+        let text = text_of(&solution).filter(|text| !text.trim().is_empty()).unwrap_or("-".into());
+        let claims = read_claims(&text, "solution", moves_of, slice::from_ref(&job));
+        Ok(verdict_json(&Judge::new(solver).verdict(&job, claims.get(&1))?, moves_of))
+    }
+
+    fn generate(&mut self) -> Result<Value> {
+        let Generation { number: count, seed, walk, length, per_length, unsolvable, distinct } = self.take()?;
+        let solver = &self.take_solver()?;
         let length =
             text_of(&length).map(|text| text.trim_matches(['[', ']']).replace(',', "-").parse()).transpose()?;
         let shape = self.puzzle.shape_or_usual()?;
-        let time_limit = self.solver.limits().time;
-        let recipe = Recipe { count, walk, length, per_length, is_unsolvable, is_distinct, time_limit };
-        recipe.boards(shape, seed.unwrap_or_default(), self.solver, &|_| {})?.map(|made| Ok(rows(&made?.0))).collect()
+        let recipe = Recipe { count, walk, length, per_length, unsolvable, distinct };
+        recipe.boards(shape, seed.unwrap_or_default(), solver, &|_| {})?.map(|made| Ok(rows(&made?.0))).collect()
     }
 
-    fn compare(&self, boards: Boards, Entrants { heuristics, labels, weights }: &Entrants) -> Result<Value> {
-        let jobs: Vec<Job> = boards.jobs(self.puzzle)?.collect();
+    fn compare(&mut self) -> Result<Value> {
+        let jobs = self.take_boards()?.jobs.collect_vec();
+        let Entrants { heuristics, labels, weights } = &self.take()?;
+        let solver = self.take_solver()?;
         jobs.iter().try_for_each(|job| task_of(job).map(drop))?;
-        if !jobs.iter().any(|job| job.solvable_task().is_some()) {
-            return Err(Error::invalid("no board can reach the goal"));
-        }
+        ensure!(jobs.iter().any(|job| job.solvable_task().is_some()), "no board can reach the goal");
         // The caller answers its functions one at a time, and no entrant's clock should run while it waits for that.
         let has_functions = self.attachments.entrants.iter().any(|own| own.guide.is_some() || own.priority.is_some());
-        let builder = self.solver.to_builder().threads(if has_functions { 1 } else { self.solver.threads() });
+        let builder = solver.to_builder().threads(if has_functions { 1 } else { solver.threads() });
         let mut entrants = Vec::new();
         for (place, text) in heuristics.iter().enumerate() {
             let own = self.attachments.entrants.get(place).cloned().unwrap_or_default();
@@ -246,57 +250,44 @@ impl Caller<'_> {
         let comparison = Comparison::run(&entrants, &jobs, true, &mut rows)?;
         let report = ComparisonReport::new(&entrants, 0, heuristics);
         let mut answer = json!({ "rows": rows.iter().map(|row| report.record(row)).collect::<Value>() });
-        for &style in TableStyle::ALL.iter() {
+        for &style in TableStyle::ALL {
             answer[style.name()] = report.tables(&comparison, style).into();
         }
         Ok(answer)
     }
 
-    fn picture(&self, boards: Boards, solution: &Value, kind: Option<&str>) -> Result<Value> {
-        let moves_of = boards.moves_of;
-        let problem = only_task(boards, self.puzzle)?.1.problem;
-        let moves = moves_on(problem.board(), solution, moves_of)?;
-        let kind = words::named(kind.unwrap_or("board"), &["board", "animation", "strip"], |name| name);
-        Ok(Value::String(match kind.map_err(|error| error.at("picture"))? {
-            "board" => svg::problem(&problem),
-            "animation" => svg::problem_animation(&problem, &moves)?,
-            _ => svg::problem_strip(&problem, &moves)?,
-        }))
+    fn picture(&mut self) -> Result<Value> {
+        let (_, problem, solution, moves_of) = self.take_attempt()?;
+        let Drawing { picture } = self.take()?;
+        self.refuse_the_rest()?;
+        Ok(picture.draw(&problem, &moves_on(problem.board(), &solution, moves_of)?)?.into())
     }
 
     /// The coach's advice for a game that began at the board, and whose moves so far are the `solution`.
-    fn hint(
-        &self,
-        boards: Boards,
-        solution: &Value,
-        last_turn: usize,
-        kept: &mut Option<(Problem, Coach)>,
-    ) -> Result<Value> {
-        let moves_of = boards.moves_of;
-        let problem = only_task(boards, self.puzzle)?.1.problem;
-        if !problem.is_solvable() {
-            return Err(Error::invalid(format!("this board is unsolvable: {}", problem.solvability())));
-        }
+    fn hint(&mut self) -> Result<Value> {
+        let (_, problem, solution, moves_of) = self.take_attempt()?;
+        let LastTurn { last_turn } = self.take()?;
+        let solver = &self.take_solver()?;
+        let mut kept = self.service.coach.lock();
+        ensure!(problem.is_solvable(), "this board is unsolvable: {}", problem.solvability());
         kept.take_if(|(known, _)| known.rules() != problem.rules() || known.cost() != problem.cost());
         let coach = &mut kept.get_or_insert_with(|| (problem.clone(), Coach::default())).1;
         let mut game = Game::new(problem.clone());
-        let path = moves_on(problem.board(), solution, moves_of)?;
+        let path = moves_on(problem.board(), &solution, moves_of)?;
         problem.board().after(&path)?;
-        let (earlier, last) = path.split_at(path.len().saturating_sub(last_turn));
-        for &step in earlier.iter() {
+        let (earlier, last) = path.split_at(path.len().saturating_sub(last_turn.unwrap_or(1)));
+        for &step in earlier {
             game.slide(step);
         }
         game.take_turn(last.to_vec());
         for _ in 0..Coach::MOST_WANTED {
             let Some((board, known)) = coach.wanted(&game) else { break };
             let here = problem.restarted_at(&board)?;
-            coach.learn(&here, &Coach::search(self.solver, &here, known.as_deref()).solve()?);
+            coach.learn(&here, &Coach::search(solver, &here, known.as_deref()).solve()?);
         }
         let described = |advice: Advice| {
-            let turn: Vec<Move> = advice.next.iter().flat_map(|&step| vec![step; advice.run]).collect();
-            let cost = json_number(advice.cost);
-            let lower_bound = json_number(advice.lower_bound);
-            json!({ "next": moves_of.letters(&turn), "cost": cost, "lower_bound": lower_bound, "proved": advice.is_proved() })
+            let turn = advice.next.map_or(Vec::new(), |step| vec![step; advice.run]);
+            json!({ "next": moves_of.letters(&turn), "cost": json_number(advice.cost), "lower_bound": json_number(advice.lower_bound), "proved": advice.is_proved() })
         };
         let now = coach.advice_in(&game).map(described);
         let start = coach.advice(game.start()).map(described);
@@ -304,16 +295,11 @@ impl Caller<'_> {
             json!({ "now": now, "start": start, "spent": json_number(game.cost()), "lost": coach.lost_by_last_turn(&game).map(json_number) }),
         )
     }
-}
-
-impl Score {
-    fn figures(self) -> Result<Value> {
-        let Score { values, distances } = self;
-        if values.len() != distances.len() {
-            return Err(Error::invalid(format!("there are {} values for {} boards", values.len(), distances.len())));
-        }
-        let pairs: Vec<(f64, f64)> =
-            values.into_iter().zip(distances).filter(|&(_, distance)| distance >= 0.0).collect();
+    fn score(&mut self) -> Result<Value> {
+        let Score { values, distances } = self.take()?;
+        self.refuse_the_rest()?;
+        ensure!(values.len() == distances.len(), "there are {} values for {} boards", values.len(), distances.len());
+        let pairs = values.into_iter().zip(distances).filter(|&(_, distance)| distance >= 0.0).collect_vec();
         Ok(json!({ "overall": Accuracy::of(&pairs), "by_depth": Accuracy::by_depth(&pairs) }))
     }
 }
@@ -328,7 +314,7 @@ fn describe(job: &Job, task: &Task) -> Value {
         "length": task.claimed_length,
         "solvable": problem.is_solvable(),
         "reason": problem.solvability(),
-        "classes": board.tiles().iter().map(|&tile| problem.class_of(tile)).collect::<Vec<_>>(),
+        "classes": board.tiles().iter().map(|&tile| problem.class_of(tile)).collect_vec(),
         "wanted": problem.rules().wanted,
     })
 }

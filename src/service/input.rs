@@ -7,22 +7,24 @@ use std::{
     path::PathBuf,
 };
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use taquin_core::{take_options, words};
+use taquin_core::{At, OrCannot, bail, invalid, take_options, words};
 
+use super::options::{Directions, FileOptions};
 use crate::{
     Board, Cost, Error, Goal, Move, MovesOf, Result, Shape,
     batch::{Job, Task, Tasks},
-    formats::{BoardParser, BoardReader, LineLayout},
+    formats::{BoardParser, BoardReader, LineLayout, ReaderOptions},
 };
 
-pub(super) type Jobs = Box<dyn Iterator<Item = Job> + Send>;
+pub type Jobs = Box<dyn Iterator<Item = Job> + Send>;
 
 /// Each of a goal, a cost and a size may be text or a list.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
-pub(super) struct Puzzle {
+pub struct Puzzle {
     goal: Value,
     cost: Value,
     metric: Option<String>,
@@ -32,7 +34,7 @@ pub(super) struct Puzzle {
 }
 
 /// Text as it is, and any other value as JSON, which the readers take too.
-pub(super) fn text_of(value: &Value) -> Option<String> {
+pub fn text_of(value: &Value) -> Option<String> {
     match value {
         Value::Null => None,
         Value::String(text) => Some(text.clone()),
@@ -48,7 +50,7 @@ impl Puzzle {
     pub fn goal(&self) -> Result<Goal> {
         let parser = BoardParser::new(self.size()?, self.twins).blank(self.blank);
         // In a list, an open cell is the text `?`.
-        text_of(&self.goal).map_or(Ok(Goal::default()), |text| parser.goal(&text).map_err(|error| error.at("goal")))
+        text_of(&self.goal).map_or(Ok(Goal::default()), |text| parser.goal(&text).at("goal"))
     }
 
     /// From the size or the goal, if either gives one.
@@ -67,120 +69,107 @@ impl Puzzle {
 
     /// `None` unless a metric or a cost is given.
     pub fn cost(&self) -> Result<Option<Cost>> {
-        let metric = self.metric.as_ref().map(|text| words::named(text, &["stm", "mtm"], |name| name)?.parse::<Cost>());
+        let metric = self.metric.as_ref().map(|text| words::named(text, &["stm", "mtm"])?.parse::<Cost>());
         let cost = text_of(&self.cost).map(|text| text.trim_matches(['[', ']']).parse::<Cost>());
-        Cost::either(metric.transpose().map_err(|it| it.at("metric"))?, cost.transpose().map_err(|it| it.at("cost"))?)
+        Cost::either(metric.transpose().at("metric")?, cost.transpose().at("cost")?)
     }
 }
 
-#[derive(Default, Deserialize, Serialize)]
-#[serde(default)]
-struct FileOptions {
-    /// The file is at this path, or else it is the request's data.
-    path: Option<PathBuf>,
-    name: Option<String>,
-    pairs: bool,
-    layout: Vec<LineLayout>,
-    encoding: Option<String>,
-}
-
-enum Source {
-    /// Each is text, a list of rows, a flat list, or what `read` gives.
-    Values(Vec<Value>),
-    /// Boards with a byte for each cell, and the rows and columns of each, or just its cells.
-    Array(Vec<u8>, Vec<usize>),
-    File(Box<dyn Read + Send>, FileOptions),
-}
-
-pub(super) struct Boards {
-    source: Source,
+/// A request's boards, which are read as they are asked for, and whose direction its letters give.
+pub struct Boards {
+    pub jobs: Jobs,
     pub moves_of: MovesOf,
-    known_solution: Value,
 }
 
 impl Boards {
     /// Takes the boards and their options out of a request. Any `data` is an array if there is an `array_shape`.
-    pub fn take(fields: &mut Map<String, Value>, data: Option<Vec<u8>>, takes_solution: bool) -> Result<Boards> {
-        let source = match (fields.shift_remove("boards"), fields.shift_remove("array_shape"), data) {
-            (Some(Value::Array(rows)), None, None) if are_rows_of_one_board(&rows) => Source::Values(vec![rows.into()]),
-            (Some(Value::Array(boards)), None, None) => Source::Values(boards),
-            (None, Some(shape), Some(data)) => Source::Array(data, Deserialize::deserialize(shape).unwrap_or_default()),
-            (None, None, data) => {
-                let options: FileOptions = take_options(fields)?;
-                match (&options.path, data) {
-                    (None, Some(data)) => Source::File(Box::new(Cursor::new(data)), options),
-                    (Some(path), None) => Source::File(
-                        Box::new(File::open(path).map_err(|cause| Error::io("read", path, &cause))?),
-                        options,
-                    ),
-                    _ => return Err(Error::invalid("give a list of `boards`, a `path`, or a file's bytes")),
-                }
+    pub fn take(
+        fields: &mut Map<String, Value>,
+        data: Option<Vec<u8>>,
+        takes_solution: bool,
+        puzzle: &Puzzle,
+    ) -> Result<Boards> {
+        let Directions { moves: moves_of } = take_options(fields)?;
+        let mut jobs = match (fields.shift_remove("boards"), fields.shift_remove("array_shape"), data) {
+            (Some(Value::Array(rows)), None, None) if are_rows_of_one_board(&rows) => {
+                puzzle.listed(vec![rows.into()])?
             }
-            _ => return Err(Error::invalid("`boards` must be a list, and cannot go with a file or an array")),
+            (Some(Value::Array(boards)), None, None) => puzzle.listed(boards)?,
+            (None, Some(sides), Some(tiles)) => puzzle.in_array(tiles, &Vec::deserialize(sides).unwrap_or_default())?,
+            (None, None, data) => puzzle.in_file(data, take_options(fields)?, moves_of)?,
+            _ => bail!("`boards` must be a list, and cannot go with a file or an array"),
         };
-        let moves = fields.shift_remove("moves").and_then(|moves| text_of(&moves));
-        let moves_of = moves.map(|text| words::named(&text, MovesOf::ALL, MovesOf::name).map_err(|it| it.at("moves")));
-        let known_solution =
-            takes_solution.then(|| fields.shift_remove("known_solution")).flatten().unwrap_or_default();
-        Ok(Boards { source, moves_of: moves_of.transpose()?.unwrap_or_default(), known_solution })
+        if takes_solution && let Some(known) = fields.shift_remove("known_solution") {
+            jobs = Box::new(jobs.map(move |mut job| {
+                job.task = job.task.and_then(|mut task| {
+                    task.known_solution = Some(moves_on(task.board(), &known, moves_of)?);
+                    Ok(task)
+                });
+                job
+            }));
+        }
+        Ok(Boards { jobs, moves_of })
     }
 
-    /// The jobs, which are read as they are asked for.
-    pub fn jobs(self, puzzle: &Puzzle) -> Result<Jobs> {
-        let (goal, cost, Boards { source, moves_of, known_solution }) = (puzzle.goal()?, puzzle.cost()?, self);
-        let parser = BoardParser::new(puzzle.shape()?, puzzle.twins).blank(puzzle.blank);
-        let job = |index: u64, name: Option<&str>, task: Result<Task>| {
+    pub fn only_task(self) -> Result<(Job, Task)> {
+        let job = self.jobs.exactly_one().map_err(|_| invalid!("this call takes one board"))?;
+        Ok((job.clone(), job.task?))
+    }
+}
+
+impl Puzzle {
+    fn parser(&self) -> Result<BoardParser> {
+        Ok(BoardParser::new(self.shape()?, self.twins).blank(self.blank))
+    }
+
+    fn in_file(&self, data: Option<Vec<u8>>, options: FileOptions, moves_of: MovesOf) -> Result<Jobs> {
+        let FileOptions { path, name, pairs, layout, encoding } = options;
+        let input: Box<dyn Read + Send> = match (&path, data) {
+            (None, Some(data)) => Box::new(Cursor::new(data)),
+            (Some(path), None) => Box::new(File::open(path).or_cannot("read", path)?),
+            _ => bail!("give a list of `boards`, a `path`, or a file's bytes"),
+        };
+        let encoding = encoding.as_deref().map(str::parse).transpose()?.unwrap_or_default();
+        let name = name.or(path.map(|path| path.display().to_string())).unwrap_or("input".into());
+        let options = ReaderOptions { parser: self.parser()?, in_pairs: pairs, layouts: layout, moves_of };
+        Ok(Box::new(options.reader(input, encoding).jobs(&name, self.goal()?, self.cost()?)))
+    }
+
+    /// Each value is text, a list of rows, a flat list, or what `read` gives.
+    fn listed(&self, values: Vec<Value>) -> Result<Jobs> {
+        let parser = self.parser()?;
+        let goal = self.goal()?;
+        let cost = self.cost()?.unwrap_or_default();
+        let mut tasks = Tasks::default();
+        Ok(Box::new((1..).zip(values).map(move |(index, value)| {
+            let board = parser.whole_board(&text_of(value.get("board").unwrap_or(&value)).unwrap_or_default());
+            let task = board.and_then(|board| match text_of(&value["goal"]) {
+                Some(own_goal) => Task::new(&board, &parser.goal(&own_goal)?, &cost),
+                None => tasks.next(board, &goal, &cost),
+            });
             let mut job = Job::read_at(index, "".into(), index, task);
-            job.name = name.map(str::to_owned);
+            job.name = value["name"].as_str().map(str::to_owned);
             job
+        })))
+    }
+
+    /// `tiles` has a byte for each cell. `sides` are the rows and columns of a board, or just its cells.
+    fn in_array(&self, tiles: Vec<u8>, sides: &[usize]) -> Result<Jobs> {
+        let shape = match (sides, self.shape()?) {
+            (&[rows, cols], _) => Shape::new(rows, cols)?,
+            (&[cells], Some(shape)) => shape.check_cells(cells).map(|()| shape)?,
+            (&[cells], None) => {
+                Shape::square(cells).ok_or(invalid!("{cells} values make no square board, so give the size"))?
+            }
+            _ => bail!("array_shape is one or two numbers"),
         };
-        let jobs: Jobs = match source {
-            Source::File(input, FileOptions { path, name, pairs, layout, encoding }) => {
-                let encoding = encoding.as_deref().map(str::parse).transpose()?.unwrap_or_default();
-                let mut reader = parser.apply(BoardReader::with_encoding(input, encoding)).moves_of(moves_of);
-                reader = layout.into_iter().fold(reader, BoardReader::layout);
-                let name = name.or(path.map(|path| path.display().to_string())).unwrap_or("input".into());
-                Box::new(if pairs { reader.in_pairs() } else { reader }.jobs(&name, goal, cost))
-            }
-            Source::Values(values) => {
-                let cost = cost.unwrap_or_default();
-                let mut tasks = Tasks::default();
-                Box::new((1..).zip(values).map(move |(index, value)| {
-                    let task = parser
-                        .whole_board(&text_of(value.get("board").unwrap_or(&value)).unwrap_or_default())
-                        .and_then(|board| match text_of(&value["goal"]) {
-                            Some(own_goal) => Task::new(&board, &parser.goal(&own_goal)?, &cost),
-                            None => tasks.next(board, &goal, &cost),
-                        });
-                    job(index, value["name"].as_str(), task)
-                }))
-            }
-            Source::Array(tiles, sides) => {
-                let shape = match (&sides[..], puzzle.shape()?) {
-                    (&[rows, cols], _) => Shape::new(rows, cols)?,
-                    (&[cells], Some(shape)) => shape.check_cells(cells).map(|()| shape)?,
-                    (&[cells], None) => Shape::square(cells).ok_or_else(|| {
-                        Error::invalid(format!("{cells} values make no square board, so give the size"))
-                    })?,
-                    _ => return Err(Error::invalid("array_shape is one or two numbers")),
-                };
-                let cost = cost.unwrap_or_default();
-                let mut tasks = Tasks::default();
-                let count = tiles.len() / shape.cells();
-                Box::new((1..).zip(0..count).map(move |(index, at)| {
-                    let board = parser.board_of_tiles(shape, &tiles[at * shape.cells()..][..shape.cells()]);
-                    job(index, None, board.and_then(|board| tasks.next(board, &goal, &cost)))
-                }))
-            }
-        };
-        Ok(Box::new(jobs.map(move |mut job| {
-            if let (Ok(task), false) = (&mut job.task, known_solution.is_null()) {
-                match moves_on(task.board(), &known_solution, moves_of) {
-                    Ok(moves) => task.known_solution = Some(moves),
-                    Err(fault) => job.task = Err(fault),
-                }
-            }
-            job
+        let parser = self.parser()?;
+        let goal = self.goal()?;
+        let cost = self.cost()?.unwrap_or_default();
+        let mut tasks = Tasks::default();
+        Ok(Box::new((1..).zip(0..tiles.len() / shape.cells()).map(move |(index, at)| {
+            let board = parser.board_of_tiles(shape, &tiles[at * shape.cells()..][..shape.cells()]);
+            Job::read_at(index, "".into(), index, board.and_then(|board| tasks.next(board, &goal, &cost)))
         })))
     }
 }
@@ -195,16 +184,13 @@ fn are_rows_of_one_board(lists: &[Value]) -> bool {
 }
 
 /// The blank's moves, from letters or from the numbers of the tiles that slide.
-pub(super) fn moves_on(board: &Board, written: &Value, moves_of: MovesOf) -> Result<Vec<Move>> {
+pub fn moves_on(board: &Board, written: &Value, moves_of: MovesOf) -> Result<Vec<Move>> {
     let Ok(tiles) = Vec::<u64>::deserialize(written) else {
         return moves_of.parse(&text_of(written).unwrap_or_default());
     };
     let mut board = board.clone();
     let slide = |tile: u64| {
-        let step = board
-            .moves_of_tile(tile)
-            .next()
-            .ok_or_else(|| Error::invalid(format!("tile {tile} is not beside the blank")))?;
+        let step = board.moves_of_tile(tile).next().ok_or_else(|| invalid!("tile {tile} is not beside the blank"))?;
         board.slide(step);
         Ok(step)
     };

@@ -4,6 +4,7 @@ mod attachments;
 mod calls;
 mod front;
 mod input;
+mod options;
 mod request;
 
 pub use attachments::{Attachments, OwnWork};

@@ -1,190 +1,126 @@
-//! A request: which call it makes, and the options that this call takes. Any other option is refused by name.
+//! A request, which its call takes apart option by option. Any option that is left over is refused by name.
 
-use std::path::PathBuf;
+use std::{
+    io::{BufWriter, Write},
+    path::Path,
+};
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
-use taquin_core::{ResourceOptions, in_range, take_options};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Map, Value, json};
+use taquin_core::{OrCannot, bail, in_range, invalid, take_options};
 
 use super::{
-    OwnWork,
+    Attachments, Service,
     input::{Boards, Puzzle},
+    options::{Guiding, SolverOptions, Tracing},
 };
 use crate::{
-    Error, MovesOf, Notation, Options, Result, Solver, SolverBuilder,
-    batch::Wanted,
-    formats::{AnswerFormat, AnswerWriter},
+    MovesOf, Result, Solver, SolverBuilder, TableEvent,
+    formats::{OutputFile, Trace},
     study::{guided_a_star, prioritised_a_star},
 };
 
 const USUAL_BATCH: usize = 100;
 
-pub(super) enum Call {
-    Solve(Boards, Writing),
-    SolveFile(Boards, Writing, Formats),
-    /// Distances, with the optimal first moves if those are wanted.
-    Label(Boards, Wanted),
-    Estimate(Boards),
-    Read(Boards),
-    Check(Boards, Solution),
-    Picture(Boards, Solution, Picture),
-    Hint(Boards, Solution, LastTurn),
-    Generate(Generation),
-    Compare(Boards, Entrants),
-    Score(Score),
-    Devices,
-    /// What [`Service::pattern_values`](super::Service::pattern_values) asks.
-    Table,
-}
-
-pub(super) struct Request {
-    pub call: Call,
+pub struct Request<'a> {
+    pub service: &'a Service,
+    name: &'a str,
+    /// The options that have not been taken yet.
+    fields: Map<String, Value>,
     pub puzzle: Puzzle,
-    pub solver: SolverOptions,
-    /// A file for the expansions of the call's searches.
-    pub tracing: Tracing,
-    /// For `search_with`.
-    pub guiding: Option<Guiding>,
+    pub attachments: Attachments,
+    pub trace: Trace,
 }
 
-/// The options that a solver is built with, beside its puzzle.
-#[derive(Default, Deserialize, Serialize)]
-#[serde(default)]
-pub(super) struct SolverOptions {
-    pub heuristic: Option<String>,
-    #[serde(flatten)]
-    resources: ResourceOptions,
-    #[serde(flatten)]
-    pub search: Options,
-}
-
-/// Declares the groups of options that only some calls take.
-macro_rules! options {
-    ($($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $kind:ty),* $(,)? })*) => {$(
-        $(#[$doc])*
-        #[derive(Default, Deserialize, Serialize)]
-        #[serde(default)]
-        pub(super) struct $name { $($(#[$field_doc])* pub $field: $kind),* }
-    )*};
-}
-
-options! {
-    Writing { notation: Option<Notation>, all: bool, count: bool, max_solutions: Option<usize>, optimal_moves: bool }
-    Formats {
-        format: Option<AnswerFormat>,
-        /// The formats in which each answer is reported as it comes.
-        progress_formats: Vec<AnswerFormat>,
-    }
-    Solution { solution: Value }
-    LastTurn {
-        /// How many of the last moves were made as one, and are to be judged together.
-        last_turn: Option<usize>,
-    }
-    Picture { picture: Option<String> }
-    Generation {
-        number: Option<u64>,
-        seed: Option<u64>,
-        walk: Option<u32>,
-        length: Value,
-        per_length: Option<u64>,
-        unsolvable: bool,
-        distinct: bool,
-    }
-    Entrants {
-        /// Each is as `compare` takes it.
-        heuristics: Vec<String>,
-        /// In the same order. An entrant without one is called by its text.
-        labels: Vec<Option<String>>,
-        /// Each entrant is run at each of these.
-        weights: Vec<f64>,
-    }
-    Score { values: Vec<f64>, distances: Vec<f64> }
-    Guiding { weight: Option<f64>, batch: Option<usize> }
-    Tracing { trace: Option<PathBuf>, trace_limit: Option<f64> }
-}
-
-impl Request {
-    /// `data` is a file or an array of boards, which the request describes.
-    pub fn parse(name: &str, json: &str, data: Option<Vec<u8>>) -> Result<Request> {
-        let fields: &mut Map<String, Value> =
-            &mut serde_json::from_str(json).map_err(|_| Error::invalid("a request must be a JSON object"))?;
+impl<'a> Request<'a> {
+    pub fn new(service: &'a Service, name: &'a str, json: &str, attachments: Attachments) -> Result<Self> {
+        let mut fields: Map<String, Value> =
+            serde_json::from_str(json).map_err(|_| invalid!("a request must be a JSON object"))?;
         fields.retain(|_, value| !value.is_null());
-        let boards = |fields: &mut Map<_, _>, takes_solution| Boards::take(fields, data, takes_solution);
-        let call = match name {
-            "solve" => Call::Solve(boards(fields, true)?, take_options(fields)?),
-            "solve_file" => Call::SolveFile(boards(fields, true)?, take_options(fields)?, take_options(fields)?),
-            "distances" => Call::Label(boards(fields, true)?, Wanted::One),
-            "label" => Call::Label(boards(fields, true)?, Wanted::FirstMoves),
-            "estimate" => Call::Estimate(boards(fields, false)?),
-            "read" => Call::Read(boards(fields, false)?),
-            "check" => Call::Check(boards(fields, false)?, take_options(fields)?),
-            "picture" => Call::Picture(boards(fields, false)?, take_options(fields)?, take_options(fields)?),
-            "hint" => Call::Hint(boards(fields, false)?, take_options(fields)?, take_options(fields)?),
-            "generate" => Call::Generate(take_options(fields)?),
-            "compare" => Call::Compare(boards(fields, false)?, take_options(fields)?),
-            "score" => Call::Score(take_options(fields)?),
-            "devices" => Call::Devices,
-            "table" => Call::Table,
-            "search_with" => Call::Solve(boards(fields, false)?, Writing::default()),
-            _ => return Err(Error::invalid(format!("there is no call `{name}`"))),
-        };
-        let searches = !matches!(call, Call::Read(_) | Call::Picture(..) | Call::Score(_));
-        let is_traced = matches!(call, Call::Solve(..) | Call::SolveFile(..) | Call::Compare(..));
-        let request = Request {
-            guiding: (name == "search_with").then(|| take_options(fields)).transpose()?,
-            puzzle: if matches!(call, Call::Score(_)) { Puzzle::default() } else { take_options(fields)? },
-            solver: if searches { take_options(fields)? } else { SolverOptions::default() },
-            tracing: if is_traced { take_options(fields)? } else { Tracing::default() },
-            call,
-        };
-        match fields.keys().next() {
-            Some(option) => Err(Error::invalid(format!("there is no option `{option}` for {name}"))),
-            None => Ok(request),
+        let puzzle = if name == "score" { Puzzle::default() } else { take_options(&mut fields)? };
+        Ok(Request { service, name, fields, puzzle, attachments, trace: Trace::default() })
+    }
+
+    pub fn take<T: Default + Serialize + DeserializeOwned>(&mut self) -> Result<T> {
+        take_options(&mut self.fields)
+    }
+
+    pub fn take_boards(&mut self) -> Result<Boards> {
+        let takes_solution = ["solve", "solve_file", "distances", "label"].contains(&self.name);
+        Boards::take(&mut self.fields, self.attachments.data.take(), takes_solution, &self.puzzle)
+    }
+
+    /// Call it once every option is taken, and before any work.
+    pub fn refuse_the_rest(&self) -> Result<()> {
+        match self.fields.keys().next() {
+            Some(option) => bail!("there is no option `{option}` for {}", self.name),
+            None => Ok(()),
         }
     }
 
-    pub fn builder(&self, own: &OwnWork) -> Result<SolverBuilder> {
-        let SolverOptions { heuristic, resources, search } = &self.solver;
-        let usual = if self.guiding.is_some() { "zero" } else { "default" };
+    /// Takes the options of a search, and [refuses the rest](Self::refuse_the_rest).
+    pub fn take_solver(&mut self) -> Result<Solver> {
+        let guiding: Option<Guiding> = (self.name == "search_with").then(|| self.take()).transpose()?;
+        let is_traced = ["solve", "solve_file", "compare", "search_with"].contains(&self.name);
+        let tracing: Tracing = if is_traced { self.take()? } else { Tracing::default() };
+        let options: SolverOptions = self.take()?;
+        self.refuse_the_rest()?;
+
+        let own = self.attachments.own.clone();
+        let name = options.heuristic.as_deref().unwrap_or(if guiding.is_some() { "zero" } else { "default" });
         let builder = Solver::builder()
             .goal(self.puzzle.goal()?)
             .cost(self.puzzle.cost()?.unwrap_or_default())
-            .heuristic(own.heuristic.clone().map_or_else(|| heuristic.as_deref().unwrap_or(usual).parse(), Ok)?);
-        search.apply(resources.apply(builder)?)
-    }
+            .heuristic(own.heuristic.map_or_else(|| name.parse(), Ok)?);
+        let builder = options.search.apply(options.resources.apply(builder)?)?;
+        let kept = self.service.kept_solver(builder, json!([self.puzzle, options]));
+        if let Some(path) = &tracing.trace {
+            self.trace = open_trace(path, tracing.trace_limit)?;
+        }
 
-    /// Adds the algorithm that a function of the caller's needs, and refuses options that do not go together.
-    pub fn with_functions(&self, mut builder: SolverBuilder, own: &OwnWork) -> Result<SolverBuilder> {
-        if let Some(priority) = own.priority.clone() {
+        let mut builder = self.with_listeners(kept.to_builder());
+        if let Some(priority) = own.priority {
             builder = builder.custom_algorithm(move |space| prioritised_a_star(space, &priority));
         }
-        if let Some(Guiding { weight, batch }) = self.guiding {
-            let guide =
-                own.guide.clone().ok_or_else(|| Error::invalid("search_with needs a heuristic of the caller's"))?;
+        if let Some(Guiding { weight, batch }) = guiding {
+            let guide = own.guide.ok_or(invalid!("search_with needs a heuristic of the caller's"))?;
             let weight = in_range("weight", weight, 0.0, 1e9)?.unwrap_or(1.0);
             builder = builder
                 .custom_algorithm(move |space| guided_a_star(space, &guide, weight, batch.unwrap_or(USUAL_BATCH)));
         }
         // An entrant of a comparison may bring the algorithm that the other options go with.
-        if matches!(self.call, Call::Compare(..)) { Ok(builder) } else { builder.checked() }
+        let builder = if self.name == "compare" { builder } else { builder.checked()? };
+        Ok(builder.build().sharing_caches_of(&kept))
+    }
+
+    fn with_listeners(&self, builder: SolverBuilder) -> SolverBuilder {
+        let listener = self.service.on_table_event.clone();
+        let report = self.attachments.reporter();
+        let on_event = move |event: TableEvent| {
+            match event {
+                TableEvent::Started(plan) => report(json!({ "built": 0, "bytes": plan.disk_bytes })),
+                TableEvent::Advanced(share) => report(json!({ "built": share })),
+                TableEvent::Ended => report(json!({ "built": null })),
+                TableEvent::Forgone(cause) => report(json!({ "note": format!("no tables are used, because {cause}") })),
+                TableEvent::Waiting => report(json!({ "note": "waiting for another build in the same folder" })),
+                _ => {}
+            }
+            listener(event);
+        };
+        let report = self.attachments.reporter();
+        let builder = builder.on_device_note(move |note| report(json!({ "note": note })));
+        let report = self.attachments.reporter();
+        let builder = self.trace.attach(builder, move |note| report(json!({ "note": note.to_string() })));
+        builder.cancel(self.attachments.cancel.clone()).on_table_event(on_event)
     }
 }
 
-impl Writing {
-    pub fn wanted(&self) -> Result<Wanted> {
-        Ok(match (self.count, self.all, self.optimal_moves) {
-            (true, _, true) | (_, true, true) => {
-                return Err(Error::invalid("optimal_moves cannot go with all or count"));
-            }
-            (_, false, _) if self.max_solutions.is_some() => return Err(Error::invalid("max_solutions needs all")),
-            (true, ..) => Wanted::Count,
-            (_, true, _) => Wanted::List(self.max_solutions.unwrap_or(Wanted::USUAL_LIST)),
-            (.., true) => Wanted::FirstMoves,
-            _ => Wanted::One,
-        })
-    }
-
-    pub fn writer(&self, format: AnswerFormat, moves_of: MovesOf) -> Result<AnswerWriter> {
-        Ok(AnswerWriter::new(format, self.wanted()?).moves_of(moves_of).notation(self.notation))
-    }
+fn open_trace(path: &Path, limit: Option<f64>) -> Result<Trace> {
+    let mut file = BufWriter::new(OutputFile::open(path)?);
+    let name = path.to_owned();
+    let write = move |text: &str, is_last: bool| {
+        let written = file.get_mut().begin().and_then(|()| file.write_all(text.as_bytes()));
+        if is_last { written.and_then(|()| file.flush()) } else { written }.or_cannot("write", &name)
+    };
+    Trace::new(path, MovesOf::Blank, limit, Box::new(write))
 }

@@ -40,7 +40,7 @@ fn a_file_name_stays_text_in_every_output() {
     compare("latex").prints("\\&\\_.txt").prints("\\end{tabular}");
     let page = desk.read("report.html");
     assert!(page.contains("&lt;b&gt;&amp;_.txt") && !page.contains("<b>&_") && !page.contains("<script"));
-    assert_eq!(page.matches("<svg").count(), 7, "five plots and two partitions");
+    assert_eq!(page.matches("<figure>").count(), 8, "six plots and two partitions");
 }
 
 #[test]

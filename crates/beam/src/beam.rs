@@ -1,5 +1,7 @@
 //! The beam: at each depth, keep the children with the lowest scores.
 
+use std::mem;
+
 use crate::{Score, boards::Boards, score::Sums};
 
 /// The table of boards seen has this many slots for each child of the widest depth, and never fewer than the second.
@@ -220,7 +222,7 @@ impl<'a> Beam<'a> {
         retain_without_branching(&mut self.children, |child| {
             let (upper, lower) = ((child.sums.hash >> 32) as u32, child.sums.hash & u64::from(u32::MAX));
             let slot = (lower * seen.len() as u64) >> 32;
-            std::mem::replace(&mut seen[slot as usize], upper) != upper
+            mem::replace(&mut seen[slot as usize], upper) != upper
         });
     }
 
@@ -258,7 +260,7 @@ impl<'a> Beam<'a> {
         self.nodes.clear();
         self.nodes.reserve_exact(self.children.len());
         self.nodes.extend_from_slice(&self.children);
-        std::mem::swap(&mut self.boards, &mut self.next_boards);
+        mem::swap(&mut self.boards, &mut self.next_boards);
     }
 }
 

@@ -1,17 +1,18 @@
 //! The boards of one depth, packed side by side.
 
+use std::array;
 /// A byte can index this much, so reading such a window of a board needs no bounds check.
 const WINDOW: usize = 256;
 
 /// One board. Each window starts with the board's own bytes, and runs on over those of later boards.
-pub(crate) struct Board<'a> {
+pub struct Board<'a> {
     /// By cell.
     pub homes: &'a mut [u8; WINDOW],
     pub symbols_at_homes: &'a mut [u8; WINDOW],
     pub symbols_at_cells: &'a mut [u8; WINDOW],
 }
 
-pub(crate) struct Boards {
+pub struct Boards {
     cells: usize,
     /// The three arrays of a [`Board`].
     planes: [Vec<u8>; 3],
@@ -19,7 +20,7 @@ pub(crate) struct Boards {
 
 impl Boards {
     pub fn new(cells: usize) -> Boards {
-        Boards { cells, planes: std::array::from_fn(|_| vec![0; WINDOW]) }
+        Boards { cells, planes: array::from_fn(|_| vec![0; WINDOW]) }
     }
 
     pub fn make_room_for(&mut self, count: usize) {

@@ -5,16 +5,16 @@
 //! of a grid, and has a table for each of nine *zones*: four corners, four edges and the middle. Beside the tuples, each
 //! tile looks up entries of its own, by its home and its cell.
 
-use std::ops::Range;
+use std::{array, ops::Range};
 
 const REACH: isize = 3;
 const SYMBOLS_ON_AN_AXIS: usize = 7;
-pub(crate) const BLANK: u8 = 49;
-pub(crate) const SYMBOLS: usize = 50;
+pub const BLANK: u8 = 49;
+pub const SYMBOLS: usize = 50;
 /// A block of four sees only which way each tile must go: nine *headings*, and the blank.
 const HEADINGS: usize = 10;
 /// By symbol.
-pub(crate) const HEADING: [u8; 256] = {
+pub const HEADING: [u8; 256] = {
     let (of_axis, mut headings, mut symbol) = ([0, 0, 0, 1, 2, 2, 2], [9; 256], 0);
     while symbol < BLANK as usize {
         headings[symbol] = 3 * of_axis[symbol / SYMBOLS_ON_AN_AXIS] + of_axis[symbol % SYMBOLS_ON_AN_AXIS];
@@ -25,8 +25,8 @@ pub(crate) const HEADING: [u8; 256] = {
 
 /// From a pair's first slot to its second, in rows and columns. The grid of cells has only the first two kinds.
 const PAIRS: [(isize, isize); 6] = [(0, 1), (1, 0), (1, 1), (1, -1), (0, 2), (2, 0)];
-pub(crate) const PAIRS_OF_HOMES: usize = 6;
-pub(crate) const PAIRS_OF_CELLS: usize = 2;
+pub const PAIRS_OF_HOMES: usize = 6;
+pub const PAIRS_OF_CELLS: usize = 2;
 const BLOCK: [(isize, isize); 4] = [(0, 0), (0, 1), (1, 0), (1, 1)];
 const ZONES: usize = 9;
 const PAIR_TABLE: usize = SYMBOLS * SYMBOLS;
@@ -58,19 +58,19 @@ pub const ENTRIES: usize = BLANK_PLACES.end;
 
 /// Where a block's table has the entry for these headings, in reading order.
 #[inline(always)]
-pub(crate) fn block_index(first: usize, second: usize, third: usize, fourth: usize) -> usize {
+pub fn block_index(first: usize, second: usize, third: usize, fourth: usize) -> usize {
     ((first * HEADINGS + second) * HEADINGS + third) * HEADINGS + fourth
 }
 
 /// The first entry of a tuple's table, and the slots whose symbols are the digits of its index, highest first.
 #[derive(Clone, Copy)]
-pub(crate) struct Tuple<const SLOTS: usize> {
+pub struct Tuple<const SLOTS: usize> {
     pub table: u32,
     pub slots: [u8; SLOTS],
 }
 
 /// The tuples of one grid.
-pub(crate) struct Tuples {
+pub struct Tuples {
     /// By kind.
     pub pairs: Vec<Vec<Tuple<2>>>,
     pub blocks: Vec<Tuple<4>>,
@@ -216,7 +216,7 @@ impl Plane {
             let in_cols = form.map(|(_, across)| col.wrapping_add_signed(across));
             if in_rows.iter().all(|&row| row < rows) && in_cols.iter().all(|&col| col < cols) {
                 let zone = 3 * third(in_rows, rows) + third(in_cols, cols);
-                let slots = std::array::from_fn(|slot| self.cells[in_rows[slot]][in_cols[slot]]);
+                let slots = array::from_fn(|slot| self.cells[in_rows[slot]][in_cols[slot]]);
                 tuples.push(Tuple { table: (first_entry + zone * table) as u32, slots });
             }
         }

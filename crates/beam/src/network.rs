@@ -6,7 +6,7 @@ use crate::ENTRIES;
 pub const RESOLUTION: f32 = 32.0;
 
 /// Every table starts below this.
-pub(crate) const TABLES_END: usize = ENTRIES.next_power_of_two();
+pub const TABLES_END: usize = ENTRIES.next_power_of_two();
 /// The zeros after the entries leave room for any index that bytes can make, so a lookup needs no bounds check.
 const PADDED: usize = 2 * TABLES_END;
 
@@ -33,7 +33,7 @@ impl Network {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Values<'a>(&'a [u8; PADDED]);
+pub struct Values<'a>(&'a [u8; PADDED]);
 
 impl Values<'_> {
     #[inline(always)]

@@ -3,6 +3,8 @@
 //! A slide changes one symbol on the grid of homes and two on the grid of cells, so it reads only the tuples that hold
 //! those three slots, whatever the size of the board.
 
+use std::mem;
+
 use crate::{
     Layout, Network,
     boards::Board,
@@ -24,7 +26,7 @@ struct Placement {
 
 /// The sums over a board that a beam needs.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Sums {
+pub struct Sums {
     /// Zobrist's hash.
     pub hash: u64,
     pub score: i32,
@@ -69,7 +71,7 @@ impl<const KINDS: usize> Memberships<KINDS> {
     /// Writes a symbol into the slot that these are for, and returns what the score gains.
     #[inline(never)]
     fn write(&self, values: Values, symbols: &mut [u8; 256], slot: u8, new: u8) -> i32 {
-        let old = usize::from(std::mem::replace(&mut symbols[usize::from(slot)], new));
+        let old = usize::from(mem::replace(&mut symbols[usize::from(slot)], new));
         let new = usize::from(new);
         let symbol = |slot: u8| usize::from(symbols[usize::from(slot)]);
         let gain = |table: u32, others: usize, old: usize, new: usize| {

@@ -2,8 +2,31 @@
 
 use std::{fmt, io, path::Path};
 
+use derive_more::Display;
+
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// An [`Error`] of bad input, whose message is made as by `format!`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! invalid {
+    ($($message:tt)+) => { $crate::Error::new($crate::ErrorKind::InvalidInput, format!($($message)+)) };
+}
+
+/// Returns an error of bad input.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! bail {
+    ($($message:tt)+) => { return Err($crate::invalid!($($message)+).into()) };
+}
+
+/// Returns an error of bad input, unless the condition holds.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! ensure {
+    ($holds:expr, $($message:tt)+) => { if !$holds { $crate::bail!($($message)+) } };
+}
 
 /// What went wrong, broadly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,86 +53,78 @@ pub enum ErrorKind {
 }
 
 /// What the user can do about a failure. A front end words it with its own options; `Display` names none.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Display, Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Remedy {
     /// Delete the table, or build it again.
+    #[display("delete it, or build it again")]
     RebuildTable,
     /// Use a later release, or tables that this release has built.
+    #[display("upgrade taquin, choose another table folder, or build it again")]
     UpgradeOrRebuild,
     /// Keep tables in another folder.
+    #[display("choose another table folder")]
     ChooseTableFolder,
     /// Use the partition of this name, whose tables would fit.
+    #[display("the partition {_0} would fit")]
     UsePartition(String),
     /// Use a heuristic that needs no tables.
+    #[display("the linear-conflict heuristic needs no tables")]
     UseNoTables,
     /// Say which shape the boards have.
+    #[display("give the size")]
     GiveSize,
     /// Say whether a line's extra number comes before its board or after it.
+    #[display("give the layout")]
     GiveLayout,
     /// The layout of this name would suit the input.
+    #[display("the layout {_0}")]
     UseLayout(&'static str),
     /// Say whether the values are each cell's tile, or each tile's cell.
+    #[display("give the layout rows for the first, or positions for the second")]
     ChooseRowsOrPositions,
     /// This value as the blank would suit the input.
+    #[display("{_0} as the blank")]
     UseBlank(usize),
     /// Read the boards as start, goal, start, goal.
+    #[display("name one of them `goal`, or read them in pairs")]
     ReadInPairs,
     /// Reading the boards in pairs would suit the input.
+    #[display("every second board as a goal")]
     UsePairs,
     /// Give a goal with open cells apart from the boards.
+    #[display("give a goal with `?` as the goal of the search, or in a field named `goal`")]
     GiveOpenGoal,
     /// The goal of this name would suit the input.
+    #[display("the goal {_0}")]
     UseGoal(String),
     /// Say which encoding the input has.
+    #[display("give the encoding")]
     GiveEncoding,
     /// Read a move's letter as the tile's direction, or else as the blank's.
+    #[display("read them as moves of the {}", if *tile { "tile" } else { "blank" })]
     ReadMovesOf {
         /// Whether it is the tile's.
         tile: bool,
     },
     /// Search by IDA*, which needs next to no memory.
+    #[display("use IDA*, which needs next to no memory")]
     UseIda,
     /// List more solutions, or only count them.
+    #[display("raise the cap to list more")]
     ListMore,
     /// Let a trace take more bytes.
+    #[display("raise the trace limit for more")]
     RaiseTraceLimit,
     /// Search on the CPU.
+    #[display("search on the CPU")]
     UseCpu,
     /// Say that equal numbers are meant.
+    #[display("allow twins if equal tiles are meant")]
     AllowTwins,
     /// Use Manhattan distance, which suits every problem and needs no tables.
+    #[display("the manhattan heuristic needs no tables")]
     UseManhattan,
-}
-
-impl fmt::Display for Remedy {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Remedy::RebuildTable => "delete it, or build it again",
-            Remedy::UpgradeOrRebuild => "upgrade taquin, choose another table folder, or build it again",
-            Remedy::ChooseTableFolder => "choose another table folder",
-            Remedy::UsePartition(name) => return write!(f, "the partition {name} would fit"),
-            Remedy::UseNoTables => "the linear-conflict heuristic needs no tables",
-            Remedy::GiveSize => "give the size",
-            Remedy::GiveLayout => "give the layout",
-            Remedy::UseLayout(name) => return write!(f, "the layout {name}"),
-            Remedy::ChooseRowsOrPositions => "give the layout rows for the first, or positions for the second",
-            Remedy::UseBlank(value) => return write!(f, "{value} as the blank"),
-            Remedy::ReadInPairs => "name one of them `goal`, or read them in pairs",
-            Remedy::UsePairs => "every second board as a goal",
-            Remedy::GiveOpenGoal => "give a goal with `?` as the goal of the search, or in a field named `goal`",
-            Remedy::UseGoal(name) => return write!(f, "the goal {name}"),
-            Remedy::GiveEncoding => "give the encoding",
-            Remedy::ReadMovesOf { tile: true } => "read them as moves of the tile",
-            Remedy::ReadMovesOf { tile: false } => "read them as moves of the blank",
-            Remedy::UseIda => "use IDA*, which needs next to no memory",
-            Remedy::AllowTwins => "allow twins if equal tiles are meant",
-            Remedy::UseManhattan => "the manhattan heuristic needs no tables",
-            Remedy::RaiseTraceLimit => "raise the trace limit for more",
-            Remedy::UseCpu => "search on the CPU",
-            Remedy::ListMore => "raise the cap to list more",
-        })
-    }
 }
 
 /// A front end's words for each remedy. [`ToString::to_string`] gives the library's own.
@@ -148,33 +163,30 @@ impl Error {
         }
     }
 
-    #[doc(hidden)]
+    pub(crate) fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
+        Self::new(ErrorKind::Io, format!("cannot {action} {}: {cause}", path.display()))
+    }
+}
+
+#[doc(hidden)]
+impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into(), remedy: None }
     }
 
-    #[doc(hidden)]
     pub fn with_remedy(self, remedy: impl Into<Option<Remedy>>) -> Self {
         Self { remedy: remedy.into(), ..self }
     }
 
-    #[doc(hidden)]
     pub fn invalid(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::InvalidInput, message)
     }
 
-    #[doc(hidden)]
-    pub fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
-        Self::new(ErrorKind::Io, format!("cannot {action} {}: {cause}", path.display()))
-    }
-
     /// The same error, with the file or line that it is about in front.
-    #[doc(hidden)]
     pub fn at(self, place: impl fmt::Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
 
-    #[doc(hidden)]
     pub fn cancelled() -> Self {
         Self::new(ErrorKind::Cancelled, "interrupted")
     }
@@ -190,3 +202,27 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Says which file, line or option a failure is about.
+#[doc(hidden)]
+pub trait At<T> {
+    fn at(self, place: impl fmt::Display) -> Result<T>;
+}
+
+impl<T> At<T> for Result<T> {
+    fn at(self, place: impl fmt::Display) -> Self {
+        self.map_err(|error| error.at(place))
+    }
+}
+
+/// Says what could not be done to which file.
+#[doc(hidden)]
+pub trait OrCannot<T> {
+    fn or_cannot(self, action: &str, path: &Path) -> Result<T>;
+}
+
+impl<T> OrCannot<T> for io::Result<T> {
+    fn or_cannot(self, action: &str, path: &Path) -> Result<T> {
+        self.map_err(|cause| Error::io(action, path, &cause))
+    }
+}

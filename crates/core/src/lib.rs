@@ -35,6 +35,7 @@ pub use sys::Kernel;
 
 #[doc(hidden)]
 pub use {
+    error::{At, OrCannot},
     pdb::{
         MAX_CELLS, Partition, PartitionSpec, TableId, TableKey,
         index::{Encoding, Grid, cells_in},

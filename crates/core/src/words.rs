@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use crate::{Error, Result};
+use itertools::Itertools;
+
+use crate::{Error, Result, invalid};
 
 /// `1,234,567`
 pub fn grouped(number: u64) -> String {
     let digits = number.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect_vec();
     groups.join(",")
 }
 
@@ -48,32 +50,28 @@ pub fn on_one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
+/// The start of a user's text, to be quoted in a message.
+pub fn excerpt(text: &str) -> String {
+    format!("{text:.40}").escape_debug().to_string()
+}
+
 /// Other spellings that people know, each with the name that it stands for.
 const ALIASES: [(&str, &str); 3] = [("a*", "astar"), ("ida*", "ida"), ("bae*", "bae")];
 
+/// The other spellings of a choice's name.
+pub fn aliases(name: &str) -> impl Iterator<Item = &'static str> {
+    ALIASES.into_iter().filter_map(move |(alias, meant)| (meant == name).then_some(alias))
+}
+
 /// The one of `all` that has this name.
-pub fn named<T: Copy>(text: &str, all: &[T], name: fn(T) -> &'static str) -> Result<T> {
-    let names = || all.iter().map(|&choice| name(choice)).collect::<Vec<_>>().join(", ");
-    let wanted = ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(text)).map_or(text, |&(_, name)| name);
-    let found = all.iter().copied().find(|&choice| name(choice).eq_ignore_ascii_case(wanted));
-    found.ok_or_else(|| Error::invalid(format!("`{text}` is not one of {}", names())))
+pub fn named<T: Copy + Into<&'static str>>(text: &str, all: &[T]) -> Result<T> {
+    let is_named = |name| aliases(name).chain([name]).any(|it| it.eq_ignore_ascii_case(text));
+    let found = all.iter().copied().find(|&choice| is_named(choice.into()));
+    found.ok_or_else(|| invalid!("`{text}` is not one of {}", all.iter().map(|&choice| choice.into()).join(", ")))
 }
 
-/// As [`named`], for a flag whose help lists the names.
-#[cfg(feature = "clap")]
-pub fn one_of<T: Copy + Send + Sync>(
-    all: &'static [T],
-    name: fn(T) -> &'static str,
-) -> impl clap::builder::TypedValueParser<Value = T> {
-    let with_aliases = |name: &'static str| {
-        let aliases = ALIASES.iter().filter(|(_, meant)| *meant == name).map(|&(alias, _)| alias);
-        clap::builder::PossibleValue::new(name).aliases(aliases)
-    };
-    let names = clap::builder::PossibleValuesParser::new(all.iter().map(|&choice| with_aliases(name(choice))));
-    clap::builder::TypedValueParser::try_map(names, move |text| named(&text, all, name))
-}
-
-/// Gives each of these enums `ALL` and `name`, from its `strum` derives, and has serde know its values by name.
+/// Gives each of these enums `ALL` and `name`, from its `strum` derives, and has `parse`, serde and clap know
+/// its values by name.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! named_choices {
@@ -88,6 +86,25 @@ macro_rules! named_choices {
             }
         }
 
+        impl std::str::FromStr for $choice {
+            type Err = $crate::Error;
+
+            fn from_str(text: &str) -> $crate::Result<Self> {
+                $crate::words::named(text, Self::ALL)
+            }
+        }
+
+        #[cfg(feature = "clap")]
+        impl clap::ValueEnum for $choice {
+            fn value_variants<'a>() -> &'a [Self] {
+                Self::ALL
+            }
+
+            fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+                Some(clap::builder::PossibleValue::new(self.name()).aliases($crate::words::aliases(self.name())))
+            }
+        }
+
         impl serde::Serialize for $choice {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
                 serializer.serialize_str(self.name())
@@ -96,8 +113,7 @@ macro_rules! named_choices {
 
         impl<'de> serde::Deserialize<'de> for $choice {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-                let name: String = serde::Deserialize::deserialize(deserializer)?;
-                $crate::words::named(&name, Self::ALL, Self::name).map_err(serde::de::Error::custom)
+                String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
             }
         }
     )*};

@@ -1,5 +1,6 @@
 //! Boards drawn in frames, in a form that the reader reads back.
 
+use itertools::Itertools;
 use taquin_core::{
     Board, Goal,
     batch::{Job, Task},
@@ -24,9 +25,9 @@ fn framed(cols: usize, cells: &[Option<u8>]) -> String {
 /// Draws a job's task, says how it was read, and tells whether it is solvable.
 #[doc(hidden)]
 pub fn describe_task(job: &Job, task: &Task) -> String {
-    let name = job.name.as_ref().map_or(String::new(), |name| format!(" ({})", words::on_one_line(name)));
+    let name = job.name_in_brackets();
     let framed_board =
-        |board: &Board| framed(board.shape().cols(), &board.tiles().iter().copied().map(Some).collect::<Vec<_>>());
+        |board: &Board| framed(board.shape().cols(), &board.tiles().iter().copied().map(Some).collect_vec());
     let (title, goal, target) = match task.problem.goal() {
         Goal::Board(goal) if task.has_own_goal || matches!(Goal::of(goal), Goal::Board(_)) => {
             ("Start", format!("Goal\n{}", framed_board(goal)), String::new())

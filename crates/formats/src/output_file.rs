@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use taquin_core::{Error, ErrorKind, Result};
+use taquin_core::{Error, ErrorKind, OrCannot, Result};
 
 /// The file that goes with an output, such as `answers.csv.checkpoint`.
 #[doc(hidden)]
@@ -42,7 +42,7 @@ impl OutputFile {
         // A lock on Windows would keep readers out too. There the file is opened to be shared only with them.
         #[cfg(windows)]
         std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 0b101);
-        let file = options.open(&path).map_err(|cause| Error::io("write", &path, &cause))?;
+        let file = options.open(&path).or_cannot("write", &path)?;
         let is_file = path.is_file();
         // Where the file system has no locks, the run goes on without one.
         if cfg!(unix) && is_file && matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {

@@ -3,12 +3,12 @@
 use std::io::{self, BufRead};
 
 use serde_json::Value;
-use taquin_core::{Error, Result};
+use taquin_core::{Error, Result, ensure, invalid};
 
 use crate::spreadsheet::{csv_field, csv_fields};
 
 /// How a file writes its records.
-pub(crate) enum RecordFormat {
+pub enum RecordFormat {
     Jsonl,
     Csv { delimiter: u8, titles: Vec<String> },
 }
@@ -41,22 +41,22 @@ impl RecordFormat {
 
     pub fn parse(&self, text: &str) -> Result<StoredRecord> {
         let RecordFormat::Csv { delimiter, titles } = self else {
-            return serde_json::from_str(text)
-                .map(StoredRecord)
-                .map_err(|_| Error::invalid("this is not a line of JSON"));
+            return serde_json::from_str(text).map(StoredRecord).map_err(|_| invalid!("this is not a line of JSON"));
         };
         let fields = csv_fields(text, *delimiter);
-        if fields.iter().skip(titles.len()).any(|field| !field.trim().is_empty()) {
-            let cause = format!("this row has {} columns, and the header has {}", fields.len(), titles.len());
-            return Err(Error::invalid(cause));
-        }
+        ensure!(
+            fields.iter().skip(titles.len()).all(|field| field.trim().is_empty()),
+            "this row has {} columns, and the header has {}",
+            fields.len(),
+            titles.len()
+        );
         Ok(StoredRecord(titles.iter().cloned().zip(fields.iter().map(|field| field.trim())).collect()))
     }
 }
 
 /// A record's fields, which read alike in both formats.
 #[derive(Default)]
-pub(crate) struct StoredRecord(pub Value);
+pub struct StoredRecord(pub Value);
 
 impl StoredRecord {
     /// A field as CSV would have it, which is empty if it is missing.

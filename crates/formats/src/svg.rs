@@ -9,9 +9,14 @@
 //! # Ok::<(), taquin::Error>(())
 //! ```
 
-use std::fmt::{Display, Write};
+use std::{
+    fmt::{Display, Write},
+    mem,
+};
 
-use taquin_core::{Board, Goal, Move, Problem, Result, Shape};
+use itertools::{Itertools, chain};
+use strum::{IntoStaticStr, VariantArray};
+use taquin_core::{Board, Goal, Move, Problem, Result, Shape, named_choices};
 
 const PITCH: usize = 64;
 const GAP: usize = 6;
@@ -34,16 +39,34 @@ type Paint<'a> = &'a dyn Fn(u8, usize) -> String;
 
 /// Green at home. Where tiles are interchangeable, each class has a hue instead, which is pale until the tile is home.
 fn paint_for(problem: &Problem) -> impl Fn(u8, usize) -> String {
-    let mut classes: Vec<u8> = problem.rules().classes[1..].iter().flatten().copied().collect();
-    let named = classes.len();
-    classes.sort_unstable();
-    classes.dedup();
-    move |tile, cell| match (problem.class_of(tile), problem.is_home(cell, tile)) {
-        (None, _) => FREE.into(),
-        (_, is_home) if classes.len() == named => if is_home { HOME } else { AWAY }.into(),
-        (Some(class), is_home) => {
-            let hue = 360 * classes.partition_point(|&other| other < class) / classes.len();
-            format!("hsl({}, 75%, {}%)", (hue + 10) % 360, if is_home { 66 } else { 87 })
+    move |tile, cell| match (problem.rank_of_class(tile), problem.is_home(cell, tile)) {
+        _ if problem.class_of(tile).is_none() => FREE.into(),
+        (None, is_home) => if is_home { HOME } else { AWAY }.into(),
+        (Some((rank, classes)), is_home) => {
+            format!("hsl({}, 75%, {}%)", (360 * rank / classes + 10) % 360, if is_home { 66 } else { 87 })
+        }
+    }
+}
+
+/// What a picture of a problem shows.
+#[derive(Clone, Copy, Default, PartialEq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[doc(hidden)]
+pub enum Picture {
+    #[default]
+    Board,
+    Animation,
+    Strip,
+}
+
+named_choices!(Picture);
+
+impl Picture {
+    pub fn draw(self, drawn: &Problem, moves: &[Move]) -> Result<String> {
+        match self {
+            Picture::Board => Ok(problem(drawn)),
+            Picture::Animation => problem_animation(drawn, moves),
+            Picture::Strip => problem_strip(drawn, moves),
         }
     }
 }
@@ -58,13 +81,14 @@ pub fn problem(problem: &Problem) -> String {
         return document((width, height), 1.0, &title, &still(board, &paint, None));
     }
 
-    let goal_tile = |(cell, &tile): (usize, &u8)| match problem.goal() {
-        _ if problem.rules().wanted[cell].is_none() => draw_tile(board.shape(), cell, "?", FREE, ["", ""]),
-        _ if tile == 0 => String::new(),
-        Goal::Rows | Goal::Columns | Goal::Fringes | Goal::Checkerboard => {
-            draw_tile(board.shape(), cell, "", &paint(tile, cell), ["", ""])
-        }
-        _ => draw_tile(board.shape(), cell, tile, &paint(tile, cell), ["", ""]),
+    let goal_tile = |(cell, &tile): (usize, &u8)| {
+        let (label, colour) = match problem.goal() {
+            _ if problem.rules().wanted[cell].is_none() => ("?".into(), FREE.into()),
+            _ if tile == 0 => return String::new(),
+            Goal::Rows | Goal::Columns | Goal::Fringes | Goal::Checkerboard => (String::new(), paint(tile, cell)),
+            _ => (tile.to_string(), paint(tile, cell)),
+        };
+        draw_tile(board.shape(), cell, label, &colour, ["", ""])
     };
     let goal =
         frame(board.shape()) + &problem.goal_board().tiles().iter().enumerate().map(goal_tile).collect::<String>();
@@ -86,35 +110,29 @@ pub fn problem(problem: &Problem) -> String {
 /// # Errors
 /// If a move leaves the board.
 pub fn problem_animation(problem: &Problem, moves: &[Move]) -> Result<String> {
-    animate(problem.board(), moves, &paint_for(problem))
-}
-
-fn animate(start: &Board, moves: &[Move], paint: Paint) -> Result<String> {
+    let start = problem.board();
+    let paint = paint_for(problem);
     let shape = start.after(moves)?.shape();
     let seconds = 2.0 * SECONDS_AT_EACH_END + SECONDS_FOR_A_MOVE * moves.len() as f64;
     // By the cell in which a tile starts: each moment, counted in moves, at which it rests in a cell.
     let mut stops: Vec<Vec<(f64, usize)>> = vec![Vec::new(); shape.cells()];
-    let (mut origins, mut blank): (Vec<usize>, _) = ((0..shape.cells()).collect(), start.blank());
+    let mut origins = (0..shape.cells()).collect_vec();
+    let mut blank = start.blank();
     for (number, &step) in moves.iter().enumerate() {
         let from = shape.neighbour(blank, step).expect("the moves were replayed above");
         stops[origins[from]].extend([(number as f64, from), (number as f64 + 0.8, blank)]);
-        origins.swap(std::mem::replace(&mut blank, from), from);
+        origins.swap(mem::replace(&mut blank, from), from);
     }
     let mut body = frame(shape);
     for (cell, &tile) in start.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0) {
         let stops = &stops[cell];
         let timed =
             stops.iter().map(|&(moment, cell)| ((SECONDS_AT_EACH_END + SECONDS_FOR_A_MOVE * moment) / seconds, cell));
-        let keys: Vec<(f64, usize)> =
-            [(0.0, cell)].into_iter().chain(timed).chain([(1.0, stops.last().map_or(cell, |it| it.1))]).collect();
-        let times: Vec<String> = keys.iter().map(|(time, _)| format!("{time:.6}")).collect();
+        let keys = chain!([(0.0, cell)], timed, [(1.0, stops.last().map_or(cell, |it| it.1))]).collect_vec();
+        let times = keys.iter().map(|(time, _)| format!("{time:.6}")).join(";");
         let track = |value: &dyn Fn(usize) -> String| {
-            let values: Vec<String> = keys.iter().map(|&(_, cell)| value(cell)).collect();
-            format!(
-                r#"dur="{seconds:.2}s" repeatCount="indefinite" keyTimes="{}" values="{}""#,
-                times.join(";"),
-                values.join(";")
-            )
+            let values = keys.iter().map(|&(_, cell)| value(cell)).join(";");
+            format!(r#"dur="{seconds:.2}s" repeatCount="indefinite" keyTimes="{times}" values="{values}""#)
         };
         let colour = |cell: usize| paint(tile, cell);
         let sliding = format!(
@@ -133,14 +151,9 @@ fn animate(start: &Board, moves: &[Move], paint: Paint) -> Result<String> {
 /// # Errors
 /// If a move leaves the board.
 pub fn problem_strip(problem: &Problem, moves: &[Move]) -> Result<String> {
-    draw_strip(problem.board(), &problem.turns(moves).collect::<Vec<_>>(), &paint_for(problem))
-}
-
-fn backdrop((width, height): (usize, usize)) -> String {
-    format!(r##"<rect width="{width}" height="{height}" fill="#fff"/>"##)
-}
-
-fn draw_strip(start: &Board, moves: &[&[Move]], paint: Paint) -> Result<String> {
+    let start = problem.board();
+    let paint = &paint_for(problem);
+    let moves = problem.turns(moves).collect_vec();
     let (width, height) = extent(start.shape());
     let pitch_across = width + 3 * RIM;
     let pitch_down = height + CAPTION + 2 * RIM;
@@ -153,13 +166,11 @@ fn draw_strip(start: &Board, moves: &[&[Move]], paint: Paint) -> Result<String> 
         let turn = number.checked_sub(1).map_or(&[][..], |last| moves[last]);
         board = board.after(turn)?;
         let moved = turn.first().and_then(|step| board.shape().neighbour(board.blank(), step.opposite()));
-        let caption = moved.map_or("Start".into(), |cell| {
-            format!("{number}. tile {} {}", board.tiles()[cell], turn[0].opposite().to_string().to_lowercase())
-        });
+        let caption = moved
+            .map_or("Start".into(), |cell| format!("{number}. tile {} {}", board.tiles()[cell], turn[0].way_of_tile()));
         let x = number % STEPS_IN_A_ROW * pitch_across + 2 * RIM;
         let y = number / STEPS_IN_A_ROW * pitch_down + 2 * RIM;
-        let _ = write!(
-            body,
+        body += &format!(
             r#"<g transform="translate({x} {y})">{}<text x="{}" y="{}" font-size="{}" font-weight="400">{caption}</text></g>"#,
             still(&board, paint, moved),
             width / 2,
@@ -226,4 +237,8 @@ fn document((width, height): (usize, usize), scale: f64, title: &str, body: &str
          viewBox=\"0 0 {width} {height}\" role=\"img\" font-family=\"Helvetica, Arial, sans-serif\" font-size=\"25\" \
          font-weight=\"700\" text-anchor=\"middle\" fill=\"{FRAME}\">\n<title>{title}</title>\n{body}\n</svg>\n"
     )
+}
+
+fn backdrop((width, height): (usize, usize)) -> String {
+    format!(r##"<rect width="{width}" height="{height}" fill="#fff"/>"##)
 }

@@ -10,11 +10,11 @@ pub fn json_number(number: f64) -> Value {
 }
 
 /// A board is a list of its tiles, and any other goal is its text.
-pub(super) fn json_goal(goal: &Goal) -> Value {
+pub fn json_goal(goal: &Goal) -> Value {
     if let Goal::Board(board) = goal { board.tiles().into() } else { goal.to_string().into() }
 }
 
 /// Single-tile moves are the default, and have no name in the output.
-pub(super) fn metric_name(cost: &Cost) -> Option<String> {
+pub fn metric_name(cost: &Cost) -> Option<String> {
     (*cost != Cost::SingleTile).then(|| cost.to_string())
 }

@@ -1,12 +1,14 @@
 //! A judge's verdicts, as text, JSON Lines and CSV.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, mem};
 
+use itertools::{Itertools, chain};
 use serde_json::{Value, json};
+use strum::{IntoStaticStr, VariantArray};
 use taquin_core::{
     MovesOf,
     judge::{Finding, ReviewedMove, Shortcut, Verdict},
-    words,
+    named_choices, words,
 };
 
 use super::{
@@ -18,7 +20,7 @@ use super::{
 const COLUMNS: [&str; 9] =
     ["index", "name", "verdict", "length", "optimal_length", "cost", "optimal_cost", "illegal_move", "message"];
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 #[doc(hidden)]
 pub enum VerdictFormat {
@@ -28,7 +30,7 @@ pub enum VerdictFormat {
     Csv,
 }
 
-taquin_core::named_choices!(VerdictFormat);
+named_choices!(VerdictFormat);
 
 /// Writes verdicts one after another, and counts those of each submission.
 #[doc(hidden)]
@@ -48,7 +50,7 @@ impl VerdictWriter {
 
     /// The text that adds a verdict on the submission at this place, with any header that goes before it.
     pub fn next_text(&mut self, submission: usize, verdict: &Verdict) -> String {
-        let is_first = !std::mem::replace(&mut self.has_started, true);
+        let is_first = !mem::replace(&mut self.has_started, true);
         let name = self.submissions.get_mut(submission).map(|(name, counts)| {
             *counts.entry(verdict.finding).or_default() += 1;
             name.as_str()
@@ -64,7 +66,7 @@ impl VerdictWriter {
         if self.format == VerdictFormat::Jsonl {
             return format!("{record}\n");
         }
-        let columns = || name.map(|_| "submission").into_iter().chain(COLUMNS);
+        let columns = || chain(name.map(|_| "submission"), COLUMNS);
         let header = if is_first { csv_line(columns().map(String::from)) } else { String::new() };
         header + &csv_line(columns().map(|column| csv_field(&record[column])))
     }
@@ -72,9 +74,8 @@ impl VerdictWriter {
     /// A line for each submission, such as `ada.txt: 2 optimal, 1 longer`.
     pub fn summaries(&self) -> impl Iterator<Item = String> {
         self.submissions.iter().map(|(name, counts)| {
-            let counts: Vec<String> =
-                counts.iter().map(|(finding, count)| format!("{count} {}", finding.name())).collect();
-            format!("{}: {}", words::on_one_line(name), counts.join(", "))
+            let counts = counts.iter().map(|(finding, count)| format!("{count} {}", finding.name())).join(", ");
+            format!("{}: {counts}", words::on_one_line(name))
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 /// How a heuristic's values compare with true distances.
@@ -36,10 +37,7 @@ impl Accuracy {
 
     /// The same for each distance, rounded down.
     pub fn by_depth(pairs: &[(f64, f64)]) -> BTreeMap<u32, Accuracy> {
-        let mut groups: BTreeMap<u32, Vec<(f64, f64)>> = BTreeMap::new();
-        for &pair in pairs.iter() {
-            groups.entry(pair.1 as u32).or_default().push(pair);
-        }
+        let groups = pairs.iter().copied().into_group_map_by(|&(_, distance)| distance as u32);
         groups.into_iter().map(|(depth, pairs)| (depth, Accuracy::of(&pairs))).collect()
     }
 }

@@ -3,7 +3,7 @@
 //! An array is the boards' tiles one after another, with 0 for the blank. Moves are numbered 0 to 3: the blank going up,
 //! down, left and right.
 
-use taquin_core::{Error, Move, Result, Shape};
+use taquin_core::{Error, Move, Result, Shape, ensure, invalid};
 
 const MOVES: [Move; 4] = [Move::Up, Move::Down, Move::Left, Move::Right];
 
@@ -19,7 +19,7 @@ fn blank_of(board: &[u8], index: usize) -> Result<usize> {
         |(count, place), (cell, &tile): (u32, &u8)| (count + u32::from(tile == 0), place + cell * u32::from(tile == 0));
     match (0..).zip(board).fold((0, 0), count_and_place) {
         (1, blank) => Ok(blank as usize),
-        (blanks, _) => Err(Error::invalid(format!("board {index} has {blanks} blanks, and must have one 0"))),
+        (blanks, _) => Err(invalid!("board {index} has {blanks} blanks, and must have one 0")),
     }
 }
 
@@ -45,9 +45,10 @@ pub fn legal_moves(tiles: &[u8], shape: Shape) -> Result<Vec<[bool; 4]>> {
 /// # Errors
 /// Unless each board has one blank, and one move from 0 to 3.
 pub fn step(tiles: &mut [u8], shape: Shape, moves: &[u8]) -> Result<()> {
-    if moves.len() * shape.cells() != tiles.len() || moves.iter().any(|&number| number > 3) {
-        return Err(Error::invalid("each board needs one move, numbered from 0 to 3"));
-    }
+    ensure!(
+        moves.len() * shape.cells() == tiles.len() && !moves.iter().any(|&number| number > 3),
+        "each board needs one move, numbered from 0 to 3"
+    );
     let destinations = destinations(shape);
     for (index, (board, &number)) in tiles.chunks_exact_mut(shape.cells()).zip(moves).enumerate() {
         let blank = blank_of(board, index)?;

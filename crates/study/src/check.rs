@@ -1,7 +1,8 @@
 //! Tests a heuristic against true distances.
 
-use std::fmt;
+use std::{fmt, mem};
 
+use derive_more::Display;
 use rayon::prelude::*;
 use taquin_core::{Board, Error, Estimates, HeuristicSpec, Limit, Move, Position, Result, Shape, Solver, in_pool};
 
@@ -31,7 +32,8 @@ pub struct HeuristicCheck {
 }
 
 /// A board that shows a heuristic's fault. `Display` explains it.
-#[derive(Clone, Debug)]
+#[derive(Display, Clone, Debug)]
+#[display("{board} {explanation}")]
 pub struct Counterexample {
     board: Board,
     explanation: String,
@@ -41,12 +43,6 @@ impl Counterexample {
     /// The board.
     pub fn board(&self) -> &Board {
         &self.board
-    }
-}
-
-impl fmt::Display for Counterexample {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.board, self.explanation)
     }
 }
 
@@ -74,17 +70,13 @@ pub fn check_heuristic(solver: &Solver, shape: Shape, samples: usize, seed: u64)
     let goal = solver.standard_goal(shape, "the test of a heuristic")?;
     let heuristic = solver.estimates(&goal)?;
     let check_all = |boards: Vec<(Board, u32)>| {
-        if solver.is_cancelled() {
-            return Err(Error::cancelled());
-        }
+        solver.check_cancelled()?;
         let checks = boards.into_par_iter().map(|(board, length)| check_board(&heuristic, board, length, &goal));
-        checks.try_reduce(HeuristicCheck::default, |a, b| Ok(a.merged(b)))
+        in_pool(solver.threads(), || checks.try_reduce(HeuristicCheck::default, |a, b| Ok(a.merged(b))))
     };
     let mut check = HeuristicCheck { is_exhaustive: shape.cells() <= EXHAUSTIVE_CELLS, ..Default::default() };
     for (distance, layer) in (0..).zip(layers(&goal)) {
-        check = check.merged(in_pool(solver.threads(), || {
-            check_all(layer.into_iter().map(|board| (board, distance)).collect())
-        })?);
+        check = check.merged(check_all(layer.into_iter().map(|board| (board, distance)).collect())?);
         if !check.is_exhaustive && check.boards > NEAREST_BOARDS {
             break;
         }
@@ -102,8 +94,8 @@ pub fn check_heuristic(solver: &Solver, shape: Shape, samples: usize, seed: u64)
             along.push((board.clone(), left));
             board.slide(step);
         }
-        if along.len() >= BOARDS_AT_ONCE || sample + 1 == samples || outcome.limit() == Some(Limit::Cancelled) {
-            check = check.merged(in_pool(solver.threads(), || check_all(std::mem::take(&mut along)))?);
+        if along.len() >= BOARDS_AT_ONCE || sample + 1 == samples || solver.is_cancelled() {
+            check = check.merged(check_all(mem::take(&mut along))?);
         }
     }
     Ok(check)

@@ -3,7 +3,8 @@
 use std::{ops::RangeInclusive, time::Duration};
 
 use taquin_core::{
-    Board, Error, ErrorKind, Goal, Instant, Limit, Move, Outcome, Problem, Result, Solver, Status, Technique,
+    Board, Error, ErrorKind, Goal, Instant, Limit, Move, Outcome, Problem, Result, Solver, Status, Technique, ensure,
+    invalid,
 };
 
 use super::{
@@ -26,19 +27,8 @@ const TIME_FOR_A_SHUFFLE: Duration = Duration::from_millis(300);
 const PATIENCE: u32 = 400;
 
 /// The longest optimal solutions with the blank's home in a corner, from the OEIS (A089473, A089484 and their kin).
-const DIAMETERS: [((usize, usize), u32); 11] = [
-    ((2, 2), 6),
-    ((3, 2), 21),
-    ((4, 2), 36),
-    ((5, 2), 55),
-    ((6, 2), 80),
-    ((7, 2), 108),
-    ((8, 2), 140),
-    ((3, 3), 31),
-    ((4, 3), 53),
-    ((5, 3), 84),
-    ((4, 4), 80),
-];
+/// There is a list for each shorter side from 2 up, which starts with the square.
+const DIAMETERS: [&[u32]; 3] = [&[6, 21, 36, 55, 80, 108, 140], &[31, 53, 84], &[80]];
 
 /// How hard a board should be, and how long to look for one. Parsing takes a length, or a range such as `70-90`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,9 +46,7 @@ impl Difficulty {
     /// # Errors
     /// If there are none.
     pub fn new(lengths: RangeInclusive<u32>) -> Result<Difficulty> {
-        if lengths.is_empty() {
-            return Err(Error::invalid("a range of lengths goes from the shorter to the longer"));
-        }
+        ensure!(!lengths.is_empty(), "a range of lengths goes from the shorter to the longer");
         Ok(Difficulty { lengths, time_limit: Some(Self::USUAL_TIME_LIMIT) })
     }
 
@@ -89,7 +77,7 @@ impl std::str::FromStr for Difficulty {
         let (shortest, longest) = text.split_once('-').unwrap_or((text, text));
         match (shortest.trim().parse(), longest.trim().parse()) {
             (Ok(shortest), Ok(longest)) => Difficulty::new(shortest..=longest),
-            _ => Err(Error::invalid(format!("`{text}` is no number of moves, and no range such as 70-90"))),
+            _ => Err(invalid!("`{text}` is no number of moves, and no range such as 70-90")),
         }
     }
 }
@@ -114,7 +102,8 @@ impl Hunt<'_> {
         let search = self.solver.search(board).towards(self.goal).time_limit(left.into_iter().chain(time).min());
         let outcome = known.map_or(search, |known| search.known_solution(known)).solve()?;
         (self.on_try)(&outcome);
-        if outcome.limit() == Some(Limit::Cancelled) { Err(Error::cancelled()) } else { Ok(outcome) }
+        self.solver.check_cancelled()?;
+        Ok(outcome)
     }
 }
 
@@ -144,14 +133,17 @@ impl BoardGenerator {
         on_try: &dyn Fn(&Outcome),
     ) -> Result<Board> {
         let problem = self.problem_for(solver)?;
-        let goal = problem.goal().clone();
         let cells = self.goal.shape().cells();
         // Building them is no part of the time limit.
         solver.search_problem(&problem).tables()?;
-        let hunt =
-            Hunt { solver, goal: &goal, deadline: difficulty.time_limit.map(|limit| Instant::now() + limit), on_try };
-        let shortest = *difficulty.lengths.start();
-        let longest = self.longest_possible().min(*difficulty.lengths.end());
+        let hunt = Hunt {
+            solver,
+            goal: problem.goal(),
+            deadline: difficulty.time_limit.map(|limit| Instant::now() + limit),
+            on_try,
+        };
+        let shortest = difficulty.shortest();
+        let longest = self.longest_possible().min(difficulty.longest());
         let length = if shortest < longest {
             shortest + below(&mut self.random, (longest - shortest + 1) as usize) as u32
         } else {
@@ -161,10 +153,10 @@ impl BoardGenerator {
             return Ok(board);
         }
         let gave_up = || {
-            Error::invalid(format!(
+            invalid!(
                 "gave up: {} boards of length {length} are too rare or too hard to find; try a shorter length",
                 problem.rules().shape
-            ))
+            )
         };
         if cells <= 16 || cells <= PROVED_CELLS && shortest == longest {
             return self.climb(length, MOST_NODES, &hunt)?.ok_or_else(gave_up);
@@ -177,8 +169,9 @@ impl BoardGenerator {
             .node_limit(NODES_ON_A_LARGE_BOARD)
             .build();
         let brief = Hunt { solver: &brief, ..hunt };
-        let climbed = if shortest == longest { self.climb(length, NODES_ON_A_LARGE_BOARD, &brief)? } else { None };
-        if let Some(board) = climbed {
+        if shortest == longest
+            && let Some(board) = self.climb(length, NODES_ON_A_LARGE_BOARD, &brief)?
+        {
             return Ok(board);
         }
         // A board near the length that was drawn keeps a range evenly spread. Failing that, any in the range will do.
@@ -195,9 +188,7 @@ impl BoardGenerator {
     /// The problem of the solver's goal and metric, from a board that meets that goal.
     pub(super) fn problem_for(&self, solver: &Solver) -> Result<Problem> {
         let goal = if solver.goal().is_whole() { self.goal.clone().into() } else { solver.goal().clone() };
-        if solver.cost().is_weighted() {
-            return Err(Error::invalid("a length counts moves, so it cannot be asked for with weights"));
-        }
+        ensure!(!solver.cost().is_weighted(), "a length counts moves, so it cannot be asked for with weights");
         Problem::new(&self.goal, &goal, solver.cost())
     }
 
@@ -261,8 +252,7 @@ impl BoardGenerator {
 
     fn list(&self, length: u32) -> Result<Option<Vec<Board>>> {
         let shape = self.goal.shape();
-        let too_long =
-            |most: u32| Error::invalid(format!("no {shape} board needs {length} moves: none needs more than {most}"));
+        let too_long = |most: u32| invalid!("no {shape} board needs {length} moves: none needs more than {most}");
         if length > self.longest_possible() && shape.cells() > 9 {
             return Err(too_long(self.longest_possible()));
         }
@@ -282,13 +272,13 @@ impl BoardGenerator {
     /// A home away from the corner adds at most its distance from there.
     fn longest_possible(&self) -> u32 {
         let shape = self.goal.shape();
-        let upright = self.goal.shape().upright();
+        let upright = shape.upright();
         let (row, col) = shape.locate(self.goal.blank());
         let from_corner = row.min(shape.rows() - 1 - row) + col.min(shape.cols() - 1 - col);
-        let known = DIAMETERS.iter().find(|(sides, _)| *sides == (upright.rows(), upright.cols()));
+        let known = DIAMETERS.get(upright.cols() - 2).and_then(|list| list.get(upright.rows() - upright.cols()));
         // Moving tiles one at a time takes under five moves for each step of each, and a few to fetch the blank.
         let loose = 7 * shape.cells() * (shape.rows() + shape.cols());
-        known.map_or(loose as u32, |&(_, diameter)| diameter + from_corner as u32)
+        known.map_or(loose as u32, |diameter| diameter + from_corner as u32)
     }
 
     /// Takes short walks, and keeps each that ends no farther from the wanted length. Only lengths steer it, and

@@ -1,9 +1,14 @@
 //! Seeded boards.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    array,
+    collections::{HashMap, HashSet},
+    iter,
+};
 
+use itertools::Itertools;
 use rand_pcg::{Pcg64, rand_core::Rng};
-use taquin_core::{Board, Cost, Error, Goal, Move, Problem, Result, words};
+use taquin_core::{Board, Cost, Error, Goal, Move, Problem, Result, invalid, words};
 
 /// Makes boards for a goal. A seed gives the same boards on every platform.
 ///
@@ -49,12 +54,12 @@ impl BoardGenerator {
         const TRIES: usize = 20_000;
         let solved = Problem::new(&self.goal, goal, &Cost::SingleTile)?;
         let found = self.shuffles().take(TRIES).find(|board| !solved.with_start(board.clone()).is_solvable());
-        found.ok_or_else(|| Error::invalid(format!("every board can reach the goal {goal}")))
+        found.ok_or_else(|| invalid!("every board can reach the goal {goal}"))
     }
 
     fn shuffles(&mut self) -> impl Iterator<Item = Board> {
         let mut tiles = self.goal.tiles().to_vec();
-        std::iter::repeat_with(move || {
+        iter::repeat_with(move || {
             for last in (1..tiles.len()).rev() {
                 tiles.swap(last, below(&mut self.random, last + 1));
             }
@@ -71,7 +76,7 @@ impl BoardGenerator {
     pub(super) fn nudge(&mut self, board: &Board) -> Board {
         let shape = board.shape();
         let mut next = board.clone();
-        let steps: [Move; 3] = std::array::from_fn(|_| Move::ALL[below(&mut self.random, 4)]);
+        let steps: [Move; 3] = array::from_fn(|_| Move::ALL[below(&mut self.random, 4)]);
         if below(&mut self.random, 2) == 0 {
             return board.after(&steps[..1 + below(&mut self.random, 3)]).unwrap_or(next);
         }
@@ -92,8 +97,8 @@ impl BoardGenerator {
     pub(super) fn walk_from(&mut self, mut board: Board, moves: u32) -> Board {
         let mut back = None;
         for _ in 0..moves {
-            let steps: Vec<Move> =
-                Move::each_in(board.shape().legal_moves(board.blank())).filter(|&it| Some(it) != back).collect();
+            let steps =
+                Move::each_in(board.shape().legal_moves(board.blank())).filter(|&it| Some(it) != back).collect_vec();
             let step = steps[below(&mut self.random, steps.len())];
             board.slide(step);
             back = Some(step.opposite());
@@ -118,14 +123,11 @@ impl Distinct {
                 return Ok(board);
             }
         }
-        Err(Error::invalid(format!(
-            "there seem to be only {} of that kind",
-            words::count(self.0.len(), "different board")
-        )))
+        Err(invalid!("there seem to be only {} of that kind", words::count(self.0.len(), "different board")))
     }
 }
 
 /// Its bias, under one part in 2^40, is far too small to see.
-pub(crate) fn below(random: &mut Pcg64, count: usize) -> usize {
+pub fn below(random: &mut Pcg64, count: usize) -> usize {
     ((u128::from(random.next_u64()) * count as u128) >> 64) as usize
 }

@@ -21,10 +21,10 @@ const MOST_DRAWS: f64 = 3000.0;
 const MOST_MISSES: u64 = 200;
 
 /// A board, with an optimal solution if one has been found.
-pub(super) type Labelled = (Board, Option<Vec<Move>>);
+pub type Labelled = (Board, Option<Vec<Move>>);
 
 /// Draws the boards of a range of lengths, from the shortest up.
-pub(super) struct Grader {
+pub struct Grader {
     difficulty: Difficulty,
     per_length: u64,
     /// By length: candidates that wait.
@@ -39,15 +39,16 @@ impl Grader {
         Grader { difficulty, per_length, waiting: BTreeMap::new(), effort: 0.0 }
     }
 
-    /// A board of this length, of which `wanted` are still to come. Lengths must not fall from call to call.
+    /// The board that comes after so many have been `made`.
     pub fn next(
         &mut self,
-        length: u32,
-        wanted: u64,
+        made: u64,
         generator: &mut BoardGenerator,
         solver: &Solver,
         on_try: &dyn Fn(&Outcome),
     ) -> Result<Labelled> {
+        let length = self.difficulty.shortest() + (made / self.per_length) as u32;
+        let wanted = self.per_length - made % self.per_length;
         let problem = generator.problem_for(solver)?;
         if let Some(board) = generator.listed_board(length, &problem)? {
             return Ok((board, None));
@@ -55,9 +56,12 @@ impl Grader {
         self.waiting = self.waiting.split_off(&length);
         self.effort = self.effort.max(length.into());
         let mut misses = 0;
-        while misses < MOST_MISSES && self.draws(&problem) < MOST_DRAWS {
+        loop {
             if let Some(found) = self.waiting.get_mut(&length).and_then(VecDeque::pop_front) {
                 return Ok(found);
+            }
+            if misses >= MOST_MISSES || self.draws(&problem) >= MOST_DRAWS {
+                return Ok((generator.of_difficulty(&self.difficulty.exactly(length), solver, on_try)?, None));
             }
             let mut tasks = Tasks::default();
             let mut answers = Vec::<Answer>::new();
@@ -66,12 +70,10 @@ impl Grader {
                 Ok(Job::new(index, "generate", tasks.next(board, problem.goal(), problem.cost())?))
             };
             let jobs: Vec<Job> = (1..=wanted.div_ceil(2).min(CANDIDATES_AT_ONCE)).map(job).collect::<Result<_>>()?;
-            let count = jobs.len();
+
             let step = 0.06 / (jobs.len() as f64).sqrt();
             Batch::new(solver, Wanted::One).solve(jobs.into_iter(), &mut answers)?;
-            if answers.len() < count || answers.iter().any(|it| it.outcome.limit() == Some(Limit::Cancelled)) {
-                return Err(Error::cancelled());
-            }
+            solver.check_cancelled()?;
             if let Some(last) = answers.last() {
                 on_try(&last.outcome);
             }
@@ -89,10 +91,6 @@ impl Grader {
                 }
             }
             self.effort = self.effort.max(length.into());
-        }
-        match self.waiting.get_mut(&length).and_then(VecDeque::pop_front) {
-            Some(found) => Ok(found),
-            None => Ok((generator.of_difficulty(&self.difficulty.exactly(length), solver, on_try)?, None)),
         }
     }
 

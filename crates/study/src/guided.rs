@@ -9,7 +9,8 @@ use std::{
     sync::Arc,
 };
 
-use taquin_core::{Board, Error, Node, Result, SearchSpace};
+use itertools::Itertools;
+use taquin_core::{Board, Error, Node, Result, SearchSpace, ensure};
 
 /// A heuristic that may overestimate, as a function from a batch of boards to a value for each.
 pub type SharedGuide = Arc<dyn Fn(&[Board]) -> Result<Vec<f64>> + Send + Sync>;
@@ -23,7 +24,7 @@ pub type SharedPriority = Arc<dyn Fn(&[f64], &[f64]) -> Result<Vec<f64>> + Send 
 /// If the guide fails, or gives too few values or one that is no number.
 pub fn guided_a_star(space: &mut SearchSpace, guide: &SharedGuide, weight: f64, batch: usize) -> Result<()> {
     best_first(space, batch.max(1), |space, nodes| {
-        let boards: Vec<Board> = nodes.iter().map(|node| space.board(node)).collect();
+        let boards = nodes.iter().map(|node| space.board(node)).collect_vec();
         let values = checked(guide(&boards)?, nodes.len(), "heuristic")?;
         let f = |(node, h): (&Node, f64)| space.cost(node.g()) + if node.is_goal() { 0.0 } else { weight * h };
         Ok(nodes.iter().zip(values).map(f).collect())
@@ -38,7 +39,7 @@ pub fn prioritised_a_star(space: &mut SearchSpace, priority: &SharedPriority) ->
     let mut known = HashMap::new();
     let pair = |node: &Node| (node.g(), node.h());
     best_first(space, 1, |space, nodes| {
-        let new: Vec<(u64, u64)> = nodes.iter().map(pair).filter(|pair| !known.contains_key(pair)).collect();
+        let new = nodes.iter().map(pair).filter(|pair| !known.contains_key(pair)).collect_vec();
         if !new.is_empty() {
             let (g, h): (Vec<f64>, Vec<f64>) = new.iter().map(|&(g, h)| (space.cost(g), space.cost(h))).unzip();
             known.extend(new.iter().copied().zip(checked(priority(&g, &h)?, new.len(), "priority")?));
@@ -48,9 +49,10 @@ pub fn prioritised_a_star(space: &mut SearchSpace, priority: &SharedPriority) ->
 }
 
 fn checked(values: Vec<f64>, asked: usize, function: &str) -> Result<Vec<f64>> {
-    if values.len() != asked || values.iter().any(|value| value.is_nan()) {
-        return Err(Error::invalid(format!("the {function} must give a number for each of the {asked} boards")));
-    }
+    ensure!(
+        values.len() == asked && !values.iter().any(|value| value.is_nan()),
+        "the {function} must give a number for each of the {asked} boards"
+    );
     Ok(values)
 }
 

@@ -1,9 +1,13 @@
 //! The formula of Korf, Reid and Edelkamp (2001), which forecasts IDA*'s nodes from a heuristic's distribution.
 
+use std::iter;
+
+use itertools::Itertools;
 use rayon::prelude::*;
 use taquin_core::{Board, Error, Move, Position, Result, Solver, in_pool};
 
 use super::{BoardGenerator, sphere::layers};
+use crate::compare::mean;
 
 /// Forecasts the textbook search's iterations without running them.
 ///
@@ -39,7 +43,8 @@ impl Predictor {
     pub fn sample(solver: &Solver, goal: &Board, boards: usize, seed: u64) -> Result<Predictor> {
         let heuristic = solver.estimates(goal)?;
         let estimate = |board: &Board| {
-            if solver.is_cancelled() { Err(Error::cancelled()) } else { heuristic.of(&Position::new(board, goal)?) }
+            solver.check_cancelled()?;
+            heuristic.of(&Position::new(board, goal)?)
         };
         let mut generator = BoardGenerator::new(goal, seed);
         in_pool(solver.threads(), || {
@@ -91,8 +96,8 @@ impl Predictor {
 
     /// [`generated`](Self::generated) on average, over the starts whose solutions have the parity of `bound`.
     pub fn mean_generated(&self, bound: u32) -> f64 {
-        let blanks: Vec<usize> = (0..self.goal.shape().cells()).filter(|&cell| self.suits(cell, bound)).collect();
-        blanks.iter().map(|&blank| self.generated(blank, bound)).sum::<f64>() / blanks.len() as f64
+        let blanks = (0..self.goal.shape().cells()).filter(|&cell| self.suits(cell, bound));
+        mean(&blanks.map(|blank| self.generated(blank, bound)).collect_vec())
     }
 
     fn suits(&self, blank: usize, bound: u32) -> bool {
@@ -106,8 +111,7 @@ impl Predictor {
     /// # Errors
     /// As [`Solver::prepare`], or if the solver is cancelled.
     pub fn measure(&self, solver: &Solver, bound: u32, starts: usize, seed: u64) -> Result<f64> {
-        let counts = self.measure_each(solver, bound, starts, seed)?;
-        Ok(counts.iter().sum::<f64>() / counts.len() as f64)
+        Ok(mean(&self.measure_each(solver, bound, starts, seed)?))
     }
 
     pub(super) fn measure_each(&self, solver: &Solver, bound: u32, starts: usize, seed: u64) -> Result<Vec<f64>> {
@@ -115,7 +119,7 @@ impl Predictor {
         let suits = |board: &Board| self.suits(board.blank(), bound);
         let boards: Vec<Board> = match every_board(&self.goal, starts) {
             Some(all) => all.into_iter().filter(suits).collect(),
-            None => std::iter::repeat_with(|| generator.uniform()).filter(suits).take(starts.max(1)).collect(),
+            None => iter::repeat_with(|| generator.uniform()).filter(suits).take(starts.max(1)).collect(),
         };
         let goal = self.goal.clone().into();
         let count = |board| Ok(solver.search(board).towards(&goal).whole_iteration(bound)? as f64);

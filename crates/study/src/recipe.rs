@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use taquin_core::{Error, Outcome, Result, Shape, Solver};
+use taquin_core::{Error, Outcome, Result, Shape, Solver, ensure};
 
 use super::{
     BoardGenerator, Difficulty, Distinct,
@@ -19,14 +19,13 @@ pub struct Recipe {
     pub walk: Option<u32>,
     pub length: Option<Difficulty>,
     pub per_length: Option<u64>,
-    pub is_unsolvable: bool,
-    pub is_distinct: bool,
-    /// For each board of a length.
-    pub time_limit: Option<Duration>,
+    pub unsolvable: bool,
+    pub distinct: bool,
 }
 
 impl Recipe {
-    /// The boards, as they are asked for. `on_try` hears of those that are tried for a length.
+    /// The boards, as they are asked for. `on_try` hears of those that are tried for a length, and the solver's time
+    /// limit is for each of them.
     pub fn boards<'a>(
         self,
         shape: Shape,
@@ -34,43 +33,35 @@ impl Recipe {
         solver: &'a Solver,
         on_try: &'a dyn Fn(&Outcome),
     ) -> Result<impl Iterator<Item = Result<Labelled>> + 'a> {
-        let Recipe { count, walk, length, per_length, is_unsolvable, is_distinct, time_limit } = self;
-        let fault = match (walk, &length, per_length) {
-            (Some(_), Some(_), _) => Some("a walk cannot go with a length"),
-            (Some(moves), ..) if moves > LONGEST_WALK => Some("a walk has up to 10,000,000 moves"),
-            (Some(_), ..) | (_, Some(_), _) if is_unsolvable => Some("an unsolvable board has no walk and no length"),
-            (_, None, Some(_)) => Some("a number for each length needs a range of lengths"),
-            (.., Some(_)) if count.is_some() => Some("a number for each length cannot go with a count"),
-            _ => None,
-        };
-        if let Some(fault) = fault {
-            return Err(Error::invalid(fault));
-        }
-        let length = length.map(|length| length.time_limit(time_limit));
+        let Recipe { count, walk, length, per_length, unsolvable, distinct } = self;
+        ensure!(walk.is_none() || length.is_none(), "a walk cannot go with a length");
+        ensure!(walk <= Some(LONGEST_WALK), "a walk has up to 10,000,000 moves");
+        ensure!(!unsolvable || walk.is_none() && length.is_none(), "an unsolvable board has no walk and no length");
+        ensure!(per_length.is_none() || length.is_some(), "a number for each length needs a range of lengths");
+        ensure!(per_length.is_none() || count.is_none(), "a number for each length cannot go with a count");
+        let length = length.map(|length| length.time_limit(solver.limits().time));
         let mut generator = BoardGenerator::new(&solver.goal().board(shape)?, seed);
-        let mut graded = None;
+        let mut count = count.unwrap_or(1);
+        let mut grader = None;
         if let Some((length, each)) = length.clone().zip(per_length) {
             // The longest length is refused now, if at all, and not after all the others have been written.
             generator.clone().listed_board(length.longest(), &generator.problem_for(solver)?)?;
-            graded = Some((length.shortest(), length.longest(), each, Grader::new(length, each)));
+            count = each.saturating_mul(u64::from(length.longest() - length.shortest()) + 1);
+            grader = Some(Grader::new(length, each));
         }
-        let count = graded.as_ref().map_or(count.unwrap_or(1), |&(shortest, longest, each, _)| {
-            each.saturating_mul(u64::from(longest - shortest) + 1)
-        });
-        let mut distinct = is_distinct.then(Distinct::default);
+        let mut distinct = distinct.then(Distinct::default);
         Ok((0..count).map(move |made| {
             let mut solution = None;
-            let mut draw = || match (walk, &length, &mut graded) {
+            let mut draw = || match (walk, &length, &mut grader) {
                 _ if solver.is_cancelled() => Err(Error::cancelled()),
-                (.., Some((shortest, _, each, grader))) => {
-                    let length = *shortest + (made / *each) as u32;
+                (.., Some(grader)) => {
                     let board;
-                    (board, solution) = grader.next(length, *each - made % *each, &mut generator, solver, on_try)?;
+                    (board, solution) = grader.next(made, &mut generator, solver, on_try)?;
                     Ok(board)
                 }
                 (Some(moves), ..) => Ok(generator.walk(moves)),
                 (_, Some(length), _) => generator.of_difficulty(length, solver, on_try),
-                _ if is_unsolvable => generator.unsolvable(solver.goal()),
+                _ if unsolvable => generator.unsolvable(solver.goal()),
                 _ => Ok(generator.uniform()),
             };
             let board = if let Some(distinct) = &mut distinct { distinct.next(draw) } else { draw() }?;

@@ -1,14 +1,16 @@
 //! Boards by their distance from a goal, found by breadth-first search.
 
+use std::iter;
+
 use hashbrown::HashSet;
 use taquin_core::{Board, Move};
 
 /// The boards at distance 0, 1, 2, and so on, each layer in a fixed order. It ends after the farthest.
-pub(super) fn layers(goal: &Board) -> impl Iterator<Item = Vec<Board>> + use<> {
+pub fn layers(goal: &Board) -> impl Iterator<Item = Vec<Board>> + use<> {
     let mut behind = HashSet::<Board>::new();
     let mut last: Option<Vec<Board>> = None;
     let goal = goal.clone();
-    std::iter::from_fn(move || {
+    iter::from_fn(move || {
         let layer = match last.take() {
             None => vec![goal.clone()],
             Some(last) => {
@@ -28,7 +30,7 @@ pub(super) fn layers(goal: &Board) -> impl Iterator<Item = Vec<Board>> + use<> {
     })
 }
 
-pub(super) fn neighbours(board: &Board) -> impl Iterator<Item = (Move, Board)> {
+pub fn neighbours(board: &Board) -> impl Iterator<Item = (Move, Board)> {
     Move::ALL.into_iter().filter_map(|step| {
         let mut next = board.clone();
         next.slide(step).map(|_| (step, next))

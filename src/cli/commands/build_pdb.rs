@@ -4,14 +4,11 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
-use taquin_core::words;
+use taquin_core::{bail, invalid, words};
 
 use crate::{
     HeuristicSpec,
-    cli::{
-        context::Context,
-        terminal::{Exit, Run, bad_input},
-    },
+    cli::{context::Context, terminal::Exit},
 };
 
 /// Build the tables that `solve` uses
@@ -39,34 +36,26 @@ pub fn run(args: &BuildPdbArgs, context: &Context) -> Result<Exit> {
     let shape = context.shape(args.partition.as_ref());
     let solver = context.solver().heuristic(args.partition.clone().unwrap_or_default()).build();
     let folder =
-        solver.pdb_dir().ok_or_else(|| bad_input("this user has no cache folder; name one with --pdb-dir"))?.display();
-    let mut output = context.open_output("text", Run::Fresh)?;
+        solver.pdb_dir().ok_or_else(|| invalid!("this user has no cache folder; name one with --pdb-dir"))?.display();
+    let mut output = context.open_output("text")?;
     let plan = solver.plan_tables(shape, args.force)?;
     if plan.tables.is_empty() {
-        return match &args.partition {
-            Some(name) => Err(bad_input(format!("{name} is no partition, and needs no tables"))),
-            None => output
-                .send(&format!("{shape} is too large for tables; solve does without them\n"))
-                .map(|()| Exit::Success),
-        };
+        if let Some(name) = &args.partition {
+            bail!("{name} is no partition, and needs no tables");
+        }
+        output.send(&format!("{shape} is too large for tables; solve does without them\n"))?;
+        return Ok(Exit::Success);
     }
+    let (fate, state) = if args.dry_run { ("would", "to build") } else { ("will", "built") };
     for fault in plan.tables.iter().filter_map(|table| table.fault.as_ref()) {
         let cause = fault.split(';').next().unwrap_or_default();
-        context
-            .console
-            .say(&format!("warning: {cause}; it {} be built again", if args.dry_run { "would" } else { "will" }));
+        context.say(&format!("warning: {cause}; it {fate} be built again"));
     }
     if !args.dry_run && plan.tables.iter().any(|table| table.build) {
         solver.build_tables(shape, args.force)?;
     }
     for table in &plan.tables {
-        let state = if !table.build {
-            "valid"
-        } else if args.dry_run {
-            "to build"
-        } else {
-            "built"
-        };
+        let state = if table.build { state } else { "valid" };
         output.write(&format!("{:<30} {:>9}  {state}\n", table.name, words::bytes(table.bytes)))?;
     }
     let [disk, memory, total] =

@@ -2,6 +2,7 @@
 
 use std::{
     io::{self, IsTerminal, Read},
+    iter,
     path::{Path, PathBuf},
     sync::Arc,
     time::Instant,
@@ -9,8 +10,9 @@ use std::{
 
 use anyhow::{Context as _, Result};
 use clap::Args;
+use itertools::{Itertools, chain};
 use serde_json::json;
-use taquin_core::words::{self, one_of};
+use taquin_core::{bail, ensure, invalid, words};
 
 use crate::{
     LimitOptions, MovesOf,
@@ -19,7 +21,7 @@ use crate::{
         context::Context,
         options::{InputArgs, Jobs},
         terminal::{
-            Exit, Output, Run, TIME_BEFORE_STATUS, bad_input, failing, has_extension, in_flags, moves_of, open_input,
+            Exit, Output, TIME_BEFORE_STATUS, failing, has_extension, in_flags, open_input, open_named,
             open_or_failing, source_name, unreadable,
         },
     },
@@ -47,7 +49,7 @@ pub struct CheckArgs {
     #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with = "solution")]
     submissions: Vec<PathBuf>,
     /// Whose direction the letters of move strings give
-    #[arg(long, default_value = "blank", value_parser = moves_of())]
+    #[arg(long, default_value = "blank")]
     moves: MovesOf,
     /// Count a solution that is longer than the shortest as a fault
     #[arg(long)]
@@ -56,7 +58,7 @@ pub struct CheckArgs {
     #[arg(long)]
     review: bool,
     /// The form of the verdicts [default: text, or by the extension of --output for .jsonl and .csv]
-    #[arg(long, value_parser = one_of(VerdictFormat::ALL, VerdictFormat::name))]
+    #[arg(long)]
     format: Option<VerdictFormat>,
     #[command(flatten)]
     limits: LimitOptions,
@@ -65,12 +67,8 @@ pub struct CheckArgs {
 impl CheckArgs {
     pub fn inputs(&self) -> Vec<PathBuf> {
         let is_piped = self.input.files.is_empty() && self.solution.is_empty() && self.submissions.is_empty();
-        [
-            self.input.paths(),
-            files_in(&self.submissions).unwrap_or_default(),
-            Vec::from_iter(is_piped.then(|| "-".into())),
-        ]
-        .concat()
+        chain!(self.input.paths(), files_in(&self.submissions).unwrap_or_default(), is_piped.then(|| "-".into()))
+            .collect()
     }
 }
 
@@ -80,14 +78,14 @@ fn files_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
         path.metadata().map_err(|cause| unreadable(path, &cause))?;
-        let inside = if path.is_dir() { submissions_below(path)? } else { vec![path.clone()] };
-        files.extend(inside);
+        files.extend(if path.is_dir() { submissions_below(path)? } else { vec![path.clone()] });
     }
-    if files.is_empty() { Err(bad_input("--submissions names no file")) } else { Ok(files) }
+    ensure!(!files.is_empty(), "--submissions names no file");
+    Ok(files)
 }
 
 fn submissions_below(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = folder.read_dir().and_then(|entries| entries.collect::<io::Result<Vec<_>>>());
+    let entries = folder.read_dir().and_then(io::Result::<Vec<_>>::from_iter);
     let mut entries = entries.map_err(|cause| unreadable(folder, &cause))?;
     entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".") && entry.file_name() != "__MACOSX");
     entries.sort_by_key(|entry| entry.file_name());
@@ -144,7 +142,7 @@ fn inputs(args: &CheckArgs) -> Result<(InputArgs, Solutions)> {
 fn scrambles(args: &CheckArgs, context: &Context) -> Result<Vec<Job>> {
     let job = |(index, solution): (u64, &String)| {
         let board = scramble_of(solution, &context.goal, context.shape(None), args.moves).context("--solution")?;
-        context.console.say(&format!("note: solution {index} starts from {board}"));
+        context.say(&format!("note: solution {index} starts from {board}"));
         Ok(Job::new(index, "--solution", Task::new(&board, &context.goal, context.cost())?))
     };
     (1..).zip(&args.solution).map(job).collect()
@@ -157,7 +155,7 @@ fn roster_of(jobs: Jobs) -> Result<Roster> {
         // A file with no board among the boards' files is most likely someone's solutions, which must not go unjudged.
         if let Some(fault) = job.fault().filter(|_| job.line == 0) {
             let rule = "only the last file holds solutions, unless you pass --submissions";
-            return Err(bad_input(format!("{}; {rule}", fault.message())));
+            bail!("{}; {rule}", fault.message());
         }
         roster.add(&job);
     }
@@ -168,7 +166,8 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<Exit> {
     let solver = args.limits.apply(context.solver())?.build();
     let (mut boards, solutions) = inputs(args)?;
     let may_have_no_boards = args.input.is_empty() && !args.solution.is_empty();
-    let (mut roster, mut jobs): (Roster, Jobs) = (Roster::default(), Box::new(std::iter::empty()));
+    let mut roster = Roster::default();
+    let mut jobs: Jobs = Box::new(iter::empty());
     if !(may_have_no_boards && io::stdin().is_terminal()) {
         boards = boards.rereadable()?;
         roster = roster_of(boards.jobs(args.moves, context)?)?;
@@ -176,9 +175,7 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<Exit> {
     }
     if may_have_no_boards && roster.count() == 0 {
         let scrambles = scrambles(args, context)?;
-        for job in scrambles.iter() {
-            roster.add(job);
-        }
+        roster = Roster::of(&scrambles);
         jobs = Box::new(scrambles.into_iter());
     }
     let roster = Arc::new(roster);
@@ -196,11 +193,9 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<Exit> {
         }
         Solutions::File(path) => {
             let name = source_name(&path);
-            let input = open_input(boards.place_of(&path));
-            let input = input.map_err(|cause| unreadable(&path, &cause))?;
-            let reader = ClaimReader::new(input, encoding, &name, args.moves, &roster);
+            let reader = ClaimReader::new(open_named(boards.place_of(&path))?, encoding, &name, args.moves, &roster);
             if args.input.files.len() <= 1 && boards.paths() == [path] && !reader.has_boards() {
-                return Err(bad_input(format!("{name} holds no boards; name their file before it, or give --board")));
+                bail!("{name} holds no boards; name their file before it, or give --board");
             }
             (Vec::new(), vec![reader])
         }
@@ -208,10 +203,9 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<Exit> {
     if roster.count() == 0 {
         return Err(boards.no_boards());
     }
-    let by_extension = VerdictFormat::ALL.iter().find(|it| has_extension(context.output.as_deref(), it.name()));
-    let format = args.format.or(by_extension.copied()).unwrap_or_default();
+    let format = args.format.or(context.format_by_extension()).unwrap_or_default();
     let writer = VerdictWriter::new(format, args.moves, names);
-    let output = context.open_output(format.name(), Run::Fresh)?;
+    let output = context.open_output(format.name())?;
     let mut printer =
         Printer { output, writer, boards: 0, faults: 0, exit: Exit::Success, started: Instant::now(), args, context };
 
@@ -219,7 +213,7 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<Exit> {
     context.catch_interrupts();
     let work = |handed, _: &_| match handed {
         Handed::Job(job, claims) => {
-            Ok((judge.verdicts(&job, &claims.iter().map(Option::as_ref).collect::<Vec<_>>())?, Vec::new()))
+            Ok((judge.verdicts(&job, &claims.iter().map(Option::as_ref).collect_vec())?, Vec::new()))
         }
         Handed::Leftovers(claims) => Ok((Vec::new(), claims)),
     };
@@ -227,12 +221,14 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<Exit> {
     context.console.clear_status();
     result?;
     for summary in printer.writer.summaries() {
-        context.console.say(&summary);
+        context.say(&summary);
     }
-    let boards = words::count(printer.boards, "board");
-    let faults = words::count(printer.faults, "fault");
-    context.console.say(&format!("{boards} checked, {faults}"));
-    context.finish(printer.exit)
+    context.say(&format!(
+        "{} checked, {}",
+        words::count(printer.boards, "board"),
+        words::count(printer.faults, "fault")
+    ));
+    Ok(printer.exit)
 }
 
 struct Printer<'a> {

@@ -1,10 +1,10 @@
 //! `taquin compare`
 
-use std::{collections::BTreeMap, path::PathBuf, time::Instant};
+use std::{collections::BTreeMap, fs, path::PathBuf, time::Instant};
 
 use anyhow::{Context as _, Result};
 use clap::{Args, ValueEnum, builder::PossibleValuesParser};
-use taquin_core::words::{self, one_of};
+use taquin_core::{bail, ensure, words};
 
 use crate::{
     MovesOf, Options,
@@ -12,9 +12,7 @@ use crate::{
     cli::{
         context::Context,
         options::{InputArgs, Jobs, TraceArgs},
-        terminal::{
-            Exit, Output, Run, bad_input, has_extension, open_input, source_name, unreadable, warn_of_extension,
-        },
+        terminal::{Exit, Output, has_extension, open_input, open_named, source_name, unreadable, warn_of_extension},
     },
     formats::{ComparisonJournal, ComparisonReport, TableStyle},
     study::{BoardGenerator, Comparison, Configuration, Entrant, Row},
@@ -55,7 +53,7 @@ pub struct CompareArgs {
     #[arg(long)]
     format: Option<Format>,
     /// The form of the summary
-    #[arg(long, default_value = "text", value_parser = one_of(TableStyle::ALL, TableStyle::name))]
+    #[arg(long, default_value = "text")]
     table: TableStyle,
     /// The summary's columns, in order [default: all]
     #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(ComparisonReport::column_names()))]
@@ -68,7 +66,7 @@ pub struct CompareArgs {
     plots: Option<PathBuf>,
     /// Take up the searches that the checkpoint of --output holds; start afresh if there is none
     #[arg(long, conflicts_with = "no_solve")]
-    resume: bool,
+    pub resume: bool,
     /// Write a report with plots here
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -123,22 +121,21 @@ fn survey(jobs: Jobs, args: &CompareArgs, context: &Context) -> Result<Survey> {
     for job in jobs {
         (survey.jobs, survey.exit) = (job.index, survey.exit.max(context.remark_on(&job)));
         if let Some(task) = job.solvable_task() {
-            let has_these_rules =
-                |it: &Job| it.solvable_task().is_some_and(|it| it.problem.rules() == task.problem.rules());
-            let is_new = survey.samples.len() < MOST_SAMPLES && !survey.samples.iter().any(has_these_rules);
-            survey.samples.extend(is_new.then(|| job.clone()));
+            let mut sampled = survey.samples.iter().flat_map(|sample| &sample.task);
+            if survey.samples.len() < MOST_SAMPLES && sampled.all(|it| it.problem.rules() != task.problem.rules()) {
+                survey.samples.push(job.clone());
+            }
             survey.solvable += 1;
         } else {
             unsolvable += usize::from(job.task.is_ok());
         }
     }
-    match (survey.solvable, unsolvable) {
-        (0, 0) => return Err(args.input.no_boards()),
-        (0, _) => return Err(bad_input("no board can reach the goal; is it another, such as --goal blank-first?")),
-        (_, 0) => {}
-        _ => context
-            .console
-            .say(&format!("note: the summary leaves out {}", words::count(unsolvable, "unsolvable board"))),
+    if survey.solvable + unsolvable == 0 {
+        return Err(args.input.no_boards());
+    }
+    ensure!(survey.solvable > 0, "no board can reach the goal; is it another, such as --goal blank-first?");
+    if unsolvable > 0 {
+        context.say(&format!("note: the summary leaves out {}", words::count(unsolvable, "unsolvable board")));
     }
     Ok(survey)
 }
@@ -156,7 +153,7 @@ fn open_page(args: &CompareArgs, context: &Context) -> Result<Option<Output>> {
     let page = args.html.as_deref().map(|path| context.open_beside_output(path)).transpose()?;
     warn_of_extension(args.html.as_deref(), "html");
     if let Some(folder) = &args.plots {
-        std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", source_name(folder)))?;
+        fs::create_dir_all(folder).with_context(|| format!("cannot make {}", source_name(folder)))?;
     }
     Ok(page)
 }
@@ -177,17 +174,17 @@ fn draw(
 }
 
 fn summarise_rows(args: &CompareArgs, context: &Context) -> Result<Exit> {
-    let open = |path: &PathBuf| Ok((open_input(path).map_err(|cause| unreadable(path, &cause))?, source_name(path)));
+    let open = |path: &PathBuf| Ok((open_named(path)?, source_name(path)));
     let (comparison, report) = ComparisonReport::from_rows(args.from_rows.iter().map(open).collect::<Result<_>>()?)?;
     if comparison.boards_left_out > 0 {
         let boards = words::count(comparison.boards_left_out, "board");
-        context.console.say(&format!(
+        context.say(&format!(
             "note: the summary leaves out {boards}: invalid, unsolvable, or not finished by every entrant"
         ));
     }
     let report = styled(report, args)?;
     let page = open_page(args, context)?;
-    context.open_output(args.table.name(), Run::Fresh)?.send(&report.tables(&comparison, args.table))?;
+    context.open_output(args.table.name())?.send(&report.tables(&comparison, args.table))?;
     draw(&report, &comparison, page, args, context)?;
     Ok(Exit::Success)
 }
@@ -202,14 +199,10 @@ pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
     let Survey { jobs, solvable, samples, exit } = survey(read_jobs(args, &input, context)?, args, context)?;
 
     let path = context.output.as_deref();
-    let run = if args.resume { Run::Resumed } else { Run::Fresh };
     let is_json = args.format.map_or(has_extension(path, "jsonl"), |format| format == Format::Jsonl);
     let wants_rows = path.is_some() || args.format.is_some();
-    let rows = wants_rows.then(|| context.open_output(if is_json { "jsonl" } else { "csv" }, run)).transpose()?;
+    let rows = wants_rows.then(|| context.open_output(if is_json { "jsonl" } else { "csv" })).transpose()?;
     let file = path.filter(|path| path.is_file());
-    if args.resume && file.is_none() {
-        return Err(bad_input("--resume needs a file, named with --output"));
-    }
     let page = open_page(args, context)?;
     let (builder, trace) = args.trace.open(builder, MovesOf::Blank, context)?;
 
@@ -229,7 +222,7 @@ pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
         None => BTreeMap::new(),
     };
     if !saved.is_empty() {
-        context.console.say(&format!("note: resuming with {} done", words::count(saved.len(), "run")));
+        context.say(&format!("note: resuming with {} done", words::count(saved.len(), "run")));
     }
     let report = styled(ComparisonReport::new(&entrants, args.seed, &context.arguments), args)?;
     let mut printer = Printer { rows, journal, is_json, report, jobs, context };
@@ -240,23 +233,27 @@ pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
     context.console.end();
     let comparison = comparison?;
     let report = printer.report;
-    if let Some(trace) = &trace {
-        trace.finish()?;
-    }
+    trace.finish()?;
 
     let tables = report.tables(&comparison, args.table);
     if path.is_none() && wants_rows {
-        context.console.say(tables.trim_end())
+        context.say(tables.trim_end())
     } else {
         Output::standard().send(&tables)?
     }
     draw(&report, &comparison, page, args, context)?;
-    printer.journal.filter(|_| !context.is_cancelled()).map_or(Ok(()), ComparisonJournal::complete)?;
-    let runs = words::count(comparison.runs().count(), "run");
-    let time = words::duration(started.elapsed());
-    context.console.say(&format!("{runs} in {time}"));
+    if let Some(journal) = printer.journal
+        && !context.is_cancelled()
+    {
+        journal.complete()?;
+    }
+    context.say(&format!(
+        "{} in {}",
+        words::count(comparison.runs().count(), "run"),
+        words::duration(started.elapsed())
+    ));
     let is_limited = comparison.runs().any(|run| run.is_searched && run.cost.is_none());
-    context.finish(exit.max(Exit::Limited.when(is_limited)))
+    Ok(exit.max(Exit::Limited.when(is_limited)))
 }
 
 struct Printer<'a> {
@@ -274,7 +271,7 @@ impl Sink<Row<'_>> for Printer<'_> {
     fn take(&mut self, row: Row) -> Result<()> {
         self.context.console.advance(row.job.index as f64 / self.jobs as f64);
         if let Some(Err(fault)) = self.journal.as_mut().map(|journal| journal.add(&row)) {
-            self.context.console.say(&format!("warning: {fault}; the comparison goes on without a checkpoint"));
+            self.context.say(&format!("warning: {fault}; the comparison goes on without a checkpoint"));
             self.journal = None;
         }
         let Some(rows) = &mut self.rows else { return Ok(()) };

@@ -6,8 +6,11 @@ use std::{
 };
 
 use anyhow::Result;
-use clap::Args;
-use taquin_core::words::{self, one_of};
+use clap::{
+    Args,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use taquin_core::words;
 
 use crate::{
     Outcome,
@@ -16,13 +19,12 @@ use crate::{
         context::{Context, random_seed},
         options::seconds,
         progress::Progress,
-        terminal::{Exit, Output, Run, TIME_BEFORE_STATUS, has_extension},
+        terminal::{Exit, Output, TIME_BEFORE_STATUS, has_extension},
     },
     formats::{AnswerFormat, AnswerWriter},
     study::{Difficulty, Recipe},
 };
 
-const FORMATS: &[AnswerFormat] = &[AnswerFormat::Text, AnswerFormat::Jsonl, AnswerFormat::Csv];
 /// So many boards are made, and then labelled on all threads.
 const BOARDS_AT_ONCE: usize = 1000;
 
@@ -59,7 +61,7 @@ pub struct GenerateArgs {
     time_limit: Option<Duration>,
     /// jsonl and csv label each board with its length, a solution and every optimal first move
     /// [default: text, or by the extension of --output]
-    #[arg(long, value_parser = one_of(FORMATS, AnswerFormat::name))]
+    #[arg(long, value_parser = PossibleValuesParser::new(["text", "jsonl", "csv"]).try_map(|name| name.parse::<AnswerFormat>()))]
     format: Option<AnswerFormat>,
 }
 
@@ -98,18 +100,14 @@ pub fn run(args: &GenerateArgs, context: &Context) -> Result<Exit> {
                 .status(format!("{made} made; the last one tried has {} {upper} moves", outcome.lower_bound()));
         }
     };
-    let GenerateArgs { count, walk, per_length, time_limit, .. } = *args;
-    let length = args.length.clone();
-    let is_unsolvable = args.unsolvable;
-    let is_distinct = args.distinct;
-    let recipe = Recipe { count, walk, length, per_length, is_unsolvable, is_distinct, time_limit };
+    let GenerateArgs { count, walk, per_length, unsolvable, distinct, .. } = *args;
+    let recipe = Recipe { count, walk, length: args.length.clone(), per_length, unsolvable, distinct };
     let mut boards = recipe.boards(shape, seed, &solver, &on_try)?.inspect(|_| made.set(made.get() + 1));
 
-    let by_extension = FORMATS.iter().find(|format| has_extension(context.output.as_deref(), format.name()));
-    let format = args.format.or(by_extension.copied()).unwrap_or(AnswerFormat::Text);
-    let mut output = context.open_output(format.name(), Run::Fresh)?;
+    let format = args.format.or(context.format_by_extension()).unwrap_or_default();
+    let mut output = context.open_output(format.name())?;
     if args.seed.is_none() {
-        context.console.say(&format!("note: --seed {seed} makes these boards again"));
+        context.say(&format!("note: --seed {seed} makes these boards again"));
     }
     context.catch_interrupts();
     if format == AnswerFormat::Text {
@@ -120,7 +118,9 @@ pub fn run(args: &GenerateArgs, context: &Context) -> Result<Exit> {
             if args.length.is_some() { context.console.aside(|| output.send(&line)) } else { output.write(&line) }
         });
         context.console.clear_status();
-        return written.and_then(|()| output.send("")).and_then(|()| context.finish(Exit::Success));
+        written?;
+        output.send("")?;
+        return Ok(Exit::Success);
     }
     let batch = Batch::new(&solver, Wanted::FirstMoves);
     let mut tasks = Tasks::default();
@@ -142,7 +142,7 @@ pub fn run(args: &GenerateArgs, context: &Context) -> Result<Exit> {
         failure?;
         if is_last {
             labels.output.send("")?;
-            return context.finish(Exit::Limited.when(labels.writer.tally().has_shortfall()));
+            return Ok(Exit::Limited.when(labels.writer.tally().has_shortfall()));
         }
     }
 }

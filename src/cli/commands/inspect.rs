@@ -2,18 +2,20 @@
 
 use std::{
     fmt::Write,
+    iter,
     path::{Path, PathBuf},
 };
 
 use anyhow::Result;
 use clap::Args;
-use taquin_core::words;
+use itertools::Itertools;
+use taquin_core::{bail, ensure, invalid, words};
 
 use crate::{
     Table,
     cli::{
         context::Context,
-        terminal::{Exit, Run, bad_input, has_extension},
+        terminal::{Exit, has_extension},
     },
     formats::npy_header,
 };
@@ -39,42 +41,36 @@ pub fn table_paths(named: &[PathBuf], folder: Option<&Path>) -> Result<Vec<PathB
     let find = |name: &PathBuf| {
         let in_folder =
             folder.into_iter().flat_map(|folder| [folder.join(name), folder.join(name).with_extension("pdb")]);
-        let found = std::iter::once(name.clone()).chain(in_folder).find(|path| path.is_file());
-        found.ok_or_else(|| bad_input(format!("there is no table {}; `taquin inspect` lists them", name.display())))
+        let found = iter::once(name.clone()).chain(in_folder).find(|path| path.is_file());
+        found.ok_or_else(|| invalid!("there is no table {}; `taquin inspect` lists them", name.display()))
     };
     if !named.is_empty() {
-        return named.iter().map(find).collect();
+        return Ok(named.iter().map(find).try_collect()?);
     }
     let entries = folder.and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
-    let mut paths: Vec<PathBuf> =
-        entries.map(|entry| entry.path()).filter(|path| path.extension() == Some("pdb".as_ref())).collect();
-    paths.sort();
-    Ok(paths)
-}
-
-/// The entries, the mean and the maximum.
-fn figures(table: &Table) -> (u64, f64, usize) {
-    (table.entries(), table.mean(), table.histogram().len() - 1)
+    Ok(entries.map(|entry| entry.path()).filter(|path| has_extension(Some(path), "pdb")).sorted().collect())
 }
 
 fn list_line(table: &Table) -> String {
-    let (entries, mean, max) = figures(table);
-    let name = table.name();
-    let size = words::bytes(table.bytes());
-    let entries = words::grouped(entries);
     format!(
-        "{name:<30} {:<5} {:>5} {:<10} {entries:>14} {size:>9} {mean:>8.4} {max:>4}\n",
+        "{:<30} {:<5} {:>5} {:<10} {:>14} {:>9} {:>8.4} {:>4}\n",
+        table.name(),
         table.shape(),
         table.tiles(),
-        table.kind()
+        table.kind(),
+        words::grouped(table.entries()),
+        words::bytes(table.bytes()),
+        table.mean(),
+        table.histogram().len() - 1
     )
 }
 
 fn describe(table: &Table) -> String {
     let shape = table.shape();
     let pattern = table.classes();
-    let homes = table.blank_homes();
-    let (entries, mean, max) = figures(table);
+
+    let mean = table.mean();
+    let max = table.histogram().len() - 1;
     let mut text = format!(
         "{}\n{} table of {} on {shape}\n\n",
         table.path().display(),
@@ -88,38 +84,36 @@ fn describe(table: &Table) -> String {
         text.push(match ('A'..='Z').cycle().zip(&pattern).find(|(_, class)| class.contains(&cell)) {
             Some((letter, _)) if has_classes => letter,
             Some(_) => '#',
-            None if homes.contains(&cell) => 'o',
+            None if table.blank_homes().contains(&cell) => 'o',
             None => '.',
         });
         text += if (cell + 1) % shape.cols() == 0 { "\n" } else { "" };
     }
-    let _ = write!(
-        text,
+    text += &format!(
         "\n{legend}, and o a home of the blank that it serves\n\nsize      {}\nentries   {}\nmean      {mean:.4}\n\
          maximum   {max}\nchecksum  {:08x}\n\nvalue        entries\n",
         words::bytes(table.bytes()),
-        words::grouped(entries),
+        words::grouped(table.entries()),
         table.checksum(),
     );
     let tallest = table.histogram().iter().copied().max().unwrap_or(1) as f64;
     for (value, &count) in table.histogram().iter().enumerate() {
         let bar = "#".repeat((count as f64 / tallest * BAR_WIDTH).round() as usize);
-        let _ = writeln!(text, "{}", format!("{value:>5} {:>14} {bar}", words::grouped(count)).trim_end());
+        text += format!("{value:>5} {:>14} {bar}", words::grouped(count)).trim_end();
+        text += "\n";
     }
     text
 }
 
 /// Writes the values of `--tiles` for the goal, or else those of one stored table.
 fn export(args: &InspectArgs, paths: &[PathBuf], context: &Context) -> Result<Exit> {
-    if context.output.is_none() {
-        return Err(bad_input("an array needs a file; name one with --output, such as values.npy"));
-    }
-    let mut output = context.open_output("npy", Run::Fresh)?;
+    ensure!(context.output.is_some(), "an array needs a file; name one with --output, such as values.npy");
+    let mut output = context.open_output("npy")?;
     let solver = context.solver().build();
     let pattern = match paths {
         _ if !args.tiles.is_empty() => solver.pattern_values(context.shape(None), &args.tiles)?,
         [path] if !args.tables.is_empty() => solver.values_of_table(&solver.open_table(path)?)?,
-        _ => return Err(bad_input("an array holds one table; name it, or give its --tiles")),
+        _ => bail!("an array holds one table; name it, or give its --tiles"),
     };
     output.write(&npy_header(pattern.values().len()))?;
     output.write(pattern.values())?;
@@ -133,7 +127,7 @@ pub fn run(args: &InspectArgs, context: &Context) -> Result<Exit> {
     if !args.tiles.is_empty() || has_extension(context.output.as_deref(), "npy") {
         return export(args, &paths, context);
     }
-    let mut output = context.open_output("text", Run::Fresh)?;
+    let mut output = context.open_output("text")?;
     let mut exit = Exit::Success;
     if args.tables.is_empty() {
         let folder = solver.pdb_dir().unwrap_or(Path::new("memory")).display();

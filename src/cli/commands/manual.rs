@@ -2,11 +2,9 @@
 
 use anyhow::Result;
 use clap::{Args, Command};
+use taquin_core::invalid;
 
-use crate::cli::{
-    context::Context,
-    terminal::{Exit, Run, bad_input},
-};
+use crate::cli::{context::Context, terminal::Exit};
 
 /// Print a script that completes commands in a shell
 #[derive(Args)]
@@ -25,7 +23,7 @@ pub struct ManArgs {
 }
 
 fn send(bytes: &[u8], context: &Context) -> Result<Exit> {
-    context.open_output("text", Run::Fresh)?.send(&String::from_utf8_lossy(bytes))?;
+    context.open_output("text")?.send(&String::from_utf8_lossy(bytes))?;
     Ok(Exit::Success)
 }
 
@@ -40,9 +38,7 @@ pub fn man(args: &ManArgs, root: Command, context: &Context) -> Result<Exit> {
     let mut page = Vec::new();
     root.build();
     let command = match &args.command {
-        Some(name) => {
-            root.find_subcommand(name).ok_or_else(|| bad_input(format!("there is no command `{name}`")))?.clone()
-        }
+        Some(name) => root.find_subcommand(name).ok_or_else(|| invalid!("there is no command `{name}`"))?.clone(),
         None => root,
     };
     clap_mangen::Man::new(command).render(&mut page)?;

@@ -6,11 +6,7 @@ use serde_json::json;
 
 use crate::{
     HeuristicSpec, MovesOf, TechniqueOptions,
-    cli::{
-        context::Context,
-        options::HEURISTIC_HELP,
-        terminal::{Exit, Run},
-    },
+    cli::{context::Context, options::HEURISTIC_HELP, terminal::Exit},
 };
 
 /// Search one share of an iteration's work units, for scripts that spread a board over machines
@@ -40,7 +36,7 @@ pub struct ShareArgs {
 
 pub fn run(args: &ShareArgs, context: &Context) -> Result<Exit> {
     let board = context.parser().board(&args.board).context("--board")?;
-    let mut output = context.open_output("json", Run::Fresh)?;
+    let mut output = context.open_output("json")?;
     let solver = args.techniques.apply(context.solver().heuristic(args.heuristic.clone())).build();
     context.catch_interrupts();
     let share = solver.search(&board).share(args.bound, args.share, args.shares)?;
@@ -63,5 +59,5 @@ pub fn run(args: &ShareArgs, context: &Context) -> Result<Exit> {
         "generated_on_gpu": share.generated_on_gpu,
     });
     output.send(&format!("{record}\n"))?;
-    context.finish(Exit::Success)
+    Ok(Exit::Success)
 }

@@ -9,10 +9,10 @@ use crate::{
     MovesOf,
     cli::{
         context::Context,
-        options::{InputArgs, Picture, PictureArgs},
-        terminal::{Exit, Run, moves_of},
+        options::{InputArgs, PictureArgs},
+        terminal::Exit,
     },
-    formats::describe_task,
+    formats::{describe_task, svg::Picture},
 };
 
 /// A picture needs some solution, and the proof for a large board could take years.
@@ -32,13 +32,13 @@ pub struct ShowArgs {
     #[arg(long, value_name = "MOVES", requires = "svg")]
     solution: Option<String>,
     /// Whose direction the letters of --solution give
-    #[arg(long, default_value = "blank", value_parser = moves_of())]
+    #[arg(long, default_value = "blank")]
     moves: MovesOf,
 }
 
 pub fn run(args: &ShowArgs, context: &Context) -> Result<Exit> {
     let jobs = args.input.jobs(args.moves, context)?;
-    let mut output = context.open_output("text", Run::Fresh)?;
+    let mut output = context.open_output("text")?;
     let given = args.solution.as_deref().map(|text| args.moves.parse(text)).transpose().context("--solution")?;
     let solver = context.solver().build();
     let mut exit = None;
@@ -46,15 +46,12 @@ pub fn run(args: &ShowArgs, context: &Context) -> Result<Exit> {
         exit = exit.max(Some(context.remark_on(&job)));
         let Ok(task) = &job.task else { continue };
         output.send(&format!("{}{}", if job.index > 1 { "\n" } else { "" }, describe_task(&job, task)))?;
-        let needs_solution =
-            given.is_none() && matches!(args.pictures.picture, Some(Picture::Animation | Picture::Strip));
+        let needs_solution = given.is_none() && args.pictures.picture.is_some_and(|it| it != Picture::Board);
         let solved =
             needs_solution.then(|| task.search(&solver).time_limit(TIME_FOR_A_SOLUTION).solve()).transpose()?;
         if solved.as_ref().is_some_and(|outcome| outcome.limit().is_some()) {
             let remedy = "`taquin solve --svg` searches for longer";
-            context
-                .console
-                .say(&format!("note: {}: the picture's solution is not proved shortest; {remedy}", job.place()));
+            context.say(&format!("note: {}: the picture's solution is not proved shortest; {remedy}", job.place()));
         }
         let moves = given.as_deref().or(solved.as_ref().and_then(|outcome| outcome.moves()));
         args.pictures.write(job.index, &task.problem, moves, context)?;

@@ -7,11 +7,7 @@ use clap::Args;
 use taquin_core::words;
 
 use crate::{
-    cli::{
-        context::Context,
-        options::seconds,
-        terminal::{Exit, Run},
-    },
+    cli::{context::Context, options::seconds, terminal::Exit},
     study::{Tuned, Tuning},
 };
 
@@ -43,7 +39,7 @@ fn bytes(megabytes: &str) -> Result<u64, &'static str> {
 
 pub fn run(args: &TuneArgs, context: &Context) -> Result<Exit> {
     let shape = context.shape(None);
-    let mut output = context.open_output("text", Run::Fresh)?;
+    let mut output = context.open_output("text")?;
     context.catch_interrupts();
     let show = |share: f64, best: &Tuned| {
         context.console.status(format!(
@@ -72,11 +68,11 @@ pub fn run(args: &TuneArgs, context: &Context) -> Result<Exit> {
     }
     output.send(&format!("# {}\n{}", summary.replace('\n', "\n# "), tuned.drawing))?;
     if context.output.is_some() {
-        context.console.say(&summary);
+        context.say(&summary);
     }
     let solver = context.solver().heuristic(tuned.heuristic).build();
     if !context.is_cancelled() && solver.pdb_dir().is_some() {
         solver.build_tables(shape, false)?;
     }
-    context.finish(Exit::Success)
+    Ok(Exit::Success)
 }

@@ -4,15 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use taquin_core::words;
+use taquin_core::{ensure, words};
 
 use super::inspect::table_paths;
 use crate::{
     ErrorKind, HeuristicSpec, Table,
-    cli::{
-        context::Context,
-        terminal::{Exit, Run, bad_input},
-    },
+    cli::{context::Context, terminal::Exit},
     study::check_heuristic,
 };
 
@@ -49,19 +46,15 @@ fn prove_tables(named: &[PathBuf], context: &Context) -> Result<Exit> {
         let upright = format!("{}x{}-", size.rows().max(size.cols()), size.rows().min(size.cols()));
         paths.retain(|path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&upright)));
     }
-    if paths.is_empty() {
-        return Err(bad_input("there are no tables to verify; `taquin build-pdb` makes some"));
-    }
-    let mut output = context.open_output("text", Run::Fresh)?;
+    ensure!(!paths.is_empty(), "there are no tables to verify; `taquin build-pdb` makes some");
+    let mut output = context.open_output("text")?;
     let mut exit = Exit::Success;
     for path in &paths {
         context.console.begin("verifying");
-        let verify = |table: Table| {
-            table
-                .verify(solver.threads(), &context.cancel, |share| context.console.advance(share))
-                .map(|()| table.name())
-        };
-        let result = solver.open_table(path).and_then(verify);
+        let result = solver.open_table(path).and_then(|table| {
+            table.verify(solver.threads(), &context.cancel, |share| context.console.advance(share))?;
+            Ok(table.name())
+        });
         let time = context.console.end();
         match result {
             Ok(name) => output.send(&format!("{name}: every entry is right ({})\n", words::duration(time)))?,
@@ -75,7 +68,7 @@ fn prove_tables(named: &[PathBuf], context: &Context) -> Result<Exit> {
 /// An inconsistent heuristic is no fault: classic tables are so by nature, and the searches allow for it.
 fn test_heuristic(heuristic: &HeuristicSpec, args: &VerifyArgs, context: &Context) -> Result<Exit> {
     let shape = context.shape(Some(heuristic));
-    let mut output = context.open_output("text", Run::Fresh)?;
+    let mut output = context.open_output("text")?;
     let check =
         check_heuristic(&context.solver().heuristic(heuristic.clone()).build(), shape, args.samples, args.seed)?;
     let extent = if check.is_exhaustive { "all" } else { "a sample of" };

@@ -8,7 +8,8 @@ use std::{
 
 use anyhow::{Context as _, Result};
 use clap::Args;
-use taquin_core::words::one_of;
+use itertools::Itertools;
+use taquin_core::{ensure, invalid};
 use tempfile::NamedTempFile;
 
 use crate::{
@@ -16,9 +17,9 @@ use crate::{
     batch::{Job, Task},
     cli::{
         context::Context,
-        terminal::{bad_input, open_input, open_or_failing, source_name, unreadable},
+        terminal::{open_input, open_named, open_or_failing, source_name, unreadable},
     },
-    formats::{BoardParser, BoardReader, Encoding, LineLayout},
+    formats::{BoardParser, BoardReader, Encoding, LineLayout, ReaderOptions},
 };
 
 #[derive(Args, Clone)]
@@ -42,7 +43,7 @@ pub struct InputArgs {
     /// rows: the values run cell by cell, whatever a title says.
     /// columns: the values run down the columns, not along the rows.
     /// positions: the first value is the blank's cell, the second is tile 1's cell, and so on.
-    #[arg(long, verbatim_doc_comment, value_delimiter = ',', value_parser = one_of(LineLayout::ALL, LineLayout::name))]
+    #[arg(long, verbatim_doc_comment, value_delimiter = ',')]
     layout: Vec<LineLayout>,
     /// The encoding of the files, such as windows-1252 [default: UTF-8, or what a byte-order mark says]
     #[arg(long, value_name = "LABEL")]
@@ -61,29 +62,6 @@ enum Source {
     Text(String, String),
     /// A name, and where to read it.
     Path(String, PathBuf),
-}
-
-/// All that the options say about how to read an input.
-struct Reading {
-    parser: BoardParser,
-    in_pairs: bool,
-    layouts: Vec<LineLayout>,
-    moves_of: MovesOf,
-    goal: Goal,
-    cost: Option<Cost>,
-}
-
-impl Reading {
-    fn jobs(&self, input: Box<dyn Read + Send>, encoding: Encoding, name: &str) -> impl Iterator<Item = Job> + use<> {
-        let mut reader = self.parser.apply(BoardReader::with_encoding(input, encoding)).moves_of(self.moves_of);
-        for &layout in &self.layouts {
-            reader = reader.layout(layout);
-        }
-        if self.in_pairs {
-            reader = reader.in_pairs();
-        }
-        reader.jobs(name, self.goal.clone(), self.cost.clone())
-    }
 }
 
 impl InputArgs {
@@ -114,10 +92,8 @@ impl InputArgs {
     pub fn rereadable(mut self) -> Result<InputArgs> {
         for path in self.paths().into_iter().filter(|path| !path.is_file()) {
             let mut copy = NamedTempFile::new()?;
-            let copied = open_input(&path).and_then(|input| io::copy(&mut input.take(MAX_COPIED_BYTES), &mut copy));
-            if copied.map_err(|cause| unreadable(&path, &cause))? == MAX_COPIED_BYTES {
-                return Err(bad_input(format!("{} is past the limit of 1 GiB for a pipe", source_name(&path))));
-            }
+            let copied = io::copy(&mut open_named(&path)?.take(MAX_COPIED_BYTES), &mut copy)?;
+            ensure!(copied < MAX_COPIED_BYTES, "{} is past the limit of 1 GiB for a pipe", source_name(&path));
             self.copies.push((path, copy.into()));
         }
         Ok(self)
@@ -130,12 +106,11 @@ impl InputArgs {
 
     /// Checks that the files can be read, and streams their boards.
     pub fn jobs(&self, moves_of: MovesOf, context: &Context) -> Result<Jobs> {
-        let mut sources: Vec<Source> =
-            self.inline().map(|text| Source::Text("arguments".into(), text)).into_iter().collect();
+        let mut sources = Vec::from_iter(self.inline().map(|text| Source::Text("arguments".into(), text)));
         for path in self.paths() {
             // Opening a named pipe and closing it again would cut its writer off.
             if path.is_file() || path.is_dir() || !path.exists() {
-                open_input(&path).map_err(|cause| unreadable(&path, &cause))?;
+                open_named(&path)?;
             }
             sources.push(Source::Path(source_name(&path), self.place_of(&path).to_owned()));
         }
@@ -146,7 +121,7 @@ impl InputArgs {
         let scrambled = |text: &str| -> crate::Result<Task> {
             let goal = context.goal.board(context.shape(None))?;
             let moves = moves_of.parse(text)?;
-            let opposite: Vec<_> = moves.iter().map(|step| step.opposite()).collect();
+            let opposite = moves.iter().map(|step| step.opposite()).collect_vec();
             let other_way =
                 goal.after(&opposite).is_ok().then_some(Remedy::ReadMovesOf { tile: moves_of == MovesOf::Blank });
             let board = goal.after(&moves).map_err(|fault| fault.with_remedy(other_way))?;
@@ -154,11 +129,14 @@ impl InputArgs {
             (task.has_own_goal, task.layout) = (false, "a scramble".into());
             Ok(task)
         };
-        let scrambles = (1..).zip(&self.scramble).map(|(number, text): (u64, &String)| {
-            Ok(Job::new(number, "--scramble", scrambled(text).context("--scramble")?))
-        });
-        let scrambles: Vec<Job> = scrambles.collect::<Result<_>>()?;
-        let reading = self.reading(moves_of, context);
+        let mut scrambles = Vec::new();
+        for (number, text) in (1..).zip(&self.scramble) {
+            scrambles.push(Job::new(number, "--scramble", scrambled(text).context("--scramble")?));
+        }
+        let reading =
+            ReaderOptions { parser: context.parser(), in_pairs: self.pairs, layouts: self.layout.clone(), moves_of };
+        let goal = context.goal.clone();
+        let cost = context.cost.clone();
         let has_others = sources.len() + scrambles.len() > 1;
         let encoding = self.encoding.unwrap_or_default();
         let jobs = sources.into_iter().flat_map(move |source| {
@@ -166,10 +144,9 @@ impl InputArgs {
                 Source::Text(name, text) => (name, Box::new(Cursor::new(text)), Encoding::default()),
                 Source::Path(name, path) => (name, open_or_failing(&path), encoding),
             };
-            let mut jobs = reading.jobs(input, encoding, &name);
+            let mut jobs = reading.reader(input, encoding).jobs(&name, goal.clone(), cost.clone());
             // Among other inputs, one with no board would otherwise pass unnoticed.
-            let no_boards =
-                || has_others.then(|| Job::read_at(1, name.as_str().into(), 0, Err(Error::invalid("no boards"))));
+            let no_boards = || has_others.then(|| Job::read_at(1, name.as_str().into(), 0, Err(invalid!("no boards"))));
             jobs.next().or_else(no_boards).into_iter().chain(jobs)
         });
         Ok(Box::new((1..).zip(jobs.chain(scrambles)).map(|(index, mut job)| {
@@ -178,19 +155,11 @@ impl InputArgs {
         })))
     }
 
-    fn reading(&self, moves_of: MovesOf, context: &Context) -> Reading {
-        let parser = context.parser();
-        let goal = context.goal.clone();
-        let cost = context.cost.clone();
-        Reading { parser, in_pairs: self.pairs, layouts: self.layout.clone(), moves_of, goal, cost }
-    }
-
     pub fn no_boards(&self) -> anyhow::Error {
-        let names: Vec<String> = self.paths().iter().map(|path| source_name(path)).collect();
-        bad_input(if names.is_empty() {
-            "no boards in the arguments".into()
-        } else {
-            format!("{}: no boards", names.join(", "))
-        })
+        match self.paths().iter().map(|path| source_name(path)).join(", ").as_str() {
+            "" => invalid!("no boards in the arguments"),
+            names => invalid!("{names}: no boards"),
+        }
+        .into()
     }
 }

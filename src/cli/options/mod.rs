@@ -5,5 +5,5 @@ mod pictures;
 mod search;
 
 pub use input::{InputArgs, Jobs};
-pub use pictures::{Picture, PictureArgs};
+pub use pictures::PictureArgs;
 pub use search::{HEURISTIC_HELP, TraceArgs, seconds};

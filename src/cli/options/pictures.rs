@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use crate::{
     Move, Problem,
     cli::{context::Context, terminal::warn_of_extension},
-    formats::svg,
+    formats::svg::{self, Picture},
 };
 
 #[derive(Args)]
@@ -21,13 +21,6 @@ pub struct PictureArgs {
     pub picture: Option<Picture>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Picture {
-    Board,
-    Animation,
-    Strip,
-}
-
 impl PictureArgs {
     /// Writes the picture of board number `index`, if one was asked for. With no moves it shows the board.
     pub fn write(&self, index: u64, problem: &Problem, moves: Option<&[Move]>, context: &Context) -> Result<()> {
@@ -37,11 +30,7 @@ impl PictureArgs {
         } else {
             warn_of_extension(Some(&path), "svg");
         }
-        let picture = match (self.picture, moves) {
-            (Some(Picture::Board), _) | (_, None) => svg::problem(problem),
-            (Some(Picture::Strip), Some(moves)) => svg::problem_strip(problem, moves)?,
-            (_, Some(moves)) => svg::problem_animation(problem, moves)?,
-        };
-        context.open_beside_output(&path)?.send(&picture)
+        let picture = moves.map_or(Picture::Board, |_| self.picture.unwrap_or(Picture::Animation));
+        context.open_beside_output(&path)?.send(&picture.draw(problem, moves.unwrap_or_default())?)
     }
 }

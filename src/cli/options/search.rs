@@ -7,7 +7,7 @@ use clap::Args;
 use taquin_core::in_range;
 
 use crate::{
-    MovesOf, SolverBuilder,
+    Error, ErrorKind, MovesOf, SolverBuilder,
     cli::{context::Context, terminal::worded},
     formats::Trace,
 };
@@ -34,21 +34,16 @@ pub struct TraceArgs {
 
 impl TraceArgs {
     /// The builder with the trace attached, if one is asked for, and that trace.
-    pub fn open(
-        &self,
-        builder: SolverBuilder,
-        moves_of: MovesOf,
-        context: &Context,
-    ) -> Result<(SolverBuilder, Option<Trace>)> {
-        let Some(path) = &self.trace else { return Ok((builder, None)) };
+    pub fn open(&self, builder: SolverBuilder, moves_of: MovesOf, context: &Context) -> Result<(SolverBuilder, Trace)> {
+        let Some(path) = &self.trace else { return Ok((builder, Trace::default())) };
         let mut output = context.open_beside_output(path)?;
         let sink = move |text: &str, is_last: bool| {
             let written = if is_last || output.file().is_none() { output.send(text) } else { output.write(text) };
-            written.map_err(|cause| crate::Error::new(crate::ErrorKind::Io, format!("{cause:#}")))
+            written.map_err(|cause| Error::new(ErrorKind::Io, format!("{cause:#}")))
         };
-        let limit = in_range("the trace limit", self.trace_limit, 0.0, 1e9)?;
-        let trace = Trace::new(path, moves_of, limit, Box::new(sink));
         let console = context.console.clone();
-        Ok((trace.attach(builder, move |note| console.say(&format!("note: {}", worded(&note)))), Some(trace)))
+        let note = move |note| console.say(&format!("note: {}", worded(&note)));
+        let trace = Trace::new(path, moves_of, self.trace_limit, Box::new(sink))?;
+        Ok((trace.attach(builder, note), trace))
     }
 }

@@ -73,13 +73,12 @@ impl Drop for Task {
 impl Console {
     /// Runs something that prints, with any bar out of its way.
     pub fn aside<R>(&self, print: impl FnOnce() -> R) -> R {
-        let bar = {
-            let state = self.0.lock();
-            state.task.as_ref().or(state.status.as_ref()).map(|task| task.bar.clone()).filter(|bar| !bar.is_hidden())
-        };
+        let state = self.0.lock();
+        let bar = state.task.as_ref().or(state.status.as_ref()).map(|task| task.bar.clone());
+        drop(state);
         match bar {
-            Some(bar) => bar.suspend(print),
-            None => print(),
+            Some(bar) if !bar.is_hidden() => bar.suspend(print),
+            _ => print(),
         }
     }
 

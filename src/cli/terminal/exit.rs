@@ -2,8 +2,10 @@
 
 use std::{fmt, io};
 
+use itertools::Itertools;
+
 use super::{console::say, wording::worded};
-use crate::ErrorKind;
+use crate::{Error, ErrorKind};
 
 /// Where several apply, the greatest wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,19 +21,19 @@ pub enum Exit {
 impl Exit {
     /// Prints an error, unless it is one that ends the program quietly.
     pub fn report(error: &anyhow::Error) -> Exit {
-        let exit = match error.downcast_ref::<crate::Error>().map(crate::Error::kind) {
+        let exit = match error.downcast_ref::<Error>().map(Error::kind) {
             _ if error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe) => {
                 return Exit::Success;
             }
             Some(ErrorKind::Cancelled) => Exit::Interrupted,
             Some(ErrorKind::OutOfTime) => Exit::Limited,
             Some(ErrorKind::InvalidInput) => Exit::BadInput,
-            _ if error.is::<BadInput>() => Exit::BadInput,
+
             _ => Exit::Failure,
         };
         let cause =
             |cause: &(dyn std::error::Error + 'static)| cause.downcast_ref().map_or_else(|| cause.to_string(), worded);
-        say(&format!("error: {}", error.chain().map(cause).collect::<Vec<_>>().join(": ")));
+        say(&format!("error: {}", error.chain().map(cause).join(": ")));
         exit
     }
 
@@ -43,19 +45,3 @@ impl Exit {
         [0, 3, 2, 1, 130][self as usize]
     }
 }
-
-/// An error that is the user's to mend.
-#[derive(Debug)]
-pub struct BadInput(String);
-
-pub fn bad_input(message: impl Into<String>) -> anyhow::Error {
-    BadInput(message.into()).into()
-}
-
-impl fmt::Display for BadInput {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for BadInput {}

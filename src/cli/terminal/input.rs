@@ -6,13 +6,18 @@ use std::{
     path::Path,
 };
 
-use super::exit::bad_input;
+use taquin_core::{invalid, words};
 
 pub fn open_input(path: &Path) -> io::Result<Box<dyn Read + Send>> {
     if path == Path::new("-") {
         return Ok(Box::new(io::stdin()));
     }
     if path.is_dir() { Err(io::Error::other("it is a folder")) } else { Ok(Box::new(File::open(path)?)) }
+}
+
+/// An input that the user has named, and so is to mend if it cannot be opened.
+pub fn open_named(path: &Path) -> anyhow::Result<Box<dyn Read + Send>> {
+    open_input(path).map_err(|cause| unreadable(path, &cause))
 }
 
 /// Stands in for a file that cannot be opened.
@@ -34,9 +39,9 @@ pub fn open_or_failing(path: &Path) -> Box<dyn Read + Send> {
 }
 
 pub fn unreadable(path: &Path, cause: &io::Error) -> anyhow::Error {
-    bad_input(format!("cannot read {}: {cause}", source_name(path)))
+    invalid!("cannot read {}: {cause}", source_name(path)).into()
 }
 
 pub fn source_name(path: &Path) -> String {
-    if path == Path::new("-") { "stdin".into() } else { taquin_core::words::on_one_line(&path.to_string_lossy()) }
+    if path == Path::new("-") { "stdin".into() } else { words::on_one_line(&path.to_string_lossy()) }
 }

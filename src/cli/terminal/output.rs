@@ -7,8 +7,9 @@ use std::{
 
 use anyhow::{Context as _, Result};
 use same_file::Handle;
+use taquin_core::{bail, ensure, invalid};
 
-use super::{console::say, exit::bad_input, input::source_name};
+use super::{console::say, input::source_name};
 use crate::formats::{Journal, OutputFile};
 
 /// Extensions that promise a format, beside those of plain text.
@@ -22,13 +23,6 @@ pub enum Output {
     File(BufWriter<OutputFile>),
 }
 
-/// Whether the run may go on with what an output and its checkpoint hold.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Run {
-    Fresh,
-    Resumed,
-}
-
 /// Refuses to write to a file that is also read, or is a table. `None` is standard output.
 fn refuse_overlap(output: Option<&Path>, inputs: &[PathBuf]) -> Result<()> {
     let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|it| it.is_file());
@@ -36,12 +30,14 @@ fn refuse_overlap(output: Option<&Path>, inputs: &[PathBuf]) -> Result<()> {
     let Some(written) = output.map_or_else(|| Handle::stdout().ok(), at).filter(is_file) else { return Ok(()) };
     let read = |path: &Path| if path == Path::new("-") { Handle::stdin().ok() } else { at(path) };
     let table = output.filter(|_| has_extension(output, "pdb"));
-    match inputs.iter().map(PathBuf::as_path).chain(table).find(|path| read(path).as_ref() == Some(&written)) {
-        Some(path) => {
-            Err(bad_input(format!("{} is both an input and an output; write somewhere else", source_name(path))))
-        }
-        None => Ok(()),
+    for path in inputs.iter().map(PathBuf::as_path).chain(table) {
+        ensure!(
+            read(path).as_ref() != Some(&written),
+            "{} is both an input and an output; write somewhere else",
+            source_name(path)
+        );
     }
+    Ok(())
 }
 
 impl Output {
@@ -51,17 +47,17 @@ impl Output {
 
     /// Every output is opened here, under one rule: it is none of the `inputs`, it belongs to no unfinished run but
     /// the one that is resumed, and its old contents go only when the first result comes.
-    pub fn open(path: Option<&Path>, inputs: &[PathBuf], run: Run) -> Result<Output> {
+    pub fn open(path: Option<&Path>, inputs: &[PathBuf], is_resumed: bool) -> Result<Output> {
         let path = path.filter(|&path| path != Path::new("-"));
         refuse_overlap(path, inputs)?;
         let Some(path) = path else { return Ok(Output::standard()) };
         let file = OutputFile::open(path)?;
-        if let Some(checkpoint) = Journal::of_unfinished_run(path).filter(|_| run == Run::Fresh) {
-            return Err(bad_input(format!(
+        if let Some(checkpoint) = Journal::of_unfinished_run(path).filter(|_| !is_resumed) {
+            bail!(
                 "{} belongs to an unfinished run; go on with that by --resume, or delete {} to start afresh",
                 source_name(path),
                 source_name(&checkpoint)
-            )));
+            );
         }
         Ok(Output::File(BufWriter::with_capacity(64 << 10, file)))
     }

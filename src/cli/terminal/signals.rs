@@ -3,7 +3,10 @@
 use std::{
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering},
+        atomic::{
+            AtomicBool,
+            Ordering::{self, Relaxed},
+        },
     },
     thread,
     time::Duration,
@@ -30,10 +33,10 @@ pub fn catch_signals(cancel: &Arc<AtomicBool>) {
     }
     let cancel = cancel.clone();
     let _ = thread::Builder::new().spawn(move || {
-        while !cancel.load(Ordering::Relaxed) {
+        while !cancel.load(Relaxed) {
             thread::sleep(POLL);
         }
         thread::sleep(GRACE);
-        is_overdue.store(true, Ordering::Relaxed);
+        is_overdue.store(true, Relaxed);
     });
 }

@@ -3,7 +3,13 @@
 //! The learned beam counts single-tile or multi-tile moves to one arrangement. Under any other cost or goal, its
 //! solutions are still solutions, so it runs beside a greedy beam in the problem's own graph.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{
+    slice,
+    sync::atomic::{
+        AtomicUsize,
+        Ordering::{self, Relaxed},
+    },
+};
 
 use taquin_beam::Metric;
 
@@ -30,13 +36,13 @@ const DEFAULT_BYTES: u64 = 500_000_000;
 const SHARE_FOR_BEAMS: f64 = 0.8;
 /// Up to this many cells, a problem with a greedy beam has no learned one.
 const GREEDY_ALONE_CELLS: usize = 16;
-const GREEDY_WIDTHS: [usize; 6] = [1 << 6, 1 << 8, 1 << 10, 1 << 12, 1 << 14, 1 << 16];
+const GREEDY_WIDTHS: [usize; 6] = [64, 256, 1024, 4096, 16_384, 65_536];
 const GREEDY_BYTES: usize = 200 << 20;
 
 /// Runs a greedy beam of some width.
-pub(crate) type GreedyBeam<'a> = &'a dyn Fn(usize, Effort);
+pub type GreedyBeam<'a> = &'a dyn Fn(usize, Effort);
 
-pub(crate) struct Beams<'a> {
+pub struct Beams<'a> {
     pub problem: &'a Problem,
     pub networks: &'a Networks,
     /// The standard puzzle has none.
@@ -48,8 +54,7 @@ pub(crate) struct Beams<'a> {
 impl Beams<'_> {
     /// Offers the solution that takes milliseconds.
     pub fn reduce(&self) {
-        let moves = reduce(self.problem.position());
-        self.monitor.bounds(|bounds| bounds.offer(moves));
+        self.monitor.offer(reduce(self.problem.position()));
     }
 
     /// Runs one *attempt* on each idle core, numbered from `first`. Odd attempts search from the goal's end, and all
@@ -65,7 +70,7 @@ impl Beams<'_> {
                 let halfway = effort.deadline.map(|deadline| (self.monitor.elapsed() + deadline) / 2);
                 self.run_learned(Effort { deadline: halfway, ..effort }, first, false);
             }
-            for &width in effort.width.as_ref().map_or(&GREEDY_WIDTHS[..], std::slice::from_ref) {
+            for &width in effort.width.as_ref().map_or(&GREEDY_WIDTHS[..], slice::from_ref) {
                 if effort.deadline.is_none_or(|deadline| self.monitor.elapsed() < deadline) && self.is_wanted() {
                     greedy(width, effort);
                 }
@@ -82,12 +87,12 @@ impl Beams<'_> {
     fn run_learned(&self, effort: Effort, first: usize, is_the_cost: bool) {
         let Beams { problem, networks, monitor, cores, .. } = *self;
         let metric = if problem.rules().is_multi_tile { Metric::MultiTile } else { Metric::SingleTile };
-        let best = monitor.bounds(|bounds| bounds.best().map(|best| problem.turns(best).count()));
+        let best = monitor.best().map(|best| problem.turns(&best).count());
         let longest = best.filter(|_| is_the_cost).map_or(usize::MAX, |best| best.saturating_sub(1));
         let bytes = (monitor.limits.memory.unwrap_or(DEFAULT_BYTES) as f64 * SHARE_FOR_BEAMS) as usize / cores.total();
         let attempts = AtomicUsize::new(first);
         cores.on_each_idle(|| {
-            let attempt = attempts.fetch_add(1, Ordering::Relaxed);
+            let attempt = attempts.fetch_add(1, Relaxed);
             let noise_seed = (attempt >= 2).then_some(attempt as u64);
             let beam = LearnedBeam { networks, monitor, effort, metric, longest, bytes, noise_seed };
             let solution = if attempt.is_multiple_of(2) {
@@ -96,26 +101,21 @@ impl Beams<'_> {
                 beam.solve(&problem.position().reversed()).map(|moves| Move::undoing(&moves))
             };
             if let Some(moves) = solution {
-                monitor.bounds(|bounds| bounds.offer(moves));
+                monitor.offer(moves);
             }
         });
     }
 }
 
 /// Runs the greedy beam in a problem's own graph. If it loses its way, the reduction does the rest.
-pub(crate) fn greedy_beam_in<const CELLS: usize>(
-    graph: &Graph<CELLS>,
-    width: usize,
-    effort: Effort,
-    monitor: &Monitor,
-) {
+pub fn greedy_beam_in<const CELLS: usize>(graph: &Graph<CELLS>, width: usize, effort: Effort, monitor: &Monitor) {
     let search = || {
         let problem = graph.problem;
         let mut space = VariantSpace::new(graph);
         let mut hook = Hook::new(monitor, 2 * GREEDY_BYTES as u64);
         hook.counter.pause_at = effort.deadline;
 
-        let longest = monitor.bounds(|bounds| bounds.best().map_or(0, <[_]>::len));
+        let longest = monitor.best().unwrap_or_default().len();
         let width = width.min(GREEDY_BYTES / (CELLS + 16) / (2 * longest + 16));
         let start = Reached::root(space.node(problem.tiles()).ok()?);
         let nearest = greedy_beam(&mut space, start, width, &mut hook)?;
@@ -123,6 +123,6 @@ pub(crate) fn greedy_beam_in<const CELLS: usize>(
         Some([nearest, reduce(rest.position())].concat())
     };
     if let Some(moves) = search() {
-        monitor.bounds(|bounds| bounds.offer(moves));
+        monitor.offer(moves);
     }
 }

@@ -3,7 +3,7 @@
 //! Turns grow with the time spent so far, so that the answer is good whenever the search is stopped. While the bounds
 //! are far apart no proof is in reach, and the beams get nearly all of the time.
 
-use std::time::Duration;
+use std::{mem, time::Duration};
 
 use super::{beams::Beams, learned::Effort};
 use crate::{Shape, search::UpperBounds};
@@ -19,11 +19,11 @@ const MOVES_IN_REACH: f64 = 10.0;
 /// Beams run again in a turn if they leave this share of it, as they do when memory limits their width.
 const SHARE_WORTH_A_RUN: f64 = 0.2;
 
-pub(crate) fn is_large(shape: Shape) -> bool {
+pub fn is_large(shape: Shape) -> bool {
     shape.cells() > LARGEST_SMALL_BOARD
 }
 
-pub(crate) struct LargeTurns<'a> {
+pub struct LargeTurns<'a> {
     beams: Beams<'a>,
     due: Option<Duration>,
     has_had_a_turn: bool,
@@ -66,7 +66,7 @@ impl UpperBounds for LargeTurns<'_> {
         if self.due.is_none_or(|due| now < due) {
             return false;
         }
-        let is_hopeless = std::mem::replace(&mut self.has_had_a_turn, true) && !self.is_proof_in_reach();
+        let is_hopeless = mem::replace(&mut self.has_had_a_turn, true) && !self.is_proof_in_reach();
         let time = if is_hopeless { 8 * now } else { now };
         // One long beam does better than two short ones, so a turn takes in what would be left after it.
         let end = last_end

@@ -20,14 +20,14 @@ const PACE_KEPT: f64 = 0.95;
 
 /// How hard beams may try.
 #[derive(Clone, Copy)]
-pub(crate) struct Effort {
+pub struct Effort {
     /// Without one, a beam is as wide as the deadline and the memory allow.
     pub width: Option<usize>,
     /// A beam narrows so as to finish by then.
     pub deadline: Option<Duration>,
 }
 
-pub(super) struct LearnedBeam<'a> {
+pub struct LearnedBeam<'a> {
     pub networks: &'a Networks,
     pub monitor: &'a Monitor<'a>,
     pub effort: Effort,
@@ -39,29 +39,24 @@ pub(super) struct LearnedBeam<'a> {
     pub noise_seed: Option<u64>,
 }
 
-enum Ending {
-    /// The moves to the goal or, if the search had to stop, as far towards it as the beam got.
-    Done(Vec<Run>),
-    /// The beam went round in circles. These moves lead to the nearest board that it saw.
-    Lost(Vec<Run>),
+/// Where a beam has got to: the goal, or else the nearest board that it saw.
+struct Ending {
+    path: Vec<Run>,
+    /// Whether it went round in circles. Otherwise it reached the goal, or the search had to stop.
+    is_lost: bool,
 }
 
 impl LearnedBeam<'_> {
     /// A solution of a solvable position, unless the beam could not keep within `longest`.
     pub fn solve(&self, start: &Position) -> Option<Vec<Move>> {
-        let moves = |runs: Vec<Run>| runs.iter().flat_map(|run| vec![Move::ALL[run.direction]; run.length]).collect();
         let mut reduction = Reduction::new(start);
         while let Some(position) = reduction.unsolved() {
-            match self.descend(position)? {
-                Ending::Done(runs) => {
-                    reduction.play(moves(runs));
-                    break;
-                }
-                Ending::Lost(runs) => {
-                    reduction.play(moves(runs));
-                    reduction.shrink();
-                }
+            let Ending { path, is_lost } = self.descend(position)?;
+            reduction.play(path.iter().flat_map(|run| vec![Move::ALL[run.direction]; run.length]).collect());
+            if !is_lost {
+                break;
             }
+            reduction.shrink();
         }
         Some(reduction.finish())
     }
@@ -96,16 +91,16 @@ impl LearnedBeam<'_> {
             if distance < least {
                 (least, nearest) = (distance, (beam.depth(), index));
             }
-            let path = || beam.path(nearest.0, nearest.1);
+            let ending = |is_lost| Some(Ending { path: beam.path(nearest.0, nearest.1), is_lost });
             if step == Step::Solved || !may_go_on {
-                return Some(Ending::Done(path()));
+                return ending(false);
             }
             let fewest_left = if self.metric == Metric::SingleTile { distance } else { 0 };
             if step == Step::DeadEnd && beam.depth() + fewest_left + 2 > self.longest {
                 return None;
             }
             if step == Step::DeadEnd || beam.depth() > nearest.0 + PATIENCE {
-                return Some(Ending::Lost(path()));
+                return ending(true);
             }
         }
     }

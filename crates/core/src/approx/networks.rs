@@ -8,18 +8,14 @@ use taquin_beam::{Network, Weights};
 
 use crate::{TableShelf, search::NoteListener};
 
-pub(crate) struct Networks {
+pub struct Networks {
     /// Where a browser gets the weights, which its module does not hold.
-    shelf: Option<Arc<dyn TableShelf>>,
-    on_note: NoteListener,
-    loaded: Mutex<HashMap<Weights, Option<Arc<Network>>>>,
+    pub shelf: Option<Arc<dyn TableShelf>>,
+    pub on_note: NoteListener,
+    pub loaded: Mutex<HashMap<Weights, Option<Arc<Network>>>>,
 }
 
 impl Networks {
-    pub fn new(shelf: Option<Arc<dyn TableShelf>>, on_note: NoteListener) -> Networks {
-        Networks { shelf, on_note, loaded: Mutex::default() }
-    }
-
     /// Returns `None` if a browser could not fetch the weights.
     pub fn get(&self, weights: Weights) -> Option<Arc<Network>> {
         let fetch = || Network::new(&self.shelf.as_ref()?.read(weights.file_name())?);

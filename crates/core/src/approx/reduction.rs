@@ -1,8 +1,9 @@
 //! Solves any board in milliseconds, as people do: a row or a column at a time, and the last nine cells optimally.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, hash::Hash, iter};
 
 use hashbrown::{HashMap, hash_map::Entry};
+use itertools::Itertools;
 
 use crate::{
     Kernel, Move, Position, Shape, Technique,
@@ -13,21 +14,22 @@ use crate::{
 const CELLS_SOLVED_OPTIMALLY: usize = 9;
 
 /// A solution of a solvable position.
-pub(crate) fn reduce(start: &Position) -> Vec<Move> {
+pub fn reduce(start: &Position) -> Vec<Move> {
     Reduction::new(start).finish()
 }
 
 /// The fewest moves from `start` to a state that `is_end`.
-fn shortest_path<S: Copy + Eq + std::hash::Hash>(
+fn shortest_path<S: Copy + Eq + Hash>(
     start: S,
     after: impl Fn(S, Move) -> Option<S>,
     is_end: impl Fn(S) -> bool,
 ) -> Vec<Move> {
-    let (mut came_from, mut queue) = (HashMap::<S, Option<(S, Move)>>::from([(start, None)]), VecDeque::from([start]));
+    let mut came_from = HashMap::<S, Option<(S, Move)>>::from([(start, None)]);
+    let mut queue = VecDeque::from([start]);
     while let Some(state) = queue.pop_front() {
         if is_end(state) {
-            let steps = std::iter::successors(came_from[&state], |(before, _)| came_from[before]);
-            let mut path: Vec<Move> = steps.map(|(_, step)| step).collect();
+            let steps = iter::successors(came_from[&state], |(before, _)| came_from[before]);
+            let mut path = steps.map(|(_, step)| step).collect_vec();
             path.reverse();
             return path;
         }
@@ -42,7 +44,7 @@ fn shortest_path<S: Copy + Eq + std::hash::Hash>(
 }
 
 /// A solution under way. A finished line is cut off, which leaves a smaller puzzle with the same moves.
-pub(super) struct Reduction {
+pub struct Reduction {
     /// What is left.
     position: Position,
     /// The cells of the line in hand that are done.
@@ -96,11 +98,11 @@ impl Reduction {
             (shape.rows(), shape.cols() - 1)
         };
         let rest = Shape::new(rows, cols).expect("the longer side is cut, and it has at least four lines");
-        let cells: Vec<usize> = (0..shape.cells()).filter(|&cell| !self.locked[cell]).collect();
+        let cells = self.locked.iter().positions(|is_locked| !is_locked).collect_vec();
         let renumbered = |cell: usize| cells.partition_point(|&other| other < cell);
         let homes: Vec<u8> = cells.iter().map(|&cell| renumbered(self.position.homes()[cell].into()) as u8).collect();
-        (self.position, self.locked) =
-            (Position::from_homes(rest, renumbered(self.position.blank_home()), &homes), vec![false; rest.cells()]);
+        self.position = Position::from_homes(rest, renumbered(self.position.blank_home()), &homes);
+        self.locked = vec![false; rest.cells()];
     }
 
     /// The whole solution.
@@ -160,8 +162,9 @@ impl Reduction {
         if self.cell_of(last) != last {
             // The last tile gets in only by moving its neighbour, within a window of three cells by two.
             let offset = self.position.shape().offset(inward);
-            let window: Vec<usize> =
-                (0..3).flat_map(|depth| [before, last].map(|cell| cell.wrapping_add_signed(depth * offset))).collect();
+            let window = (0..3)
+                .flat_map(|depth| [before, last].map(|cell| cell.wrapping_add_signed(depth * offset)))
+                .collect_vec();
             self.carry(last, window[3]);
             self.route_blank(window[3], |cell| window.contains(&cell));
             let after = |[blank, first, second]: [usize; 3], step| {
@@ -178,10 +181,10 @@ impl Reduction {
 
     fn solve_optimally(&mut self) {
         let position = self.position.clone();
-        let rest = self.position.shape();
-        let heuristic = Loaded::Conflicts(Box::new(LinearConflict::new(rest)));
+        let heuristic = Loaded::Conflicts(LinearConflict::new(position.shape()).into());
         let workspaces = Workspaces::default();
-        let techniques = Techniques::PLAIN.with(Technique::Automaton, true);
+        let mut techniques = Techniques::PLAIN;
+        techniques.set(Technique::Automaton, true);
         let options =
             TreeOptions { techniques, level: Kernel::Portable.level(), workspaces: &workspaces, catalogues: None };
         let tree = grow_trees(&heuristic, &[&position], options, None).expect("only tables can fail").remove(0);

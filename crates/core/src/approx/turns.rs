@@ -21,7 +21,7 @@ const LAST_BEAMS_START: f64 = 0.33;
 /// The share of a time limit by which those must end.
 const LAST_BEAMS_END: f64 = 0.95;
 
-pub(crate) struct BeamTurns<'a> {
+pub struct BeamTurns<'a> {
     sides: &'a Sides<'a>,
     beams: Beams<'a>,
     is_on: bool,
@@ -56,7 +56,7 @@ impl<'a> BeamTurns<'a> {
 
     fn beam(&self, width: usize, deadline: Option<Duration>) {
         let monitor = self.beams.monitor;
-        if monitor.bounds(|bounds| bounds.best().is_none()) {
+        if monitor.best().is_none() {
             self.beams.reduce();
         }
         self.beams.run(Effort { width: Some(width), deadline }, self.sides.in_use(monitor));

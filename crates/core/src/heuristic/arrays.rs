@@ -5,23 +5,25 @@
 
 use std::{num::NonZeroUsize, sync::Arc};
 
+use itertools::Itertools;
+
 use super::{
     Heuristic, PatternValues,
     spec::Needs,
     values::{rank, unrank},
 };
 use crate::{
-    Error, Position, Result,
+    Error, Position, Result, invalid,
     pdb::{Partition, PartitionSpec, Store},
     puzzle::{Symmetry, name_tiles},
 };
 
 /// A pattern's tiles, and a value for each entry.
-pub(super) type OwnArray = (Vec<u8>, Arc<[u8]>);
+pub type OwnArray = (Vec<u8>, Arc<[u8]>);
 
 /// Which entries share a place, where the least of them is kept.
 #[derive(Clone, Copy)]
-pub(super) enum Compression {
+pub enum Compression {
     /// So many in a row.
     Div(NonZeroUsize),
     /// So many, evenly spaced.
@@ -49,7 +51,7 @@ impl Compression {
     }
 }
 
-pub(super) struct Arrays {
+pub struct Arrays {
     /// The homes of each pattern's tiles, lowest tile first, and its values.
     patterns: Vec<(Vec<u8>, Arc<[u8]>)>,
     compression: Compression,
@@ -61,7 +63,7 @@ impl Arrays {
     pub fn compressed(partition: &Partition, compression: Compression, needs: &Needs, store: &Store) -> Result<Arrays> {
         let mut patterns = Vec::new();
         for placement in partition.views(needs.goal.blank(), false).remove(0) {
-            let tiles: Vec<u8> = placement.homes.iter().map(|&home| needs.goal.tiles()[usize::from(home)]).collect();
+            let tiles = placement.homes.iter().map(|&home| needs.goal.tiles()[usize::from(home)]).collect_vec();
             let PatternValues { homes, values, .. } = PatternValues::load(needs.goal, &tiles, store)?;
             patterns.push((homes, compression.apply(&values)));
         }
@@ -74,7 +76,7 @@ impl Arrays {
         let cells = needs.goal.tiles().len();
         let mut patterns = Vec::new();
         for (tiles, own) in arrays {
-            let fault = |cause: String| Err(Error::invalid(format!("the array for {} {cause}", name_tiles(tiles))));
+            let fault = |cause: String| Err(invalid!("the array for {} {cause}", name_tiles(tiles)));
             let entries = (0..tiles.len()).fold(1_usize, |entries, placed| entries.saturating_mul(cells - placed));
             if own.len() != entries {
                 return fault(format!("has {} entries, and its table has {entries}", own.len()));
@@ -97,7 +99,7 @@ impl Arrays {
         let home = needs.goal.blank();
         // A mirror through the blank's home takes the goal to itself, once each tile is known by its mirrored home.
         let mirrors = Symmetry::between(shape, shape).filter(|it| it.cell(home) == home && it.cell(it.cell(0)) == 0);
-        let mirrors: Vec<Symmetry> = mirrors.collect();
+        let mirrors = mirrors.collect_vec();
         let reflection = mirrors[1..].last().filter(|_| needs.reflection);
         let cells = |view: &Symmetry| (0..shape.cells()).map(|cell| view.cell(cell) as u8).collect();
         Arrays { patterns, compression, views: mirrors[..1].iter().chain(reflection).map(cells).collect() }

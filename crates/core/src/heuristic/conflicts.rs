@@ -3,10 +3,12 @@
 //! Of the tiles that are in their home line, those that never leave it keep their order. So all but a
 //! longest rising run must step aside and back, at two moves each.
 
+use std::array;
+
 use super::{Estimator, TileDistance};
 use crate::{Position, Result, Shape, Slide};
 
-pub(crate) struct LinearConflict {
+pub struct LinearConflict {
     manhattan: TileDistance,
     shape: Shape,
     /// The row and the column of each cell.
@@ -31,7 +33,7 @@ impl RisingRun {
 
 impl LinearConflict {
     pub fn new(shape: Shape) -> Self {
-        let lines = std::array::from_fn(|cell| shape.locate(cell)).map(|(row, col)| [row as u8, col as u8]);
+        let lines = array::from_fn(|cell| shape.locate(cell)).map(|(row, col)| [row as u8, col as u8]);
         LinearConflict { manhattan: TileDistance::manhattan(shape), shape, lines }
     }
 

@@ -57,7 +57,7 @@ pub trait Heuristic: Send + Sync {
 }
 
 /// A user's [`Heuristic`], as an [`Estimator`].
-pub(crate) struct Custom(pub(super) Arc<dyn Heuristic>);
+pub struct Custom(pub(super) Arc<dyn Heuristic>);
 
 impl Custom {
     /// No solution is this long, and sums of such values cannot overflow.

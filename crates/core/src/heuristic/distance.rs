@@ -3,7 +3,7 @@
 use super::{Estimator, Heuristic, TileCosts};
 use crate::{Position, Result, Shape, Slide};
 
-pub(crate) struct TileDistance {
+pub struct TileDistance {
     costs: Box<TileCosts>,
 }
 
@@ -28,7 +28,7 @@ impl TileDistance {
 }
 
 /// The heuristic of an uninformed search.
-pub(super) struct Zero;
+pub struct Zero;
 
 impl Heuristic for Zero {
     fn estimate(&self, _: &Position) -> u32 {
@@ -37,7 +37,7 @@ impl Heuristic for Zero {
 }
 
 /// The sum of the tiles' straight distances from home, rounded up, since a solution has a whole number of moves.
-pub(super) struct Euclidean;
+pub struct Euclidean;
 
 impl Heuristic for Euclidean {
     fn estimate(&self, position: &Position) -> u32 {

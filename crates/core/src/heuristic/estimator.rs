@@ -3,10 +3,10 @@
 use crate::{Position, Result, Shape, Slide};
 
 /// What each tile costs by itself, by its home and then by its cell. It is zero only where the tile is home.
-pub(crate) type TileCosts = [[u8; Shape::MAX_CELLS]; Shape::MAX_CELLS];
+pub type TileCosts = [[u8; Shape::MAX_CELLS]; Shape::MAX_CELLS];
 
 /// A heuristic as searches use it: it may carry more from move to move than its value.
-pub(crate) trait Estimator: Sync {
+pub trait Estimator: Sync {
     type State: Copy + Send + Sync;
 
     /// If false, `slide` may be shown the position before the move, so a pruned move is never made.

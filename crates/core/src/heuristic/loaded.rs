@@ -13,9 +13,9 @@ use crate::{
     pdb::{Kind, Table},
 };
 
-pub(super) const MAX_PARTS: usize = 8;
+pub const MAX_PARTS: usize = 8;
 
-pub(crate) enum Loaded {
+pub enum Loaded {
     Tiles(TileDistance),
     Conflicts(Box<LinearConflict>),
     Walking(Box<WalkingDistance>),
@@ -73,7 +73,7 @@ impl Loaded {
 }
 
 /// The largest of several heuristics, none of them itself a `Largest`.
-pub(crate) struct Largest(pub(super) Vec<Loaded>);
+pub struct Largest(pub(super) Vec<Loaded>);
 
 #[derive(Clone, Copy)]
 enum PartState {
@@ -83,7 +83,7 @@ enum PartState {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct LargestState {
+pub struct LargestState {
     parts: [PartState; MAX_PARTS],
     value: u32,
 }

@@ -2,8 +2,10 @@
 
 use std::{collections::HashSet, str::FromStr};
 
+use itertools::Itertools;
+
 use super::{HeuristicSpec, arrays::Compression, loaded::MAX_PARTS, spec::Part};
-use crate::{Error, Result, pdb::PartitionSpec};
+use crate::{Error, Result, ensure, invalid, pdb::PartitionSpec};
 
 const CHOICES: &str = "zero, misplaced, euclidean, manhattan, linear-conflict, walking-distance, a partition (a name such as 7-8, a \
                        file, or tile lists such as 1,2,3/4,5,6), classic:PARTITION, div:K:PARTITION, mod:K:PARTITION, \
@@ -12,14 +14,13 @@ const CHOICES: &str = "zero, misplaced, euclidean, manhattan, linear-conflict, w
 impl Part {
     fn parse(text: &str) -> Result<Part> {
         let partition = |partition: &str| {
-            PartitionSpec::parse(partition)?.ok_or_else(|| {
-                Error::invalid(format!("`{text}` is no heuristic and no partition file; the choices are {CHOICES}"))
-            })
+            PartitionSpec::parse(partition)?
+                .ok_or_else(|| invalid!("`{text}` is no heuristic and no partition file; the choices are {CHOICES}"))
         };
-        if let [kind @ ("div" | "mod"), factor, rest] = text.splitn(3, ':').collect::<Vec<_>>()[..] {
-            let factor = factor.parse().map_err(|_| {
-                Error::invalid(format!("the K of {kind}:K:PARTITION is a whole number from 1, and not `{factor}`"))
-            })?;
+        if let [kind @ ("div" | "mod"), factor, rest] = text.splitn(3, ':').collect_vec()[..] {
+            let factor = factor
+                .parse()
+                .map_err(|_| invalid!("the K of {kind}:K:PARTITION is a whole number from 1, and not `{factor}`"))?;
             let compression = if kind == "div" { Compression::Div(factor) } else { Compression::Mod(factor) };
             return Ok(Part::Compressed(partition(&format!("classic:{rest}"))?, compression));
         }
@@ -68,16 +69,15 @@ impl FromStr for HeuristicSpec {
         if !name.starts_with("max(") {
             return Ok(HeuristicSpec { parts: vec![Part::parse(&name)?], name });
         }
-        if !name.ends_with(')') || name.matches('(').count() != name.matches(')').count() {
-            return Err(Error::invalid(format!("the brackets of `{name}` do not match")));
-        }
+        ensure!(
+            name.ends_with(')') && name.matches('(').count() == name.matches(')').count(),
+            "the brackets of `{name}` do not match"
+        );
         // A heuristic beside itself is that heuristic, and then runs on its own kernel.
         let mut seen = HashSet::new();
         let mut arguments = arguments(&name);
         arguments.retain(|argument| seen.insert(argument.clone()));
-        if arguments.len() > MAX_PARTS {
-            return Err(Error::invalid(format!("max(...) takes up to {MAX_PARTS} heuristics")));
-        }
+        ensure!(arguments.len() <= MAX_PARTS, "max(...) takes up to {MAX_PARTS} heuristics");
         Ok(HeuristicSpec { parts: arguments.iter().map(|text| Part::parse(text)).collect::<Result<_>>()?, name })
     }
 }

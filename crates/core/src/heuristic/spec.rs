@@ -1,6 +1,8 @@
 //! Heuristics as users name them.
 
-use std::{fmt, path::PathBuf, sync::Arc};
+use std::{fmt, iter, path::PathBuf, sync::Arc};
+
+use itertools::Itertools;
 
 use super::{
     Heuristic, LinearConflict, Loaded, TileDistance,
@@ -12,7 +14,7 @@ use super::{
     walking::WalkingDistance,
 };
 use crate::{
-    Board, Error, ErrorKind, Result, Shape, TableEvent,
+    Board, Error, ErrorKind, Result, Shape, TableEvent, invalid,
     pdb::{MAX_CELLS, Partition, PartitionSpec, Store, TableId},
 };
 
@@ -42,7 +44,7 @@ pub struct HeuristicSpec {
 }
 
 #[derive(Clone)]
-pub(super) enum Part {
+pub enum Part {
     Default,
     Zero,
     Misplaced,
@@ -59,7 +61,7 @@ pub(super) enum Part {
 }
 
 /// What a search will ask of a heuristic.
-pub(crate) struct Needs<'a> {
+pub struct Needs<'a> {
     pub goal: &'a Board,
     /// The homes of the blank.
     pub homes: Vec<usize>,
@@ -99,24 +101,6 @@ impl HeuristicSpec {
         self.partitions().find_map(PartitionSpec::own_shape)
     }
 
-    #[doc(hidden)]
-    pub fn of_partition(partition: &Partition) -> Self {
-        let name = partition.drawing().replace(' ', "").trim_end().replace('\n', "/");
-        HeuristicSpec { name, parts: vec![Part::Tables(PartitionSpec::drawn(partition.clone()))] }
-    }
-
-    /// Whether one move is known to change its value by at most 1.
-    #[doc(hidden)]
-    pub fn is_consistent(&self) -> bool {
-        self.parts.iter().all(|part| match part {
-            Part::Zero | Part::Misplaced | Part::Euclidean | Part::Manhattan => true,
-            Part::LinearConflict | Part::WalkingDistance | Part::Default => true,
-            Part::Tables(partition) | Part::Classes(partition) => !partition.is_classic(),
-            Part::Compressed(..) | Part::Arrays(_) => false,
-            Part::Custom(heuristic) => heuristic.is_consistent(),
-        })
-    }
-
     /// Whether a part of it is plain arrays, which serve one goal and no search back from it.
     pub(crate) fn has_arrays(&self) -> bool {
         self.parts.iter().any(|part| matches!(part, Part::Compressed(..) | Part::Arrays(_)))
@@ -132,16 +116,10 @@ impl HeuristicSpec {
             || self.parts.len() > 1 && self.parts.iter().any(|it| matches!(it, Part::Default))
     }
 
-    /// The files that its partitions were read from.
-    #[doc(hidden)]
-    pub fn files(&self) -> Vec<PathBuf> {
-        self.partitions().filter_map(|partition| partition.file.clone()).collect()
-    }
-
     /// Stands for what the heuristic is, where its name may stand for a file that has changed.
     pub(crate) fn identity(&self) -> String {
         let drawings = self.partitions().filter(|partition| partition.file.is_some()).map(PartitionSpec::drawing);
-        std::iter::once(self.name.clone()).chain(drawings).collect()
+        iter::once(self.name.clone()).chain(drawings).collect()
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -174,12 +152,6 @@ impl HeuristicSpec {
         self.table_ids(needs).map(drop)
     }
 
-    /// Whether a partition of it is cut to the sizes in its name, and has no drawing.
-    #[doc(hidden)]
-    pub fn has_tile_counts(&self) -> bool {
-        self.partitions().any(PartitionSpec::is_cut_to_counts)
-    }
-
     pub(crate) fn table_ids(&self, needs: &Needs) -> Result<Vec<TableId>> {
         if self.parts.iter().any(|part| matches!(part, Part::Classes(_))) {
             return Err(needless_classes());
@@ -187,7 +159,7 @@ impl HeuristicSpec {
         let mut ids = Vec::new();
         for partition in self.partitions_for(needs)? {
             let tables = partition.tables(needs.homes.iter().copied(), needs.reflection);
-            let new: Vec<TableId> = tables.into_iter().filter(|id| !ids.contains(id)).collect();
+            let new = tables.into_iter().filter(|id| !ids.contains(id)).collect_vec();
             ids.extend(new);
         }
         Ok(ids)
@@ -206,6 +178,35 @@ impl HeuristicSpec {
         }
         let mut parts = self.parts.iter().map(|part| part.load(needs, store)).collect::<Result<Vec<_>>>()?;
         Ok(if parts.len() == 1 { parts.remove(0) } else { Loaded::Largest(Largest(parts)) })
+    }
+}
+
+#[doc(hidden)]
+impl HeuristicSpec {
+    pub fn of_partition(partition: &Partition) -> Self {
+        let name = partition.drawing().replace(' ', "").trim_end().replace('\n', "/");
+        HeuristicSpec { name, parts: vec![Part::Tables(PartitionSpec::drawn(partition.clone()))] }
+    }
+
+    /// Whether one move is known to change its value by at most 1.
+    pub fn is_consistent(&self) -> bool {
+        self.parts.iter().all(|part| match part {
+            Part::Zero | Part::Misplaced | Part::Euclidean | Part::Manhattan => true,
+            Part::LinearConflict | Part::WalkingDistance | Part::Default => true,
+            Part::Tables(partition) | Part::Classes(partition) => !partition.is_classic(),
+            Part::Compressed(..) | Part::Arrays(_) => false,
+            Part::Custom(heuristic) => heuristic.is_consistent(),
+        })
+    }
+
+    /// The files that its partitions were read from.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.partitions().filter_map(|partition| partition.file.clone()).collect()
+    }
+
+    /// Whether a partition of it is cut to the sizes in its name, and has no drawing.
+    pub fn has_tile_counts(&self) -> bool {
+        self.partitions().any(PartitionSpec::is_cut_to_counts)
     }
 }
 
@@ -229,7 +230,7 @@ impl Part {
             Part::LinearConflict => Loaded::Conflicts(Box::new(LinearConflict::new(shape))),
             Part::WalkingDistance => {
                 let walking = WalkingDistance::new(shape)?;
-                for &home in needs.homes.iter() {
+                for &home in &needs.homes {
                     walking.prepare(home);
                 }
                 Loaded::Walking(Box::new(walking))
@@ -254,7 +255,7 @@ fn custom(heuristic: impl Heuristic + 'static) -> Loaded {
 }
 
 fn needless_classes() -> Error {
-    Error::invalid("classes:PARTITION is for other costs and goals than the standard puzzle's")
+    invalid!("classes:PARTITION is for other costs and goals than the standard puzzle's")
 }
 
 impl Default for HeuristicSpec {

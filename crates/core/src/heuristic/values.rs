@@ -23,7 +23,7 @@ pub struct PatternValues {
 
 /// The number of the entry whose tiles stand in these cells, of so many in all.
 #[inline(always)]
-pub(super) fn rank(placing: impl Iterator<Item = u8>, cells: usize) -> usize {
+pub fn rank(placing: impl Iterator<Item = u8>, cells: usize) -> usize {
     let mut taken = 0_u32;
     let mut rank = 0;
     for (placed, cell) in placing.enumerate() {
@@ -34,7 +34,7 @@ pub(super) fn rank(placing: impl Iterator<Item = u8>, cells: usize) -> usize {
 }
 
 /// The cells of the tiles in the entry with this number.
-pub(super) fn unrank(mut rank: usize, tiles: usize, cells: usize) -> Vec<u8> {
+pub fn unrank(mut rank: usize, tiles: usize, cells: usize) -> Vec<u8> {
     let mut placing = vec![0; tiles];
     for placed in (0..tiles).rev() {
         let cell = (rank % (cells - placed)) as u8;

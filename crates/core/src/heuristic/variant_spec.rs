@@ -1,12 +1,14 @@
 //! What a heuristic's name means for a problem that is not the standard puzzle, and which names are unsound there.
 
+use itertools::Itertools;
+
 use super::{
     HeuristicSpec,
     spec::Part,
     variant::{Layout, Layouts, Steps, VariantHeuristic, Weighted, default_layouts},
 };
 use crate::{
-    Error, ErrorKind, Problem, Result, TableEvent,
+    Error, ErrorKind, Problem, Result, TableEvent, invalid,
     pdb::{
         PartitionSpec, Store, TableKey,
         index::{MAX_CLASS_TILES, Measure},
@@ -70,9 +72,9 @@ impl HeuristicSpec {
         let rules = problem.rules();
         let unsound = |why: &str| {
             let choices = if rules.is_multi_tile { "" } else { "a partition, " };
-            Err(Error::invalid(format!(
+            Err(invalid!(
                 "the heuristic {self} {why}; use default, manhattan, misplaced, {choices}or classes:PARTITION"
-            )))
+            ))
         };
         let mut views = Layouts::new();
         for part in &self.parts {
@@ -93,7 +95,7 @@ impl HeuristicSpec {
                     let addend = |tiles: &Vec<u8>| {
                         let classes =
                             tiles.chunk_by(|&a, &b| rules.classes[usize::from(a)] == rules.classes[usize::from(b)]);
-                        Layout::new(rules, Measure::Excess, &classes.map(<[u8]>::to_vec).collect::<Vec<_>>())
+                        Layout::new(rules, Measure::Excess, &classes.map(<[u8]>::to_vec).collect_vec())
                     };
                     views.extend(
                         named_groups(partition, problem, reflection)?
@@ -115,7 +117,7 @@ impl HeuristicSpec {
         }
         match views.iter().flatten().all(|layout| layout.tiles.len() <= MAX_CLASS_TILES) {
             true => Ok(views),
-            false => Err(Error::invalid(format!("a table can see up to {MAX_CLASS_TILES} tiles"))),
+            false => Err(invalid!("a table can see up to {MAX_CLASS_TILES} tiles")),
         }
     }
 }
@@ -127,8 +129,8 @@ fn named_groups(partition: &PartitionSpec, problem: &Problem, reflection: bool) 
     let goal = tidy.ok().filter(|tidy| tidy.rules() == problem.rules()).as_ref().unwrap_or(problem).arrangement();
     let class = |tile: &u8| problem.rules().classes[usize::from(*tile)];
     let group = |homes: &[u8]| {
-        let mut tiles: Vec<u8> =
-            homes.iter().map(|&home| goal.tiles()[usize::from(home)]).filter(|it| class(it).is_some()).collect();
+        let mut tiles =
+            homes.iter().map(|&home| goal.tiles()[usize::from(home)]).filter(|it| class(it).is_some()).collect_vec();
         tiles.sort_by_key(class);
         Some(tiles).filter(|tiles| !tiles.is_empty())
     };

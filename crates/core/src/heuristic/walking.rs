@@ -1,14 +1,14 @@
 //! Walking distance (Ken'ichiro Takahashi): the vertical moves needed if the tiles of a row had no order,
 //! plus the same for columns.
 
-use std::sync::OnceLock;
+use std::{array, sync::OnceLock};
 
 use hashbrown::HashMap;
 
 use super::Estimator;
-use crate::{Error, Position, Result, Shape, Slide};
+use crate::{Error, Position, Result, Shape, Slide, ensure};
 
-pub(crate) struct WalkingDistance {
+pub struct WalkingDistance {
     axes: [Axis; 2],
 }
 
@@ -35,17 +35,16 @@ impl WalkingDistance {
             Axis::new(shape.rows(), shape.cols(), |cell| shape.locate(cell).0),
             Axis::new(shape.cols(), shape.rows(), |cell| shape.locate(cell).1),
         ];
-        if axes.iter().all(|axis| axis.graphs.is_empty()) {
-            return Err(Error::invalid(format!(
-                "walking-distance needs too large a table on {shape}; use linear-conflict or a partition"
-            )));
-        }
+        ensure!(
+            !axes.iter().all(|axis| axis.graphs.is_empty()),
+            "walking-distance needs too large a table on {shape}; use linear-conflict or a partition"
+        );
         Ok(WalkingDistance { axes })
     }
 
     /// Builds now what a search towards this home would build when it starts.
     pub fn prepare(&self, blank_home: usize) {
-        for axis in self.axes.iter() {
+        for axis in &self.axes {
             axis.graph(blank_home);
         }
     }
@@ -56,7 +55,7 @@ impl Axis {
         // These have under two million vertices.
         let fits = matches!((lines, width), (..=3, _) | (4, ..=6) | (5, ..=3) | (6, 2));
         let graphs = (0..if fits { lines } else { 0 }).map(|_| OnceLock::new()).collect();
-        Axis { lines, width, line_of: std::array::from_fn(|cell| line_of(cell) as u8), graphs }
+        Axis { lines, width, line_of: array::from_fn(|cell| line_of(cell) as u8), graphs }
     }
 
     fn count_bits(&self) -> usize {

@@ -1,7 +1,9 @@
-use std::fmt;
+use std::{fmt, mem};
+
+use itertools::Itertools;
 
 use super::{Move, Shape};
-use crate::{Error, Remedy, Result};
+use crate::{Error, Remedy, Result, invalid};
 
 /// An arrangement of the tiles 1, 2, ... and one blank, written 0. A board [with twins](Board::with_twins) may repeat
 /// and skip numbers.
@@ -32,10 +34,7 @@ impl Board {
     pub fn new(shape: Shape, tiles: impl Into<Vec<u8>>) -> Result<Board> {
         let tiles = tiles.into();
         shape.check_cells(tiles.len())?;
-        match tile_set_fault(tiles.iter().map(|&tile| tile.into()), 0) {
-            Some(fault) => Err(fault),
-            None => Ok(Board { shape, tiles }),
-        }
+        tile_set_fault(tiles.iter().map(|&tile| tile.into()), 0).map_or(Ok(Board { shape, tiles }), Err)
     }
 
     /// A board whose positive numbers may repeat and skip. Tiles with equal numbers are interchangeable.
@@ -46,18 +45,10 @@ impl Board {
         let tiles = tiles.into();
         shape.check_cells(tiles.len())?;
         match tiles.iter().filter(|&&tile| tile == 0).count() {
-            0 => Err(Error::invalid("there is no blank")),
+            0 => Err(invalid!("there is no blank")),
             1 => Ok(Board { shape, tiles }),
-            blanks => Err(Error::invalid(format!("there are {blanks} blanks"))),
+            blanks => Err(invalid!("there are {blanks} blanks")),
         }
-    }
-
-    /// The same tiles in other cells.
-    #[doc(hidden)]
-    pub fn rearranged(&self, tiles: Vec<u8>) -> Board {
-        let board = Board { shape: self.shape, tiles };
-        debug_assert_eq!(board.sorted_tiles(), self.sorted_tiles());
-        board
     }
 
     /// Its numbers from the blank up.
@@ -65,15 +56,6 @@ impl Board {
         let mut tiles = self.tiles.clone();
         tiles.sort_unstable();
         tiles
-    }
-
-    /// Whether it has each number below its cell count once.
-    #[doc(hidden)]
-    pub fn is_whole_set(&self) -> bool {
-        let mut is_seen = [false; Shape::MAX_CELLS];
-        self.tiles.iter().all(|&tile| {
-            usize::from(tile) < self.tiles.len() && !std::mem::replace(&mut is_seen[usize::from(tile)], true)
-        })
     }
 
     /// For tiles that are a whole set by construction.
@@ -111,35 +93,44 @@ impl Board {
     pub fn after(&self, moves: &[Move]) -> Result<Board> {
         let mut board = self.clone();
         for (number, &step) in (1..).zip(moves) {
-            board
-                .slide(step)
-                .ok_or_else(|| Error::invalid(format!("move {number} ({}) leaves the board", step.letter())))?;
+            board.slide(step).ok_or_else(|| invalid!("move {number} ({}) leaves the board", step.letter()))?;
         }
         Ok(board)
     }
+}
+
+#[doc(hidden)]
+impl Board {
+    /// The same tiles in other cells.
+    pub fn rearranged(&self, tiles: Vec<u8>) -> Board {
+        let board = Board { shape: self.shape, tiles };
+        debug_assert_eq!(board.sorted_tiles(), self.sorted_tiles());
+        board
+    }
+
+    /// Whether it has each number below its cell count once.
+    pub fn is_whole_set(&self) -> bool {
+        tile_set_fault(self.tiles.iter().map(|&tile| tile.into()), 0).is_none()
+    }
 
     /// The tile that each move slides, up to any move that leaves the board.
-    #[doc(hidden)]
     pub fn tiles_slid(&self, moves: &[Move]) -> Vec<u8> {
         let mut board = self.clone();
         moves.iter().map_while(|&step| board.slide(step)).collect()
     }
 
     /// The moves that slide a tile with this number into the blank.
-    #[doc(hidden)]
     pub fn moves_of_tile(&self, tile: u64) -> impl Iterator<Item = Move> {
         let holds_it = move |cell: usize| u64::from(self.tiles[cell]) == tile;
         Move::ALL.into_iter().filter(move |&step| self.shape.neighbour(self.blank(), step).is_some_and(holds_it))
     }
 
     /// The move that leads to `next`, if one does.
-    #[doc(hidden)]
     pub fn move_to(&self, next: &Board) -> Option<Move> {
         Move::ALL.into_iter().find(|&step| self.after(&[step]).is_ok_and(|after| after == *next))
     }
 
     /// The cell of each tile, by tile.
-    #[doc(hidden)]
     pub fn cells_by_tile(&self) -> Vec<u8> {
         let mut cells = vec![0; self.tiles.len()];
         for (cell, &tile) in self.tiles.iter().enumerate() {
@@ -156,15 +147,8 @@ impl fmt::Display for Board {
         } else {
             (0, "/")
         };
-        for (cell, tile) in self.tiles.iter().enumerate() {
-            let gap = match cell {
-                0 => "",
-                _ if cell % self.shape.cols() == 0 => row_end,
-                _ => " ",
-            };
-            write!(f, "{gap}{tile:width$}")?;
-        }
-        Ok(())
+        let row = |row: &[u8]| row.iter().map(|tile| format!("{tile:width$}")).join(" ");
+        f.write_str(&self.tiles.chunks(self.shape.cols()).map(row).join(row_end))
     }
 }
 
@@ -183,9 +167,8 @@ pub fn tile_set_fault(values: impl ExactSizeIterator<Item = u64>, lowered: u64) 
     if counts.iter().all(|&count| count == 1) {
         return None;
     }
-    let tiles_where = |wanted: fn(usize) -> bool| -> Vec<u64> {
-        let tiles = (0..).zip(&counts).skip(1).filter(|&(_, &count)| wanted(count));
-        tiles.map(|(tile, _): (u64, _)| tile - lowered).collect()
+    let tiles_where = |wanted: fn(usize) -> bool| {
+        (1..counts.len()).filter(|&tile| wanted(counts[tile])).map(|tile| tile as u64 - lowered).collect()
     };
     let mut faults = Vec::new();
     let mut report = |tiles: Vec<u64>, one: &str, many: &str| match tiles.len() {
@@ -210,7 +193,6 @@ pub fn tile_set_fault(values: impl ExactSizeIterator<Item = u64>, lowered: u64) 
 #[doc(hidden)]
 pub fn name_tiles(tiles: &[impl fmt::Display]) -> String {
     const SHOWN: usize = 8;
-    let names: Vec<String> = tiles.iter().take(SHOWN).map(ToString::to_string).collect();
     let plural = if tiles.len() == 1 { "" } else { "s" };
-    format!("tile{plural} {}{}", names.join(", "), if tiles.len() > SHOWN { ", ..." } else { "" })
+    format!("tile{plural} {}{}", tiles.iter().take(SHOWN).join(", "), if tiles.len() > SHOWN { ", ..." } else { "" })
 }

@@ -2,10 +2,12 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
+
 use super::{Parity, Position, Rules};
 
 /// The start as a position whose homes meet the goal. If any such position is solvable, this one is.
-pub(super) fn complete(rules: &Rules, tiles: &[u8]) -> Position {
+pub fn complete(rules: &Rules, tiles: &[u8]) -> Position {
     if rules.has_one_goal() {
         return only_arrangement(rules, tiles);
     }
@@ -37,14 +39,14 @@ fn only_arrangement(rules: &Rules, tiles: &[u8]) -> Position {
         home_of_class[slot(class)] = cell as u8;
     }
     let home = |tile: u8| home_of_class[slot(rules.classes[usize::from(tile)])];
-    Position::from_homes(rules.shape, home(0).into(), &tiles.iter().map(|&tile| home(tile)).collect::<Vec<_>>())
+    Position::from_homes(rules.shape, home(0).into(), &tiles.iter().map(|&tile| home(tile)).collect_vec())
 }
 
 /// By cell: a home for its tile. Each home in turn takes the nearest tile that suits it.
 fn near_homes(rules: &Rules, tiles: &[u8]) -> Vec<u8> {
     let shape = rules.shape;
     let mut homes = vec![0; tiles.len()];
-    let mut homeless: Vec<usize> = (0..tiles.len()).collect();
+    let mut homeless = (0..tiles.len()).collect_vec();
     let (named, mut open): (Vec<usize>, Vec<usize>) = (0..tiles.len()).partition(|&cell| rules.wanted[cell].is_some());
     // A free blank ends far from the named cells, since a reduction finishes the lines far from its home first.
     open.sort_by_key(|&cell| Reverse(named.iter().map(|&other| shape.distance(cell, other)).sum::<u32>()));

@@ -2,16 +2,22 @@
 
 use std::{fmt, str::FromStr, sync::Arc};
 
-use crate::{Error, Result};
+use derive_more::Display;
+use itertools::Itertools;
+
+use crate::{Error, Result, bail, ensure, invalid};
 
 /// What is to be made least. Parsing takes `stm`, `mtm`, `heavy`, `inverse`, `sqrt` or a list such as `1,2.5,4`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Display, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[display(rename_all = "kebab-case")]
 pub enum Cost {
     /// The single-tile metric: every move of a tile counts 1.
     #[default]
+    #[display("stm")]
     SingleTile,
     /// The multi-tile metric: a run of moves in one direction counts 1.
+    #[display("mtm")]
     MultiTile,
     /// Moving a tile costs its number.
     Heavy,
@@ -20,6 +26,7 @@ pub enum Cost {
     /// Moving a tile costs the square root of its number.
     Sqrt,
     /// Moving tile 1 costs the first of these, tile 2 the second, and so on. All must be positive.
+    #[display("{}", _0.iter().join(","))]
     Weights(Arc<[f64]>),
 }
 
@@ -30,9 +37,7 @@ impl Cost {
     #[doc(hidden)]
     pub fn either(metric: Option<Cost>, weights: Option<Cost>) -> Result<Option<Cost>> {
         if metric == Some(Cost::MultiTile) && weights.as_ref().is_some_and(|cost| *cost != Cost::MultiTile) {
-            return Err(Error::invalid(
-                "a cost cannot go with the metric mtm: a move of several tiles has no one weight",
-            ));
+            bail!("a cost cannot go with the metric mtm: a move of several tiles has no one weight");
         }
         Ok(weights.or(metric))
     }
@@ -63,32 +68,20 @@ impl Cost {
         // One weight too many is likely to be the blank's, which would shift all the others.
         let is_whole_set = (0..).zip(tiles).all(|(number, &tile)| number == usize::from(tile));
         if given < highest || is_whole_set && given > highest {
-            return Err(Error::invalid(format!("the tiles run from 1 to {highest}, and the list has {given} weights")));
+            bail!("the tiles run from 1 to {highest}, and the list has {given} weights");
         }
         Ok(())
     }
 }
 
 fn check_positive(weights: &[f64]) -> Result<()> {
-    match (1..).zip(weights).find(|(_, weight)| !(weight.is_normal() && **weight > 0.0)) {
-        Some((tile, weight)) => {
-            Err(Error::invalid(format!("tile {tile} has the weight {weight}, and weights must be positive")))
-        }
-        None => Ok(()),
+    for (tile, &weight) in (1..).zip(weights) {
+        ensure!(
+            weight.is_normal() && weight > 0.0,
+            "tile {tile} has the weight {weight}, and weights must be positive"
+        );
     }
-}
-
-impl fmt::Display for Cost {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Cost::SingleTile => f.write_str("stm"),
-            Cost::MultiTile => f.write_str("mtm"),
-            Cost::Heavy => f.write_str("heavy"),
-            Cost::Inverse => f.write_str("inverse"),
-            Cost::Sqrt => f.write_str("sqrt"),
-            Cost::Weights(weights) => f.write_str(&weights.iter().map(f64::to_string).collect::<Vec<_>>().join(",")),
-        }
-    }
+    Ok(())
 }
 
 impl FromStr for Cost {
@@ -98,28 +91,20 @@ impl FromStr for Cost {
         if let Some(named) = Cost::NAMED.into_iter().find(|cost| cost.to_string().eq_ignore_ascii_case(text.trim())) {
             return Ok(named);
         }
+        // A double holds 15 digits of any number, and more only of some.
+        let digits =
+            |text: &str| text.split(['e', 'E']).take(1).join("").replace(['.', '+'], "").trim_matches('0').to_owned();
         let weight = |(tile, word): (usize, &str)| {
-            // A double holds 15 digits of any number, and more only of some.
-            let digits = |text: &str| {
-                text.split(['e', 'E'])
-                    .next()
-                    .unwrap_or_default()
-                    .replace(['.', '+'], "")
-                    .trim()
-                    .trim_matches('0')
-                    .to_owned()
-            };
-            if word.trim().parse::<f64>().is_ok_and(|it| it.is_normal() && digits(word) != digits(&format!("{it:e}"))) {
-                return Err(Error::invalid(format!(
-                    "the weight of tile {tile} has too many digits to be held exactly"
-                )));
-            }
-            word.trim().parse().map_err(|_| match word.trim() {
-                "" => Error::invalid(format!("tile {tile} has no weight")),
-                word => Error::invalid(format!("`{word}` is not a number, nor heavy, inverse or sqrt")),
-            })
+            ensure!(!word.is_empty(), "tile {tile} has no weight");
+            let weight: f64 =
+                word.parse().map_err(|_| invalid!("`{word}` is not a number, nor heavy, inverse or sqrt"))?;
+            ensure!(
+                !weight.is_normal() || digits(word) == digits(&format!("{weight:e}")),
+                "the weight of tile {tile} has too many digits to be held exactly"
+            );
+            Ok(weight)
         };
-        let weights: Arc<[f64]> = (1..).zip(text.split(',')).map(weight).collect::<Result<_>>()?;
+        let weights: Arc<[f64]> = (1..).zip(text.split(',').map(str::trim)).map(weight).collect::<Result<_>>()?;
         check_positive(&weights).map(|()| Cost::Weights(weights))
     }
 }

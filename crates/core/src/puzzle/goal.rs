@@ -1,7 +1,10 @@
 use std::fmt;
 
+use derive_more::{Display, From};
+use itertools::Itertools;
+
 use super::{Board, Move, PartialBoard, Shape};
-use crate::{Error, Result};
+use crate::{Error, Result, ensure, invalid};
 
 /// What is to be reached. Parsing takes `blank-last`, `blank-first`, `snail`, `rows`, `columns`, `fringes`,
 /// `checkerboard`, `first-row`, `first-fringe`, or a board, in which `?` leaves a cell open.
@@ -15,8 +18,9 @@ use crate::{Error, Result};
 /// assert_eq!(snail.to_string(), "1 2 3/8 0 4/7 6 5");
 /// # Ok::<(), taquin::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Display, From, Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[display(rename_all = "kebab-case")]
 pub enum Goal {
     /// The tiles in reading order, then the blank.
     #[default]
@@ -26,6 +30,7 @@ pub enum Goal {
     /// The tiles in a clockwise spiral from the top left, ending in the blank.
     Snail,
     /// Any board.
+    #[from]
     Board(Board),
     /// The class goal whose classes are the rows.
     Rows,
@@ -45,22 +50,6 @@ pub enum Goal {
 
 impl Goal {
     const ARRANGEMENTS: [Goal; 3] = [Goal::BlankLast, Goal::BlankFirst, Goal::Snail];
-    const CLASS_GOALS: [Goal; 4] = [Goal::Rows, Goal::Columns, Goal::Fringes, Goal::Checkerboard];
-
-    #[doc(hidden)]
-    pub const NAMES: &str =
-        "blank-last, blank-first, snail, rows, columns, fringes, checkerboard, first-row, first-fringe";
-
-    /// The goal with this name, in any case, and with a space or an underscore for its hyphen.
-    #[doc(hidden)]
-    pub fn named(name: &str) -> Option<Goal> {
-        let name = Some(name.trim()).filter(|name| name.len() < 16)?.replace([' ', '_'], "-");
-        Goal::ARRANGEMENTS
-            .into_iter()
-            .chain(Goal::CLASS_GOALS)
-            .chain([Goal::FirstRow, Goal::FirstFringe])
-            .find(|goal| goal.to_string().eq_ignore_ascii_case(&name))
-    }
 
     /// The shape that it has, if it is written out.
     pub fn shape(&self) -> Option<Shape> {
@@ -107,42 +96,23 @@ impl Goal {
         })
     }
 
-    /// This goal for one board. A whole goal becomes the very arrangement that the board's own tiles must take.
-    #[doc(hidden)]
-    pub fn spelt_out_for(&self, board: &Board) -> Result<Goal> {
-        let wanted = self.wanted_numbers(board.shape(), &board.sorted_tiles())?;
-        if !self.is_whole() {
-            return Ok(self.clone());
-        }
-        Board::with_twins(board.shape(), wanted.into_iter().flatten().collect::<Vec<_>>()).map(Goal::Board)
-    }
-
     /// This goal on a given shape. Of the boards that meet a class goal or a partial one, it gives the tidiest.
     ///
     /// # Errors
     /// If the goal is a board of another shape.
     pub fn board(&self, shape: Shape) -> Result<Board> {
         let cells = shape.cells();
-        let tiles = match self {
-            Goal::BlankLast
-            | Goal::Rows
-            | Goal::Columns
-            | Goal::Fringes
-            | Goal::Checkerboard
-            | Goal::FirstRow
-            | Goal::FirstFringe => (1..=cells).map(|tile| (tile % cells) as u8).collect(),
-            Goal::BlankFirst => (0..cells).map(|tile| tile as u8).collect(),
-            Goal::Snail => spiral(shape),
-            Goal::Board(board) => {
-                same_shape(shape, board.shape())?;
-                return Ok(board.clone());
-            }
-            Goal::Partial(partial) => {
-                same_shape(shape, partial.shape())?;
-                return Board::with_twins(shape, partial.filled());
-            }
-        };
-        Ok(Board::of_whole_set(shape, tiles))
+        same_shape(shape, self.shape().unwrap_or(shape))?;
+        Board::with_twins(
+            shape,
+            match self {
+                Goal::BlankFirst => (0..cells).map(|tile| tile as u8).collect(),
+                Goal::Snail => spiral(shape),
+                Goal::Board(board) => board.tiles().to_vec(),
+                Goal::Partial(partial) => partial.filled(),
+                _ => (1..=cells).map(|tile| (tile % cells) as u8).collect(),
+            },
+        )
     }
 
     /// The named goal that `board` is, or else the board itself.
@@ -152,8 +122,37 @@ impl Goal {
     }
 }
 
-pub(super) fn same_shape(board: Shape, goal: Shape) -> Result<()> {
-    if board == goal { Ok(()) } else { Err(Error::invalid(format!("the board is {board} but its goal is {goal}"))) }
+#[doc(hidden)]
+impl Goal {
+    /// The same goal under its name, if it is a board that has one.
+    pub fn by_name(&self) -> Goal {
+        if let Goal::Board(board) = self { Goal::of(board) } else { self.clone() }
+    }
+
+    pub const NAMES: &str =
+        "blank-last, blank-first, snail, rows, columns, fringes, checkerboard, first-row, first-fringe";
+
+    /// The goal with this name, in any case, and with a space or an underscore for its hyphen.
+    pub fn named(name: &str) -> Option<Goal> {
+        use Goal::*;
+        let name = Some(name.trim()).filter(|name| name.len() < 16)?.replace([' ', '_'], "-");
+        let named = [BlankLast, BlankFirst, Snail, Rows, Columns, Fringes, Checkerboard, FirstRow, FirstFringe];
+        named.into_iter().find(|goal| goal.to_string().eq_ignore_ascii_case(&name))
+    }
+
+    /// This goal for one board. A whole goal becomes the very arrangement that the board's own tiles must take.
+    pub fn spelt_out_for(&self, board: &Board) -> Result<Goal> {
+        let wanted = self.wanted_numbers(board.shape(), &board.sorted_tiles())?;
+        if !self.is_whole() {
+            return Ok(self.clone());
+        }
+        Board::with_twins(board.shape(), wanted.into_iter().flatten().collect_vec()).map(Goal::Board)
+    }
+}
+
+pub fn same_shape(board: Shape, goal: Shape) -> Result<()> {
+    ensure!(board == goal, "the board is {board} but its goal is {goal}");
+    Ok(())
 }
 
 fn spiral(shape: Shape) -> Vec<u8> {
@@ -170,28 +169,4 @@ fn spiral(shape: Shape) -> Vec<u8> {
         };
     }
     tiles
-}
-
-impl fmt::Display for Goal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Goal::BlankLast => f.write_str("blank-last"),
-            Goal::BlankFirst => f.write_str("blank-first"),
-            Goal::Snail => f.write_str("snail"),
-            Goal::Board(board) => write!(f, "{board}"),
-            Goal::Rows => f.write_str("rows"),
-            Goal::Columns => f.write_str("columns"),
-            Goal::Fringes => f.write_str("fringes"),
-            Goal::Checkerboard => f.write_str("checkerboard"),
-            Goal::FirstRow => f.write_str("first-row"),
-            Goal::FirstFringe => f.write_str("first-fringe"),
-            Goal::Partial(partial) => write!(f, "{partial}"),
-        }
-    }
-}
-
-impl From<Board> for Goal {
-    fn from(board: Board) -> Goal {
-        Goal::Board(board)
-    }
 }

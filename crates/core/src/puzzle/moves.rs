@@ -1,7 +1,9 @@
-use std::fmt;
+use std::{fmt, iter};
+
+use derive_more::Display;
 
 /// The direction in which the blank moves. The tile beside it goes the [opposite](Move::opposite) way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Display, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Move {
     /// Towards the first row.
     Up,
@@ -32,12 +34,14 @@ impl Move {
     pub fn from_letter(letter: char) -> Option<Move> {
         Move::ALL.into_iter().find(|step| step.letter() == letter.to_ascii_uppercase())
     }
+}
 
+#[doc(hidden)]
+impl Move {
     /// The moves whose bits are set, bit 0 being [`Move::Up`].
     #[inline]
-    #[doc(hidden)]
     pub fn each_in(mut set: u32) -> impl Iterator<Item = Move> {
-        std::iter::from_fn(move || {
+        iter::from_fn(move || {
             (set != 0).then(|| {
                 let step = Move::ALL[set.trailing_zeros() as usize & 3];
                 set &= set - 1;
@@ -46,15 +50,13 @@ impl Move {
         })
     }
 
+    /// The way that the tile goes, as a word within a sentence.
+    pub fn way_of_tile(self) -> String {
+        self.opposite().to_string().to_lowercase()
+    }
+
     /// The path that leads back from where `path` ends.
-    #[doc(hidden)]
     pub fn undoing(path: &[Move]) -> Vec<Move> {
         path.iter().rev().map(|step| step.opposite()).collect()
-    }
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["Up", "Left", "Right", "Down"][*self as usize])
     }
 }

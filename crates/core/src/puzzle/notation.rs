@@ -1,9 +1,12 @@
 //! Moves as people write them.
 
-use std::str::FromStr;
+use std::{iter, str::FromStr};
+
+use itertools::Itertools;
+use strum::{IntoStaticStr, VariantArray};
 
 use super::{Board, Move};
-use crate::{Error, Result};
+use crate::{Error, Result, bail, ensure, invalid, named_choices};
 
 /// The most moves that a written solution may have.
 #[doc(hidden)]
@@ -19,7 +22,7 @@ pub const MOST_MOVES: usize = 1_000_000;
 /// assert_eq!(MovesOf::Blank.letters(&moves), "RRD");
 /// # Ok::<(), taquin::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum MovesOf {
     /// The blank's, as in most research.
@@ -29,7 +32,7 @@ pub enum MovesOf {
     Tile,
 }
 
-crate::named_choices!(MovesOf);
+named_choices!(MovesOf);
 
 impl MovesOf {
     /// Turns a move of the blank into this direction, or back.
@@ -68,16 +71,14 @@ impl MovesOf {
                     runs.push((step, count))
                 }
                 (Mark::Move(step), _) => runs.push((step, 1)),
-                (Mark::Count(_), _) => {
-                    return Err(Error::invalid("a count goes with one move, as in R2D2; write a group out"));
-                }
+                (Mark::Count(_), _) => bail!("a count goes with one move, as in R2D2; write a group out"),
                 _ => {}
             }
         }
-        if runs.iter().fold(0, |sum, &(_, count)| count.saturating_add(sum)) > MOST_MOVES {
-            return Err(Error::invalid("there are more than a million moves, which is the limit"));
-        }
-        Ok(runs.into_iter().flat_map(|(step, count)| std::iter::repeat_n(self.turned(step), count)).collect())
+        let moves = runs.into_iter().flat_map(|(step, count)| iter::repeat_n(self.turned(step), count));
+        let moves = moves.take(MOST_MOVES + 1).collect_vec();
+        ensure!(moves.len() <= MOST_MOVES, "there are more than a million moves, which is the limit");
+        Ok(moves)
     }
 }
 
@@ -106,7 +107,8 @@ fn marks(text: &str) -> Result<Vec<Mark>> {
         ("→", right_arrow),
     ];
     let text = words.iter().fold(text.to_lowercase(), |text, (word, letter)| text.replace(word, letter));
-    let (mut marks, mut is_quoted) = (Vec::new(), false);
+    let mut marks = Vec::new();
+    let mut is_quoted = false;
     for mark in text.chars() {
         let next = match (mark.to_digit(10), Move::from_letter(mark), marks.last_mut()) {
             (Some(digit), _, Some(Mark::Count(count))) => {
@@ -116,30 +118,18 @@ fn marks(text: &str) -> Result<Vec<Mark>> {
             (Some(digit), ..) => Mark::Count(digit as usize),
             (_, Some(step), _) => Mark::Move(step),
             (.., Some(Mark::Move(_) | Mark::Count(_))) if mark == '\'' && !is_quoted => {
-                return Err(Error::invalid("a prime, as in R', is not a move; write the opposite letter"));
+                bail!("a prime, as in R', is not a move; write the opposite letter");
             }
             _ if mark.is_whitespace() => Mark::Space,
             _ if ",;.->[](){}\"'".contains(mark) => Mark::Comma,
             _ => {
-                return Err(Error::invalid(format!(
-                    "`{}` is not a move; the moves are U, D, L and R",
-                    mark.escape_debug()
-                )));
+                bail!("`{}` is not a move; the moves are U, D, L and R", mark.escape_debug());
             }
         };
         is_quoted ^= mark == '\'';
         marks.push(next);
     }
     Ok(marks)
-}
-
-impl FromStr for MovesOf {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<MovesOf> {
-        let named = MovesOf::ALL.iter().find(|it| it.name().eq_ignore_ascii_case(text));
-        named.copied().ok_or_else(|| Error::invalid(format!("moves are of the blank or the tile, not `{text}`")))
-    }
 }
 
 /// A way to write a solution down. `taquin check` reads each of them.
@@ -152,7 +142,7 @@ impl FromStr for MovesOf {
 /// assert_eq!(Notation::Tiles.write(&board, &moves, MovesOf::Tile), "1 2 3 6");
 /// # Ok::<(), taquin::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Notation {
@@ -165,7 +155,7 @@ pub enum Notation {
     Tiles,
 }
 
-crate::named_choices!(Notation);
+named_choices!(Notation);
 
 impl Notation {
     /// Writes the blank's moves from this board.
@@ -177,7 +167,7 @@ impl Notation {
         match self {
             Notation::Letters => moves_of.letters(moves),
             Notation::Runs => moves.chunk_by(Move::eq).map(run).collect(),
-            Notation::Tiles => board.tiles_slid(moves).iter().map(u8::to_string).collect::<Vec<_>>().join(" "),
+            Notation::Tiles => board.tiles_slid(moves).iter().map(u8::to_string).join(" "),
         }
     }
 }

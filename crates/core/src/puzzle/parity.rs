@@ -1,19 +1,20 @@
 use std::fmt;
 
 use super::Position;
+use crate::words;
 
 /// Whether a board can reach a goal. `Display` gives the reason.
 ///
 /// A move swaps the blank with one tile and carries it one step. So the swaps that sort a board and
 /// the blank's distance from home must be both even or both odd, and on a rectangle that is enough.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Parity {
+pub struct Parity {
     swaps: u32,
     blank_distance: u32,
 }
 
 impl Parity {
-    pub(crate) fn of(position: &Position) -> Parity {
+    pub fn of(position: &Position) -> Parity {
         let mut homes = position.homes().to_vec();
         let mut swaps = 0;
         for cell in 0..homes.len() {
@@ -34,10 +35,8 @@ impl Parity {
 
 impl fmt::Display for Parity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let count = |number: u32, noun: &str| {
-            let plural = if number == 1 { "" } else { "s" };
-            format!("{number} {noun}{plural} ({})", ["even", "odd"][number as usize % 2])
-        };
+        let count =
+            |number: u32, noun| format!("{} ({})", words::count(number, noun), ["even", "odd"][number as usize % 2]);
         write!(
             f,
             "the goal is {} away and the blank is {} from home; each move flips both parities, {}",

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use super::Shape;
-use crate::{Error, Result};
+use crate::{Error, Result, invalid};
 
 /// A goal in which some cells, written `?`, may hold any tile that is left over. That includes the blank, unless a cell
 /// asks for it.
@@ -22,9 +24,9 @@ impl PartialBoard {
         let tiles = tiles.into();
         shape.check_cells(tiles.len())?;
         match tiles.iter().filter(|&&tile| tile == Some(0)).count() {
-            0 if !tiles.contains(&None) => Err(Error::invalid("there is no blank")),
+            0 if !tiles.contains(&None) => Err(invalid!("there is no blank")),
             0 | 1 => Ok(PartialBoard { shape, tiles }),
-            blanks => Err(Error::invalid(format!("there are {blanks} blanks"))),
+            blanks => Err(invalid!("there are {blanks} blanks")),
         }
     }
 
@@ -51,7 +53,7 @@ impl PartialBoard {
 impl fmt::Display for PartialBoard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let word = |tile: &Option<u8>| tile.map_or("?".into(), |tile| tile.to_string());
-        let row = |row: &[Option<u8>]| row.iter().map(word).collect::<Vec<_>>().join(" ");
-        f.write_str(&self.tiles.chunks(self.shape.cols()).map(row).collect::<Vec<_>>().join("/"))
+        let row = |row: &[Option<u8>]| row.iter().map(word).join(" ");
+        f.write_str(&self.tiles.chunks(self.shape.cols()).map(row).join("/"))
     }
 }

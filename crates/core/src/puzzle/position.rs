@@ -1,5 +1,7 @@
+use itertools::Itertools;
+
 use super::{Board, Move, Shape, goal::same_shape};
-use crate::{Error, Result};
+use crate::{Error, Result, ensure};
 
 /// A board as a search sees it: each tile is known by its *home*, the cell it has in the goal.
 /// That makes every goal alike, but for the home of the blank.
@@ -49,17 +51,6 @@ impl Slide {
 }
 
 impl Position {
-    #[doc(hidden)]
-    pub fn new(board: &Board, goal: &Board) -> Result<Position> {
-        same_shape(board.shape(), goal.shape())?;
-        if !board.is_whole_set() || !goal.is_whole_set() {
-            return Err(Error::invalid("this needs boards that have each number once"));
-        }
-        let home_of_tile = goal.cells_by_tile();
-        let homes: Vec<u8> = board.tiles().iter().map(|&tile| home_of_tile[usize::from(tile)]).collect();
-        Ok(Position::from_homes(board.shape(), home_of_tile[0].into(), &homes))
-    }
-
     pub(crate) fn from_homes(shape: Shape, blank_home: usize, homes: &[u8]) -> Position {
         let blank_home = blank_home as u8;
         let zeros = [0; Shape::MAX_CELLS];
@@ -123,11 +114,6 @@ impl Position {
         self.cells[usize::from(home)]
     }
 
-    #[doc(hidden)]
-    pub fn manhattan_distance(&self) -> usize {
-        self.tiles().map(|(cell, home)| self.shape.distance(cell, home) as usize).sum()
-    }
-
     pub(crate) fn is_solved(&self) -> bool {
         self.tiles().all(|(cell, home)| cell == home)
     }
@@ -140,13 +126,6 @@ impl Position {
     /// The problem of getting from the goal to here. Its solutions, undone, solve this one.
     pub(crate) fn reversed(&self) -> Position {
         Position { blank: self.blank_home, blank_home: self.blank, homes: self.cells, cells: self.homes, ..*self }
-    }
-
-    /// What a legal move would do.
-    #[inline]
-    #[doc(hidden)]
-    pub fn slide_for(&self, step: Move) -> Slide {
-        self.slide_from(self.blank.wrapping_add_signed(self.shape.offset(step) as i8))
     }
 
     /// The slide of the tile in a cell beside the blank.
@@ -163,10 +142,30 @@ impl Position {
         self.cells[usize::from(self.blank_home)] = slide.from;
         self.blank = slide.from;
     }
+}
+
+#[doc(hidden)]
+impl Position {
+    pub fn new(board: &Board, goal: &Board) -> Result<Position> {
+        same_shape(board.shape(), goal.shape())?;
+        ensure!(board.is_whole_set() && goal.is_whole_set(), "this needs boards that have each number once");
+        let home_of_tile = goal.cells_by_tile();
+        let homes = board.tiles().iter().map(|&tile| home_of_tile[usize::from(tile)]).collect_vec();
+        Ok(Position::from_homes(board.shape(), home_of_tile[0].into(), &homes))
+    }
+
+    pub fn manhattan_distance(&self) -> usize {
+        self.tiles().map(|(cell, home)| self.shape.distance(cell, home) as usize).sum()
+    }
+
+    /// What a legal move would do.
+    #[inline]
+    pub fn slide_for(&self, step: Move) -> Slide {
+        self.slide_from(self.blank.wrapping_add_signed(self.shape.offset(step) as i8))
+    }
 
     /// Makes a legal move.
     #[inline]
-    #[doc(hidden)]
     pub fn step(&mut self, step: Move) -> Slide {
         let slide = self.slide_for(step);
         self.apply(slide);

@@ -1,9 +1,11 @@
 //! A board, a goal and a cost.
 
-use std::sync::Arc;
+use std::{mem, sync::Arc};
+
+use itertools::Itertools;
 
 use super::{Board, Cost, Goal, Move, Parity, Position, Rules, Unit, Units, completion::complete};
-use crate::{Error, Result, words};
+use crate::{Error, Result, ensure, invalid, words};
 
 /// A board to solve, with its goal and its cost. It knows what a solution is, what one costs, and whether there is any.
 ///
@@ -74,28 +76,6 @@ impl Problem {
         &self.0.terms.cost
     }
 
-    #[doc(hidden)]
-    pub fn rules(&self) -> &Rules {
-        &self.0.terms.rules
-    }
-
-    #[doc(hidden)]
-    pub fn unit(&self) -> Unit {
-        self.0.terms.unit
-    }
-
-    /// By cell: the start's tile, as the rules know it.
-    #[doc(hidden)]
-    pub fn tiles(&self) -> &[u8] {
-        &self.0.tiles
-    }
-
-    /// The start, with homes that meet the goal, and that it can reach if the problem is solvable.
-    #[doc(hidden)]
-    pub fn position(&self) -> &Position {
-        &self.0.position
-    }
-
     /// The board that has these tiles, as the rules know them.
     pub(crate) fn board_of(&self, tiles: &[u8]) -> Board {
         self.board().rearranged(tiles.iter().map(|&tile| self.rules().numbers[usize::from(tile)]).collect())
@@ -115,17 +95,6 @@ impl Problem {
     /// Whether any moves reach the goal.
     pub fn is_solvable(&self) -> bool {
         self.0.parity.is_solvable()
-    }
-
-    /// Why it is solvable or not.
-    #[doc(hidden)]
-    pub fn solvability(&self) -> String {
-        match (self.rules().has_one_goal(), self.is_solvable()) {
-            (true, _) => self.0.parity.to_string(),
-            (false, true) => "several arrangements meet the goal, and parity allows one of them".into(),
-
-            (false, false) => format!("parity rules out both arrangements that meet the goal: {}", self.0.parity),
-        }
     }
 
     /// Whether a board of these tiles meets the goal.
@@ -163,48 +132,15 @@ impl Problem {
         if *self.cost() == Cost::Sqrt { format!("{cost:.11e}").parse().unwrap_or(cost) } else { cost }
     }
 
-    /// A cost in words: `5 moves`, `3 multi-tile moves` or `a cost of 2.5`.
-    #[doc(hidden)]
-    pub fn in_words(&self, cost: f64) -> String {
-        match self.cost() {
-            Cost::SingleTile => words::count(cost as u64, "move"),
-            Cost::MultiTile => words::count(cost as u64, "multi-tile move"),
-            _ => format!("a cost of {}", words::decimal(cost)),
-        }
-    }
-
-    /// The moves that are each played as one: single moves, or whole runs in the multi-tile metric.
-    #[doc(hidden)]
-    pub fn turns<'a>(&self, moves: &'a [Move]) -> impl Iterator<Item = &'a [Move]> + use<'a> {
-        let is_multi_tile = self.rules().is_multi_tile;
-        moves.chunk_by(move |a, b| is_multi_tile && a == b)
-    }
-
     /// The same goal and cost for another board.
     ///
     /// # Errors
     /// As [`new`](Self::new).
     pub fn restarted_at(&self, board: &Board) -> Result<Problem> {
-        match self.has_tiles_of(board) {
-            true => Ok(self.with_start(board.clone())),
-            false => Problem::new(board, self.goal(), self.cost()),
-        }
-    }
-
-    /// The same goal and cost for another board of these tiles.
-    #[doc(hidden)]
-    pub fn with_start(&self, board: Board) -> Problem {
-        Problem::under(self.0.terms.clone(), board)
-    }
-
-    /// What legal moves cost in units. A sum that does not fit is far from optimal, and is capped.
-    #[doc(hidden)]
-    pub fn units_of(&self, moves: &[Move]) -> Units {
-        let weight = |tile: usize| self.rules().weights[tile];
-        match self.cost() {
-            Cost::SingleTile => moves.len() as Units,
-            Cost::MultiTile => self.turns(moves).count() as Units,
-            _ => self.slide_each(&mut self.tiles().to_vec(), moves).map(weight).fold(0, Units::saturating_add),
+        if self.has_tiles_of(board) {
+            Ok(self.with_start(board.clone()))
+        } else {
+            Problem::new(board, self.goal(), self.cost())
         }
     }
 
@@ -215,7 +151,8 @@ impl Problem {
         let mut tiles = self.tiles().to_vec();
         let mut blank = self.position().blank();
         let wrong_in = |tiles: &[u8], cell: usize| usize::from(!rules.is_content(cell, tiles[cell].into()));
-        let (mut wrong, mut length): (usize, _) = ((0..tiles.len()).map(|cell| wrong_in(&tiles, cell)).sum(), 0);
+        let mut wrong: usize = (0..tiles.len()).map(|cell| wrong_in(&tiles, cell)).sum();
+        let mut length = 0;
         while wrong > 0 {
             let next = rules.shape.neighbour(blank, *moves.get(length)?)?;
             wrong -= wrong_in(&tiles, blank) + wrong_in(&tiles, next);
@@ -226,8 +163,87 @@ impl Problem {
         Some((length, self.units_of(&moves[..length])))
     }
 
+    /// Plays the moves up to the first that is illegal, and gives each tile that slides.
+    fn slide_each(&self, tiles: &mut [u8], moves: &[Move]) -> impl Iterator<Item = usize> {
+        let shape = self.rules().shape;
+        let mut blank = self.position().blank();
+        moves.iter().map_while(move |&step| {
+            let next = shape.neighbour(blank, step)?;
+            tiles.swap(blank, next);
+            Some(tiles[mem::replace(&mut blank, next)].into())
+        })
+    }
+}
+
+#[doc(hidden)]
+impl Problem {
+    /// Where some tiles are interchangeable: the place of this tile's class among all classes, and how many there are.
+    pub fn rank_of_class(&self, tile: u8) -> Option<(usize, usize)> {
+        let classes = self.board().tiles().iter().filter(|&&tile| tile != 0).filter_map(|&tile| self.class_of(tile));
+        let different = classes.clone().sorted().dedup().collect_vec();
+        let rank = different.binary_search(&self.class_of(tile)?).ok()?;
+        (different.len() < classes.count()).then_some((rank, different.len()))
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.0.terms.rules
+    }
+
+    pub fn unit(&self) -> Unit {
+        self.0.terms.unit
+    }
+
+    /// By cell: the start's tile, as the rules know it.
+    pub fn tiles(&self) -> &[u8] {
+        &self.0.tiles
+    }
+
+    /// The start, with homes that meet the goal, and that it can reach if the problem is solvable.
+    pub fn position(&self) -> &Position {
+        &self.0.position
+    }
+
+    /// Why it is solvable or not.
+    pub fn solvability(&self) -> String {
+        match (self.rules().has_one_goal(), self.is_solvable()) {
+            (true, _) => self.0.parity.to_string(),
+            (false, true) => "several arrangements meet the goal, and parity allows one of them".into(),
+
+            (false, false) => format!("parity rules out both arrangements that meet the goal: {}", self.0.parity),
+        }
+    }
+
+    /// A cost in words: `5 moves`, `3 multi-tile moves` or `a cost of 2.5`.
+    pub fn in_words(&self, cost: f64) -> String {
+        match self.cost() {
+            Cost::SingleTile => words::count(cost as u64, "move"),
+            Cost::MultiTile => words::count(cost as u64, "multi-tile move"),
+            _ => format!("a cost of {}", words::decimal(cost)),
+        }
+    }
+
+    /// The moves that are each played as one: single moves, or whole runs in the multi-tile metric.
+    pub fn turns<'a>(&self, moves: &'a [Move]) -> impl Iterator<Item = &'a [Move]> + use<'a> {
+        let is_multi_tile = self.rules().is_multi_tile;
+        moves.chunk_by(move |a, b| is_multi_tile && a == b)
+    }
+
+    /// The same goal and cost for another board of these tiles.
+    pub fn with_start(&self, board: Board) -> Problem {
+        Problem::under(self.0.terms.clone(), board)
+    }
+
+    /// What legal moves cost in units. A sum that does not fit is far from optimal, and is capped.
+    pub fn units_of(&self, moves: &[Move]) -> Units {
+        let weight = |tile: usize| self.rules().weights[tile];
+        match self.cost() {
+            Cost::SingleTile => moves.len() as Units,
+            Cost::MultiTile => self.turns(moves).count() as Units,
+            _ => self.slide_each(&mut self.tiles().to_vec(), moves).map(weight).fold(0, Units::saturating_add),
+        }
+    }
+
     /// The arrangement that [`Self::position`] leads to, with the tiles as the rules know them.
-    #[doc(hidden)]
     pub fn arrangement(&self) -> Board {
         let mut tiles = vec![0; self.tiles().len()];
         for (&home, &tile) in self.position().homes().iter().zip(self.tiles()) {
@@ -237,22 +253,8 @@ impl Problem {
     }
 
     /// The arrangement, for work that is `what` and knows only the standard puzzle.
-    #[doc(hidden)]
     pub fn standard_goal(&self, what: &str) -> Result<Board> {
-        let refusal = || {
-            Error::invalid(format!("{what} needs the standard puzzle: single-tile moves, no twins and a whole goal"))
-        };
-        self.is_standard().then(|| self.arrangement()).ok_or_else(refusal)
-    }
-
-    /// Plays the moves up to the first that is illegal, and gives each tile that slides.
-    fn slide_each(&self, tiles: &mut [u8], moves: &[Move]) -> impl Iterator<Item = usize> {
-        let shape = self.rules().shape;
-        let mut blank = self.position().blank();
-        moves.iter().map_while(move |&step| {
-            let next = shape.neighbour(blank, step)?;
-            tiles.swap(blank, next);
-            Some(tiles[std::mem::replace(&mut blank, next)].into())
-        })
+        ensure!(self.is_standard(), "{what} needs the standard puzzle: single-tile moves, no twins and a whole goal");
+        Ok(self.arrangement())
     }
 }

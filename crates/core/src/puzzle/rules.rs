@@ -3,8 +3,12 @@
 //! Tiles are known here by their *place* among the board's sorted numbers, so the blank is 0 and twins are neighbours.
 //! On a board with each number once, a tile's place is its number.
 
+use std::mem;
+
+use itertools::Itertools;
+
 use super::{Board, Cost, Goal, Shape, Unit, Units};
-use crate::{Error, Result, words};
+use crate::{Error, Result, bail, ensure, invalid, words};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[doc(hidden)]
@@ -78,46 +82,41 @@ impl Rules {
 
     /// Whether every move costs the same.
     pub fn has_even_weights(&self) -> bool {
-        self.weights[1..].iter().all(|&weight| weight == self.weights[1])
+        self.weights[1..].iter().all_equal()
     }
 
     /// Whether exactly one arrangement of the tiles meets the goal.
     pub fn has_one_goal(&self) -> bool {
         let mut is_taken = [false; Shape::MAX_CELLS + 1];
         let slot = |class: &Option<u8>| class.map_or(Shape::MAX_CELLS, usize::from);
-        self.classes.iter().all(|class| !std::mem::replace(&mut is_taken[slot(class)], true))
+        self.classes.iter().all(|class| !mem::replace(&mut is_taken[slot(class)], true))
     }
 }
 
 /// Each tile has the class of its blank-last home.
 fn classes_by_home(numbers: &[u8], cell_classes: &[u8], goal: &Goal) -> Result<Vec<Option<u8>>> {
-    let classes: Vec<_> =
-        (0..numbers.len()).map(|tile| Some(cell_classes[(tile + numbers.len() - 1) % numbers.len()])).collect();
+    let classes =
+        (0..numbers.len()).map(|tile| Some(cell_classes[(tile + numbers.len() - 1) % numbers.len()])).collect_vec();
     match (1..numbers.len()).find(|&tile| numbers[tile - 1] == numbers[tile] && classes[tile - 1] != classes[tile]) {
-        Some(tile) => Err(Error::invalid(format!(
+        Some(tile) => Err(invalid!(
             "the twins numbered {} have homes in different classes of the goal {goal}; write the goal out as a board",
             numbers[tile]
-        ))),
+        )),
         None => Ok(classes),
     }
 }
 
 /// A tile's class is its number, if the goal names that.
 fn classes_by_number(numbers: &[u8], wanted: &[Option<u8>]) -> Result<Vec<Option<u8>>> {
-    let mut held = [0_u16; Shape::MAX_CELLS];
-    let mut asked = [0_u16; Shape::MAX_CELLS];
-    for &number in numbers.iter() {
-        held[usize::from(number)] += 1;
+    let asked = wanted.iter().flatten().counts();
+    let held = numbers.iter().counts();
+    for number in wanted.iter().flatten() {
+        let held = held.get(number).unwrap_or(&0);
+        ensure!(
+            asked[number] <= *held,
+            "the goal has {} numbered {number}, and the board has {held}",
+            words::count(asked[number], "tile")
+        );
     }
-    for &number in wanted.iter().flatten() {
-        asked[usize::from(number)] += 1;
-    }
-    if let Some(number) = wanted.iter().flatten().map(|&it| usize::from(it)).find(|&it| asked[it] > held[it]) {
-        let tiles = words::count(asked[number], "tile");
-        return Err(Error::invalid(format!(
-            "the goal has {tiles} numbered {number}, and the board has {}",
-            held[number]
-        )));
-    }
-    Ok(numbers.iter().map(|&number| (asked[usize::from(number)] > 0).then_some(number)).collect())
+    Ok(numbers.iter().map(|number| asked.contains_key(number).then_some(*number)).collect())
 }

@@ -1,7 +1,7 @@
 use std::{fmt, str::FromStr};
 
 use super::Move;
-use crate::{Error, Result};
+use crate::{Error, Result, ensure, invalid};
 
 /// The rows and columns of a board, each from 2 to 16. Cells count from 0, row by row.
 ///
@@ -17,36 +17,16 @@ pub struct Shape {
 }
 
 impl Shape {
-    #[doc(hidden)]
-    pub const MAX_SIDE: usize = 16;
-    #[doc(hidden)]
-    pub const MAX_CELLS: usize = Self::MAX_SIDE * Self::MAX_SIDE;
-
     /// A shape of `rows` by `cols`.
     ///
     /// # Errors
     /// If a side is under 2 or over 16.
     pub fn new(rows: usize, cols: usize) -> Result<Shape> {
-        if [rows, cols].iter().all(|side| (2..=Self::MAX_SIDE).contains(side)) {
-            Ok(Shape { rows: rows as u8, cols: cols as u8 })
-        } else {
-            Err(Error::invalid(format!("boards run from 2x2 to 16x16, and {rows}x{cols} is outside that")))
-        }
-    }
-
-    #[doc(hidden)]
-    pub fn check_cells(self, given: usize) -> Result<()> {
-        if given == self.cells() {
-            Ok(())
-        } else {
-            Err(Error::invalid(format!("a {self} board has {} cells, not {given}", self.cells())))
-        }
-    }
-
-    /// The square with this many cells, if there is one.
-    #[doc(hidden)]
-    pub fn square(cells: usize) -> Option<Shape> {
-        Shape::new(cells.isqrt(), cells.isqrt()).ok().filter(|shape| shape.cells() == cells)
+        ensure!(
+            rows.min(cols) >= 2 && rows.max(cols) <= Self::MAX_SIDE,
+            "boards run from 2x2 to 16x16, and {rows}x{cols} is outside that"
+        );
+        Ok(Shape { rows: rows as u8, cols: cols as u8 })
     }
 
     /// The height.
@@ -93,21 +73,35 @@ impl Shape {
         let cols = self.cols() as isize;
         [-cols, -1, 1, cols][step as usize]
     }
+}
+
+#[doc(hidden)]
+impl Shape {
+    pub const MAX_SIDE: usize = 16;
+
+    pub const MAX_CELLS: usize = Self::MAX_SIDE * Self::MAX_SIDE;
+
+    pub fn check_cells(self, given: usize) -> Result<()> {
+        ensure!(given == self.cells(), "a {self} board has {} cells, not {given}", self.cells());
+        Ok(())
+    }
+
+    /// The square with this many cells, if there is one.
+    pub fn square(cells: usize) -> Option<Shape> {
+        Shape::new(cells.isqrt(), cells.isqrt()).ok().filter(|shape| shape.cells() == cells)
+    }
 
     /// The steps that stay on the board, as a set for [`Move::each_in`].
-    #[doc(hidden)]
     pub fn legal_moves(self, cell: usize) -> u32 {
         let legal = Move::ALL.into_iter().filter(|&step| self.neighbour(cell, step).is_some());
         legal.map(|step| 1 << step as u32).sum()
     }
 
-    #[doc(hidden)]
     pub fn transposed(self) -> Shape {
         Shape { rows: self.cols, cols: self.rows }
     }
 
     /// This shape or its transpose, whichever is no wider than it is tall.
-    #[doc(hidden)]
     pub fn upright(self) -> Shape {
         if self.cols > self.rows { self.transposed() } else { self }
     }
@@ -127,7 +121,7 @@ impl FromStr for Shape {
         let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
         match (rows.trim().parse(), cols.trim().parse()) {
             (Ok(rows), Ok(cols)) => Shape::new(rows, cols),
-            _ => Err(Error::invalid(format!("`{text}` is not a size: write ROWSxCOLS, as in 4x4"))),
+            _ => Err(invalid!("`{text}` is not a size: write ROWSxCOLS, as in 4x4")),
         }
     }
 }

@@ -2,8 +2,10 @@
 
 use std::str::FromStr;
 
+use itertools::Itertools;
+
 use super::{Board, Goal, PartialBoard, Shape};
-use crate::{Error, Result};
+use crate::{Error, Result, bail, ensure, invalid};
 
 /// The shape that a text draws, and its cells, with `None` for `?`.
 fn grid(text: &str) -> Result<(Shape, Vec<Option<u8>>)> {
@@ -16,14 +18,14 @@ fn grid(text: &str) -> Result<(Shape, Vec<Option<u8>>)> {
     let cell = |word: &String| match word.as_str() {
         "?" => Ok(None),
         "_" => Ok(Some(0)),
-        _ => word.parse().map(Some).map_err(|_| Error::invalid(format!("`{word}` is not a tile"))),
+        _ => word.parse().map(Some).map_err(|_| invalid!("`{word}` is not a tile")),
     };
-    let cells = rows.iter().flatten().map(cell).collect::<Result<Vec<_>>>()?;
+    let cells = rows.iter().flatten().map(cell).try_collect()?;
     let shape = match &rows[..] {
-        [] => return Err(Error::invalid("there is no board")),
+        [] => bail!("there is no board"),
         [only] => Shape::new(only.len().isqrt(), only.len().isqrt())?,
-        [first, ..] if rows.iter().all(|row| row.len() == first.len()) => Shape::new(rows.len(), first.len())?,
-        _ => return Err(Error::invalid("the rows differ in length")),
+        [first, ..] if rows.iter().map(Vec::len).all_equal() => Shape::new(rows.len(), first.len())?,
+        _ => bail!("the rows differ in length"),
     };
     Ok((shape, cells))
 }
@@ -34,7 +36,7 @@ impl FromStr for Board {
     fn from_str(text: &str) -> Result<Board> {
         let (shape, cells) = grid(text)?;
         let tiles: Option<Vec<u8>> = cells.into_iter().collect();
-        Board::new(shape, tiles.ok_or_else(|| Error::invalid("only a goal may have `?`"))?)
+        Board::new(shape, tiles.ok_or_else(|| invalid!("only a goal may have `?`"))?)
     }
 }
 
@@ -45,9 +47,7 @@ impl FromStr for Goal {
         if let Some(goal) = Goal::named(text) {
             return Ok(goal);
         }
-        if text.contains(char::is_alphabetic) {
-            return Err(Error::invalid(format!("`{text}` is not a board, or one of {}", Goal::NAMES)));
-        }
+        ensure!(!text.contains(char::is_alphabetic), "`{text}` is not a board, or one of {}", Goal::NAMES);
         if !text.contains('?') {
             return text.parse().map(Goal::Board);
         }

@@ -1,10 +1,12 @@
 //! Costs as whole numbers, so that sums which are equal in truth are equal in a search.
 
+use itertools::Itertools;
+
 use super::{Cost, Shape};
-use crate::{Error, Result};
+use crate::{Error, Result, ensure};
 
 /// A cost, counted in a problem's [`Unit`].
-pub(crate) type Units = u64;
+pub type Units = u64;
 
 /// A rounded weight has at most this many units, so that a double gives every one of them rightly.
 const FINEST_ROUNDING: f64 = (1_u64 << 48) as f64;
@@ -69,7 +71,7 @@ impl Cost {
             }
             Cost::Weights(_) => {
                 self.check_list(tiles)?;
-                let decimals: Vec<(u128, i32)> = tiles[1..].iter().map(|&tile| decimal(self.weight(tile))).collect();
+                let decimals = tiles[1..].iter().map(|&tile| decimal(self.weight(tile))).collect_vec();
                 let lowest = decimals.iter().map(|&(_, power)| power).min().unwrap_or(0);
                 let whole =
                     |&(digits, power): &(u128, i32)| 10_u128.checked_pow((power - lowest) as u32)?.checked_mul(digits);
@@ -80,11 +82,10 @@ impl Cost {
         let common = weights.iter().copied().fold(0, greatest_common_divisor);
         let unit = Unit { multiple: multiple * common as f64, divisor };
         let fits = |&weight: &u128| weight < u128::MAX && weight / common <= heaviest;
-        if !weights.iter().all(fits) || !unit.cost(Units::MAX as f64).is_normal() || !unit.cost(1.0).is_normal() {
-            return Err(Error::invalid(format!(
-                "the weights are too large, too far apart or have too many digits to be added up exactly on a {shape} board"
-            )));
-        }
+        ensure!(
+            weights.iter().all(fits) && unit.cost(Units::MAX as f64).is_normal() && unit.cost(1.0).is_normal(),
+            "the weights are too large, too far apart or have too many digits to be added up exactly on a {shape} board"
+        );
         Ok(([0].into_iter().chain(weights.iter().map(|weight| (weight / common) as Units)).collect(), unit))
     }
 }

@@ -2,10 +2,13 @@
 
 use std::str::FromStr;
 
-use crate::{Error, Move, Result};
+use itertools::Itertools;
+use strum::{IntoStaticStr, VariantArray};
+
+use crate::{Error, Move, Result, invalid, named_choices};
 
 /// What weighted A* expands first, for a weight w (Chen and Sturtevant, 2019 and 2021). The least comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Priority {
@@ -18,7 +21,7 @@ pub enum Priority {
 }
 
 /// When a board is tested for the goal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum GoalTest {
@@ -28,7 +31,7 @@ pub enum GoalTest {
     Taken,
 }
 
-crate::named_choices!(Priority, GoalTest);
+named_choices!(Priority, GoalTest);
 
 /// The order in which the blank's moves are visited. Parsing takes the four letters, as in `UDLR`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,17 +52,14 @@ impl FromStr for MoveOrder {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<MoveOrder> {
-        let moves: Option<Vec<Move>> = text.to_uppercase().chars().map(Move::from_letter).collect();
-        let order = moves.and_then(|moves| moves.try_into().ok()).map(MoveOrder);
-        order
-            .filter(|order| Move::ALL.iter().all(|step| order.0.contains(step)))
-            .ok_or_else(|| Error::invalid(format!("an order has each of U, D, L and R once, and `{text}` does not")))
+        let moves = text.chars().flat_map(Move::from_letter).unique().collect_array().filter(|_| text.len() == 4);
+        moves.map(MoveOrder).ok_or(invalid!("an order has each of U, D, L and R once, and `{text}` does not"))
     }
 }
 
 /// Whatever is left out is as the algorithm usually has it.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Conventions {
+pub struct Conventions {
     pub priority: Option<Priority>,
     pub never_reopens: bool,
     pub order: Option<MoveOrder>,

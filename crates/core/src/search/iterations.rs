@@ -2,7 +2,11 @@
 //!
 //! These choices change only the cost of an iteration, never its conclusion.
 
-use std::{ops::Range, sync::atomic::Ordering, time::Duration};
+use std::{
+    ops::Range,
+    sync::atomic::Ordering::{self, Relaxed},
+    time::Duration,
+};
 
 use super::{
     Sides, Technique, Techniques,
@@ -21,7 +25,7 @@ const SMALL_ITERATION: u64 = 500;
 /// After an iteration of one of these sizes, the other side runs the last but two again.
 const PROBED_ITERATIONS: Range<u64> = 20_000..200_000_000;
 /// From this many nodes, an iteration is split into units.
-pub(crate) const LARGE_ITERATION: u64 = 2_000_000;
+pub const LARGE_ITERATION: u64 = 2_000_000;
 const NODES_IN_A_UNIT: u64 = 100_000;
 /// Under chosen views, larger, so that a unit pays for the sample by which it chooses its own.
 const NODES_IN_A_UNIT_WITH_VIEWS: u64 = 16_000_000;
@@ -37,7 +41,7 @@ const LEAPING_GROWTH: f64 = 5.0;
 const MOST_MOVES_SKIPPED: u64 = 6;
 
 /// A source of good solutions, which takes turns with the iterations. It has no part in the proof.
-pub(crate) trait UpperBounds {
+pub trait UpperBounds {
     /// Looks for a better solution, if one is due before the iteration for `bound`, which will take as long as the cores
     /// take over this many `nodes`. Returns whether it looked.
     fn take_turn(&mut self, bound: u64, nodes: u64) -> bool;
@@ -46,7 +50,7 @@ pub(crate) trait UpperBounds {
     fn next_turn(&self) -> Option<Duration>;
 }
 
-pub(crate) struct Iterations<'a> {
+pub struct Iterations<'a> {
     sides: &'a Sides<'a>,
     techniques: Techniques,
     monitor: &'a Monitor<'a>,
@@ -131,21 +135,24 @@ impl<'a> Iterations<'a> {
         }
     }
 
+    fn predicted(&self) -> u64 {
+        self.monitor.with(|progress| progress.predicted)
+    }
+
     /// The GPU, if it is to work on the iteration for `bound`.
     fn gpu_for(&self, bound: u64) -> Option<&'a dyn WideTree> {
         let gpu = self.sides.tree(self.sides.in_use(self.monitor)).on_gpu()?;
-        gpu.takes(bound, self.monitor.with(|progress| progress.predicted)).then_some(gpu)
+        gpu.takes(bound, self.predicted()).then_some(gpu)
     }
 
     /// How many times as fast as on the cores alone that iteration will run.
     fn pace(&self, bound: u64) -> u64 {
-        self.gpu_for(bound).map_or(1, |gpu| gpu.pace().load(Ordering::Relaxed))
+        self.gpu_for(bound).map_or(1, |gpu| gpu.pace().load(Relaxed))
     }
 
     /// The nodes that the cores would make in the time that the iteration for `bound` is expected to take.
     pub fn effort(&self, bound: u64) -> u64 {
-        let pace = self.pace(bound);
-        self.monitor.with(|progress| progress.predicted) / pace
+        self.predicted() / self.pace(bound)
     }
 
     /// Runs the iteration for `bound`, or goes on with it. A solution leads from the start.
@@ -175,7 +182,7 @@ impl<'a> Iterations<'a> {
 
     /// Takes the side whose best views make the fewest nodes. An iteration that has been started keeps its side.
     fn choose_views(&mut self, bound: u64, predicted: u64) {
-        let (sides, monitor) = (self.sides, self.monitor);
+        let Iterations { sides, monitor, .. } = *self;
         let in_use = sides.in_use(monitor);
         let is_started = monitor.with(|progress| progress.units.is_some());
         // A quick GPU would have made the nodes long before the cores had built any table.
@@ -201,7 +208,7 @@ impl<'a> Iterations<'a> {
     /// The search goes on in a tree that has `now` nodes where the last had `before`.
     fn rescale_history(&mut self, now: u64, before: u64) {
         let ratio = now as f64 / before.max(1) as f64;
-        for it in self.history.iter_mut() {
+        for it in &mut self.history {
             it.generated = (it.generated as f64 * ratio) as u64;
         }
     }

@@ -1,7 +1,11 @@
 //! The choices that shape a search.
 
+use strum::{IntoStaticStr, VariantArray};
+
+use crate::named_choices;
+
 /// How to search. docs/algorithms.md compares them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Algorithm {
@@ -42,7 +46,7 @@ pub enum Algorithm {
     Dps,
 }
 
-crate::named_choices!(Algorithm);
+named_choices!(Algorithm);
 
 impl Algorithm {
     /// Whether it finds a cheapest solution, if it has no weight and no limit.
@@ -74,22 +78,22 @@ impl Algorithm {
 
     /// Each algorithm declares all of these, so a new one is not taken to prove anything by default.
     fn traits(self) -> Traits {
-        use {Guidance::*, Memory::*, Promise::*};
+        use {Algorithm::*, Guidance::*, Memory::*, Promise::*};
         let (stored_number, promise, heuristic, memory) = match self {
-            Algorithm::Auto | Algorithm::Ida => (0, Cheapest, Admissible, OnePath),
-            Algorithm::AStar => (1, Cheapest, Admissible, Boards),
-            Algorithm::BreadthFirst => (2, Cheapest, None, Boards),
-            Algorithm::UniformCost => (3, Cheapest, None, Boards),
-            Algorithm::Iddfs => (4, Cheapest, None, OnePath),
-            Algorithm::Rbfs => (5, Cheapest, Admissible, OnePath),
-            Algorithm::Bae => (6, Cheapest, Consistent, BothEnds),
-            Algorithm::Mm => (7, Cheapest, Admissible, BothEnds),
-            Algorithm::Greedy => (8, Nothing, Admissible, Boards),
-            Algorithm::Beam => (9, Nothing, Admissible, Boards),
-            Algorithm::DepthFirst => (10, Nothing, None, Boards),
-            Algorithm::Focal => (11, Cheapest, Admissible, Boards),
-            Algorithm::Ees => (12, Cheapest, Admissible, Boards),
-            Algorithm::Dps => (13, Cheapest, Admissible, Boards),
+            Auto | Ida => (0, Cheapest, Admissible, OnePath),
+            AStar => (1, Cheapest, Admissible, Boards),
+            BreadthFirst => (2, Cheapest, None, Boards),
+            UniformCost => (3, Cheapest, None, Boards),
+            Iddfs => (4, Cheapest, None, OnePath),
+            Rbfs => (5, Cheapest, Admissible, OnePath),
+            Bae => (6, Cheapest, Consistent, BothEnds),
+            Mm => (7, Cheapest, Admissible, BothEnds),
+            Greedy => (8, Nothing, Admissible, Boards),
+            Beam => (9, Nothing, Admissible, Boards),
+            DepthFirst => (10, Nothing, None, Boards),
+            Focal => (11, Cheapest, Admissible, Boards),
+            Ees => (12, Cheapest, Admissible, Boards),
+            Dps => (13, Cheapest, Admissible, Boards),
         };
         Traits { stored_number, promise, heuristic, memory }
     }
@@ -126,7 +130,7 @@ enum Memory {
 }
 
 /// One of the ways in which IDA* here departs from the textbook. None changes a solution's length.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Technique {
@@ -153,10 +157,10 @@ pub enum Technique {
     Catalogue = 9,
 }
 
-crate::named_choices!(Technique);
+named_choices!(Technique);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Techniques(u32);
+pub struct Techniques(u32);
 
 impl Techniques {
     pub const ALL: Techniques = Techniques((1 << Technique::ALL.len()) - 1);
@@ -172,7 +176,7 @@ impl Techniques {
         self.0 >> technique as u32 & 1 == 1
     }
 
-    pub fn with(self, technique: Technique, on: bool) -> Techniques {
-        Techniques(self.0 & !(1 << technique as u32) | u32::from(on) << technique as u32)
+    pub fn set(&mut self, technique: Technique, on: bool) {
+        self.0 = self.0 & !(1 << technique as u32) | u32::from(on) << technique as u32;
     }
 }

@@ -1,5 +1,6 @@
 //! A problem can be searched from either end, and one end is often several times cheaper.
 
+use itertools::Itertools;
 use parking_lot::Mutex;
 
 use super::{
@@ -14,7 +15,7 @@ const HOPELESS_RATIO: u64 = 4;
 /// The tree from the start, which is side 0, and perhaps the tree from the goal, which is side 1.
 ///
 /// Moves can be undone, so both have the same shortest length, and a bound that either refutes is refuted.
-pub(crate) struct Sides<'a>(pub Vec<&'a dyn Tree>);
+pub struct Sides<'a>(pub Vec<&'a dyn Tree>);
 
 impl Sides<'_> {
     pub fn count(&self) -> usize {
@@ -51,7 +52,7 @@ impl Sides<'_> {
         cores: &Cores,
     ) -> Option<(usize, Choice)> {
         let sides = (0..self.count()).filter(|&side| only.is_none_or(|only| side == only));
-        let sizes: Vec<_> = sides.filter_map(|side| Some((side, self.tree(side).sampled_nodes(bound)?))).collect();
+        let sizes = sides.filter_map(|side| Some((side, self.tree(side).sampled_nodes(bound)?))).collect_vec();
         let nodes = sizes.iter().map(|&(_, nodes)| nodes).min().unwrap_or(0);
         let hopeful = sizes.iter().filter(|&&(_, size)| size / HOPELESS_RATIO <= nodes).map(|&(side, _)| side);
         let waiting = Mutex::new(hopeful);

@@ -45,22 +45,22 @@ impl Solver {
     pub fn builder() -> SolverBuilder {
         SolverBuilder::default()
     }
+}
 
+#[doc(hidden)]
+impl Solver {
     /// This solver's settings and tables, to change.
-    #[doc(hidden)]
     pub fn to_builder(&self) -> SolverBuilder {
         SolverBuilder(self.engine.settings.clone()).sharing_tables_of(self)
     }
 
     /// The same solver, which uses and adds to all that `other` has loaded. The two must search alike.
-    #[doc(hidden)]
     pub fn sharing_caches_of(mut self, other: &Solver) -> Solver {
-        self.engine.share_caches_of(&other.engine);
+        self.engine.shared = other.engine.shared.clone();
         self
     }
 
     /// This solver's goal, tables and threads, with the default search and no limits.
-    #[doc(hidden)]
     pub fn with_default_search(&self) -> SolverBuilder {
         SolverBuilder(Settings {
             algorithm: Algorithm::Auto,
@@ -80,60 +80,72 @@ impl Solver {
 
 impl SolverBuilder {
     /// The heuristic. The default is the best for each shape.
-    pub fn heuristic(self, heuristic: HeuristicSpec) -> Self {
-        Self(Settings { heuristic, ..self.0 })
+    pub fn heuristic(mut self, heuristic: HeuristicSpec) -> Self {
+        self.0.heuristic = heuristic;
+        self
     }
 
     /// The goal of boards that are given none of their own. The default is blank-last.
-    pub fn goal(self, goal: Goal) -> Self {
-        Self(Settings { goal, ..self.0 })
+    pub fn goal(mut self, goal: Goal) -> Self {
+        self.0.goal = goal;
+        self
     }
 
     /// What is to be made least. The default is the number of single-tile moves.
-    pub fn cost(self, cost: Cost) -> Self {
-        Self(Settings { cost, ..self.0 })
+    pub fn cost(mut self, cost: Cost) -> Self {
+        self.0.cost = cost;
+        self
     }
 
     /// The search to run. The default is whatever is quickest.
-    pub fn algorithm(self, algorithm: Algorithm) -> Self {
-        Self(Settings { algorithm, ..self.0 })
+    pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
+        self.0.algorithm = algorithm;
+        self
     }
 
     /// An algorithm of your own, which [`SearchSpace`] shows how to write. It serves every cost and goal. It cannot prove
     /// anything, so its answers are [`Bounded`](crate::Status::Bounded) unless they cost just the start's h.
-    pub fn custom_algorithm(self, algorithm: impl Fn(&mut SearchSpace) -> Result<()> + Send + Sync + 'static) -> Self {
-        Self(Settings { custom_algorithm: Some(Arc::new(algorithm)), ..self.0 })
+    pub fn custom_algorithm(
+        mut self,
+        algorithm: impl Fn(&mut SearchSpace) -> Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.0.custom_algorithm = Some(Arc::new(algorithm));
+        self
     }
 
     /// The textbook search: every technique off but reflection. With Manhattan distance or classic tables, its node counts
     /// are the published ones.
-    pub fn plain(self) -> Self {
-        Self(Settings { techniques: Techniques::PLAIN, ..self.0 })
+    pub fn plain(mut self) -> Self {
+        self.0.techniques = Techniques::PLAIN;
+        self
     }
 
     /// Switches one technique. All start on, and are left out of a search that cannot use them. It is an
     /// error if one that is switched on here is left out.
-    pub fn technique(self, technique: Technique, on: bool) -> Self {
-        let [techniques, named_techniques] =
-            [self.0.techniques, self.0.named_techniques].map(|it| it.with(technique, on));
-        Self(Settings { techniques, named_techniques, ..self.0 })
+    pub fn technique(mut self, technique: Technique, on: bool) -> Self {
+        self.0.techniques.set(technique, on);
+        self.0.named_techniques.set(technique, on);
+        self
     }
 
     /// Stops each search after this long. With IDA*, every solvable board then still gets a solution.
-    pub fn time_limit(self, limit: Duration) -> Self {
-        Self(Settings { limits: Limits { time: Some(limit), ..self.0.limits }, ..self.0 })
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.0.limits.time = Some(limit);
+        self
     }
 
     /// Stops each search when it has generated this many nodes.
-    pub fn node_limit(self, limit: u64) -> Self {
-        Self(Settings { limits: Limits { nodes: Some(limit), ..self.0.limits }, ..self.0 })
+    pub fn node_limit(mut self, limit: u64) -> Self {
+        self.0.limits.nodes = Some(limit);
+        self
     }
 
     /// Ends each search as soon as its solution is proved to cost at most `factor` times the optimum. The status is then
     /// [`Bounded`](crate::Status::Bounded) unless the bounds meet, and the outcome has no [limit](crate::Outcome::limit).
     /// A factor below 1 counts as 1.
-    pub fn within(self, factor: f64) -> Self {
-        Self(Settings { limits: Limits { within: Some(factor.max(1.0)), ..self.0.limits }, ..self.0 })
+    pub fn within(mut self, factor: f64) -> Self {
+        self.0.limits.within = Some(factor.max(1.0));
+        self
     }
 
     /// Runs the textbook weighted search, with f = g + `weight` h. Its solution is [`within`](Self::within) that factor.
@@ -144,8 +156,9 @@ impl SolverBuilder {
     }
 
     /// How many nodes of each depth [`Algorithm::Beam`] keeps. The default is 1,000.
-    pub fn width(self, width: usize) -> Self {
-        Self(Settings { width: Some(width), ..self.0 })
+    pub fn width(mut self, width: usize) -> Self {
+        self.0.width = Some(width);
+        self
     }
 
     /// What [`Algorithm::AStar`] with a [weight](Self::weight) ranks by, in place of g + W h.
@@ -183,34 +196,23 @@ impl SolverBuilder {
         })
     }
 
-    /// As [`trace`](Self::trace), with every event, until the listener breaks.
-    #[doc(hidden)]
-    pub fn trace_until(self, listener: impl Fn(TraceEvent) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
-        Self(Settings { trace: Some(Arc::new(listener)), ..self.0 })
-    }
-
     /// The bytes that a search may take for the boards that it has seen, and that the beams of a large board may. The
     /// defaults are 2 GB and 500 MB. The first is never more than half of what is free.
-    pub fn memory_limit(self, bytes: u64) -> Self {
-        Self(Settings { limits: Limits { memory: Some(bytes), ..self.0.limits }, ..self.0 })
+    pub fn memory_limit(mut self, bytes: u64) -> Self {
+        self.0.limits.memory = Some(bytes);
+        self
     }
 
     /// Where tables are stored. The default is `TAQUIN_PDB_DIR`, or else `taquin` in the user's cache folder.
-    pub fn pdb_dir(self, folder: impl Into<PathBuf>) -> Self {
-        Self(Settings { folder: Some(folder.into()), ..self.0 })
+    pub fn pdb_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.0.folder = Some(folder.into());
+        self
     }
 
     /// Has the default heuristic use the best tables that fit in this many bytes, or none if none do.
-    pub fn table_budget(self, bytes: u64) -> Self {
-        Self(Settings { table_budget: Some(bytes), ..self.0 })
-    }
-
-    /// Uses the GPU that another solver has opened, and the tables that it has loaded if it keeps them in the same place.
-    #[doc(hidden)]
-    pub fn sharing_tables_of(self, other: &Solver) -> Self {
-        let store = Some(&other.engine.store).filter(|store| store.folder == self.0.folder);
-        let gpu_slots = other.engine.settings.gpu_slots.clone();
-        Self(Settings { loaded_tables: store.map(|store| store.loaded.clone()), gpu_slots, ..self.0 })
+    pub fn table_budget(mut self, bytes: u64) -> Self {
+        self.0.table_budget = Some(bytes);
+        self
     }
 
     /// Keeps tables on a shelf, in place of a folder.
@@ -219,25 +221,29 @@ impl SolverBuilder {
     }
 
     /// Builds tables in memory, and reads and writes no table file.
-    pub fn tables_in_memory(self) -> Self {
-        Self(Settings { folder: None, ..self.0 })
+    pub fn tables_in_memory(mut self) -> Self {
+        self.0.folder = None;
+        self
     }
 
     /// How many threads builds and searches may keep busy, counting those that call the solver. The default is
     /// one for each core.
-    pub fn threads(self, threads: usize) -> Self {
-        Self(Settings { threads: threads.max(1), ..self.0 })
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.0.threads = threads.max(1);
+        self
     }
 
     /// Which optional CPU features to use.
-    pub fn kernel(self, kernel: Kernel) -> Self {
-        Self(Settings { kernel, ..self.0 })
+    pub fn kernel(mut self, kernel: Kernel) -> Self {
+        self.0.kernel = kernel;
+        self
     }
 
     /// Where large iterations run. By default a GPU joins the cores in them, if there is one. Solvers that are built
     /// from clones of one builder share it.
-    pub fn device(self, device: Device) -> Self {
-        Self(Settings { device, ..self.0 })
+    pub fn device(mut self, device: Device) -> Self {
+        self.0.device = device;
+        self
     }
 
     /// Which GPU to use: its number from 1 among the [adapters](Solver::adapters), or a part of its name. The default is
@@ -254,39 +260,58 @@ impl SolverBuilder {
     }
 
     /// Hears, once each, which GPU is in use, and why a search goes without a GPU or without a catalogue of partitions.
-    pub fn on_device_note(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Self(Settings { on_device_note: Arc::new(listener), ..self.0 })
+    pub fn on_device_note(mut self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.0.on_device_note = Arc::new(listener);
+        self
     }
 
     /// A flag that stops every build and search once it is raised.
-    pub fn cancel(self, cancel: Arc<AtomicBool>) -> Self {
-        Self(Settings { cancel, ..self.0 })
+    pub fn cancel(mut self, cancel: Arc<AtomicBool>) -> Self {
+        self.0.cancel = cancel;
+        self
     }
 
     /// Hears how table builds go.
-    pub fn on_table_event(self, listener: impl Fn(TableEvent) + Send + Sync + 'static) -> Self {
-        Self(Settings { on_table_event: Arc::new(listener), ..self.0 })
+    pub fn on_table_event(mut self, listener: impl Fn(TableEvent) + Send + Sync + 'static) -> Self {
+        self.0.on_table_event = Arc::new(listener);
+        self
     }
 
-    #[doc(hidden)]
+    /// The solver. It loads or builds a shape's tables when it first needs them.
+    pub fn build(mut self) -> Solver {
+        if self.0.trace.is_some() {
+            self.0.threads = 1;
+        }
+        Solver { engine: Engine::new(self.0) }
+    }
+}
+
+#[doc(hidden)]
+impl SolverBuilder {
+    /// As [`trace`](Self::trace), with every event, until the listener breaks.
+    pub fn trace_until(mut self, listener: impl Fn(TraceEvent) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
+        self.0.trace = Some(Arc::new(listener));
+        self
+    }
+
+    /// Uses the GPU that another solver has opened, and the tables that it has loaded if it keeps them in the same place.
+    pub fn sharing_tables_of(mut self, other: &Solver) -> Self {
+        let Engine { store, settings, .. } = &other.engine;
+        self.0.loaded_tables = (store.folder == self.0.folder).then(|| store.loaded.clone());
+        self.0.gpu_slots = settings.gpu_slots.clone();
+        self
+    }
+
     pub fn table_listener(&self) -> Arc<dyn Fn(TableEvent) + Send + Sync> {
         self.0.on_table_event.clone()
     }
 
     /// The same builder, unless its options go together for no problem.
-    #[doc(hidden)]
     pub fn checked(self) -> Result<Self> {
         self.0.check().map(|()| self)
     }
 
-    #[doc(hidden)]
     pub fn identity(&self) -> String {
         self.0.identity()
-    }
-
-    /// The solver. It loads or builds a shape's tables when it first needs them.
-    pub fn build(self) -> Solver {
-        let threads = if self.0.trace.is_some() { 1 } else { self.0.threads };
-        Solver { engine: Engine::new(Settings { threads, ..self.0 }) }
     }
 }

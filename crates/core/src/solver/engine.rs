@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use derive_more::Deref;
 use hashbrown::HashMap;
 use parking_lot::Mutex;
 
 use super::{catalogues::Catalogues, plan::HeuristicChoice, settings::Settings};
 use crate::{
-    Algorithm, Board, Goal, HeuristicSpec, Problem, Result, Shape, Table, Technique,
+    Algorithm, Board, Cost, Goal, HeuristicSpec, Problem, Result, Shape, Table, Technique,
     approx::Networks,
     heuristic::{Loaded, Needs, variant::VariantHeuristic},
     pdb::{Store, TableKey},
@@ -46,57 +47,46 @@ enum Kept {
     Transient(Arc<VariantHeuristic>),
 }
 
-pub(crate) struct Engine {
+#[derive(Deref)]
+pub struct Engine {
     pub settings: Settings,
     pub store: Store,
-    pub cores: Arc<Cores>,
     pub gpu: Gpu,
     pub networks: Networks,
-    pub workspaces: Arc<Workspaces>,
+    #[deref]
+    pub(super) shared: Arc<Shared>,
+}
+
+/// What solvers that search alike can have in common.
+pub struct Shared {
+    pub cores: Cores,
+    pub workspaces: Workspaces,
     /// Held by a search that keeps the boards that it has seen, so that one memory limit holds for all threads.
-    pub memory_turn: Arc<Mutex<()>>,
-    pub(super) catalogues: Arc<Catalogues>,
-    heuristics: Arc<Mutex<HashMap<(Key, HeuristicChoice), Kept>>>,
+    pub memory_turn: Mutex<()>,
+    pub(super) catalogues: Catalogues,
+    heuristics: Mutex<HashMap<(Key, HeuristicChoice), Kept>>,
 }
 
 impl Engine {
     pub(super) fn new(settings: Settings) -> Engine {
+        let Settings { device, threads, ref on_device_note, .. } = settings;
         let store = Store {
             folder: settings.folder.clone(),
             level: settings.kernel.level(),
-            threads: settings.threads,
+            threads,
             on_event: settings.on_table_event.clone(),
             cancel: settings.cancel.clone(),
             loaded: settings.loaded_tables.clone().unwrap_or_default(),
         };
+        let gpu = Gpu::new(device, &settings.adapter_request, &settings.gpu_slots, threads, on_device_note.clone());
+        let networks = Networks {
+            shelf: store.loaded.lock().shelf.clone(),
+            on_note: on_device_note.clone(),
+            loaded: Mutex::default(),
+        };
         let (workspaces, memory_turn, catalogues, heuristics) = Default::default();
-        let gpu = Gpu::new(
-            settings.device,
-            &settings.adapter_request,
-            &settings.gpu_slots,
-            settings.threads,
-            settings.on_device_note.clone(),
-        );
-        let networks = Networks::new(store.loaded.lock().shelf.clone(), settings.on_device_note.clone());
-        Engine {
-            cores: Cores::new(settings.threads).into(),
-            gpu,
-            networks,
-            settings,
-            store,
-            workspaces,
-            memory_turn,
-            catalogues,
-            heuristics,
-        }
-    }
-
-    pub(super) fn share_caches_of(&mut self, other: &Engine) {
-        self.cores = other.cores.clone();
-        self.catalogues = other.catalogues.clone();
-        self.workspaces = other.workspaces.clone();
-        self.memory_turn = other.memory_turn.clone();
-        self.heuristics = other.heuristics.clone();
+        let shared = Arc::new(Shared { cores: Cores::new(threads), workspaces, memory_turn, catalogues, heuristics });
+        Engine { settings, store, gpu, networks, shared }
     }
 
     /// The solver's problem on this shape, from a board that meets its goal.
@@ -126,7 +116,7 @@ impl Engine {
 
     pub(super) fn tables_for(&self, problem: &Problem) -> Result<Vec<Arc<Table>>> {
         Ok(if problem.is_standard() {
-            self.heuristic_for(&problem.arrangement())?.tables()
+            self.standard_heuristic(problem, HeuristicChoice::Named)?.tables()
         } else {
             self.variant_heuristic(problem, HeuristicChoice::Named)?.0.tables()
         })
@@ -135,7 +125,7 @@ impl Engine {
     /// The solver's heuristic's value for a solvable problem.
     pub(super) fn estimate(&self, problem: &Problem) -> Result<Units> {
         if problem.is_standard() {
-            return Ok(self.heuristic_for(&problem.arrangement())?.estimate(problem.position())?.into());
+            return Ok(self.standard_heuristic(problem, HeuristicChoice::Named)?.estimate(problem.position())?.into());
         }
         let (heuristic, _) = self.variant_heuristic(problem, HeuristicChoice::Named)?;
         with_node_size!(problem.tiles().len(), CELLS => {
@@ -187,34 +177,22 @@ impl Engine {
         Ok(heuristics.entry(key).or_insert(kept).clone())
     }
 
-    pub(crate) fn heuristic_for(&self, goal: &Board) -> Result<Arc<Loaded>> {
-        self.standard_heuristic_for(goal.shape(), goal.blank(), || goal.clone(), HeuristicChoice::Named)
+    pub fn heuristic_for(&self, goal: &Board) -> Result<Arc<Loaded>> {
+        self.standard_heuristic(&Problem::new(goal, &goal.clone().into(), &Cost::SingleTile)?, HeuristicChoice::Named)
     }
 
     pub(super) fn standard_heuristic(&self, problem: &Problem, choice: HeuristicChoice) -> Result<Arc<Loaded>> {
-        self.standard_heuristic_for(
+        let home = (!self.may_search_backward()).then_some(problem.position().blank_home());
+        let key = Key::Standard(
             problem.rules().shape,
-            problem.position().blank_home(),
-            || problem.arrangement(),
-            choice,
-        )
-    }
-
-    fn standard_heuristic_for(
-        &self,
-        shape: Shape,
-        home: usize,
-        goal: impl Fn() -> Board,
-        choice: HeuristicChoice,
-    ) -> Result<Arc<Loaded>> {
-        let home = (!self.may_search_backward()).then_some(home);
-        let key = Key::Standard(shape, home, self.settings.heuristic.depends_on_goal().then(&goal));
-        match self.kept((key, choice), |spec| {
-            Ok(Kept::Standard(spec.load(&self.needs(&goal(), home), &self.store)?.into()))
-        })? {
-            Kept::Standard(heuristic) => Ok(heuristic),
-            _ => unreachable!("each kind of key has its own kind of heuristic"),
-        }
+            home,
+            self.settings.heuristic.depends_on_goal().then(|| problem.arrangement()),
+        );
+        let load = |spec: &HeuristicSpec| spec.load(&self.needs(&problem.arrangement(), home), &self.store);
+        let Kept::Standard(heuristic) = self.kept((key, choice), |spec| Ok(Kept::Standard(load(spec)?.into())))? else {
+            unreachable!("each kind of key has its own kind of heuristic")
+        };
+        Ok(heuristic)
     }
 
     /// A file may give every board a goal, with hundreds of megabytes of tables each. So a search stores only those of

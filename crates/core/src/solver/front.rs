@@ -2,12 +2,18 @@
 
 use std::{fmt, path::Path, sync::Arc};
 
+use derive_more::Debug;
+
 use super::{Search, engine::Engine};
-use crate::{Adapters, Board, Cost, Goal, Outcome, PatternValues, Problem, Result, Shape, Table, TablePlan};
+use crate::{
+    Adapters, Board, Cost, Goal, Outcome, PatternValues, Problem, Result, Shape, Table, TablePlan, sys::in_pool,
+};
 
 /// Finds shortest solutions, for boards of any shape.
 ///
 /// Share one among threads to solve many boards at once. A long search borrows the cores that the others leave idle.
+#[derive(Debug)]
+#[debug("Solver({})", engine.settings.heuristic)]
 pub struct Solver {
     pub(crate) engine: Engine,
 }
@@ -23,12 +29,14 @@ impl Solver {
 
     /// A search to set up further: with its own goal, an observer or a checkpoint, or for every solution.
     pub fn search<'a>(&'a self, board: &'a Board) -> Search<'a> {
-        Search::new(&self.engine, board)
+        Search::new(&self.engine, board, self.goal(), self.cost())
     }
 
     /// The search for a problem, whose goal and cost stand in for the solver's.
     pub fn search_problem<'a>(&'a self, problem: &'a Problem) -> Search<'a> {
-        Search::of_problem(&self.engine, problem)
+        let mut search = Search::new(&self.engine, problem.board(), problem.goal(), problem.cost());
+        search.problem = Some(problem);
+        search
     }
 
     /// The goal of boards that are given none of their own.
@@ -91,20 +99,11 @@ impl Solver {
     /// # Errors
     /// As [`Table::open`].
     pub fn open_table(&self, path: &Path) -> Result<Table> {
-        crate::sys::in_pool(self.threads(), || Table::open(path))
+        in_pool(self.threads(), || Table::open(path))
     }
 
     /// Where tables are stored, unless they are kept in memory.
     pub fn pdb_dir(&self) -> Option<&Path> {
         self.engine.store.folder.as_deref()
-    }
-}
-
-impl fmt::Debug for Solver {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Solver")
-            .field("heuristic", &self.engine.settings.heuristic)
-            .field("goal", self.goal())
-            .finish_non_exhaustive()
     }
 }

@@ -1,10 +1,16 @@
 //! What Taquin's other crates may ask of a solver, beside what its users may.
 
-use std::sync::{Arc, atomic::Ordering};
+use std::sync::{
+    Arc,
+    atomic::Ordering::{self, Relaxed},
+};
+
+use itertools::Itertools;
 
 use super::Solver;
 use crate::{
     Algorithm, Board, Error, HeuristicSpec, Kernel, Limits, Move, PatternValues, Position, Result, Shape, Table,
+    ensure,
     heuristic::{Estimator, Loaded, with_estimator},
     pdb::{TableId, TableKey},
 };
@@ -34,6 +40,10 @@ impl Estimates {
 
 #[doc(hidden)]
 impl Solver {
+    /// Fails once the solver is cancelled.
+    pub fn check_cancelled(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
+    }
     pub fn heuristic(&self) -> &HeuristicSpec {
         &self.engine.settings.heuristic
     }
@@ -60,7 +70,7 @@ impl Solver {
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.engine.settings.cancel.load(Ordering::Relaxed)
+        self.engine.settings.cancel.load(Relaxed)
     }
 
     /// The goal on this shape, for a `purpose` that only the standard puzzle serves.
@@ -81,21 +91,20 @@ impl Solver {
 
     /// The values of a classic table, whose tiles count in the order of their homes.
     pub fn values_of_table(&self, table: &Table) -> Result<PatternValues> {
-        if table.kind() != "classic" {
-            return Err(Error::invalid(format!(
-                "only a classic table has a value for each placing of its tiles, and {} is {}",
-                table.name(),
-                table.kind()
-            )));
-        }
-        let mut tiles: Vec<u8> = (1..table.shape().cells() as u8).collect();
+        ensure!(
+            table.kind() == "classic",
+            "only a classic table has a value for each placing of its tiles, and {} is {}",
+            table.name(),
+            table.kind()
+        );
+        let mut tiles = (1..table.shape().cells() as u8).collect_vec();
         tiles.insert(table.blank_homes()[0], 0);
-        let pattern: Vec<u8> = table.classes().concat().into_iter().map(|home| tiles[home]).collect();
+        let pattern = table.classes().concat().into_iter().map(|home| tiles[home]).collect_vec();
         PatternValues::load(&Board::new(table.shape(), tiles)?, &pattern, &self.engine.store)
     }
 
     /// Frees every other table.
     pub fn keep_only_tables(&self, kept: Vec<TableId>) {
-        self.engine.store.keep_only(&kept.into_iter().map(TableKey::Pattern).collect::<Vec<_>>());
+        self.engine.store.keep_only(&kept.into_iter().map(TableKey::Pattern).collect_vec());
     }
 }

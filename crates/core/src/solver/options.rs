@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
 use super::SolverBuilder;
-#[cfg(feature = "clap")]
-use crate::words::one_of;
-use crate::{Algorithm, Error, GoalTest, Priority, Result, Technique};
+use crate::{Algorithm, Error, GoalTest, Priority, Result, Technique, bail, ensure, invalid};
+use Technique::*;
 
 /// How to search, under the names of the command's flags. Whatever is left out stays as the builder has it.
 ///
@@ -26,13 +26,13 @@ use crate::{Algorithm, Error, GoalTest, Priority, Result, Technique};
 #[non_exhaustive]
 pub struct Options {
     /// The search; greedy, beam and dfs promise nothing of a solution's length [default: auto]
-    #[cfg_attr(feature = "clap", arg(long, ignore_case = true, value_parser = one_of(Algorithm::ALL, Algorithm::name)))]
+    #[cfg_attr(feature = "clap", arg(long, ignore_case = true))]
     pub algorithm: Option<Algorithm>,
     /// How many nodes of each depth the algorithm beam keeps [default: 1000]
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub width: Option<usize>,
     /// What astar with a --weight ranks by, in place of g + W h
-    #[cfg_attr(feature = "clap", arg(long, value_parser = one_of(Priority::ALL, Priority::name)))]
+    #[cfg_attr(feature = "clap", arg(long))]
     pub priority: Option<Priority>,
     /// Have astar expand no board twice; the heuristic must be consistent
     #[cfg_attr(feature = "clap", arg(long))]
@@ -41,7 +41,7 @@ pub struct Options {
     #[cfg_attr(feature = "clap", arg(long, value_name = "LETTERS"))]
     pub order: Option<String>,
     /// Whether bfs, dfs and greedy test a board when it is made or when it is taken [default: made for bfs, else taken]
-    #[cfg_attr(feature = "clap", arg(long, value_parser = one_of(GoalTest::ALL, GoalTest::name)))]
+    #[cfg_attr(feature = "clap", arg(long))]
     pub goal_test: Option<GoalTest>,
     /// When to stop.
     #[cfg_attr(feature = "clap", command(flatten))]
@@ -87,7 +87,7 @@ pub struct TechniqueOptions {
     #[cfg_attr(feature = "clap", arg(long))]
     pub plain: bool,
     /// Add a technique to the textbook search; repeat it for more
-    #[cfg_attr(feature = "clap", arg(long, value_name = "TECHNIQUE", value_delimiter = ',', value_parser = one_of(Technique::ALL, Technique::name)))]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "TECHNIQUE", value_delimiter = ','))]
     pub with: Vec<Technique>,
     /// Do not look the reflected board up
     #[cfg_attr(feature = "clap", arg(long))]
@@ -124,12 +124,15 @@ pub struct TechniqueOptions {
 /// The value of an option, if it lies in its range.
 #[doc(hidden)]
 pub fn in_range(option: &str, value: Option<f64>, least: f64, most: f64) -> Result<Option<f64>> {
-    let fault = || Error::invalid(format!("{option} must be a number from {least} to {most}"));
-    value.map(|value| (least..=most).contains(&value).then_some(value).ok_or_else(fault)).transpose()
+    ensure!(
+        value.is_none_or(|value| (least..=most).contains(&value)),
+        "{option} must be a number from {least} to {most}"
+    );
+    Ok(value)
 }
 
 /// The bytes of an option that is given in megabytes.
-pub(super) fn megabytes(option: &str, value: Option<f64>) -> Result<Option<u64>> {
+pub fn megabytes(option: &str, value: Option<f64>) -> Result<Option<u64>> {
     Ok(in_range(option, value, 0.0, 1e9)?.map(|megabytes| (megabytes * 1e6) as u64))
 }
 
@@ -137,8 +140,7 @@ pub(super) fn megabytes(option: &str, value: Option<f64>) -> Result<Option<u64>>
 #[doc(hidden)]
 pub fn take_options<T: Default + Serialize + DeserializeOwned>(fields: &mut Map<String, Value>) -> Result<T> {
     let Ok(Value::Object(known)) = serde_json::to_value(T::default()) else { unreachable!("options are structs") };
-    let taken = known.keys().filter_map(|name| fields.shift_remove_entry(name)).filter(|(_, value)| !value.is_null());
-    let taken: Vec<(String, Value)> = taken.collect();
+    let taken = known.keys().filter_map(|name| fields.shift_remove_entry(name)).collect_vec();
     let read = |fields: &[(String, Value)]| T::deserialize(&fields.iter().cloned().collect::<Value>());
     read(&taken).map_err(|cause| {
         let culprit = taken.chunks(1).find(|field| read(field).is_err());
@@ -173,7 +175,7 @@ impl LimitOptions {
     #[doc(hidden)]
     pub fn apply(&self, mut builder: SolverBuilder) -> Result<SolverBuilder> {
         if self.weight.is_some() && self.within.is_some() {
-            return Err(Error::invalid("a weight sets its own factor, so it cannot go with within"));
+            bail!("a weight sets its own factor, so it cannot go with within");
         }
         let limits = &mut builder.0.limits;
         limits.time = self.time_limit()?.or(limits.time);
@@ -186,27 +188,26 @@ impl LimitOptions {
     }
 }
 
+#[doc(hidden)]
 impl TechniqueOptions {
     /// Each technique that is named, and whether it is on.
-    #[doc(hidden)]
     pub fn switches(&self) -> impl Iterator<Item = (Technique, bool)> {
         let flags = [
-            (Technique::Reflection, self.no_reflection),
-            (Technique::Automaton, self.no_automaton),
-            (Technique::Ordering, self.no_ordering),
-            (Technique::SideChoice, self.no_side_choice),
-            (Technique::Batching, self.no_batching),
-            (Technique::Beam, self.no_beam),
-            (Technique::WorkStealing, self.no_work_stealing),
-            (Technique::Parity, self.no_parity),
-            (Technique::Fringe, self.no_fringe),
-            (Technique::Catalogue, self.no_catalogue),
+            (Reflection, self.no_reflection),
+            (Automaton, self.no_automaton),
+            (Ordering, self.no_ordering),
+            (SideChoice, self.no_side_choice),
+            (Batching, self.no_batching),
+            (Beam, self.no_beam),
+            (WorkStealing, self.no_work_stealing),
+            (Parity, self.no_parity),
+            (Fringe, self.no_fringe),
+            (Catalogue, self.no_catalogue),
         ];
         let off = flags.into_iter().filter_map(|(technique, is_off)| is_off.then_some((technique, false)));
         self.with.iter().map(|&technique| (technique, true)).chain(off)
     }
 
-    #[doc(hidden)]
     pub fn apply(&self, builder: SolverBuilder) -> SolverBuilder {
         let builder = if self.plain { builder.plain() } else { builder };
         self.switches().fold(builder, |builder, (technique, on)| builder.technique(technique, on))

@@ -5,8 +5,6 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{SolverBuilder, options::megabytes};
-#[cfg(feature = "clap")]
-use crate::words::one_of;
 use crate::{Device, Kernel, Result};
 
 const MOST_THREADS: u16 = 1024;
@@ -26,10 +24,10 @@ pub struct ResourceOptions {
     #[cfg_attr(feature = "clap", arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=u64::from(MOST_THREADS))))]
     threads: Option<u64>,
     /// Which optional CPU features to use
-    #[cfg_attr(feature = "clap", arg(long, global = true, default_value = "auto", value_parser = one_of(Kernel::ALL, Kernel::name)))]
+    #[cfg_attr(feature = "clap", arg(long, global = true, default_value = "auto"))]
     kernel: Kernel,
     /// Where large iterations run: `auto` lets a GPU join the cores, and `gpu` leaves them to it
-    #[cfg_attr(feature = "clap", arg(long, global = true, default_value = "auto", value_parser = one_of(Device::ALL, Device::name)))]
+    #[cfg_attr(feature = "clap", arg(long, global = true, default_value = "auto"))]
     device: Device,
     /// Which GPU to use: its number in `taquin devices`, or a part of its name [default: the strongest]
     #[cfg_attr(feature = "clap", arg(long, global = true, value_name = "NUMBER|NAME"))]

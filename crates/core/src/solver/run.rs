@@ -22,13 +22,13 @@ use crate::{
 };
 
 /// Up to this size a search with tables proves any board soon enough.
-pub(super) const PROVED_CELLS: usize = 16;
+pub const PROVED_CELLS: usize = 16;
 const DEFAULT_MEMORY_LIMIT: u64 = 2_000_000_000;
 /// Up to this many cells A* cannot take much memory, and asking the system would take longer than the search.
 const TINY_CELLS: usize = 10;
 
 /// One search under way.
-pub(super) struct Run<'a> {
+pub struct Run<'a> {
     pub engine: &'a Engine,
     pub problem: &'a Problem,
     pub plan: &'a Plan,
@@ -39,7 +39,7 @@ impl Run<'_> {
     /// Searches a solvable problem until it is settled or a limit is reached.
     pub fn run(&self) -> Result<()> {
         let Run { engine, problem, plan, monitor } = *self;
-        let has_beams = plan.techniques.has(Technique::Beam);
+
         if !problem.is_standard() {
             self.run_variant()?;
         } else if let Method::Textbook { algorithm, .. } = plan.method {
@@ -50,9 +50,9 @@ impl Run<'_> {
                 self.deepen(sides, &mut *self.turns(sides, self.beams()));
             })?;
         }
-        let owes_solution = monitor.limit() == Some(Limit::Time) || has_beams;
-        if owes_solution && monitor.bounds(|bounds| bounds.best().is_none()) {
-            monitor.bounds(|bounds| bounds.offer(reduce(problem.position())));
+        let owes_solution = monitor.limit() == Some(Limit::Time) || plan.techniques.has(Technique::Beam);
+        if owes_solution && monitor.best().is_none() {
+            self.beams().reduce();
         }
         Ok(())
     }
@@ -75,18 +75,18 @@ impl Run<'_> {
         }
         let heuristic = monitor.off_the_clock(|| engine.standard_heuristic(problem, choice))?;
         let start = problem.position();
-        let catalogues = |position: &_, nodes| {
-            engine.catalogues.worth(&engine.settings, &engine.store, position, nodes, &monitor.limits)
-        };
+        let catalogues = |position: &_, nodes| engine.catalogue_worth(position, nodes, &monitor.limits);
         let techniques = plan.techniques;
-        let level = engine.store.level;
-        let workspaces = &*engine.workspaces;
-        let options = TreeOptions { techniques, level, workspaces, catalogues: Some(&catalogues) };
+        let options = TreeOptions {
+            techniques,
+            level: engine.store.level,
+            workspaces: &engine.workspaces,
+            catalogues: Some(&catalogues),
+        };
         let reversed = start.reversed();
         let roots = if both && techniques.has(Technique::SideChoice) { vec![start, &reversed] } else { vec![start] };
         let trees = grow_trees(&heuristic, &roots, options, Some(&engine.gpu))?;
-        let sides = Sides(trees.iter().map(|tree| &**tree).collect());
-        Ok(work(&sides))
+        Ok(work(&Sides(trees.iter().map(Box::as_ref).collect())))
     }
 
     fn graph<'a, const CELLS: usize>(&self, problem: &'a Problem, heuristic: &'a VariantHeuristic) -> Graph<'a, CELLS> {

@@ -1,10 +1,13 @@
 //! One board's search, from the parity test to the replay of its solution.
 
 use std::{
+    mem,
     ops::ControlFlow,
     sync::{Arc, atomic::AtomicBool},
     time::Duration,
 };
+
+use itertools::Itertools;
 
 use super::{
     catalogues::has_catalogues,
@@ -14,7 +17,8 @@ use super::{
 };
 use crate::{
     Board, Checkpoint, Cost, Error, ErrorKind, Goal, Limit, Move, Outcome, Problem, Result, Shape, Share, Table,
-    Technique, TraceEvent,
+    Technique, TraceEvent, bail, ensure,
+    error::At,
     puzzle::Units,
     search::{
         self, Sides,
@@ -39,9 +43,9 @@ pub struct Search<'a> {
     engine: &'a Engine,
     board: &'a Board,
     /// The board, the goal and the cost together, while none of them has been changed.
-    problem: Option<&'a Problem>,
-    goal: Option<&'a Goal>,
-    cost: Option<&'a Cost>,
+    pub(super) problem: Option<&'a Problem>,
+    goal: &'a Goal,
+    cost: &'a Cost,
     checkpoint: Option<&'a Checkpoint>,
     observer: Option<Observer<'a>>,
     cancel: Option<&'a AtomicBool>,
@@ -50,26 +54,19 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(engine: &'a Engine, board: &'a Board) -> Self {
-        let (problem, goal, cost, checkpoint, observer, cancel, known_solution, time_limit) = Default::default();
+    pub(super) fn new(engine: &'a Engine, board: &'a Board, goal: &'a Goal, cost: &'a Cost) -> Self {
+        let (problem, checkpoint, observer, cancel, known_solution, time_limit) = Default::default();
         Search { engine, board, problem, goal, cost, checkpoint, observer, cancel, known_solution, time_limit }
-    }
-
-    pub(super) fn of_problem(engine: &'a Engine, problem: &'a Problem) -> Self {
-        Self {
-            problem: Some(problem),
-            ..Search::new(engine, problem.board()).towards(problem.goal()).cost(problem.cost())
-        }
     }
 
     /// A goal in place of the solver's.
     pub fn towards(self, goal: &'a Goal) -> Self {
-        Self { problem: None, goal: Some(goal), ..self }
+        Self { problem: None, goal, ..self }
     }
 
     /// A cost in place of the solver's.
     pub fn cost(self, cost: &'a Cost) -> Self {
-        Self { problem: None, cost: Some(cost), ..self }
+        Self { problem: None, cost, ..self }
     }
 
     /// Goes on from a checkpoint of this board and goal, made with the same heuristic and techniques. Limits count
@@ -110,7 +107,7 @@ impl<'a> Search<'a> {
     /// As [`Solver::prepare`](crate::Solver::prepare), or if the checkpoint is of another search, or the known
     /// solution is none.
     pub fn solve(self) -> Result<Outcome> {
-        self.solve_then(&self.problem()?, None)
+        self.solve_then(None)
     }
 
     /// Solves the board, then shows `visit` each optimal solution in the order of [`Move::ALL`] until it breaks.
@@ -119,23 +116,16 @@ impl<'a> Search<'a> {
     /// # Errors
     /// As [`solve`](Self::solve).
     pub fn optimal_solutions(self, mut visit: impl FnMut(&[Move]) -> ControlFlow<()>) -> Result<Outcome> {
-        let (problem, mut limit) = (self.problem()?, None);
-        let mut outcome = self.solve_then(
-            &problem,
-            Some(&mut |cost, run| {
-                let (mut replayed, monitor) = (Ok(()), run.monitor);
-                run.with_sides(false, |sides| {
-                    sides.tree(0).each_solution(cost, &mut monitor.counter(), &mut |moves| {
-                        replayed = replay(&problem, moves);
-                        replayed.is_ok() && visit(moves).is_continue()
-                    })
-                })?;
-                limit = monitor.limit();
-                replayed
-            }),
-        )?;
-        outcome.limit = outcome.limit.or(limit);
-        Ok(outcome)
+        self.solve_then(Some(&mut |cost, run| {
+            let mut replayed = Ok(());
+            run.with_sides(false, |sides| {
+                sides.tree(0).each_solution(cost, &mut run.monitor.counter(), &mut |moves| {
+                    replayed = replay(run.problem, moves);
+                    replayed.is_ok() && visit(moves).is_continue()
+                })
+            })?;
+            replayed
+        }))
     }
 
     /// The moves that start an optimal solution. There are none for a board that is solved or unsolvable, and
@@ -153,34 +143,26 @@ impl<'a> Search<'a> {
     /// # Errors
     /// As [`solve`](Self::solve).
     pub fn solve_with_first_moves(self) -> Result<(Outcome, Vec<Move>)> {
-        let problem = self.problem()?;
         let mut first_moves = Vec::new();
-        let mut limit = None;
-        let mut outcome = self.solve_then(
-            &problem,
-            Some(&mut |cost, run| {
-                let monitor = run.monitor;
-                let known = run.monitor.bounds(|bounds| bounds.best()?.first().copied());
-                let longest_turn = if problem.rules().is_multi_tile { Shape::MAX_SIDE } else { 1 };
-                let starts_solution = |turn: &[Move]| {
-                    let (Ok(child), Some(left)) = (self.board.after(turn), cost.checked_sub(problem.units_of(turn)))
-                    else {
-                        return Ok(false);
-                    };
-                    Run { problem: &problem.restarted_at(&child)?, ..*run }
-                        .with_sides(false, |sides| sides.tree(0).has_solution(left, &mut monitor.counter()))
+        let outcome = self.solve_then(Some(&mut |cost, run| {
+            let Run { problem, monitor, .. } = *run;
+            let known = monitor.bounds(|bounds| bounds.best()?.first().copied());
+            let longest_turn = if problem.rules().is_multi_tile { Shape::MAX_SIDE } else { 1 };
+            let starts_solution = |turn: &[Move]| {
+                let (Ok(child), Some(left)) = (self.board.after(turn), cost.checked_sub(problem.units_of(turn))) else {
+                    return Ok(false);
                 };
-                for step in Move::ALL.into_iter().filter(|_| cost > 0) {
-                    let mut turns = (1..=longest_turn).map(|run| starts_solution(&vec![step; run]));
-                    if known == Some(step) || turns.find(|starts| !matches!(starts, Ok(false))).transpose()?.is_some() {
-                        first_moves.push(step);
-                    }
+                Run { problem: &problem.restarted_at(&child)?, ..*run }
+                    .with_sides(false, |sides| sides.tree(0).has_solution(left, &mut monitor.counter()))
+            };
+            for step in Move::ALL.into_iter().filter(|_| cost > 0) {
+                let mut turns = (1..=longest_turn).map(|run| starts_solution(&vec![step; run]));
+                if known == Some(step) || turns.find(|starts| !matches!(starts, Ok(false))).transpose()?.is_some() {
+                    first_moves.push(step);
                 }
-                limit = monitor.limit();
-                Ok(())
-            }),
-        )?;
-        outcome.limit = outcome.limit.or(limit);
+            }
+            Ok(())
+        }))?;
         Ok((outcome, first_moves))
     }
 
@@ -189,18 +171,7 @@ impl<'a> Search<'a> {
     /// # Errors
     /// As [`Problem::new`].
     pub fn problem(&self) -> Result<Problem> {
-        let goal = self.goal.unwrap_or(&self.engine.settings.goal);
-        let cost = self.cost.unwrap_or(&self.engine.settings.cost);
-        self.problem.cloned().map_or_else(|| Problem::new(self.board, goal, cost), Ok)
-    }
-
-    /// Refuses the solver's options if they do not suit this problem.
-    #[doc(hidden)]
-    pub fn check(&self) -> Result<()> {
-        let problem = self.problem()?;
-        Plan::resolve(&problem, &self.engine.settings)?;
-        self.engine.check_heuristic(&problem)?;
-        self.first_outcome(&problem).map(drop)
+        self.problem.cloned().map_or_else(|| Problem::new(self.board, self.goal, self.cost), Ok)
     }
 
     /// Loads what this search needs, building any table that is missing, and returns the tables.
@@ -225,9 +196,7 @@ impl<'a> Search<'a> {
     /// As [`estimate`](Self::estimate).
     pub fn cost_estimate(self) -> Result<f64> {
         let problem = self.problem()?;
-        if !problem.is_solvable() {
-            return Err(Error::invalid(format!("{} cannot reach its goal", self.board)));
-        }
+        ensure!(problem.is_solvable(), "{} cannot reach its goal", self.board);
         Ok(problem.unit().cost(self.engine.estimate(&problem)? as f64))
     }
 
@@ -240,14 +209,11 @@ impl<'a> Search<'a> {
     pub fn share(self, bound: u32, share: usize, shares: usize) -> Result<Share> {
         const LONGEST: u32 = 10_000;
         let problem = self.problem()?;
-        if share >= shares || bound > LONGEST || !problem.is_solvable() {
-            let rule =
-                format!("a share needs a solvable board, a bound of up to {LONGEST} and a number below {shares}");
-            return Err(Error::invalid(rule));
-        }
-        if problem.cost().is_weighted() {
-            return Err(Error::invalid("a share's bound counts moves, so it cannot be given with weights"));
-        }
+        ensure!(
+            share < shares && bound <= LONGEST && problem.is_solvable(),
+            "a share needs a solvable board, a bound of up to {LONGEST} and a number below {shares}"
+        );
+        ensure!(!problem.cost().is_weighted(), "a share's bound counts moves, so it cannot be given with weights");
         self.engine.gpu.require()?;
         let mut share = self.with_iterations(|run| {
             run.with_sides(true, |sides| search::search_share(sides, bound.into(), share, shares, run.monitor))
@@ -257,7 +223,7 @@ impl<'a> Search<'a> {
         }
         // Different problems can be split into the same paths, and a refutation holds for one of them only.
         let mut hasher = crc32fast::Hasher::new_with_initial(share.fingerprint);
-        let tables: Vec<u32> = self.tables()?.iter().map(|table| table.checksum()).collect();
+        let tables = self.tables()?.iter().map(|table| table.checksum()).collect_vec();
         let goal = &problem.rules().wanted;
         let heuristic = self.engine.settings.heuristic.identity();
         hasher.update(
@@ -267,8 +233,90 @@ impl<'a> Search<'a> {
         Ok(share)
     }
 
+    /// Calls `work` with a run for single iterations, whose trees are the same on every machine.
+    fn with_iterations<R>(self, work: impl FnOnce(&Run) -> Result<R>) -> Result<R> {
+        let problem = self.problem()?;
+        let plan = Plan { heuristic: HeuristicChoice::Named, ..Plan::resolve(&problem, &self.engine.settings)? };
+        work(&Run { engine: self.engine, problem: &problem, plan: &plan, monitor: &self.monitor(Outcome::default()) })
+    }
+
+    fn monitor(&self, outcome: Outcome) -> Monitor<'a> {
+        let mut limits: Limits = self.engine.settings.limits;
+        limits.time = self.time_limit.or(limits.time);
+        Monitor::new(outcome, limits, [Some(&self.engine.store.cancel), self.cancel], self.observer)
+    }
+
+    /// Where the search starts: at nothing, or at the checkpoint.
+    fn first_outcome(&self, problem: &Problem) -> Result<Outcome> {
+        let mut outcome = Outcome { subject: self.engine.settings.subject(problem), ..Outcome::default() };
+        let progress = &mut outcome.progress;
+        let unit = problem.cost().is_weighted().then(|| problem.unit().cost(1.0));
+        if let Some(checkpoint) = self.checkpoint {
+            ensure!(
+                checkpoint.subject == outcome.subject,
+                "the checkpoint is for another board, goal, cost, algorithm or heuristic"
+            );
+            let stored = checkpoint.progress.clone();
+            *progress = if stored.unit == unit { stored } else { stored.unproved() };
+        }
+        (progress.bounds, progress.unit) = (Bounds::of(problem, mem::take(&mut progress.bounds)), unit);
+        if let Some(moves) = self.known_solution {
+            ensure!(
+                problem.is_goal(&self.board.after(moves).at("the known solution")?),
+                "the known solution does not reach the goal"
+            );
+            progress.bounds.offer(moves.to_vec());
+        }
+        Ok(outcome)
+    }
+
+    /// Solves the problem, and calls `then` with the cost in units if that is proved.
+    fn solve_then(self, then: Option<AfterProof>) -> Result<Outcome> {
+        let problem = &self.problem()?;
+        let engine = self.engine;
+        let plan = Plan::resolve(problem, &engine.settings)?;
+        engine.gpu.require()?;
+        if !problem.is_solvable() {
+            return Ok(Outcome { unsolvable: true, ..Outcome::default() });
+        }
+        let tracer = engine.settings.trace.clone().map(|listener| Tracer::new(problem, listener));
+        let monitor = self.monitor(self.first_outcome(problem)?).traced_by(tracer);
+        let run = Run { engine, problem, plan: &plan, monitor: &monitor };
+        run.run()?;
+        let mut later_limit = None;
+        if let Some(then) = then
+            && let Some(cost) = monitor.bounds(|bounds| bounds.is_optimal().then(|| bounds.lower()))
+        {
+            let _busy = engine.cores.occupy();
+            then(cost, &run)?;
+            later_limit = monitor.limit();
+        }
+        let mut outcome = monitor.finish();
+        outcome.limit = outcome.limit.or(later_limit);
+        if let Some(listener) = &engine.settings.trace {
+            let _ = listener(TraceEvent::Ended(problem, &outcome));
+        }
+        match outcome.progress.bounds.contradiction() {
+            Some(fault) => Err(Error::new(
+                ErrorKind::WrongResult,
+                format!("{}, with {}: {fault}", self.board, engine.settings.heuristic),
+            )),
+            None => Ok(outcome),
+        }
+    }
+}
+
+#[doc(hidden)]
+impl<'a> Search<'a> {
+    /// Refuses the solver's options if they do not suit this problem.
+    pub fn check(&self) -> Result<()> {
+        let problem = self.problem()?;
+        Plan::resolve(&problem, &self.engine.settings)?;
+        self.engine.check_heuristic(&problem)?;
+        self.first_outcome(&problem).map(drop)
+    }
+
     /// The children that the textbook search makes for `bound`, if it goes on after each solution.
-    #[doc(hidden)]
     pub fn whole_iteration(self, bound: u32) -> Result<u64> {
         let monitor = Monitor::of(&self.problem()?, Limits::default(), &self.engine.store.cancel);
         let every_solution =
@@ -279,7 +327,6 @@ impl<'a> Search<'a> {
 
     /// About how many nodes the cheaper side makes in the iteration that is `steps` after Manhattan distance's first. It
     /// comes from a sample, so it takes milliseconds however many they are. There is none without the batched kernel.
-    #[doc(hidden)]
     pub fn sampled_nodes(self, steps: u64) -> Result<Option<u64>> {
         self.with_iterations(|run| {
             let bound = run.problem.position().manhattan_distance() as u64 + 2 * steps;
@@ -288,7 +335,6 @@ impl<'a> Search<'a> {
     }
 
     /// The techniques that take effect, if the search is IDA* on the kernels.
-    #[doc(hidden)]
     pub fn techniques(self) -> Result<Option<Vec<Technique>>> {
         self.with_iterations(|run| {
             let lacked = match (run.plan.method, run.problem.is_standard()) {
@@ -307,76 +353,11 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// Calls `work` with a run for single iterations, whose trees are the same on every machine.
-    fn with_iterations<R>(self, work: impl FnOnce(&Run) -> Result<R>) -> Result<R> {
-        let problem = self.problem()?;
-        let plan = Plan { heuristic: HeuristicChoice::Named, ..Plan::resolve(&problem, &self.engine.settings)? };
-        work(&Run { engine: self.engine, problem: &problem, plan: &plan, monitor: &self.monitor(Outcome::default()) })
-    }
-
-    fn monitor(&self, outcome: Outcome) -> Monitor<'a> {
-        let mut limits: Limits = self.engine.settings.limits;
-        limits.time = self.time_limit.or(limits.time);
-        Monitor::new(outcome, limits, [Some(&self.engine.store.cancel), self.cancel], self.observer)
-    }
-
     /// The outcome of a search that ended at this checkpoint and limit. It is `None` if the checkpoint's bound is in
     /// other units, and so must be proved again.
-    #[doc(hidden)]
     pub fn restored(self, checkpoint: &'a Checkpoint, limit: Option<Limit>) -> Result<Option<Outcome>> {
         let outcome = Outcome { limit, ..self.resume(checkpoint).first_outcome(&self.problem()?)? };
         Ok((outcome.progress.bounds.lower() == checkpoint.progress.bounds.lower()).then_some(outcome))
-    }
-
-    /// Where the search starts: at nothing, or at the checkpoint.
-    fn first_outcome(&self, problem: &Problem) -> Result<Outcome> {
-        let mut outcome = Outcome { subject: self.engine.settings.subject(problem), ..Outcome::default() };
-        let progress = &mut outcome.progress;
-        let unit = problem.cost().is_weighted().then(|| problem.unit().cost(1.0));
-        if let Some(checkpoint) = self.checkpoint {
-            if checkpoint.subject != outcome.subject {
-                return Err(Error::invalid("the checkpoint is for another board, goal, cost, algorithm or heuristic"));
-            }
-            let stored = checkpoint.progress.clone();
-            *progress = if stored.unit == unit { stored } else { stored.unproved() };
-        }
-        (progress.bounds, progress.unit) = (Bounds::of(problem, std::mem::take(&mut progress.bounds)), unit);
-        if let Some(moves) = self.known_solution {
-            if !problem.is_goal(&self.board.after(moves).map_err(|error| error.at("the known solution"))?) {
-                return Err(Error::invalid("the known solution does not reach the goal"));
-            }
-            progress.bounds.offer(moves.to_vec());
-        }
-        Ok(outcome)
-    }
-
-    /// Solves the problem, and calls `then` with the cost in units if that is proved.
-    fn solve_then(self, problem: &Problem, then: Option<AfterProof>) -> Result<Outcome> {
-        let engine = self.engine;
-        let plan = Plan::resolve(problem, &self.engine.settings)?;
-        engine.gpu.require()?;
-        if !problem.is_solvable() {
-            return Ok(Outcome { unsolvable: true, ..Outcome::default() });
-        }
-        let tracer = engine.settings.trace.clone().map(|listener| Tracer::new(problem, listener));
-        let monitor = self.monitor(self.first_outcome(problem)?).traced_by(tracer);
-        let run = Run { engine, problem, plan: &plan, monitor: &monitor };
-        run.run()?;
-        if let Some(then) = then
-            && let Some(cost) = monitor.bounds(|bounds| bounds.is_optimal().then(|| bounds.lower()))
-        {
-            let _busy = engine.cores.occupy();
-            then(cost, &run)?;
-        }
-        let outcome = monitor.finish();
-        if let Some(listener) = &engine.settings.trace {
-            let _ = listener(TraceEvent::Ended(problem, &outcome));
-        }
-        match outcome.progress.bounds.contradiction() {
-            Some(fault) => Err(Error::new(ErrorKind::WrongResult, fault)
-                .at(format!("{}, with {}", self.board, engine.settings.heuristic))),
-            None => Ok(outcome),
-        }
     }
 }
 

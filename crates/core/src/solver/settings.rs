@@ -1,6 +1,7 @@
 //! The choices that shape every search of one solver.
 
 use std::{
+    env,
     path::PathBuf,
     sync::{Arc, atomic::AtomicBool},
 };
@@ -18,7 +19,7 @@ use crate::{
 };
 
 #[derive(Clone)]
-pub(crate) struct Settings {
+pub struct Settings {
     pub heuristic: HeuristicSpec,
     pub goal: Goal,
     pub cost: Cost,
@@ -103,7 +104,7 @@ impl Default for Settings {
             trace: None,
             table_budget: None,
             loaded_tables: None,
-            folder: std::env::var_os("TAQUIN_PDB_DIR").filter(|it| !it.is_empty()).map(PathBuf::from).or_else(cache),
+            folder: env::var_os("TAQUIN_PDB_DIR").filter(|it| !it.is_empty()).map(PathBuf::from).or_else(cache),
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             kernel: Kernel::default(),
             device: Device::default(),

@@ -16,6 +16,7 @@ use crate::{
         tree::Automaton,
     },
 };
+use Algorithm::{AStar, Auto, Bae, Beam, BreadthFirst, DepthFirst, Greedy, Ida, Iddfs, Mm, Rbfs, UniformCost};
 
 impl Run<'_> {
     /// `space` makes the space that leads to the goal, given 0, or to the start, given 1.
@@ -31,13 +32,13 @@ impl Run<'_> {
         let start = Reached::root(forward.node(problem.tiles())?);
         monitor.with(|progress| progress.estimate = forward.h(&start.node));
         if forward.is_goal(&start.node) {
-            monitor.bounds(|bounds| bounds.offer(Vec::new()));
+            monitor.offer(Vec::new());
             return Ok(());
         }
         let mut hook = Hook::new(monitor, if algorithm.keeps_boards() { self.memory() } else { 0 });
         let Conventions { priority, never_reopens, order, goal_test } = engine.settings.conventions;
         // An open list gives its newest node first, so the child that is to come first goes in last.
-        let keeps_order = !algorithm.keeps_boards() || algorithm == Algorithm::BreadthFirst;
+        let keeps_order = !algorithm.keeps_boards() || algorithm == BreadthFirst;
         hook.order = order.map(|order| if keeps_order { order } else { order.reversed() });
         let weight = Weight(weight);
         if let Some(custom) = &engine.settings.custom_algorithm {
@@ -45,22 +46,23 @@ impl Run<'_> {
             return self.conclude(run_custom(&mut forward, start, custom, problem, weight.0, hook));
         }
         let hook = &mut hook;
+        let late_test = goal_test.unwrap_or(GoalTest::Taken);
         let searched = match algorithm {
             Algorithm::AStar if priority.is_some() || never_reopens => {
                 convex_a_star(&mut forward, start, weight, priority, !never_reopens, hook)
             }
-            Algorithm::AStar | Algorithm::UniformCost => a_star(&mut forward, start, weight, hook),
+            Algorithm::AStar | UniformCost => a_star(&mut forward, start, weight, hook),
             Algorithm::Focal => bounded_search(&mut forward, start, weight, &mut Focal::default(), hook),
             Algorithm::Ees => bounded_search(&mut forward, start, weight, &mut Ees::new(weight), hook),
             Algorithm::Dps => bounded_search(&mut forward, start, weight, &mut Dps::default(), hook),
-            Algorithm::Greedy => greedy(&mut forward, start, goal_test.unwrap_or(GoalTest::Taken), hook),
-            Algorithm::DepthFirst => depth_first(&mut forward, start, goal_test.unwrap_or(GoalTest::Taken), hook),
-            Algorithm::BreadthFirst => breadth_first(&mut forward, start, goal_test.unwrap_or(GoalTest::Made), hook),
-            Algorithm::Beam => beam(&mut forward, start, width, hook),
-            Algorithm::Mm => bidirectional(forward, space(1)?, problem.tiles(), goal, Meeting::InTheMiddle, hook),
-            Algorithm::Bae => bidirectional(forward, space(1)?, problem.tiles(), goal, Meeting::WithError, hook),
-            Algorithm::Rbfs => rbfs(&mut forward, start, weight, hook),
-            Algorithm::Auto | Algorithm::Ida | Algorithm::Iddfs => {
+            Greedy => greedy(&mut forward, start, late_test, hook),
+            DepthFirst => depth_first(&mut forward, start, late_test, hook),
+            BreadthFirst => breadth_first(&mut forward, start, goal_test.unwrap_or(GoalTest::Made), hook),
+            Beam => beam(&mut forward, start, width, hook),
+            Mm => bidirectional(forward, space(1)?, problem.tiles(), goal, Meeting::InTheMiddle, hook),
+            Bae => bidirectional(forward, space(1)?, problem.tiles(), goal, Meeting::WithError, hook),
+            Rbfs => rbfs(&mut forward, start, weight, hook),
+            Auto | Ida | Iddfs => {
                 let automaton = Automaton::for_rules(problem.rules(), plan.techniques.has(Technique::Automaton));
                 ida(&mut forward, start, weight, &automaton, plan.techniques.has(Technique::Ordering), hook)
             }

@@ -7,6 +7,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use bytemuck::{cast_slice, cast_slice_mut};
+
 /// A tab can be relied on for about this much.
 const MEMORY: u64 = 1 << 30;
 
@@ -15,60 +17,60 @@ const MEMORY: u64 = 1 << 30;
 struct Line([u8; 64]);
 
 /// Bytes that start as zeros, aligned for any vector.
-pub(crate) struct Pages {
+pub struct Pages {
     lines: Box<[Line]>,
     len: usize,
 }
 
-pub(crate) type FrozenPages = Pages;
+pub type FrozenPages = Pages;
 
 impl Deref for Pages {
     type Target = [u8];
 
     #[inline]
     fn deref(&self) -> &[u8] {
-        &bytemuck::cast_slice(&self.lines)[..self.len]
+        &cast_slice(&self.lines)[..self.len]
     }
 }
 
 impl DerefMut for Pages {
     #[inline]
     fn deref_mut(&mut self) -> &mut [u8] {
-        &mut bytemuck::cast_slice_mut(&mut self.lines)[..self.len]
+        &mut cast_slice_mut(&mut self.lines)[..self.len]
     }
 }
 
-pub(super) fn zeroed_pages(len: usize) -> io::Result<Pages> {
+pub fn zeroed_pages(len: usize) -> io::Result<Pages> {
     let lines =
         bytemuck::try_zeroed_slice_box(len.div_ceil(size_of::<Line>())).map_err(|()| io::ErrorKind::OutOfMemory)?;
     Ok(Pages { lines, len })
 }
 
-pub(super) fn freeze(pages: Pages) -> io::Result<FrozenPages> {
+pub fn freeze(pages: Pages) -> io::Result<FrozenPages> {
     Ok(pages)
 }
 
-pub(crate) fn map_file(_: &File) -> io::Result<FrozenPages> {
+pub fn map_file(_: &File) -> io::Result<FrozenPages> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
-pub(crate) fn available_memory() -> Option<u64> {
+pub fn available_memory() -> Option<u64> {
     Some(MEMORY)
 }
 
-pub(crate) fn lack_of_huge_pages() -> impl Fn(&[u8]) -> bool {
+pub fn lack_of_huge_pages() -> impl Fn(&[u8]) -> bool {
     |_| false
 }
 
-pub(crate) fn available_disk(_: &Path) -> Option<u64> {
+pub fn available_disk(_: &Path) -> Option<u64> {
     None
 }
 
-pub(crate) fn cache_folder() -> Option<PathBuf> {
+pub fn cache_folder() -> Option<PathBuf> {
     None
 }
 
-pub(super) fn host_name() -> String {
+pub fn host_name() -> String {
     String::new()
 }
 

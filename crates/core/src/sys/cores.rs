@@ -2,25 +2,29 @@
 
 use std::{
     fmt::Display,
-    sync::atomic::{AtomicBool, AtomicUsize, Ordering},
+    iter,
+    sync::atomic::{
+        AtomicBool, AtomicUsize,
+        Ordering::{self, Relaxed},
+    },
     thread,
 };
 
 use crate::{Error, ErrorKind, Result};
 
-pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
+pub const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 
-pub(crate) struct Cores {
+pub struct Cores {
     total: usize,
     busy: AtomicUsize,
 }
 
 /// One busy thread, until dropped.
-pub(crate) struct Busy<'a>(&'a Cores);
+pub struct Busy<'a>(&'a Cores);
 
 impl Drop for Busy<'_> {
     fn drop(&mut self) {
-        self.0.busy.fetch_sub(1, Ordering::Relaxed);
+        self.0.busy.fetch_sub(1, Relaxed);
     }
 }
 
@@ -34,19 +38,19 @@ impl Cores {
     }
 
     pub fn occupy(&self) -> Busy<'_> {
-        self.busy.fetch_add(1, Ordering::Relaxed);
+        self.busy.fetch_add(1, Relaxed);
         Busy(self)
     }
 
     fn borrow(&self) -> Option<Busy<'_>> {
         let one_more = |busy: usize| (busy < self.total).then_some(busy + 1);
-        self.busy.fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_more).ok().map(|_| Busy(self))
+        self.busy.fetch_update(Relaxed, Relaxed, one_more).ok().map(|_| Busy(self))
     }
 
     /// Calls `task` once on this thread, and once on each core that is idle now.
     pub fn on_each_idle(&self, task: impl Fn() + Sync) {
         thread::scope(|scope| {
-            for busy in std::iter::from_fn(|| self.borrow()).collect::<Vec<_>>() {
+            for busy in iter::from_fn(|| self.borrow()).collect::<Vec<_>>() {
                 let _ = thread::Builder::new().spawn_scoped(scope, || {
                     let _busy = busy;
                     task();
@@ -60,16 +64,16 @@ impl Cores {
     pub fn drain(&self, task: impl Fn() -> bool + Sync) {
         let drained = AtomicBool::new(false);
         let work = || {
-            drained.fetch_or(!task(), Ordering::Relaxed);
-            !drained.load(Ordering::Relaxed)
+            drained.fetch_or(!task(), Relaxed);
+            !drained.load(Relaxed)
         };
         thread::scope(|scope| {
             loop {
-                while let Some(busy) = (!drained.load(Ordering::Relaxed)).then(|| self.borrow()).flatten() {
+                while let Some(busy) = (!drained.load(Relaxed)).then(|| self.borrow()).flatten() {
                     // A helper leaves when the core's owner is back at work.
                     let help = move || {
                         let _busy = busy;
-                        while self.busy.load(Ordering::Relaxed) <= self.total && work() {}
+                        while self.busy.load(Relaxed) <= self.total && work() {}
                     };
                     if thread::Builder::new().spawn_scoped(scope, help).is_err() {
                         break;

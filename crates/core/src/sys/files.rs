@@ -1,14 +1,14 @@
 //! Writing a file so that a kill or a full disk leaves either the old one or the whole new one.
 
 use std::{
-    fs::File,
+    fs::{self, File},
     io::{self, Write},
     path::Path,
     time::Duration,
 };
 
 use super::HUGE_PAGE;
-use crate::{Error, Result};
+use crate::{Error, Result, error::OrCannot};
 
 /// What is added to a file's extension while the file is being written.
 #[doc(hidden)]
@@ -37,9 +37,9 @@ pub fn replace_file(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>
         write(partial.as_file_mut())?;
         partial.as_file().sync_all()?;
         let partial = partial.into_temp_path();
-        with_patience(PATIENCE_WITH_RENAMES, || std::fs::rename(&partial, path))
+        with_patience(PATIENCE_WITH_RENAMES, || fs::rename(&partial, path))
     };
-    replace().map_err(|cause| Error::io("write", path, &cause))
+    replace().or_cannot("write", path)
 }
 
 fn prefix_for(path: &Path) -> String {
@@ -51,10 +51,10 @@ fn prefix_for(path: &Path) -> String {
 pub fn remove_partial_files(path: &Path) {
     let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
     let prefix = prefix_for(path);
-    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
         if name.starts_with(&prefix) && name.ends_with(PARTIAL_EXTENSION) {
-            let _ = std::fs::remove_file(entry.path());
+            let _ = fs::remove_file(entry.path());
         }
     }
 }

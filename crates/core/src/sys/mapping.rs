@@ -6,7 +6,7 @@ use std::{fs::File, io};
 pub(crate) use memmap2::{Mmap as FrozenPages, MmapMut as Pages};
 
 /// Maps a whole file for reading.
-pub(crate) fn map_file(file: &File) -> io::Result<FrozenPages> {
+pub fn map_file(file: &File) -> io::Result<FrozenPages> {
     // SAFETY: a mapping is sound while nobody changes the file. Tables are only ever replaced by
     // renaming a new file over them, which leaves the mapped one as it was.
     let map = unsafe { FrozenPages::map(file)? };
@@ -18,13 +18,13 @@ pub(crate) fn map_file(file: &File) -> io::Result<FrozenPages> {
     Ok(map)
 }
 
-pub(super) fn zeroed_pages(len: usize) -> io::Result<Pages> {
+pub fn zeroed_pages(len: usize) -> io::Result<Pages> {
     let map = Pages::map_anon(len)?;
     #[cfg(target_os = "linux")]
     let _ = map.advise(memmap2::Advice::HugePage);
     Ok(map)
 }
 
-pub(super) fn freeze(pages: Pages) -> io::Result<FrozenPages> {
+pub fn freeze(pages: Pages) -> io::Result<FrozenPages> {
     pages.make_read_only()
 }

@@ -3,18 +3,19 @@
 use std::{
     marker::PhantomData,
     ops::{Deref, DerefMut},
+    slice,
     sync::atomic::{AtomicU8, AtomicU64},
 };
 
-use bytemuck::Pod;
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 use super::pages::{self, FrozenPages, Pages};
 use crate::{Error, ErrorKind, Result, words};
 
-pub(crate) const HUGE_PAGE: usize = 2 << 20;
+pub const HUGE_PAGE: usize = 2 << 20;
 
 /// A slice that starts out as zeros, and whose allocation fails with an error, not an abort.
-pub(crate) struct Zeroed<T> {
+pub struct Zeroed<T> {
     map: Pages,
     len: usize,
     element: PhantomData<T>,
@@ -40,36 +41,36 @@ impl<T: Pod> Deref for Zeroed<T> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(&self.map[..self.len * size_of::<T>()])
+        cast_slice(&self.map[..self.len * size_of::<T>()])
     }
 }
 
 impl<T: Pod> DerefMut for Zeroed<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.map[..self.len * size_of::<T>()])
+        cast_slice_mut(&mut self.map[..self.len * size_of::<T>()])
     }
 }
 
 /// Lets threads share these words.
-pub(crate) fn as_atomic(words: &mut [u64]) -> &[AtomicU64] {
+pub fn as_atomic(words: &mut [u64]) -> &[AtomicU64] {
     let start = words.as_mut_ptr().cast::<AtomicU64>();
     assert!(start.is_aligned());
     // SAFETY: an `AtomicU64` has the size and the valid values of a `u64`, the alignment has just been checked, and
     // nothing else can reach the words while they are borrowed.
-    unsafe { std::slice::from_raw_parts(start, words.len()) }
+    unsafe { slice::from_raw_parts(start, words.len()) }
 }
 
 /// Lets threads share these bytes.
-pub(crate) fn as_atomic_bytes(bytes: &mut [u8]) -> &[AtomicU8] {
+pub fn as_atomic_bytes(bytes: &mut [u8]) -> &[AtomicU8] {
     // SAFETY: an `AtomicU8` has the size, the alignment and the valid values of a `u8`, and nothing else can reach the
     // bytes while they are borrowed.
-    unsafe { std::slice::from_raw_parts(bytes.as_mut_ptr().cast(), bytes.len()) }
+    unsafe { slice::from_raw_parts(bytes.as_mut_ptr().cast(), bytes.len()) }
 }
 
 /// Hints that the memory will soon be read.
 #[inline(always)]
-pub(crate) fn prefetch<T>(address: *const T) {
+pub fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: SSE is part of x86-64, and a prefetch never faults, whatever the address.
     unsafe {

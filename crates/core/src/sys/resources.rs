@@ -1,18 +1,20 @@
 //! What the system has to work with: its memory, disk, folders and processor.
 
 use std::{
+    env,
     fs::read_to_string,
     path::{Path, PathBuf},
 };
 
 use etcetera::BaseStrategy;
+use itertools::Itertools;
 use sysinfo::{CpuRefreshKind, System};
 
-pub(crate) fn cache_folder() -> Option<PathBuf> {
+pub fn cache_folder() -> Option<PathBuf> {
     etcetera::choose_base_strategy().ok().map(|folders| folders.cache_dir())
 }
 
-pub(super) fn host_name() -> String {
+pub fn host_name() -> String {
     System::host_name().unwrap_or_default()
 }
 
@@ -20,11 +22,11 @@ pub(super) fn host_name() -> String {
 pub fn processor_name() -> String {
     let mut system = System::new();
     system.refresh_cpu_list(CpuRefreshKind::nothing());
-    system.cpus().first().map_or(std::env::consts::ARCH, |cpu| cpu.brand().trim()).to_owned()
+    system.cpus().first().map_or(env::consts::ARCH, |cpu| cpu.brand().trim()).to_owned()
 }
 
 /// Bytes that this process can take without swapping or being killed, where the system tells.
-pub(crate) fn available_memory() -> Option<u64> {
+pub fn available_memory() -> Option<u64> {
     let mut system = System::new();
     system.refresh_memory();
     // On macOS, compressed pages can bring the "available" figure near zero while much is unused.
@@ -39,7 +41,7 @@ pub(crate) fn available_memory() -> Option<u64> {
 /// it up.
 fn room_in_cgroups(groups: &str, root: &Path) -> Option<u64> {
     let room = |line: &str| {
-        let (root, limit_file, used_key, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+        let (root, limit_file, used_key, group) = match line.splitn(3, ':').collect_vec()[..] {
             [_, "", group] => (root.to_owned(), "memory.max", "anon ", group),
             [_, "memory", group] => (root.join("memory"), "memory.limit_in_bytes", "total_rss ", group),
             _ => return None,
@@ -65,7 +67,7 @@ fn address_space_limit() -> Option<u64> {
 
 /// Tells of a mapping whether the system has huge pages to give, and yet most of it is on small ones. Only Linux says.
 /// Asking makes it walk the pages of every mapping, so one answer serves for them all.
-pub(crate) fn lack_of_huge_pages() -> impl Fn(&[u8]) -> bool {
+pub fn lack_of_huge_pages() -> impl Fn(&[u8]) -> bool {
     let read = |path| read_to_string(path).unwrap_or_default();
     let setting = read("/sys/kernel/mm/transparent_hugepage/enabled");
     let has_some = ["[always]", "[madvise]"].iter().any(|choice| setting.contains(choice));
@@ -77,7 +79,7 @@ pub(crate) fn lack_of_huge_pages() -> impl Fn(&[u8]) -> bool {
 fn huge_bytes(smaps: &str, address: usize) -> Option<usize> {
     let start = format!("{address:08x}-");
     let fields = smaps.lines().skip_while(|line| !line.starts_with(&start)).skip(1);
-    let kilobytes = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
+    let kilobytes = |line: &str| match line.split_whitespace().collect_vec()[..] {
         ["AnonHugePages:" | "FilePmdMapped:" | "ShmemPmdMapped:", size, "kB"] => size.parse::<usize>().ok(),
         _ => None,
     };
@@ -86,7 +88,7 @@ fn huge_bytes(smaps: &str, address: usize) -> Option<usize> {
 }
 
 /// Free bytes on the disk that holds `folder`, or would hold it once made.
-pub(crate) fn available_disk(folder: &Path) -> Option<u64> {
+pub fn available_disk(folder: &Path) -> Option<u64> {
     let folder = std::path::absolute(folder).ok()?;
     folder.ancestors().find_map(|ancestor| fs4::available_space(ancestor).ok())
 }

@@ -7,7 +7,7 @@ use taquin_core::{MovesOf, Status, batch::Answer, judge::MOST_REPORTED_MOVES};
 use super::style::Style;
 
 /// A move is the row and column of the tile before it moves, then the tile's direction.
-pub(super) fn report(answer: &Answer, style: &Style) -> String {
+pub fn report(answer: &Answer, style: &Style) -> String {
     let index = answer.job.index;
     let (mut board, moves) = match (&answer.job.task, answer.outcome.moves()) {
         (Err(fault), _) => return format!("{index}, invalid, {}\n", style.worded(fault)),
@@ -19,12 +19,12 @@ pub(super) fn report(answer: &Answer, style: &Style) -> String {
     for &step in moves {
         board.slide(step);
         let (row, col) = board.shape().locate(board.blank());
-        let _ = writeln!(text, "{row} {col} {}", step.opposite().letter());
+        text += &format!("{row} {col} {}\n", step.opposite().letter());
     }
     text
 }
 
-pub(super) fn steps(answer: &Answer, style: &Style) -> String {
+pub fn steps(answer: &Answer, style: &Style) -> String {
     let outcome = &answer.outcome;
     let moves_of = style.moves_of;
     let task = match &answer.job.task {
@@ -45,15 +45,11 @@ pub(super) fn steps(answer: &Answer, style: &Style) -> String {
     );
     for &step in moves {
         board.slide(step);
-        let _ = writeln!(text, "{}\n{board:#}", moves_of.turned(step));
+        text += &format!("{}\n{board:#}\n", moves_of.turned(step));
     }
-    let good_enough = || {
-        (outcome.status() == Status::Bounded)
-            .then(|| format!("the lower bound is {}", outcome.in_words(outcome.cost_lower_bound())))
-    };
-    let caveat = style
-        .shortfall(outcome)
-        .or_else(good_enough)
-        .map_or(String::new(), |shortfall| format!("Not proved shortest: {shortfall}.\n"));
-    format!("{text}{caveat}Done! {effort}\n")
+    let bound = format!("the lower bound is {}", outcome.in_words(outcome.cost_lower_bound()));
+    if let Some(shortfall) = style.shortfall(outcome).or((outcome.status() == Status::Bounded).then_some(bound)) {
+        text += &format!("Not proved shortest: {shortfall}.\n");
+    }
+    format!("{text}Done! {effort}\n")
 }

@@ -6,14 +6,14 @@
 use std::{
     fs::{self, File},
     io::{self, Read, Write},
-    iter::Peekable,
+    iter::{self, Peekable},
     path::{Path, PathBuf},
 };
 
 use taquin_core::{
-    Error, Result,
+    Error, OrCannot, Result, bail,
     batch::{Job, StoredAnswer},
-    replace_file,
+    ensure, replace_file,
 };
 
 use super::{
@@ -26,7 +26,7 @@ use crate::beside;
 const HEAD: &str = "taquin-earlier 2\n";
 
 #[derive(Debug)]
-pub(super) struct Earlier {
+pub struct Earlier {
     path: PathBuf,
     /// Where the records start, if the file is there and is this run's own.
     start: Option<u64>,
@@ -62,10 +62,11 @@ impl Earlier {
 
     /// Takes in the records of `output` that the writer has not kept. They are newer than any that it holds already.
     pub fn set_aside(&mut self, output: &Path, writer: &AnswerWriter) -> Result<()> {
-        if self.start.is_none() && fs::symlink_metadata(&self.path).is_ok() {
-            let cause = "is not this run's own, and its name is needed; nothing was changed. Move it away";
-            return Err(Error::invalid(format!("{} {cause}", self.path.display())));
-        }
+        ensure!(
+            self.start.is_some() || self.path.symlink_metadata().is_err(),
+            "{} is not this run's own, and its name is needed; nothing was changed. Move it away",
+            self.path.display()
+        );
         let newer = OldRecords::open(output, writer.written.0, writer)?;
         let older = self.records(writer)?;
         replace_file(&self.path, |file| {
@@ -75,7 +76,7 @@ impl Earlier {
             for record in newer.chain(older) {
                 if record.index() > last {
                     last = record.index();
-                    file.write_all(record.text.as_bytes())?;
+                    file.write_all(record.written.as_bytes())?;
                 }
             }
             file.flush()
@@ -94,14 +95,14 @@ impl Earlier {
         let mut records = self.records(writer)?;
         let writer = writer.clone();
         Ok(jobs.map(move |mut job| {
-            let record = std::iter::from_fn(|| records.next_if(|record| record.index() <= job.index)).last();
+            let record = iter::from_fn(|| records.next_if(|record| record.index() <= job.index)).last();
             let Some(record) = record.filter(|it| it.answers(&job, &writer) && it.is_true(&job)) else { return job };
             if let Ok(task) = &mut job.task {
                 let known = task.known_solution.take().into_iter().chain(record.moves());
                 task.known_solution = known.min_by_key(|moves| task.problem.units_of(moves));
             }
             let stands = record.meets(&job, &writer, standard);
-            job.stored = (stands || record.fields.0["status"] != "invalid").then(|| record.into_stored(stands).into());
+            job.stored = (stands || record.text("status") != "invalid").then(|| record.into_stored(stands).into());
             job
         }))
     }
@@ -114,9 +115,9 @@ impl Earlier {
 
     /// Removes the file, if it is this run's own. Call it once the output holds every record again.
     pub fn remove(&mut self) -> Result<()> {
-        match self.start.take() {
-            Some(_) => fs::remove_file(&self.path).map_err(|cause| Error::io("remove", &self.path, &cause)),
-            None => Ok(()),
+        if self.start.take().is_some() {
+            fs::remove_file(&self.path).or_cannot("remove", &self.path)?;
         }
+        Ok(())
     }
 }

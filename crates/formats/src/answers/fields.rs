@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde_json::Value;
 use taquin_core::{
-    Limit, Status,
-    batch::{Answer, Wanted},
+    Board, Limit, Status,
+    batch::{Answer, Task, Wanted},
 };
 
 use super::style::Style;
@@ -14,34 +14,9 @@ use crate::{
 };
 
 /// The names of `Fields`, in its order. A new one goes last, for programs that count the columns of CSV.
-const NAMES: &[&str] = &[
-    "index",
-    "name",
-    "rows",
-    "cols",
-    "board",
-    "goal",
-    "status",
-    "length",
-    "moves",
-    "moves_of",
-    "lower_bound",
-    "solutions",
-    "solution_count",
-    "solutions_complete",
-    "generated",
-    "expanded",
-    "seconds",
-    "error",
-    "stopped_by",
-    "claimed_length",
-    "generated_on_gpu",
-    "cost",
-    "metric",
-    "notation",
-    "optimal_moves",
-    "partitions",
-];
+const NAMES: &str = "index name rows cols board goal status length moves moves_of lower_bound solutions solution_count \
+    solutions_complete generated expanded seconds error stopped_by claimed_length generated_on_gpu cost metric notation \
+    optimal_moves partitions";
 
 #[derive(Serialize)]
 struct Fields<'a> {
@@ -84,17 +59,17 @@ struct Fields<'a> {
 }
 
 fn fields<'a>(answer: &'a Answer, style: &Style) -> Fields<'a> {
-    let job = &answer.job;
+    let Answer { job, outcome, .. } = answer;
     let task = answer.task();
-    let outcome = &answer.outcome;
+    let board = task.map(Task::board);
     let solutions = answer.solutions.as_ref();
     let letters = |moves: &[_]| style.moves_of.letters(moves);
     Fields {
         index: job.index,
         name: job.name.as_deref(),
-        rows: task.map(|task| task.board().shape().rows()),
-        cols: task.map(|task| task.board().shape().cols()),
-        board: task.map(|task| task.board().tiles()),
+        rows: board.map(|board| board.shape().rows()),
+        cols: board.map(|board| board.shape().cols()),
+        board: board.map(Board::tiles),
         goal: task.map(|task| json_goal(task.problem.goal())),
         status: answer.status(),
         length: outcome.length(),
@@ -122,25 +97,25 @@ fn fields<'a>(answer: &'a Answer, style: &Style) -> Fields<'a> {
     }
 }
 
-pub(super) fn json_line(answer: &Answer, style: &Style) -> String {
+pub fn json_line(answer: &Answer, style: &Style) -> String {
     serde_json::to_string(&fields(answer, style)).expect("every field has a JSON form") + "\n"
 }
 
-pub(super) fn json_value(answer: &Answer, style: &Style) -> Value {
+pub fn json_value(answer: &Answer, style: &Style) -> Value {
     serde_json::to_value(fields(answer, style)).expect("every field has a JSON form")
 }
 
-pub(super) fn columns(wanted: Wanted) -> Vec<String> {
-    let is_written = |name: &&&str| match wanted {
-        _ if **name == "optimal_moves" => wanted == Wanted::FirstMoves,
+pub fn columns(wanted: Wanted) -> Vec<String> {
+    let is_written = |&name: &&str| match wanted {
+        _ if name == "optimal_moves" => wanted == Wanted::FirstMoves,
         Wanted::List(_) => true,
-        Wanted::Count => **name != "solutions",
+        Wanted::Count => name != "solutions",
         _ => !name.starts_with("solution"),
     };
-    NAMES.iter().filter(is_written).map(ToString::to_string).collect()
+    NAMES.split_whitespace().filter(is_written).map(ToString::to_string).collect()
 }
 
-pub(super) fn csv_row(answer: &Answer, style: &Style, columns: &[String]) -> String {
+pub fn csv_row(answer: &Answer, style: &Style, columns: &[String]) -> String {
     let fields = json_value(answer, style);
     csv_line(columns.iter().map(|name| csv_field(&fields[name])))
 }

@@ -3,17 +3,18 @@
 
 use std::{
     collections::BTreeMap,
-    fs, io,
+    fs, io, mem,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
+use itertools::Itertools;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use taquin_core::{
-    Checkpoint, Error, Goal, Result,
+    Checkpoint, Error, Goal, OrCannot, Result, bail,
     batch::{Batch, Job, StoredAnswer, Tally},
-    remove_partial_files, write_atomically,
+    ensure, invalid, remove_partial_files, write_atomically,
 };
 
 use super::{
@@ -37,15 +38,12 @@ struct Saved {
     /// The answers in the output, their bytes, and the CRC-32 of those.
     tally: Tally,
     output_bytes: u64,
-    #[serde(default)]
     output_checksum: Option<u32>,
     /// By index: searches whose answers are not in the output.
     searches: BTreeMap<u64, String>,
     /// Whether the batch has ended. The formats for people keep their checkpoint then.
-    #[serde(default)]
     is_complete: Option<bool>,
     /// The CRC-32 of an old output that the run is to replace, until its first answer has done so.
-    #[serde(default)]
     replaces: Option<u32>,
     /// Without this, an `.earlier` file beside the checkpoint is of format 1.
     #[serde(default)]
@@ -88,12 +86,12 @@ impl Journal {
     pub fn open(output: &OutputFile, options: String, inputs: &[PathBuf], is_resumed: bool) -> Result<Journal> {
         let path = beside(output.path(), "checkpoint");
         let earlier = Earlier::beside(output.path(), inputs);
-        let inputs = inputs.iter().filter(|path| path.is_file()).map(|path| kept::checksum(path, u64::MAX));
-        let inputs = inputs.collect::<Result<_>>()?;
+        let inputs =
+            inputs.iter().filter(|path| path.is_file()).map(|path| kept::checksum(path, u64::MAX)).try_collect()?;
         let saved = Saved { version: VERSION, options, inputs, has_marked_files: true, ..Saved::default() };
         let mut journal = Journal { path, saved, earlier, is_asked_for: is_resumed, read: Arc::default() };
         if is_resumed && journal.path.exists() {
-            journal.load(&fs::read(&journal.path).map_err(|cause| Error::io("read", &journal.path, &cause))?)?;
+            journal.load(&fs::read(&journal.path).or_cannot("read", &journal.path)?)?;
         } else {
             // What was set aside belongs to a checkpoint, and goes when that has gone.
             journal.earlier.remove()?;
@@ -108,25 +106,26 @@ impl Journal {
     }
 
     fn refusal(&self, cause: &str) -> Error {
-        Error::invalid(format!(
-            "{} {cause}; nothing was changed. Delete it and the output to start afresh",
-            self.path.display()
-        ))
+        invalid!("{} {cause}; nothing was changed. Delete it and the output to start afresh", self.path.display())
+    }
+
+    fn refuse_if(&self, is_refused: bool, cause: &str) -> Result<()> {
+        if is_refused { Err(self.refusal(cause)) } else { Ok(()) }
     }
 
     fn load(&mut self, bytes: &[u8]) -> Result<()> {
         let value: serde_json::Value = serde_json::from_slice(bytes).unwrap_or_default();
-        if value["version"].as_u64().is_some_and(|version| version > VERSION.into()) {
-            return Err(self.refusal("is from a newer release of taquin"));
-        }
+        self.refuse_if(value["version"].as_u64() > Some(VERSION.into()), "is from a newer release of taquin")?;
         let saved: Saved = serde_json::from_value(value).map_err(|_| self.refusal("is damaged"))?;
-        if saved.options != self.saved.options {
-            return Err(self.refusal(&format!("is a checkpoint for other options ({})", saved.options)));
-        }
-        if saved.inputs.len() == self.saved.inputs.len() && saved.inputs != self.saved.inputs {
-            return Err(self.refusal("is a checkpoint for other input"));
-        }
-        self.saved = Saved { inputs: std::mem::take(&mut self.saved.inputs), ..saved };
+        self.refuse_if(
+            saved.options != self.saved.options,
+            &format!("is a checkpoint for other options ({})", saved.options),
+        )?;
+        self.refuse_if(
+            saved.inputs.len() == self.saved.inputs.len() && saved.inputs != self.saved.inputs,
+            "is a checkpoint for other input",
+        )?;
+        self.saved = Saved { inputs: mem::take(&mut self.saved.inputs), ..saved };
         Ok(())
     }
 
@@ -149,7 +148,8 @@ impl Journal {
         });
         let mut is_same_input = started.0 == 0;
         let mut compared = jobs.by_ref().inspect(|_| is_same_input |= *self.read.lock() == started);
-        let (mut left, solver) = (Vec::new(), batch.solver);
+        let mut left = Vec::new();
+        let solver = batch.solver;
         let standard = Standard { limits: solver.limits(), is_any_solution_good: !solver.algorithm().is_optimal() };
         batch.is_saved = true;
         let is_replaced =
@@ -164,14 +164,12 @@ impl Journal {
         let answered = writer.tally.boards();
         let has_open_records = !left.is_empty();
         left.extend(compared.take(started.0.saturating_sub(answered + left.len() as u64) as usize));
-        if !is_same_input {
-            return Err(self.refusal("is a checkpoint for other input"));
-        }
+        self.refuse_if(!is_same_input, "is a checkpoint for other input")?;
         for (&index, text) in self.saved.searches.range(answered + 1..) {
-            batch.checkpoints.insert(index, text.parse::<Checkpoint>().map_err(|_| self.refusal("is damaged"))?);
+            batch.checkpoints.insert(index, text.parse().map_err(|_| self.refusal("is damaged"))?);
         }
         self.saved.searches.retain(|&index, _| index > answered);
-        let has_format_1 = !std::mem::replace(&mut self.saved.has_marked_files, true)
+        let has_format_1 = !mem::replace(&mut self.saved.has_marked_files, true)
             && writer.style.format.has_records()
             && self.earlier.adopt_format_1(&left, writer)?;
         if has_open_records || has_format_1 {
@@ -191,24 +189,26 @@ impl Journal {
     ) -> Result<()> {
         let Saved { output_bytes: bytes, output_checksum, ref tally, .. } = self.saved;
         let size = fs::metadata(output).map_or(0, |file| file.len());
-        if size > 0 && !self.path.exists() {
-            let cause = "has no checkpoint, which its format needs in order to be resumed; nothing was changed";
-            return Err(Error::invalid(format!("{} {cause}", output.display())));
-        }
+        ensure!(
+            size == 0 || self.path.exists(),
+            "{} has no checkpoint, which its format needs in order to be resumed; nothing was changed",
+            output.display()
+        );
         if size < bytes {
             return Ok(());
         }
-        if tally.has_shortfall() && limits.time.is_none() && limits.nodes.is_none() {
-            return Err(self.refusal("is a checkpoint of answers that a limit cut short, and this run has no limit"));
-        }
+        self.refuse_if(
+            tally.has_shortfall() && limits.time.is_none() && limits.nodes.is_none(),
+            "is a checkpoint of answers that a limit cut short, and this run has no limit",
+        )?;
         let checksum = kept::checksum(output, bytes)?;
         let answered = jobs.take(tally.boards() as usize);
         let is_ours = match output_checksum {
             Some(saved) => answered.count() as u64 == tally.boards() && saved == checksum,
-            None => kept::are_blocks_of(answered, (output, bytes), writer.style.format)?,
+            None => kept::are_blocks_of(answered, output, bytes, writer.style.format)?,
         };
         (writer.tally, writer.written) = (tally.clone(), (bytes, checksum));
-        if is_ours { Ok(()) } else { Err(self.refusal("is a checkpoint for other answers than the output holds")) }
+        self.refuse_if(!is_ours, "is a checkpoint for other answers than the output holds")
     }
 
     /// Hands `write` the earlier answers whose turn has not come, and forgets them once it has succeeded. So a run that
@@ -257,9 +257,6 @@ impl Journal {
     }
 
     /// Writes the checkpoint. Everything that the writer has given must have been flushed to the output.
-    ///
-    /// # Errors
-    /// If the file cannot be written.
     pub fn save(&mut self, writer: &AnswerWriter, batch: &Batch) -> Result<()> {
         self.write(writer, batch, false)
     }
@@ -290,9 +287,9 @@ impl Journal {
         if self.is_asked_for && !writer.style.format.has_records() {
             return self.write(writer, batch, true);
         }
-        match fs::remove_file(&self.path) {
-            Err(cause) if self.path.is_file() => Err(Error::io("remove", &self.path, &cause)),
-            _ => Ok(()),
+        if self.exists() {
+            fs::remove_file(&self.path).or_cannot("remove", &self.path)?;
         }
+        Ok(())
     }
 }

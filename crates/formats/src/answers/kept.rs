@@ -4,12 +4,15 @@ use std::{
     fs::File,
     io::{self, BufRead, BufReader, Read, Seek, SeekFrom},
     path::Path,
+    slice,
 };
 
+use derive_more::Deref;
 use serde_json::Value;
 use taquin_core::{
-    Error, Limit, Limits, Move, MovesOf, Result, Status,
+    Error, Limit, Limits, Move, MovesOf, OrCannot, Result, Status,
     batch::{Answer, Job, StoredAnswer, Wanted},
+    invalid,
     judge::Body,
     words,
 };
@@ -27,7 +30,7 @@ const LAST_COLUMN_OF_FORMAT_1: &str = "error";
 const JOBS_CHECKED_AHEAD: usize = 10_000;
 
 fn open(output: &Path) -> Result<BufReader<File>> {
-    File::open(output).map(BufReader::new).map_err(|cause| Error::io("read", output, &cause))
+    File::open(output).map(BufReader::new).or_cannot("read", output)
 }
 
 fn record_format(writer: &AnswerWriter) -> RecordFormat {
@@ -39,20 +42,22 @@ fn record_format(writer: &AnswerWriter) -> RecordFormat {
 
 /// What today's options ask of an answer.
 #[derive(Clone, Copy)]
-pub(super) struct Standard {
+pub struct Standard {
     pub limits: Limits,
     /// Whether the algorithm promises nothing of a solution's cost.
     pub is_any_solution_good: bool,
 }
 
 /// A whole record of JSON Lines or CSV.
-pub(super) struct OldRecord {
-    pub text: String,
+#[derive(Deref)]
+pub struct OldRecord {
+    pub written: String,
+    #[deref]
     pub fields: StoredRecord,
 }
 
 /// The whole records of a file, from some byte on.
-pub(super) struct OldRecords {
+pub struct OldRecords {
     reader: BufReader<File>,
     format: RecordFormat,
 }
@@ -60,7 +65,7 @@ pub(super) struct OldRecords {
 impl OldRecords {
     pub fn open(path: &Path, start: u64, writer: &AnswerWriter) -> Result<OldRecords> {
         let mut reader = open(path)?;
-        reader.seek(SeekFrom::Start(start)).map_err(|cause| Error::io("read", path, &cause))?;
+        reader.seek(SeekFrom::Start(start)).or_cannot("read", path)?;
         Ok(OldRecords { reader, format: record_format(writer) })
     }
 }
@@ -70,13 +75,13 @@ impl Iterator for OldRecords {
 
     fn next(&mut self) -> Option<OldRecord> {
         let (text, true) = self.format.read(&mut self.reader).ok()? else { return None };
-        Some(OldRecord { fields: self.format.parse(&text).unwrap_or_default(), text })
+        Some(OldRecord { fields: self.format.parse(&text).unwrap_or_default(), written: text })
     }
 }
 
 impl OldRecord {
     pub fn index(&self) -> u64 {
-        self.fields.number("index").unwrap_or_default() as u64
+        self.number("index").unwrap_or_default() as u64
     }
 
     /// Whether it is for this job, and is written as the writer would write it.
@@ -96,66 +101,60 @@ impl OldRecord {
     }
 
     fn parsed(&self, letters: &str) -> Option<Vec<Move>> {
-        self.fields.text("moves_of").parse::<MovesOf>().ok()?.parse(letters).ok()
+        self.text("moves_of").parse::<MovesOf>().ok()?.parse(letters).ok()
     }
 
     pub fn moves(&self) -> Option<Vec<Move>> {
-        self.fields.number("length").and_then(|_| self.parsed(&self.fields.text("moves")))
+        self.number("length").and_then(|_| self.parsed(&self.text("moves")))
     }
 
     /// Whether all that can be checked without a search is so: its solutions reach the goal, and its figures fit them.
     pub fn is_true(&self, job: &Job) -> bool {
-        let status = self.fields.text("status");
+        let status = self.text("status");
         let Some(problem) = job.task.as_ref().ok().map(|task| &task.problem).filter(|_| status != "invalid") else {
             return status == "invalid";
         };
         let Some(moves) = self.moves() else {
-            return status == if problem.is_solvable() { Status::Limit.name() } else { Status::Unsolvable.name() };
+            return status == if problem.is_solvable() { "limit" } else { "unsolvable" };
         };
         let cost = problem.cost_of(&moves);
         let is_cost = |figure: f64| (figure - cost).abs() <= 1e-9 * cost;
-        let is_bound_true =
-            self.fields.number("lower_bound").is_some_and(|bound| match status == Status::Optimal.name() {
-                true => is_cost(bound),
-                false => bound <= cost && status == Status::Bounded.name(),
-            });
+        let is_bound_true = self.number("lower_bound").is_some_and(|bound| match status == "optimal" {
+            true => is_cost(bound),
+            false => bound <= cost && status == "bounded",
+        });
         let is_as_good = |other: Vec<Move>| problem.is_solved_by(&other) && is_cost(problem.cost_of(&other));
         problem.is_solved_by(&moves)
-            && self.fields.number("length") == Some(moves.len() as f64)
-            && self.fields.number("cost").is_none_or(is_cost)
+            && self.number("length") == Some(moves.len() as f64)
+            && self.number("cost").is_none_or(is_cost)
             && is_bound_true
-            && self.fields.text("solutions").split_whitespace().all(|it| self.parsed(it).is_some_and(is_as_good))
+            && self.text("solutions").split_whitespace().all(|it| self.parsed(it).is_some_and(is_as_good))
     }
 
     /// Whether a search with today's options could have ended with this answer.
     pub fn meets(&self, job: &Job, writer: &AnswerWriter, Standard { limits, is_any_solution_good }: Standard) -> bool {
         // A search stops a little short of some limits.
-        let has_reached =
-            |name: &str, limit: Option<f64>| limit.is_some_and(|it| self.fields.number(name) >= Some(0.9 * it));
+        let has_reached = |name: &str, limit: Option<f64>| limit.is_some_and(|it| self.number(name) >= Some(0.9 * it));
         let is_out_of_time = has_reached("seconds", limits.time.map(|time| time.as_secs_f64()));
         let is_out_of_nodes = has_reached("generated", limits.nodes.map(|nodes| nodes as f64));
-        let cost = self.fields.number("cost").or(self.fields.number("length"));
-        let lower_bound = self.fields.number("lower_bound");
+        let cost = self.number("cost").or(self.number("length"));
+        let lower_bound = self.number("lower_bound");
         let is_within = |factor: f64| cost.zip(lower_bound).is_some_and(|(cost, bound)| cost <= factor * bound + 1e-9);
         let has_all_that_is_wanted = match writer.style.wanted {
             Wanted::FirstMoves => !self.fields.0["optimal_moves"].is_null(),
             Wanted::List(most) => {
-                let listed = self.fields.text("solutions").split(' ').count() as f64;
-                Some(listed) == self.fields.number("solution_count")
-                    && (listed >= most as f64 || self.fields.text("solutions_complete") == "true")
+                let listed = self.text("solutions").split(' ').count() as f64;
+                Some(listed) == self.number("solution_count")
+                    && (listed >= most as f64 || self.text("solutions_complete") == "true")
             }
-            Wanted::Count => self.fields.text("solutions_complete") == "true",
+            Wanted::Count => self.text("solutions_complete") == "true",
             _ => true,
         };
-        match (&*self.fields.text("status"), &*self.fields.text("stopped_by")) {
+        match (&*self.text("status"), &*self.text("stopped_by")) {
             ("invalid", _) => job.task.is_err(),
             ("unsolvable", _) => true,
             ("optimal", "") => has_all_that_is_wanted,
-            (_, stop)
-                if stop == Limit::Cancelled.name() || stop == Limit::Memory.name() || stop == Limit::Width.name() =>
-            {
-                false
-            }
+            (_, stop) if matches!(stop.parse(), Ok(Limit::Cancelled | Limit::Memory | Limit::Width)) => false,
             ("bounded", "") if is_any_solution_good || limits.within.is_some_and(is_within) => true,
             _ => is_out_of_time || is_out_of_nodes,
         }
@@ -163,13 +162,13 @@ impl OldRecord {
 
     pub fn into_stored(self, stands: bool) -> StoredAnswer {
         StoredAnswer {
-            status: self.fields.text("status"),
-            length: self.fields.number("length").map(|length| length as u32),
-            lower_bound: self.fields.number("lower_bound"),
-            solution_count: self.fields.number("solution_count").map(|count| count as u64),
+            status: self.text("status"),
+            length: self.number("length").map(|length| length as u32),
+            lower_bound: self.number("lower_bound"),
+            solution_count: self.number("solution_count").map(|count| count as u64),
             // Results of format 1 that have no `cost` give no cause for a stop.
-            is_finished: !self.fields.0["cost"].is_null() && self.fields.text("stopped_by").is_empty(),
-            text: self.text,
+            is_finished: !self.fields.0["cost"].is_null() && self.text("stopped_by").is_empty(),
+            text: self.written,
             stands,
         }
     }
@@ -177,19 +176,20 @@ impl OldRecord {
 
 /// Counts into `writer` the records at the start of an output that stand as they are. If there are others behind them,
 /// it returns the first of their jobs.
-pub(super) fn keep_records(
+pub fn keep_records(
     output: &Path,
     jobs: &mut impl Iterator<Item = Job>,
     writer: &mut AnswerWriter,
     standard: Standard,
 ) -> Result<Vec<Job>> {
     let foreign = |number: u64| {
-        Error::invalid("this is no answer for this input with these options; nothing was changed")
-            .at(format!("{}:{number}", output.display()))
+        invalid!(
+            "{}:{number}: this is no answer for this input with these options; nothing was changed",
+            output.display()
+        )
     };
     let is_csv = writer.style.format == AnswerFormat::Csv;
-    let (first, is_whole) =
-        record_format(writer).read(&mut open(output)?).map_err(|cause| Error::io("read", output, &cause))?;
+    let (first, is_whole) = record_format(writer).read(&mut open(output)?).or_cannot("read", output)?;
     if !is_whole {
         let start = if is_csv { writer.columns.join(",") } else { "{".into() };
         let is_torn = start.bytes().zip(first.bytes()).all(|(expected, found)| expected == found);
@@ -219,10 +219,10 @@ pub(super) fn keep_records(
 }
 
 /// The CRC-32 of the first `bytes` of a file.
-pub(super) fn checksum(path: &Path, bytes: u64) -> Result<u32> {
+pub fn checksum(path: &Path, bytes: u64) -> Result<u32> {
     let mut reader = open(path)?.take(bytes);
     let mut hasher = crc32fast::Hasher::new();
-    while let piece @ [_, ..] = reader.fill_buf().map_err(|cause| Error::io("read", path, &cause))? {
+    while let piece @ [_, ..] = reader.fill_buf().or_cannot("read", path)? {
         hasher.update(piece);
         let count = piece.len();
         reader.consume(count);
@@ -232,9 +232,10 @@ pub(super) fn checksum(path: &Path, bytes: u64) -> Result<u32> {
 
 /// Whether the first `bytes` of an output in another format are a block for each of these jobs, and no more.
 /// Some stored checkpoints have no checksum of their output, and then this is the only way to tell.
-pub(super) fn are_blocks_of(
+pub fn are_blocks_of(
     mut jobs: impl Iterator<Item = Job>,
-    (output, bytes): (&Path, u64),
+    output: &Path,
+    bytes: u64,
     format: AnswerFormat,
 ) -> Result<bool> {
     let mut lines = open(output)?.take(bytes).lines().map_while(io::Result::ok);
@@ -251,7 +252,7 @@ fn is_block_of(job: Job, block: &str, format: AnswerFormat) -> bool {
             block.starts_with("No solution found") == task.problem.is_solvable()
         }
         AnswerFormat::Steps => block.contains(&format!("Start\n{:#}\n", task.board())),
-        _ => match read_claims(block, "", MovesOf::Blank, std::slice::from_ref(&job))
+        _ => match read_claims(block, "", MovesOf::Blank, slice::from_ref(&job))
             .remove(&job.index)
             .map(|claim| claim.body)
         {

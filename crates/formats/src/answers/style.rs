@@ -1,13 +1,14 @@
 //! The choices that shape how answers are written.
 
+use strum::{IntoStaticStr, VariantArray};
 use taquin_core::{
     Cost, Limit, Move, MovesOf, Notation, Outcome, Remedy, Wording,
     batch::{Task, Wanted},
-    words,
+    named_choices, words,
 };
 
 /// A form for answers. docs/formats.md and docs/coursework.md show each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum AnswerFormat {
@@ -24,7 +25,7 @@ pub enum AnswerFormat {
     Steps,
 }
 
-taquin_core::named_choices!(AnswerFormat);
+named_choices!(AnswerFormat);
 
 impl AnswerFormat {
     /// Whether each record shows by itself which board it answers.
@@ -34,7 +35,7 @@ impl AnswerFormat {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Style {
+pub struct Style {
     pub format: AnswerFormat,
     pub moves_of: MovesOf,
     /// The one that the user chose, if any.
@@ -46,19 +47,19 @@ pub(super) struct Style {
 impl Style {
     /// Why a search stopped short, and what it proved.
     pub fn shortfall(&self, outcome: &Outcome) -> Option<String> {
-        let bound = outcome.lower_bound();
         let verb = if outcome.is_weighted() { "is" } else { "are" };
-        let proved = format!("at least {} {verb} needed", outcome.in_words(outcome.cost_lower_bound()));
-        Some(match outcome.limit()? {
-            Limit::Time => format!("stopped at the time limit; {proved}"),
-            Limit::Nodes => format!("stopped at the node limit; {proved}"),
+        let stop = match outcome.limit()? {
+            Limit::Time => "stopped at the time limit",
+            Limit::Nodes => "stopped at the node limit",
             Limit::Memory => {
-                format!("stopped at the memory limit, at depth {bound}; {}", (self.wording)(&Remedy::UseIda))
+                let remedy = (self.wording)(&Remedy::UseIda);
+                return Some(format!("stopped at the memory limit, at depth {}; {remedy}", outcome.lower_bound()));
             }
-            Limit::Width => format!("the beam is too narrow to find a solution; {proved}"),
-            Limit::Cancelled => format!("interrupted; {proved}"),
-            _ => format!("stopped; {proved}"),
-        })
+            Limit::Width => "the beam is too narrow to find a solution",
+            Limit::Cancelled => "interrupted",
+            _ => "stopped",
+        };
+        Some(format!("{stop}; at least {} {verb} needed", outcome.in_words(outcome.cost_lower_bound())))
     }
 
     /// A solution in the chosen notation, or else in the usual one for its metric.

@@ -9,29 +9,28 @@ use taquin_core::{
 use super::style::Style;
 
 /// `board 3 (name)`
-pub(super) fn title(job: &Job) -> String {
-    let name = job.name.as_ref().map_or(String::new(), |name| format!(" ({})", words::on_one_line(name)));
-    format!("board {}{name}", job.index)
+pub fn title(job: &Job) -> String {
+    format!("board {}{}", job.index, job.name_in_brackets())
 }
 
-pub(super) fn block(answer: &Answer, style: &Style) -> String {
-    let job = &answer.job;
-    let outcome = &answer.outcome;
-    let title = title(&answer.job);
+pub fn block(answer: &Answer, style: &Style) -> String {
+    let Answer { job, outcome, .. } = answer;
+    let title = title(job);
     let task = match &job.task {
         Ok(task) => task,
         Err(error) => return format!("{title}\n  invalid: {}: {}\n", job.place(), style.worded(error)),
     };
-    let goal = if let Goal::Board(board) = task.problem.goal() { Goal::of(board) } else { task.problem.goal().clone() };
+    let problem = &task.problem;
+    let goal = problem.goal().by_name();
     let mut lines = vec![format!("{title}: {}", task.board()), format!("goal: {goal}")];
-    let mut length = task.problem.in_words(outcome.cost().unwrap_or_default());
-    if *task.problem.cost() != Cost::SingleTile {
+    let mut length = problem.in_words(outcome.cost().unwrap_or_default());
+    if *problem.cost() != Cost::SingleTile {
         length += &format!(", in {}", words::count(outcome.length().unwrap_or(0), "single move"));
     }
-    let best = if task.problem.cost().is_weighted() { "cheapest" } else { "shortest" };
+    let best = if problem.cost().is_weighted() { "cheapest" } else { "shortest" };
     lines.push(match outcome.status() {
         Status::Optimal => format!("optimal: {length}"),
-        Status::Unsolvable => format!("unsolvable: {}", task.problem.solvability()),
+        Status::Unsolvable => format!("unsolvable: {}", problem.solvability()),
         Status::Bounded => format!("bounded: {length}, not proved {best}"),
         _ => "limit: no solution yet".into(),
     });
@@ -56,13 +55,9 @@ pub(super) fn block(answer: &Answer, style: &Style) -> String {
         (_, Some(moves @ [_, ..])) => lines.push(line(moves)),
         _ => {}
     }
-    lines.extend(
-        answer
-            .first_moves
-            .iter()
-            .filter(|moves| !moves.is_empty())
-            .map(|moves| format!("optimal first moves: {}", style.moves_of.letters(moves))),
-    );
+    if let Some(moves @ [_, ..]) = answer.first_moves.as_deref() {
+        lines.push(format!("optimal first moves: {}", style.moves_of.letters(moves)));
+    }
     if !outcome.partitions().is_empty() {
         lines.push(format!("partitions: {}", outcome.partitions().join(" and ")));
     }

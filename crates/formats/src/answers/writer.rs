@@ -39,54 +39,28 @@ impl AnswerWriter {
 
     /// Whose direction the letters give.
     #[must_use]
-    pub fn moves_of(self, moves_of: MovesOf) -> Self {
-        Self { style: Style { moves_of, ..self.style }, ..self }
+    pub fn moves_of(mut self, moves_of: MovesOf) -> Self {
+        self.style.moves_of = moves_of;
+        self
     }
 
     /// How the `text` format writes solutions. JSON Lines and CSV keep their letters, and get the field `notation` too.
     #[must_use]
-    pub fn notation(self, notation: impl Into<Option<Notation>>) -> Self {
-        Self { style: Style { notation: notation.into(), ..self.style }, ..self }
+    pub fn notation(mut self, notation: impl Into<Option<Notation>>) -> Self {
+        self.style.notation = notation.into();
+        self
     }
 
     /// The words for remedies in messages.
     #[must_use]
-    pub fn wording(self, wording: Wording) -> Self {
-        Self { style: Style { wording, ..self.style }, ..self }
+    pub fn wording(mut self, wording: Wording) -> Self {
+        self.style.wording = wording;
+        self
     }
 
     /// The text that adds this answer to the output, with any header or gap that goes before it.
     pub fn next_text(&mut self, answer: &Answer) -> String {
         self.add_draft(answer, self.draft(answer))
-    }
-
-    /// An answer's own text. It does not depend on the answers before it, so any thread can write it.
-    #[doc(hidden)]
-    pub fn draft(&self, answer: &Answer) -> String {
-        match self.style.format {
-            _ if answer.better_stored().is_some() => String::new(),
-            AnswerFormat::Jsonl => fields::json_line(answer, &self.style),
-            AnswerFormat::Csv => fields::csv_row(answer, &self.style, &self.columns),
-            AnswerFormat::Text => text::block(answer, &self.style),
-            AnswerFormat::Report => coursework::report(answer, &self.style),
-            AnswerFormat::Steps => coursework::steps(answer, &self.style),
-        }
-    }
-
-    /// [`next_text`](Self::next_text), from the answer's [draft](Self::draft).
-    #[doc(hidden)]
-    pub fn add_draft(&mut self, answer: &Answer, mut text: String) -> String {
-        if let Some(stored) = answer.better_stored() {
-            return self.add_stored(stored);
-        }
-        match (self.style.format, self.written.0 == 0) {
-            (AnswerFormat::Csv, true) => text.insert_str(0, &csv_line(self.columns.iter().cloned())),
-            (format, false) if !format.has_records() => text.insert(0, '\n'),
-            _ => {}
-        }
-        self.tally.add(answer);
-        self.count_written(text.as_bytes());
-        text
     }
 
     /// The text of an answer that an earlier run wrote.
@@ -102,24 +76,6 @@ impl AnswerWriter {
         self.written = (self.written.0 + bytes.len() as u64, hasher.finalize());
     }
 
-    /// An answer's fields as JSON Lines has them, whatever the output's format. It is not counted.
-    #[doc(hidden)]
-    pub fn record(&self, answer: &Answer) -> serde_json::Value {
-        fields::json_value(answer, &self.style)
-    }
-
-    /// An answer in the `text` format, whatever the output's. It is not counted.
-    #[doc(hidden)]
-    pub fn describe(&self, answer: &Answer) -> String {
-        text::block(answer, &self.style)
-    }
-
-    /// Why an answer's search stopped short, and what it proved.
-    #[doc(hidden)]
-    pub fn shortfall(&self, answer: &Answer) -> Option<String> {
-        self.style.shortfall(&answer.outcome)
-    }
-
     /// The format that it writes.
     pub fn format(&self) -> AnswerFormat {
         self.style.format
@@ -128,5 +84,50 @@ impl AnswerWriter {
     /// The answers so far.
     pub fn tally(&self) -> &Tally {
         &self.tally
+    }
+}
+
+#[doc(hidden)]
+impl AnswerWriter {
+    /// An answer's own text. It does not depend on the answers before it, so any thread can write it.
+    pub fn draft(&self, answer: &Answer) -> String {
+        match self.style.format {
+            _ if answer.better_stored().is_some() => String::new(),
+            AnswerFormat::Jsonl => fields::json_line(answer, &self.style),
+            AnswerFormat::Csv => fields::csv_row(answer, &self.style, &self.columns),
+            AnswerFormat::Text => text::block(answer, &self.style),
+            AnswerFormat::Report => coursework::report(answer, &self.style),
+            AnswerFormat::Steps => coursework::steps(answer, &self.style),
+        }
+    }
+
+    /// [`next_text`](Self::next_text), from the answer's [draft](Self::draft).
+    pub fn add_draft(&mut self, answer: &Answer, mut text: String) -> String {
+        if let Some(stored) = answer.better_stored() {
+            return self.add_stored(stored);
+        }
+        match (self.style.format, self.written.0 == 0) {
+            (AnswerFormat::Csv, true) => text.insert_str(0, &csv_line(self.columns.iter().cloned())),
+            (format, false) if !format.has_records() => text.insert(0, '\n'),
+            _ => {}
+        }
+        self.tally.add(answer);
+        self.count_written(text.as_bytes());
+        text
+    }
+
+    /// An answer's fields as JSON Lines has them, whatever the output's format. It is not counted.
+    pub fn record(&self, answer: &Answer) -> serde_json::Value {
+        fields::json_value(answer, &self.style)
+    }
+
+    /// An answer in the `text` format, whatever the output's. It is not counted.
+    pub fn describe(&self, answer: &Answer) -> String {
+        text::block(answer, &self.style)
+    }
+
+    /// Why an answer's search stopped short, and what it proved.
+    pub fn shortfall(&self, answer: &Answer) -> Option<String> {
+        self.style.shortfall(&answer.outcome)
     }
 }

@@ -2,11 +2,14 @@
 
 use std::{ops::Range, sync::LazyLock};
 
+use itertools::Itertools;
 use regex_lite::Regex;
 use taquin_core::{
     Board, Error, MovesOf, Result,
     batch::Task,
+    ensure, invalid,
     judge::{Body, Solution, Steps},
+    words,
 };
 
 use super::{
@@ -24,11 +27,9 @@ static MARKER: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// What `text` claims of a task.
-pub(super) fn read(text: &str, task: &Task, moves_of: MovesOf) -> Result<Body> {
+pub fn read(text: &str, task: &Task, moves_of: MovesOf) -> Result<Body> {
     let text = text.rsplit("</think>").next().unwrap_or(text).trim();
-    if text.starts_with("<think>") {
-        return Err(Error::invalid("this reply ends before its answer"));
-    }
+    ensure!(!text.starts_with("<think>"), "this reply ends before its answer");
     if text.is_empty() {
         return Ok(Body::Nothing);
     }
@@ -134,7 +135,7 @@ impl<'a> Answer<'a> {
         match &last.steps {
             _ if body.is_right(self.task) => Ok(body),
             _ if is_cut_short || !is_one_solution => {
-                Err(Error::invalid("it is unclear which moves are the solution; put them on one line after `Answer:`"))
+                Err(invalid!("it is unclear which moves are the solution; put them on one line after `Answer:`"))
             }
             Steps::Tiles(tiles) if all.len() == 1 && self.may_be_no_tile(tiles) => Err(self.unreadable()),
             _ => Ok(body),
@@ -156,7 +157,7 @@ impl<'a> Answer<'a> {
             Said::Length(length) => Some(*length),
             _ => None,
         });
-        lengths.next().filter(|&first| lengths.all(|other| other == first))
+        lengths.all_equal_value().ok()
     }
 
     /// The longest run of moves within a sentence or a remark, from this line on.
@@ -165,8 +166,7 @@ impl<'a> Answer<'a> {
         let is_moves = |word: &str| is_direction(word) || ["->", "then"].contains(&word);
         let runs = self.lines[from..].iter().filter(|(line, _)| !line.starts_with('#')).flat_map(|(line, _)| {
             let line = without_decoration(line).replace(':', " / ");
-            let words: Vec<&str> = line.split_whitespace().collect();
-            words.split(|word| !is_moves(word)).map(|run| run.join(" ")).collect::<Vec<_>>()
+            line.split_whitespace().collect_vec().split(|word| !is_moves(word)).map(|run| run.join(" ")).collect_vec()
         });
         runs.filter_map(|run| moves::solution(&run, self.moves_of).ok()).max_by_key(|solution| solution.steps.count())
     }
@@ -178,8 +178,8 @@ impl<'a> Answer<'a> {
             return None;
         }
         let parser = BoardParser::new(Some(start.shape()), !start.is_whole_set());
-        let mut boards: Vec<Board> =
-            parser.apply(BoardReader::new(self.text.as_bytes())).flatten().map(|record| record.board).collect();
+        let mut boards =
+            parser.apply(BoardReader::new(self.text.as_bytes())).flatten().map(|record| record.board).collect_vec();
         boards.dedup();
         let shows_start = boards.first()? == start;
         let boards = boards.split_off(usize::from(shows_start));
@@ -198,8 +198,7 @@ impl<'a> Answer<'a> {
         match moves::solution(self.text, self.moves_of) {
             Err(cause) if resembles_moves(self.text) => cause,
             _ => {
-                let shown: String = self.text.chars().take(40).collect();
-                Error::invalid(format!("`{}` is neither moves nor the word `unsolvable`", shown.escape_debug()))
+                invalid!("`{}` is neither moves nor the word `unsolvable`", words::excerpt(self.text))
             }
         }
     }

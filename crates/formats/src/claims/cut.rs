@@ -3,7 +3,7 @@
 //! Records and reports have their own structure. In other text, an answer runs from its key to the next. Without keys
 //! it is a line, or a paragraph where empty lines part them.
 
-use std::sync::LazyLock;
+use std::{mem, sync::LazyLock};
 
 use regex_lite::Regex;
 use taquin_core::{MovesOf, Result};
@@ -18,8 +18,7 @@ use super::{
 use crate::BoardParser;
 
 /// One answer, before it is read.
-#[derive(Clone, Default)]
-pub(super) struct Piece {
+pub struct Piece {
     pub span: Span,
     /// The number or the name of its board, where the file gives one.
     pub key: Option<Box<str>>,
@@ -27,7 +26,13 @@ pub(super) struct Piece {
     pub board: Option<u64>,
 }
 
-pub(super) enum Container {
+impl Piece {
+    pub fn without_key(span: Span) -> Piece {
+        Piece { span, key: None, board: None }
+    }
+}
+
+pub enum Container {
     Records(Records),
     Report,
     /// Text in which each answer starts with its key.
@@ -35,7 +40,7 @@ pub(super) enum Container {
     Plain,
 }
 
-pub(super) struct Cut {
+pub struct Cut {
     pub container: Container,
     pub pieces: Vec<Piece>,
     /// A line that may answer a board of its own, though it has no key.
@@ -74,12 +79,12 @@ fn key_of<'a>(line: &'a str, roster: &Roster) -> Option<Key<'a>> {
 }
 
 /// An answer's text without the key that it starts with.
-pub(super) fn without_key(text: &str, roster: &Roster) -> String {
+pub fn without_key(text: &str, roster: &Roster) -> String {
     let (first, others) = text.split_once('\n').unwrap_or((text, ""));
     format!("{}\n{others}", key_of(first.trim(), roster).map_or(first, |key| key.rest))
 }
 
-pub(super) fn cut(source: &mut Source, roster: &Roster, moves_of: MovesOf) -> Result<Cut> {
+pub fn cut(source: &mut Source, roster: &Roster, moves_of: MovesOf) -> Result<Cut> {
     let mut style = None;
     let mut structure = None;
     for (span, line) in source.lines()? {
@@ -107,8 +112,7 @@ pub(super) fn cut(source: &mut Source, roster: &Roster, moves_of: MovesOf) -> Re
 
 fn whole_file(source: &mut Source) -> Result<Vec<Piece>> {
     let last = source.lines()?.filter(|(_, line)| !line.is_empty()).last();
-    let span = last.map(|(last, _)| Span { line: 1, bytes: 0..last.bytes.end });
-    Ok(span.into_iter().map(|span| Piece { span, ..Piece::default() }).collect())
+    Ok(Vec::from_iter(last.map(|(last, _)| Piece::without_key(Span { line: 1, bytes: 0..last.bytes.end }))))
 }
 
 fn by_keys(source: &mut Source, style: &str, roster: &Roster, moves_of: MovesOf) -> Result<Cut> {
@@ -127,8 +131,8 @@ fn by_keys(source: &mut Source, style: &str, roster: &Roster, moves_of: MovesOf)
         }
         if pieces.is_empty() && (said.has_directions() || matches!(said, Said::Unsolvable)) {
             // This line is an answer with no key, which has no board and so puts the others in doubt.
-            pieces.push(Piece { span: span.clone(), ..Piece::default() });
-        } else if said.is_answer() && !said.is_one_move() && !std::mem::take(&mut awaits_answer) {
+            pieces.push(Piece::without_key(span.clone()));
+        } else if said.is_answer() && !said.is_one_move() && !mem::take(&mut awaits_answer) {
             stray_line.get_or_insert(span.line);
         }
         if let Some(piece) = pieces.last_mut() {
@@ -167,7 +171,7 @@ fn by_paragraphs_or_lines(source: &mut Source, moves_of: MovesOf) -> Result<Vec<
         [_] => without_titles(&lines),
         several => several,
     };
-    Ok(answers.iter().map(|(span, _)| Piece { span: span.clone(), ..Piece::default() }).collect())
+    Ok(answers.iter().map(|(span, _)| Piece::without_key(span.clone())).collect())
 }
 
 /// Whatever reads as no answer is a title at the top and the bottom, and an answer in between.

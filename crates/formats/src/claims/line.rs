@@ -10,7 +10,7 @@ use taquin_core::{
 
 use super::moves;
 
-pub(super) enum Said {
+pub enum Said {
     Moves(Solution),
     Unsolvable,
     /// The search ended with no answer.
@@ -21,7 +21,7 @@ pub(super) enum Said {
     Prose,
 }
 
-pub(super) fn pattern(text: &str) -> Regex {
+pub fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the patterns are constant")
 }
 
@@ -98,7 +98,7 @@ impl Said {
     }
 }
 
-pub(super) fn without_decoration(line: &str) -> String {
+pub fn without_decoration(line: &str) -> String {
     let line = line.trim().replace("\\uparrow", "↑").replace("\\downarrow", "↓").replace("\\leftarrow", "←");
     let line = line.replace("\\rightarrow", "→");
     LABEL.replace(&MARKUP.replace_all(&line, ""), "").trim().to_owned()

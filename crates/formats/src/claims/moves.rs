@@ -1,13 +1,14 @@
 //! One solution as text: letters, words, arrows, the numbers of the tiles, or tiles with their directions.
 
+use itertools::Itertools;
 use taquin_core::{
-    Board, Error, Goal, MOST_MOVES, Move, MovesOf, Remedy, Result, Shape,
+    Board, Error, Goal, MOST_MOVES, Move, MovesOf, Remedy, Result, Shape, bail, ensure, invalid,
     judge::{Solution, Steps},
 };
 
 /// Words that say nothing in `Move tile 7 to the left`.
 const FILLERS: [&str; 10] = ["move", "slide", "swap", "tile", "blank", "step", "to", "the", "then", "and"];
-pub(super) const DIRECTIONS: [&str; 4] = ["up", "down", "left", "right"];
+pub const DIRECTIONS: [&str; 4] = ["up", "down", "left", "right"];
 
 /// The text without its fillers. It fails on a word such as `Lulu`, whose letters are moves only by chance.
 fn without_fillers(text: &str) -> Result<String> {
@@ -21,7 +22,7 @@ fn without_fillers(text: &str) -> Result<String> {
         } else if has_one_case || DIRECTIONS.iter().any(|direction| lower.starts_with(direction)) {
             bare += piece;
         } else {
-            return Err(Error::invalid(format!("`{word}` is not a move")));
+            bail!("`{word}` is not a move");
         }
     }
     Ok(bare)
@@ -51,14 +52,14 @@ fn tiles_and_letters(text: &str) -> Option<Vec<(u64, Move)>> {
 
 /// Reads a solution. Where the text can mean several things, the likeliest comes first, and the judge takes the one
 /// that fits the board.
-pub(super) fn solution(text: &str, moves_of: MovesOf) -> Result<Solution> {
+pub fn solution(text: &str, moves_of: MovesOf) -> Result<Solution> {
     let is_numbered_dash = text.trim().strip_suffix(" -").is_some_and(|number| number.parse::<u64>().is_ok());
     if ["0", "-", "[]"].contains(&text.trim()) || is_numbered_dash {
         return Ok(Steps::Tiles(Vec::new()).into());
     }
     let bare = without_fillers(text)?;
     let letters = |text: &str| match moves_of.parse(text)? {
-        moves if moves.is_empty() => Err(Error::invalid("there are no moves")),
+        moves if moves.is_empty() => Err(invalid!("there are no moves")),
         moves => Ok(Steps::Letters(moves, moves_of)),
     };
     let mut readings = Vec::new();
@@ -88,7 +89,7 @@ pub(super) fn solution(text: &str, moves_of: MovesOf) -> Result<Solution> {
 }
 
 /// Whether text that cannot be read is meant as moves, since most of it is.
-pub(super) fn resembles_moves(text: &str) -> bool {
+pub fn resembles_moves(text: &str) -> bool {
     let text = DIRECTIONS.iter().fold(text.to_lowercase(), |text, word| text.replace(word, "uuuu"));
     let letters = text.chars().filter(|mark| mark.is_alphabetic());
     let moves = letters.clone().filter(|&mark| "udlr".contains(mark)).count();
@@ -98,15 +99,11 @@ pub(super) fn resembles_moves(text: &str) -> bool {
 /// The one board that a solution takes to the goal.
 #[doc(hidden)]
 pub fn scramble_of(text: &str, goal: &Goal, shape: Shape, moves_of: MovesOf) -> Result<Board> {
-    if !goal.is_whole() {
-        return Err(Error::invalid(format!("many boards meet the goal {goal}, so a solution needs its board")));
-    }
+    ensure!(goal.is_whole(), "many boards meet the goal {goal}, so a solution needs its board");
     let goal = goal.board(shape)?;
     let start = |steps: &Steps| match steps {
         Steps::Letters(moves, _) => goal.after(&Move::undoing(moves)).ok(),
-        Steps::Named(named) => {
-            goal.after(&named.iter().rev().map(|(_, step)| step.opposite()).collect::<Vec<_>>()).ok()
-        }
+        Steps::Named(named) => goal.after(&named.iter().rev().map(|(_, step)| step.opposite()).collect_vec()).ok(),
         Steps::Tiles(tiles) => tiles
             .iter()
             .rev()
@@ -119,6 +116,6 @@ pub fn scramble_of(text: &str, goal: &Goal, shape: Shape, moves_of: MovesOf) -> 
         Some(_) => Remedy::ReadMovesOf { tile: other_way == MovesOf::Tile },
         None => Remedy::GiveSize,
     };
-    let misfit = Error::invalid(format!("these moves cannot end at the goal of a {shape} board"));
+    let misfit = invalid!("these moves cannot end at the goal of a {shape} board");
     start_under(moves_of)?.ok_or(misfit.with_remedy(remedy))
 }

@@ -2,15 +2,17 @@
 
 use std::{collections::BTreeMap, fmt, io::Read, sync::Arc};
 
+use derive_more::Debug;
 use taquin_core::{
     Error, MovesOf, Result,
     batch::{Job, Task},
+    invalid,
     judge::{Body, Claim},
 };
 
 use super::{
     answer,
-    cut::{Container, Piece, cut, without_key},
+    cut::{Container, Cut, Piece, cut, without_key},
     report,
     source::Source,
     ties::{Roster, Ties},
@@ -21,6 +23,8 @@ use crate::Encoding;
 ///
 /// The text may hold JSON Lines or CSV as `solve` writes them, a report, the boards after each move, or moves as
 /// letters, words or the numbers of the tiles. A claim that cannot be read is still given, and is judged invalid.
+#[derive(Debug)]
+#[debug("ClaimReader({name:?})")]
 pub struct ClaimReader {
     name: String,
     /// The answers, or what kept the file from being cut into them.
@@ -42,10 +46,8 @@ impl ClaimReader {
     /// Reads all of `input`, which is called `name` in messages and answers the boards of the `roster`.
     pub fn new(input: impl Read, encoding: Encoding, name: &str, moves_of: MovesOf, roster: &Arc<Roster>) -> Self {
         let file = Source::new(input, encoding).and_then(|mut source| {
-            let cut = cut(&mut source, roster, moves_of)?;
-            let ties = roster.tie(cut.pieces, matches!(cut.container, Container::Report));
-            let container = cut.container;
-            let stray_line = cut.stray_line;
+            let Cut { container, pieces, stray_line } = cut(&mut source, roster, moves_of)?;
+            let ties = roster.tie(pieces, matches!(container, Container::Report));
             Ok(Answers { source, container, ties, stray_line, roster: roster.clone(), moves_of, has_lost_step: false })
         });
         ClaimReader { name: name.into(), file }
@@ -63,7 +65,7 @@ impl ClaimReader {
     /// The first answer that has no board.
     pub fn leftover(&self) -> Option<Claim> {
         let piece = self.file.as_ref().ok()?.ties.leftover.as_ref()?;
-        let body = Err(Error::invalid("this solution has no board"));
+        let body = Err(invalid!("this solution has no board"));
         Some(Claim { place: format!("{}:{}", self.name, piece.span.line), body })
     }
 
@@ -79,20 +81,18 @@ impl Answers {
         let Some(piece) = self.ties.answers.remove(&index) else {
             let stray = self.stray_line.map(|line| format!("line {line} may be its answer, and has no number"));
             let doubt = self.ties.doubt.clone().or(stray)?;
-            return Some((None, Err(Error::invalid(format!("no answer is tied to this board, since {doubt}")))));
+            return Some((None, Err(invalid!("no answer is tied to this board, since {doubt}"))));
         };
-        let (line, body) = match self.read(&piece, task) {
+        let (line, mut body) = match self.read(&piece, task) {
             Ok(body) => (piece.span.line, Ok(body)),
             Err((below, fault)) => (piece.span.line + below, Err(fault)),
         };
         let is_right = !self.has_lost_step && body.as_ref().is_ok_and(|body| body.is_right(task));
-        match &self.ties.doubt {
-            Some(doubt) if !is_right => {
-                self.has_lost_step = self.ties.is_by_place;
-                Some((Some(line), Err(Error::invalid(format!("this answer is not judged, since {doubt}")))))
-            }
-            _ => Some((Some(line), body)),
+        if let Some(doubt) = self.ties.doubt.as_ref().filter(|_| !is_right) {
+            self.has_lost_step = self.ties.is_by_place;
+            body = Err(invalid!("this answer is not judged, since {doubt}"));
         }
+        Some((Some(line), body))
     }
 
     fn read(&mut self, piece: &Piece, task: &Task) -> Result<Body, (u64, Error)> {
@@ -104,12 +104,6 @@ impl Answers {
             Container::Plain => answer::read(&text, task, self.moves_of),
         };
         body.map_err(|fault| (0, fault))
-    }
-}
-
-impl fmt::Debug for ClaimReader {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ClaimReader").field("name", &self.name).finish_non_exhaustive()
     }
 }
 
@@ -133,11 +127,7 @@ pub fn with_claims(jobs: impl Iterator<Item = Job>, mut readers: Vec<ClaimReader
 
 /// Reads the claims about these jobs as a [`ClaimReader`] does, and gives them by a job's index.
 pub fn read_claims(text: &str, source: &str, moves_of: MovesOf, jobs: &[Job]) -> BTreeMap<u64, Claim> {
-    let mut roster = Roster::default();
-    for job in jobs.iter() {
-        roster.add(job);
-    }
-    let mut reader = ClaimReader::new(text.as_bytes(), Encoding::default(), source, moves_of, &roster.into());
+    let mut reader = ClaimReader::new(text.as_bytes(), Encoding::default(), source, moves_of, &Roster::of(jobs).into());
     let mut claims: BTreeMap<u64, Claim> =
         jobs.iter().filter_map(|job| Some((job.index, reader.claim_for(job)?))).collect();
     claims.extend(reader.leftover().map(|claim| (jobs.last().map_or(0, |job| job.index) + 1, claim)));

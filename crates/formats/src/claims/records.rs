@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use taquin_core::{
-    Error, MovesOf, Result,
+    Error, MovesOf, Result, bail,
     batch::Task,
     judge::{Body, Solution},
 };
@@ -14,7 +14,7 @@ use crate::{BoardParser, stored_record::RecordFormat};
 const MOVES: [&str; 5] = ["solution", "answer", "path", "actions", "moves"];
 const KEY: [&str; 5] = ["index", "id", "no", "number", "name"];
 
-pub(super) struct Records {
+pub struct Records {
     format: RecordFormat,
     first_line: u64,
 }
@@ -48,12 +48,12 @@ impl Records {
             match pieces.last_mut() {
                 Some(piece) if is_in_quotes => piece.span.bytes.end = span.bytes.end,
                 _ if line.trim_matches([',', ';']).is_empty() || line.starts_with("# ") => continue,
-                _ => pieces.push(Piece { span, ..Piece::default() }),
+                _ => pieces.push(Piece::without_key(span)),
             }
             is_in_quotes ^= self.format.is_csv() && line.matches('"').count() % 2 == 1;
         }
         if let Some(last) = pieces.last().filter(|_| is_in_quotes) {
-            return Err(Error::invalid(format!("a quote on line {} is never closed", last.span.line)));
+            bail!("a quote on line {} is never closed", last.span.line);
         }
         for piece in &mut pieces {
             let record = source.text(&piece.span).and_then(|text| self.format.parse(&text)).unwrap_or_default();
@@ -78,14 +78,14 @@ impl Records {
             Some(Value::String(text)) => answer::read(text, task, moves_of)?,
             Some(list) => answer::read(&list.to_string(), task, moves_of)?,
             None if status.is_empty() && MOVES.iter().all(|name| !record.has(name)) => {
-                return Err(Error::invalid("this record has no `moves`"));
+                bail!("this record has no `moves`");
             }
             None => Body::Nothing,
         };
         Ok(match body {
             Body::Nothing if status == "unsolvable" => Body::Unsolvable,
             Body::Nothing if !task.problem.is_solvable() => {
-                return Err(Error::invalid("this record has no moves, and does not say `unsolvable`"));
+                bail!("this record has no moves, and does not say `unsolvable`");
             }
             Body::Solution(solution) => Body::Solution(Solution {
                 stated_length: stated_length.or(solution.stated_length),

@@ -5,7 +5,7 @@ use std::{
     ops::Range,
 };
 
-use taquin_core::{Error, ErrorKind, Result};
+use taquin_core::{Error, ErrorKind, Result, ensure};
 use tempfile::SpooledTempFile;
 
 use crate::Encoding;
@@ -18,14 +18,14 @@ const BYTES_IN_MEMORY: usize = 8 << 20;
 
 /// Some whole lines of the source.
 #[derive(Clone, Default)]
-pub(super) struct Span {
+pub struct Span {
     /// The number of the first line, from 1.
     pub line: u64,
     pub bytes: Range<u64>,
 }
 
 /// The text as UTF-8, with `\n` at the end of every line.
-pub(super) struct Source(SpooledTempFile);
+pub struct Source(SpooledTempFile);
 
 impl Source {
     pub fn new(input: impl Read, encoding: Encoding) -> Result<Source> {
@@ -34,12 +34,11 @@ impl Source {
         let (mut line, mut bytes) = (String::new(), 0);
         while (&mut input).take(MAX_ANSWER_BYTES).read_line(&mut line).map_err(unreadable)? > 0 {
             bytes += line.len() as u64;
-            if line.contains('\0') {
-                return Err(Error::invalid("this is not text, or is not in the encoding in use"));
-            }
-            if line.len() as u64 >= MAX_ANSWER_BYTES || bytes > MAX_FILE_BYTES {
-                return Err(Error::invalid("this is past the limit of 8 MiB for a line, or of 4 GiB for a file"));
-            }
+            ensure!(!line.contains('\0'), "this is not text, or is not in the encoding in use");
+            ensure!(
+                (line.len() as u64) < MAX_ANSWER_BYTES && bytes <= MAX_FILE_BYTES,
+                "this is past the limit of 8 MiB for a line, or of 4 GiB for a file"
+            );
             writeln!(copy, "{}", line.trim_end_matches(['\r', '\n']).replace('\r', "\n")).map_err(unreadable)?;
             line.clear();
         }
@@ -59,9 +58,7 @@ impl Source {
 
     pub fn text(&mut self, span: &Span) -> Result<String> {
         let length = span.bytes.end - span.bytes.start;
-        if length > MAX_ANSWER_BYTES {
-            return Err(Error::invalid("this answer is past the limit of 8 MiB"));
-        }
+        ensure!(length <= MAX_ANSWER_BYTES, "this answer is past the limit of 8 MiB");
         self.0.seek(SeekFrom::Start(span.bytes.start)).map_err(unreadable)?;
         io::read_to_string((&mut self.0).take(length)).map_err(unreadable)
     }

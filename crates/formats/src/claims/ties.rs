@@ -3,6 +3,7 @@
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    iter,
 };
 
 use taquin_core::{batch::Job, words};
@@ -18,13 +19,13 @@ pub struct Roster {
     names: HashMap<String, Option<u64>>,
 }
 
-pub(super) fn fingerprint(tiles: &[u8]) -> u64 {
+pub fn fingerprint(tiles: &[u8]) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(tiles)
 }
 
 /// Which answer is for which board.
 #[derive(Default)]
-pub(super) struct Ties {
+pub struct Ties {
     /// By a job's index.
     pub answers: BTreeMap<u64, Piece>,
     /// The first answer that has no board.
@@ -35,6 +36,15 @@ pub(super) struct Ties {
 }
 
 impl Roster {
+    /// The roster of these jobs.
+    pub fn of(jobs: &[Job]) -> Roster {
+        let mut roster = Roster::default();
+        for job in jobs {
+            roster.add(job);
+        }
+        roster
+    }
+
     /// Takes account of the next job.
     pub fn add(&mut self, job: &Job) {
         self.boards.insert(job.index, job.task.as_ref().ok().map(|task| fingerprint(task.board().tiles())));
@@ -70,7 +80,7 @@ impl Roster {
                 let boards = words::count(self.count(), "board");
                 ties.doubt = Some(format!("the file has {answers} for {boards}; number them, as in `3: RRD`"));
             }
-            self.boards.keys().copied().map(Some).chain(std::iter::repeat(None)).take(pieces.len()).collect()
+            self.boards.keys().copied().map(Some).collect()
         } else {
             let by_name = self.by_name(&pieces);
             let by_number = self.by_number(&pieces);
@@ -80,9 +90,10 @@ impl Roster {
             }
             if named >= numbered && (numbered == 0 || !are_keys_places) { by_name } else { by_number }
         };
-        for (piece, index) in pieces.into_iter().zip(indices) {
+        let mut indices = indices.into_iter();
+        for piece in pieces {
             let line = piece.span.line;
-            match index {
+            match indices.next().flatten() {
                 Some(index) if ties.answers.contains_key(&index) => {
                     ties.doubt.get_or_insert_with(|| format!("line {line} answers board {index} a second time"));
                     ties.leftover.get_or_insert(piece);

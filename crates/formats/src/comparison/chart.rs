@@ -3,8 +3,9 @@
 use std::{f64::consts::TAU, io, ops::Range};
 
 use plotters::prelude::*;
+use taquin_core::words;
 
-pub(super) const SIZE: (u32, u32) = (540, 360);
+pub const SIZE: (u32, u32) = (540, 360);
 /// Okabe and Ito's colours, which stay apart for colour-blind readers.
 const COLOURS: [RGBColor; 7] = [
     RGBColor(0, 114, 178),
@@ -25,7 +26,7 @@ const MARKS_ON_A_LINE: usize = 8;
 
 /// The colour and the mark of the legend's entry with this number.
 #[derive(Clone, Copy)]
-pub(super) struct Look(pub usize);
+pub struct Look(pub usize);
 
 impl Look {
     fn colour(self) -> RGBColor {
@@ -52,14 +53,14 @@ impl Look {
     }
 }
 
-pub(super) struct Series {
+pub struct Series {
     pub look: Look,
     pub is_line: bool,
     pub points: Vec<(f64, f64)>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Axis {
+pub enum Axis {
     Linear(&'static str),
     Log(&'static str),
 }
@@ -89,13 +90,13 @@ impl Axis {
         let value = if let Axis::Log(_) = self { 10_f64.powf(place) } else { place };
         let units = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k"), (1.0, ""), (1e-3, "m"), (1e-6, "µ")];
         let is_unit = |&(unit, _): &(f64, &str)| value >= unit * 0.999 && !(0.099..1.0).contains(&value);
-let (unit, suffix) = units.into_iter().find(is_unit).unwrap_or((1.0, ""));
-        format!("{}{suffix}", taquin_core::words::decimal(value / unit))
+        let (unit, suffix) = units.into_iter().find(is_unit).unwrap_or((1.0, ""));
+        format!("{}{suffix}", words::decimal(value / unit))
     }
 }
 
 /// Some series must have a point.
-pub(super) fn draw([across, up]: [Axis; 2], series: &[Series]) -> Result<String, DrawingAreaErrorKind<io::Error>> {
+pub fn draw([across, up]: [Axis; 2], series: &[Series]) -> Result<String, DrawingAreaErrorKind<io::Error>> {
     let points = || series.iter().flat_map(|series| &series.points);
     let (x_range, x_ticks) = across.span(points().map(|point| across.place(point.0)));
     let (y_range, y_ticks) = up.span(points().map(|point| up.place(point.1)));

@@ -1,5 +1,8 @@
 //! A comparison's statistics and forecasts, rounded and set out in rows.
 
+use std::iter;
+
+use itertools::{Itertools, chain};
 use taquin_core::{Technique, words};
 use taquin_study::{Comparison, Effort, Listing, Point, Ratio, Summary};
 
@@ -22,7 +25,7 @@ fn ratio_text(ratio: Ratio, is_baseline: bool) -> String {
 }
 
 /// The summary's columns after the first: the name by which each is chosen, and its head.
-pub(super) const COLUMNS: [(&str, &str); 16] = [
+pub const COLUMNS: [(&str, &str); 16] = [
     ("solved", "solved"),
     ("h", "mean h"),
     ("cost", "mean cost"),
@@ -54,15 +57,15 @@ fn optional_field_behind(column: &str) -> &str {
 fn differences(entrant: &Listing, baseline: &Listing) -> Option<String> {
     let [own, usual] = [entrant.techniques.as_ref()?, baseline.techniques.as_ref()?];
     let only_in = |word: &str, one: &[Technique], other: &[Technique]| {
-        let names: Vec<&str> = one.iter().filter(|it| !other.contains(it)).map(|it| it.name()).collect();
-        (!names.is_empty()).then(|| format!("{word} {}", names.join(", ")))
+        let names = one.iter().filter(|it| !other.contains(it)).map(|it| it.name()).join(", ");
+        (!names.is_empty()).then(|| format!("{word} {names}"))
     };
-    let parts = Vec::from_iter(only_in("without", usual, own).into_iter().chain(only_in("with", own, usual)));
-    (!parts.is_empty()).then(|| format!(" Unlike the baseline, {} runs {}.", entrant.label, parts.join(" and ")))
+    let parts = chain(only_in("without", usual, own), only_in("with", own, usual)).join(" and ");
+    (!parts.is_empty()).then(|| format!(" Unlike the baseline, {} runs {parts}.", entrant.label))
 }
 
 /// `chosen` has places in [`COLUMNS`]. Without it there are all that have something to show.
-pub(super) fn summary(comparison: &Comparison, chosen: Option<&[usize]>) -> Table {
+pub fn summary(comparison: &Comparison, chosen: Option<&[usize]>) -> Table {
     let common = comparison.common().count();
     let boards = comparison.boards_in_all;
     let or_dash = |text: Option<String>| text.unwrap_or("-".into());
@@ -100,21 +103,21 @@ pub(super) fn summary(comparison: &Comparison, chosen: Option<&[usize]>) -> Tabl
         }
         row
     };
-    let rows: Vec<Vec<String>> = comparison.entrants.iter().zip(comparison.summaries()).enumerate().map(row).collect();
+    let rows = comparison.entrants.iter().zip(comparison.summaries()).enumerate().map(row).collect_vec();
     let has_searches = comparison.runs().any(|run| run.is_searched);
     let is_usual =
         |&at: &usize| rows.iter().any(|row| row[at + 1] != "-") && (has_searches || COLUMNS[at].0 != "solved");
-    let usual: Vec<usize> = (0..COLUMNS.len()).filter(is_usual).collect();
+    let usual = (0..COLUMNS.len()).filter(is_usual).collect_vec();
     let shown = chosen.unwrap_or(&usual);
     let done = comparison.optima.len();
-    let mut caption = match done < boards {
-        true => format!(
+    let mut caption = String::new();
+    if done < boards {
+        caption = format!(
             "This comparison was interrupted after {} of {}. ",
             words::grouped(done as u64),
             words::count(boards, "board")
-        ),
-        false => String::new(),
-    };
+        );
+    }
     caption += &match has_searches {
         true => format!(
             "Costs, nodes and search time are over the {} of {} that every entrant finished, and mean h is over all. A \
@@ -126,20 +129,19 @@ pub(super) fn summary(comparison: &Comparison, chosen: Option<&[usize]>) -> Tabl
         false => format!("Mean h is over {}, none of which was searched.", words::count(done, "board")),
     };
     caption.extend(comparison.entrants.iter().filter_map(|entrant| differences(entrant, &comparison.entrants[0])));
-    let cells =
-        |row: &Vec<String>| std::iter::once(&row[0]).chain(shown.iter().map(|&at| &row[at + 1])).cloned().collect();
-    let heads = std::iter::once("heuristic").chain(shown.iter().map(|&at| COLUMNS[at].1)).map(String::from).collect();
+    let cells = |row: &Vec<String>| chain([&row[0]], shown.iter().map(|&at| &row[at + 1])).cloned().collect();
+    let heads = chain(["heuristic"], shown.iter().map(|&at| COLUMNS[at].1)).map(String::from).collect();
     Table { heads, rows: rows.iter().map(cells).collect(), caption }
 }
 
-pub(super) fn forecasts(comparison: &Comparison) -> impl Iterator<Item = Table> {
+pub fn forecasts(comparison: &Comparison) -> impl Iterator<Item = Table> {
     comparison.entrants.iter().filter(|entrant| !entrant.forecast.is_empty()).map(|entrant| {
         let row = |point: &Point| {
             let measured = point.measured.map(|(mean, margin, starts)| {
                 let ratio = if mean > 0.0 { rounded(point.predicted / mean) } else { "-".into() };
                 [format!("{} ({} to {})", rounded(mean), rounded((mean - margin).max(0.0)), rounded(mean + margin)), ratio, words::grouped(starts as u64)]
             });
-            [point.bound.to_string(), rounded(point.predicted)].into_iter().chain(measured.unwrap_or(["-"; 3].map(String::from))).collect()
+            chain([point.bound.to_string(), rounded(point.predicted)], measured.unwrap_or(["-"; 3].map(String::from))).collect()
         };
         let warning = " Warning: this heuristic may be inconsistent, and then the formula is too high.";
         Table {

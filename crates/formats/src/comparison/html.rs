@@ -1,5 +1,6 @@
 //! The report: one page that needs no other file.
 
+use itertools::Itertools;
 use taquin_core::Result;
 use taquin_study::Comparison;
 
@@ -33,10 +34,7 @@ fn escaped(text: &str) -> String {
 
 fn table(table: &Table) -> String {
     let row = |tag: &str, cells: &[String]| {
-        format!(
-            "<tr>{}</tr>\n",
-            cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", escaped(cell))).collect::<String>()
-        )
+        format!("<tr>{}</tr>\n", cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", escaped(cell))).join(""))
     };
     let body: String = table.rows.iter().map(|cells| row("td", cells)).collect();
     format!(
@@ -47,7 +45,7 @@ fn table(table: &Table) -> String {
 }
 
 /// A plot as a file of its own, with a line below it for each entrant.
-pub(super) fn with_legend(comparison: &Comparison, plot: &str) -> String {
+pub fn with_legend(comparison: &Comparison, plot: &str) -> String {
     const LINE: u32 = 20;
     let (width, mut height) = SIZE;
     let mut legend = String::new();
@@ -80,7 +78,7 @@ fn partitions(comparison: &Comparison) -> String {
 }
 
 /// The first table is the summary, and the rest are forecasts.
-pub(super) fn page(
+pub fn page(
     comparison: &Comparison,
     tables: &[Table],
     plots: Vec<plots::Plot>,
@@ -99,8 +97,8 @@ pub(super) fn page(
          <title>Searches compared</title>\n<style>\n{STYLE}\n</style>\n<h1>Searches compared</h1>\n{}\
          <section>\n<p class=\"legend\">{}</p>\n<div class=\"plots\">\n{}</div>\n</section>\n{partitions}{}{forecasts}<footer>{}</footer>\n</html>\n",
         table(&tables[0]),
-        legend.collect::<String>(),
-        figures.collect::<String>(),
+        String::from_iter(legend),
+        String::from_iter(figures),
         if forecasts.is_empty() { "" } else { "<h2>Forecasts</h2>\n" },
         provenance.lines().map(|line| escaped(&line)).join("<br>\n"),
     ))

@@ -7,7 +7,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use taquin_core::{Error, Limit, Result, write_atomically};
+use itertools::Itertools;
+use taquin_core::{Error, Limit, OrCannot, Result, bail, ensure, invalid, write_atomically};
 use taquin_study::{Entrant, Row, SavedRun};
 
 use crate::beside;
@@ -28,8 +29,7 @@ pub struct ComparisonJournal {
 impl ComparisonJournal {
     /// A checkpoint beside an output, which holds no search yet. It is bound to what the entrants are.
     pub fn new(output: &Path, entrants: &[Entrant]) -> ComparisonJournal {
-        let identities: Vec<String> = entrants.iter().map(Entrant::identity).collect();
-        let head = format!("{MAGIC} 2 {}\n", identities.join("; ").escape_debug());
+        let head = format!("{MAGIC} 2 {}\n", entrants.iter().map(Entrant::identity).join("; ").escape_debug());
         ComparisonJournal { path: beside(output, "checkpoint"), head, file: None, saved_rows: BTreeSet::new() }
     }
 
@@ -43,18 +43,17 @@ impl ComparisonJournal {
         entrants: &[Entrant],
         arguments: &str,
     ) -> Result<BTreeMap<usize, SavedRun>> {
-        let text = match fs::read_to_string(&self.path) {
-            Ok(text) => text,
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(Error::io("read", &self.path, &cause)),
-            Err(_) if fs::metadata(output).is_ok_and(|file| file.len() > 0) => {
-                let cause = "holds finished work, and has no checkpoint to go on from; nothing was changed";
-                return Err(Error::invalid(format!("{} {cause}", output.display())));
-            }
-            Err(_) => return Ok(BTreeMap::new()),
-        };
-        let refusal = |cause: &str| {
-            Error::invalid(format!("{} {cause}; nothing was changed. Delete it to start afresh", self.path.display()))
-        };
+        if !self.path.exists() {
+            ensure!(
+                !output.metadata().is_ok_and(|file| file.len() > 0),
+                "{} holds finished work, and has no checkpoint to go on from; nothing was changed",
+                output.display()
+            );
+            return Ok(BTreeMap::new());
+        }
+        let text = fs::read_to_string(&self.path).or_cannot("read", &self.path)?;
+        let refusal =
+            |cause: &str| invalid!("{} {cause}; nothing was changed. Delete it to start afresh", self.path.display());
         let (head, lines) = text.split_once('\n').ok_or_else(|| refusal("is damaged"))?;
         let have_same_tables = have_same_tables(head, entrants, arguments)
             .ok_or_else(|| refusal("is a checkpoint for other entrants or options"))?;
@@ -75,8 +74,7 @@ impl ComparisonJournal {
 
     fn start(&mut self, text: &str) -> Result<()> {
         write_atomically(&self.path, text.as_bytes())?;
-        let file = File::options().append(true).open(&self.path);
-        self.file = Some(file.map_err(|cause| Error::io("write", &self.path, &cause))?);
+        self.file = Some(File::options().append(true).open(&self.path).or_cannot("write", &self.path)?);
         Ok(())
     }
 
@@ -91,7 +89,7 @@ impl ComparisonJournal {
         }
         let line = format!("{} {} {}\n", row.number, outcome.limit().map_or("-", Limit::name), outcome.checkpoint());
         match &mut self.file {
-            Some(file) => file.write_all(line.as_bytes()).map_err(|cause| Error::io("write", &self.path, &cause)),
+            Some(file) => file.write_all(line.as_bytes()).or_cannot("write", &self.path),
             None => self.start(&format!("{}{line}", self.head)),
         }
     }
@@ -103,7 +101,7 @@ impl ComparisonJournal {
     pub fn complete(self) -> Result<()> {
         let Some(file) = self.file else { return Ok(()) };
         drop(file);
-        fs::remove_file(&self.path).map_err(|cause| Error::io("remove", &self.path, &cause))
+        fs::remove_file(&self.path).or_cannot("remove", &self.path)
     }
 }
 
@@ -113,7 +111,7 @@ fn have_same_tables(head: &str, entrants: &[Entrant], arguments: &str) -> Option
     if head == format!("{MAGIC} 1 {}", arguments.escape_debug()) {
         return Some(entrants.iter().map(|entrant| !entrant.solver.heuristic().has_tile_counts()).collect());
     }
-    let stored: Vec<&str> = head.strip_prefix(MAGIC)?.strip_prefix(" 2 ")?.split("; ").collect();
+    let stored = head.strip_prefix(MAGIC)?.strip_prefix(" 2 ")?.split("; ").collect_vec();
     let has_same_tables = |(entrant, stored): (&Entrant, &&str)| {
         let tables = stored.strip_prefix(&format!("{} ", entrant.solver.identity().escape_debug()))?;
         Some(tables == entrant.checksums().join(" "))
@@ -122,7 +120,6 @@ fn have_same_tables(head: &str, entrants: &[Entrant], arguments: &str) -> Option
 }
 
 fn saved_run(line: &str) -> Option<(usize, SavedRun)> {
-    let [row, limit, checkpoint] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { return None };
-    let limit = Limit::ALL.iter().copied().find(|it| it.name() == limit);
-    Some((row.parse().ok()?, SavedRun { checkpoint: checkpoint.parse().ok()?, limit }))
+    let (row, limit, checkpoint) = line.splitn(3, ' ').collect_tuple()?;
+    Some((row.parse().ok()?, SavedRun { checkpoint: checkpoint.parse().ok()?, limit: limit.parse().ok() }))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use taquin_core::{Error, ErrorKind, Result};
 use taquin_study::{Comparison, Effort};
 
@@ -15,7 +16,7 @@ use super::chart::{
 const MOST_CLOUDS: usize = 2;
 const NODES: Axis = Log("nodes generated (geometric mean)");
 
-pub(super) struct Plot {
+pub struct Plot {
     /// For its file.
     pub name: &'static str,
     pub title: &'static str,
@@ -27,7 +28,7 @@ type Point = (f64, f64);
 type Planned = (&'static str, &'static str, [Axis; 2], Vec<Series>);
 
 /// The legend's entries, each with its entrants: one, or all the weights of a sweep.
-pub(super) fn legend(comparison: &Comparison) -> Vec<(&str, Vec<usize>)> {
+pub fn legend(comparison: &Comparison) -> Vec<(&str, Vec<usize>)> {
     let mut entries: Vec<(&str, Vec<usize>)> = Vec::new();
     for (at, entrant) in comparison.entrants.iter().enumerate() {
         let swept = entrant.place_in_sweep().map(|(name, _)| name);
@@ -40,7 +41,7 @@ pub(super) fn legend(comparison: &Comparison) -> Vec<(&str, Vec<usize>)> {
 }
 
 /// Each plot that has something to show.
-pub(super) fn all(comparison: &Comparison) -> Result<Vec<Plot>> {
+pub fn all(comparison: &Comparison) -> Result<Vec<Plot>> {
     let mut planned = of_summaries(comparison);
     // The entrants of a sweep share a look, so only a line through them can tell them apart.
     if legend(comparison).len() == comparison.entrants.len() {
@@ -56,14 +57,14 @@ pub(super) fn all(comparison: &Comparison) -> Result<Vec<Plot>> {
 
 /// The plots that have a point for each entrant.
 fn of_summaries(comparison: &Comparison) -> Vec<Planned> {
-    let efforts: Vec<Option<Effort>> = comparison.summaries().into_iter().map(|summary| summary.effort).collect();
+    let efforts = comparison.summaries().into_iter().map(|summary| summary.effort).collect_vec();
     let series = |point: &dyn Fn(usize, &Effort) -> Option<Point>| {
         let line = |(entry, (_, entrants)): (usize, (&str, Vec<usize>))| Series {
             look: Look(entry),
             is_line: entrants.len() > 1,
             points: entrants.into_iter().filter_map(|at| point(at, efforts[at].as_ref()?)).collect(),
         };
-        legend(comparison).into_iter().enumerate().map(line).collect::<Vec<_>>()
+        legend(comparison).into_iter().enumerate().map(line).collect_vec()
     };
     let weight = |at: usize| comparison.entrants[at].place_in_sweep().map(|(_, weight)| weight);
     let bytes = |at: usize| Some(comparison.entrants[at].table_bytes as f64).filter(|&bytes| bytes > 0.0);
@@ -99,7 +100,7 @@ fn of_summaries(comparison: &Comparison) -> Vec<Planned> {
 }
 
 /// A line through the geometric means of the points that `group` puts together.
-fn trend(points: Vec<(f64, f64)>, group: fn(f64) -> i64) -> Vec<(f64, f64)> {
+fn trend(points: Vec<Point>, group: fn(f64) -> i64) -> Vec<Point> {
     let mut groups: BTreeMap<i64, (f64, f64, f64)> = BTreeMap::new();
     for (x, y) in points {
         let sums = groups.entry(group(x)).or_default();
@@ -109,8 +110,8 @@ fn trend(points: Vec<(f64, f64)>, group: fn(f64) -> i64) -> Vec<(f64, f64)> {
 }
 
 /// For each value that occurs, how many are at most that.
-fn cumulative(values: impl Iterator<Item = f64>) -> Vec<(f64, f64)> {
-    let mut values: Vec<f64> = values.collect();
+fn cumulative(values: impl Iterator<Item = f64>) -> Vec<Point> {
+    let mut values = values.collect_vec();
     values.sort_by(f64::total_cmp);
     let at_most = |run: &[f64]| (run[0], values.partition_point(|&value| value <= run[0]) as f64);
     values.chunk_by(f64::eq).map(at_most).collect()

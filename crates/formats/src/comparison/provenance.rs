@@ -1,5 +1,8 @@
 //! What a reader needs in order to repeat a comparison.
 
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
 use serde_json::Value;
 use taquin_core::{processor_name, words};
 use taquin_study::Entrant;
@@ -7,12 +10,12 @@ use taquin_study::Entrant;
 use crate::spreadsheet::csv_field;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Provenance {
+pub struct Provenance {
     pub version: String,
     pub seed: u64,
     pub options: String,
     pub cpu: String,
-    tables: Vec<String>,
+    tables: BTreeSet<String>,
 }
 
 impl Provenance {
@@ -28,11 +31,9 @@ impl Provenance {
                 true => format!("'{}'", word.replace('\'', "'\\''")),
                 false => word,
             };
-        let options: Vec<String> = options.iter().map(|word| quoted(words::on_one_line(word))).collect();
-        let mut tables: Vec<String> = entrants.iter().flat_map(Entrant::checksums).collect();
-        tables.sort();
-        tables.dedup();
-        Provenance { version: env!("CARGO_PKG_VERSION").into(), seed, options: options.join(" "), cpu, tables }
+        let options = options.iter().map(|word| quoted(words::on_one_line(word))).join(" ");
+        let tables = entrants.iter().flat_map(Entrant::checksums).collect();
+        Provenance { version: env!("CARGO_PKG_VERSION").into(), seed, options, cpu, tables }
     }
 
     /// Takes on what a stored row says of its run.
@@ -46,8 +47,6 @@ impl Provenance {
         }
         self.seed = text("seed").parse().unwrap_or(self.seed);
         self.tables.extend(text("tables").split_whitespace().map(String::from));
-        self.tables.sort();
-        self.tables.dedup();
     }
 
     pub fn lines(&self) -> [String; 3] {
@@ -56,7 +55,7 @@ impl Provenance {
             format!("options: {}", self.options),
             format!(
                 "tables and checksums: {}",
-                if self.tables.is_empty() { "none".into() } else { self.tables.join(" ") }
+                if self.tables.is_empty() { "none".into() } else { self.tables.iter().join(" ") }
             ),
         ]
     }

@@ -1,6 +1,9 @@
 //! The forms in which a comparison can be written.
 
-use taquin_core::{Error, Result};
+use std::iter;
+
+use itertools::chain;
+use taquin_core::{Error, Result, ensure, invalid};
 use taquin_study::{Comparison, Entrant, Row};
 
 use super::{
@@ -10,6 +13,9 @@ use super::{
     table::{self, Table, TableStyle},
 };
 use crate::spreadsheet::{csv_field, csv_line};
+
+#[cfg(feature = "plots")]
+use super::{html, plots};
 
 /// Writes a [`Comparison`], always with what a reader needs to repeat it: the version, the seed, the options, the
 /// processor and the tables' checksums.
@@ -42,9 +48,7 @@ impl ComparisonReport {
     /// If one is not among the [`column_names`](Self::column_names).
     pub fn columns(self, names: &[String]) -> Result<Self> {
         let place = |name: &String| {
-            Self::column_names()
-                .position(|it| it == name)
-                .ok_or_else(|| Error::invalid(format!("there is no column `{name}`")))
+            Self::column_names().position(|it| it == name).ok_or_else(|| invalid!("there is no column `{name}`"))
         };
         Ok(Self { columns: Some(names.iter().map(place).collect::<Result<_>>()?), ..self })
     }
@@ -54,16 +58,15 @@ impl ComparisonReport {
     /// # Errors
     /// If it has anything but letters, digits and `:-_.`.
     pub fn label(self, label: &str) -> Result<Self> {
-        match label.chars().all(|mark| mark.is_ascii_alphanumeric() || ":-_.".contains(mark)) {
-            true => Ok(Self { label: label.into(), ..self }),
-            false => Err(Error::invalid("a label may have letters, digits and :-_. only")),
-        }
+        ensure!(
+            label.chars().all(|mark| mark.is_ascii_alphanumeric() || ":-_.".contains(mark)),
+            "a label may have letters, digits and :-_. only"
+        );
+        Ok(Self { label: label.into(), ..self })
     }
 
     fn all_tables(&self, comparison: &Comparison) -> Vec<Table> {
-        std::iter::once(figures::summary(comparison, self.columns.as_deref()))
-            .chain(figures::forecasts(comparison))
-            .collect()
+        chain([figures::summary(comparison, self.columns.as_deref())], figures::forecasts(comparison)).collect()
     }
 
     #[doc(hidden)]
@@ -96,7 +99,7 @@ impl ComparisonReport {
     /// If a plot cannot be drawn.
     #[cfg(feature = "plots")]
     pub fn html(&self, comparison: &Comparison) -> Result<String> {
-        super::html::page(comparison, &self.all_tables(comparison), super::plots::all(comparison)?, &self.provenance)
+        html::page(comparison, &self.all_tables(comparison), plots::all(comparison)?, &self.provenance)
     }
 
     /// Each plot as an SVG file with its own legend, and that file's name. It needs the `plots` feature.
@@ -105,8 +108,7 @@ impl ComparisonReport {
     /// If a plot cannot be drawn.
     #[cfg(feature = "plots")]
     pub fn plot_files(&self, comparison: &Comparison) -> Result<Vec<(String, String)>> {
-        let file =
-            |plot: super::plots::Plot| (format!("{}.svg", plot.name), super::html::with_legend(comparison, &plot.svg));
-        Ok(super::plots::all(comparison)?.into_iter().map(file).collect())
+        let file = |plot: plots::Plot| (format!("{}.svg", plot.name), html::with_legend(comparison, &plot.svg));
+        Ok(plots::all(comparison)?.into_iter().map(file).collect())
     }
 }

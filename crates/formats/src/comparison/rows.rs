@@ -1,7 +1,8 @@
 //! The fields of a row, of which there is one for each board and heuristic.
 
+use itertools::Itertools;
 use serde_json::{Value, json};
-use taquin_core::{Limit, Outcome};
+use taquin_core::{Board, Limit, Outcome, batch::Task};
 use taquin_study::Row;
 
 use super::provenance::Provenance;
@@ -12,18 +13,18 @@ fn before_last_iteration(outcome: &Outcome) -> u64 {
     outcome.iterations().iter().filter(|it| it.bound < outcome.bounds_in_units().0).map(|it| it.generated).sum()
 }
 
-pub(super) fn fields(row: &Row, provenance: &Provenance) -> Value {
-    let job = &row.job;
-    let entrant = row.entrant;
+pub fn fields(row: &Row, provenance: &Provenance) -> Value {
+    let Row { job, entrant, .. } = row;
     let run = row.run.as_ref();
     let task = job.task.as_ref().ok();
+    let board = task.map(Task::board);
     let outcome = run.and_then(|run| run.outcome.as_ref());
     let iterations = outcome.map_or(&[][..], Outcome::iterations);
     let forecast = entrant.forecast.as_ref().zip(task).map(|(forecast, task)| {
         iterations
             .iter()
             .map(|it| forecast.predictor.generated(task.board().blank(), it.bound as u32).round())
-            .collect::<Vec<_>>()
+            .collect_vec()
     });
     let without_search = if task.is_none() {
         "invalid"
@@ -35,9 +36,9 @@ pub(super) fn fields(row: &Row, provenance: &Provenance) -> Value {
     json!({
         "index": job.index,
         "name": job.name,
-        "rows": task.map(|task| task.board().shape().rows()),
-        "cols": task.map(|task| task.board().shape().cols()),
-        "board": task.map(|task| task.board().tiles()),
+        "rows": board.map(|board| board.shape().rows()),
+        "cols": board.map(|board| board.shape().cols()),
+        "board": board.map(Board::tiles),
         "goal": task.map(|task| json_goal(task.problem.goal())),
         "heuristic": entrant.label,
         "status": outcome.map_or(without_search, |outcome| outcome.status().name()),
@@ -47,8 +48,8 @@ pub(super) fn fields(row: &Row, provenance: &Provenance) -> Value {
         "generated": outcome.map(Outcome::generated),
         "expanded": outcome.map(Outcome::expanded),
         "generated_before_last": outcome.map(before_last_iteration),
-        "iteration_bounds": iterations.iter().map(|it| it.bound).collect::<Vec<_>>(),
-        "iteration_generated": iterations.iter().map(|it| it.generated).collect::<Vec<_>>(),
+        "iteration_bounds": iterations.iter().map(|it| it.bound).collect_vec(),
+        "iteration_generated": iterations.iter().map(|it| it.generated).collect_vec(),
         "iteration_predicted": forecast,
         "seconds": outcome.map(|outcome| outcome.elapsed().as_micros() as f64 / 1e6),
         "version": provenance.version,

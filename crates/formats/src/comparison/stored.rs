@@ -4,9 +4,11 @@ use std::{
     collections::HashMap,
     hash::Hash,
     io::{BufRead, BufReader, Read},
+    iter,
 };
 
-use taquin_core::{Error, Result, words};
+use itertools::Itertools;
+use taquin_core::{At, Error, Result, bail, ensure, invalid, words};
 use taquin_study::{Comparison, Figures, Listing};
 
 use super::{ComparisonReport, provenance::Provenance};
@@ -23,7 +25,7 @@ fn rows(input: impl Read) -> impl Iterator<Item = (u64, Result<StoredRecord>)> {
         format = RecordFormat::csv(&format.read(&mut input).unwrap_or_default().0, b',');
         next_line += 1;
     }
-    std::iter::from_fn(move || {
+    iter::from_fn(move || {
         loop {
             let (line, text) = match format.read(&mut input) {
                 Ok((text, _)) if text.is_empty() => return None,
@@ -40,12 +42,10 @@ fn rows(input: impl Read) -> impl Iterator<Item = (u64, Result<StoredRecord>)> {
 
 fn whole_row(format: &RecordFormat, text: &str) -> Result<StoredRecord> {
     let row = format.parse(text)?;
-    match format {
-        RecordFormat::Csv { titles, .. } if !titles.iter().all(|title| row.has(title)) => {
-            Err(Error::invalid("this row has fewer columns than the header"))
-        }
-        _ => Ok(row),
+    if let RecordFormat::Csv { titles, .. } = format {
+        ensure!(titles.iter().all(|title| row.has(title)), "this row has fewer columns than the header");
     }
+    Ok(row)
 }
 
 /// The fields that only some columns and plots need.
@@ -58,7 +58,7 @@ fn figures(row: &StoredRecord) -> Result<Option<Figures>> {
         return Ok(None);
     }
     let number = |name: &str| match row.number(name).filter(|number| number.is_finite()) {
-        None if !row.text(name).is_empty() => Err(Error::invalid(format!("`{name}` is no number"))),
+        None if !row.text(name).is_empty() => Err(invalid!("`{name}` is no number")),
         number => Ok(number),
     };
     let mut figures = Figures::default();
@@ -68,7 +68,7 @@ fn figures(row: &StoredRecord) -> Result<Option<Figures>> {
     if figures.is_searched
         && (number("generated")?.is_none() || cost.is_none() && status != "limit" && !status.is_empty())
     {
-        return Err(Error::invalid("a search's row needs `generated`, and a `cost` or a `length`"));
+        bail!("a search's row needs `generated`, and a `cost` or a `length`");
     }
     // With a status but no `stopped_by`, a weighted search that ended cannot be told from one that was cut short.
     let is_finished = row.text("stopped_by").is_empty() && (row.has("stopped_by") || !row.has("status"));
@@ -104,14 +104,12 @@ fn count<K: Hash + Eq>(counts: &mut HashMap<K, usize>, key: K) -> usize {
 fn add_boards(comparison: &mut Comparison, entries: &[Entry]) -> Result<()> {
     let is_common = |field: &usize| entries.iter().all(|entry| entry.board[*field].is_some());
     let fields: Vec<usize> = if is_common(&1) { 1..BOARD_FIELDS.len() } else { 0..1 }.filter(is_common).collect();
-    if fields.is_empty() {
-        return Err(Error::invalid("all rows need a `board`, or else all need an `index`"));
-    }
+    ensure!(!fields.is_empty(), "all rows need a `board`, or else all need an `index`");
     let mut repeats = HashMap::new();
     let mut places = HashMap::new();
     let mut boards = Vec::new();
     for entry in entries {
-        let board: Vec<_> = fields.iter().map(|&field| &entry.board[field]).collect();
+        let board = fields.iter().map(|&field| &entry.board[field]).collect_vec();
         // An input may hold one board twice.
         let repeat = count(&mut repeats, (entry.entrant, board.clone()));
         let place = *places.entry((board, repeat)).or_insert_with(|| {
@@ -127,11 +125,8 @@ fn add_boards(comparison: &mut Comparison, entries: &[Entry]) -> Result<()> {
         }
     }
     comparison.boards_in_all = comparison.optima.len();
-    if comparison.optima.is_empty() {
-        Err(Error::invalid("no solvable board has a row for every entrant"))
-    } else {
-        Ok(())
-    }
+    ensure!(!comparison.optima.is_empty(), "no solvable board has a row for every entrant");
+    Ok(())
 }
 
 impl ComparisonReport {
@@ -145,15 +140,13 @@ impl ComparisonReport {
         let mut provenance = Provenance::default();
         let mut entrants = HashMap::new();
         let mut entries = Vec::new();
-        let names = inputs.iter().map(|(_, name)| name.as_str()).collect::<Vec<_>>().join(", ");
+        let names = inputs.iter().map(|(_, name)| name.as_str()).join(", ");
         for (input, name) in inputs {
             let mut repeats = HashMap::new();
             for (line, row) in rows(input) {
-                let fault = |cause: Error| cause.at(format!("{name}:{line}"));
-                let row = row.map_err(fault)?;
-                if !row.has("heuristic") {
-                    return Err(fault(Error::invalid("this is no row of a comparison, since it has no `heuristic`")));
-                }
+                let place = format!("{name}:{line}");
+                let row = row.at(&place)?;
+                ensure!(row.has("heuristic"), "{place}: this is no row of a comparison, since it has no `heuristic`");
                 let label = words::on_one_line(&row.text("heuristic"));
                 let board = BOARD_FIELDS.map(|field| row.has(field).then(|| row.text(field)));
                 // One comparison may have two entrants with one label.
@@ -169,11 +162,11 @@ impl ComparisonReport {
                     }
                 }
                 provenance.add_row(&row.0);
-                let figures = figures(&row).map_err(fault)?;
+                let figures = figures(&row).at(place)?;
                 entries.push(Entry { entrant, board, figures, claimed_length: row.number("claimed_length") });
             }
         }
-        add_boards(&mut comparison, &entries).map_err(|cause| cause.at(names))?;
+        add_boards(&mut comparison, &entries).at(names)?;
         Ok((comparison, ComparisonReport::with(provenance)))
     }
 }

@@ -1,9 +1,15 @@
 //! Tables for the terminal, Markdown and LaTeX. The first column is text, and the rest are figures.
 
+use std::iter;
+
+use itertools::Itertools;
+use strum::{IntoStaticStr, VariantArray};
+use taquin_core::named_choices;
+
 use super::provenance::Provenance;
 
 /// A form for the tables of a comparison.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum TableStyle {
@@ -16,13 +22,13 @@ pub enum TableStyle {
     Latex,
 }
 
-pub(super) struct Table {
+pub struct Table {
     pub heads: Vec<String>,
     pub rows: Vec<Vec<String>>,
     pub caption: String,
 }
 
-taquin_core::named_choices!(TableStyle);
+named_choices!(TableStyle);
 
 impl TableStyle {
     fn escaped(self, text: &str) -> String {
@@ -40,21 +46,21 @@ impl TableStyle {
 
 impl Table {
     fn render(&self, style: TableStyle, label: &str) -> String {
-        let lines = std::iter::once(&self.heads).chain(&self.rows);
+        let lines = iter::once(&self.heads).chain(&self.rows);
         let cells: Vec<Vec<String>> = lines.map(|line| line.iter().map(|cell| style.escaped(cell)).collect()).collect();
-        let widths: Vec<usize> = (0..self.heads.len())
+        let widths = (0..self.heads.len())
             .map(|col| cells.iter().map(|line| line[col].chars().count()).max().unwrap_or(0))
-            .collect();
+            .collect_vec();
         let [start, gap, end] = match style {
             TableStyle::Text => ["", "  ", "\n"],
             TableStyle::Markdown => ["| ", " | ", " |\n"],
             TableStyle::Latex => ["", " & ", " \\\\\n"],
         };
         let line = |cells: &Vec<String>| {
-            let padded = cells.iter().zip(&widths).enumerate().map(|(col, (cell, &width))| {
+            let mut padded = cells.iter().zip(&widths).enumerate().map(|(col, (cell, &width))| {
                 if col == 0 { format!("{cell:<width$}") } else { format!("{cell:>width$}") }
             });
-            format!("{start}{}{end}", padded.collect::<Vec<_>>().join(gap))
+            format!("{start}{}{end}", padded.join(gap))
         };
         let (head, body): (String, String) = (line(&cells[0]), cells[1..].iter().map(line).collect());
         let caption = style.escaped(&self.caption);
@@ -70,7 +76,7 @@ impl Table {
     }
 }
 
-pub(super) fn document(tables: &[Table], provenance: &Provenance, style: TableStyle, label: &str) -> String {
+pub fn document(tables: &[Table], provenance: &Provenance, style: TableStyle, label: &str) -> String {
     let footer = provenance.lines().map(|line| match style {
         TableStyle::Text => format!("{line}\n"),
         TableStyle::Markdown => format!("- {}\n", style.escaped(&line)),

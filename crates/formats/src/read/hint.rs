@@ -1,10 +1,12 @@
 //! Notices boards that are unsolvable as they were read, and would be solvable if read in another way.
 
-use std::sync::Arc;
+use std::{mem, sync::Arc};
 
+use itertools::{Itertools, chain};
 use taquin_core::{
     Board, Cost, Error, Goal, Problem, Remedy, Wording,
     batch::{Job, Task},
+    invalid,
 };
 
 use super::{
@@ -12,41 +14,23 @@ use super::{
     record::{ReadError, Record},
 };
 
-/// Another way to read a file.
-#[derive(Clone, Debug)]
-enum Alternative {
-    Goal(Goal),
-    ByColumns,
-}
-
-impl Alternative {
-    fn suits(&self, task: &Task) -> bool {
-        let board = task.board();
-        let cost = task.problem.cost();
-        let problem = match self {
-            Alternative::Goal(goal) => Problem::new(board, goal, cost),
-            Alternative::ByColumns => {
-                task.problem.restarted_at(&board.rearranged(from_columns(board.shape(), board.tiles())))
-            }
-        };
-        problem.is_ok_and(|problem| problem.is_solvable())
-    }
-
-    fn remedy(&self) -> Remedy {
-        match self {
-            Alternative::Goal(goal) => Remedy::UseGoal(goal.to_string()),
-            Alternative::ByColumns => Remedy::UseLayout(LineLayout::Columns.name()),
-        }
-    }
+/// Whether the task would be solvable after a remedy that names another goal, or else the layout by columns.
+fn is_mended_by(task: &Task, remedy: &Remedy) -> bool {
+    let board = task.board();
+    let problem = match remedy {
+        Remedy::UseGoal(name) => Problem::new(board, &Goal::named(name).unwrap_or_default(), task.problem.cost()),
+        _ => task.problem.restarted_at(&board.rearranged(from_columns(board.shape(), board.tiles()))),
+    };
+    problem.is_ok_and(|problem| problem.is_solvable())
 }
 
 /// The error for a record whose title speaks of positions. Public files have that title over both layouts.
-pub(super) fn both_readings(record: &Record, default_goal: &Goal) -> ReadError {
+pub fn both_readings(record: &Record, default_goal: &Goal) -> ReadError {
     let as_positions = |board: &Board| {
         let cells = board.tiles().len();
         let lowered = if record.blank == BlankSpelling::Largest { cells - 1 } else { 0 };
         let cell_of = |&tile: &u8| ((usize::from(tile) + lowered) % cells) as u8;
-        let cells = Board::new(board.shape(), board.tiles().iter().map(cell_of).collect::<Vec<_>>()).ok()?;
+        let cells = Board::new(board.shape(), board.tiles().iter().map(cell_of).collect_vec()).ok()?;
         Some(board.rearranged(cells.cells_by_tile()))
     };
     let is_solvable =
@@ -64,8 +48,8 @@ pub(super) fn both_readings(record: &Record, default_goal: &Goal) -> ReadError {
         (false, false) => "neither reading is",
     };
     let cause =
-        format!("under this title the values may be each cell's tile, or each tile's cell; {solvable} solvable");
-    ReadError::on_line(record.line, &Error::invalid(cause).with_remedy(Remedy::ChooseRowsOrPositions))
+        invalid!("under this title the values may be each cell's tile, or each tile's cell; {solvable} solvable");
+    ReadError::on_line(record.line, &cause.with_remedy(Remedy::ChooseRowsOrPositions))
 }
 
 /// Counts how a file's boards would fare if they counted their tiles from 0, with the highest value for the blank.
@@ -84,10 +68,9 @@ impl HighestAsBlank {
             return;
         }
         let board = task.board();
-        let cells = task.board().tiles().len();
+        let cells = board.tiles().len();
         let renumbered = board.tiles().iter().map(|&tile| ((usize::from(tile) + 1) % cells) as u8);
-        let problem =
-            Board::new(board.shape(), renumbered.collect::<Vec<_>>()).map(|it| task.problem.restarted_at(&it));
+        let problem = Board::new(board.shape(), renumbered.collect_vec()).map(|it| task.problem.restarted_at(&it));
         self.boards += 1;
         self.unsolvable += u64::from(!task.problem.is_solvable());
         self.unsolvable_under_it += u64::from(task.has_own_goal || !problem.flatten().is_ok_and(|it| it.is_solvable()));
@@ -109,7 +92,7 @@ pub struct ReadingHint {
     wording: Wording,
     source: Option<Arc<str>>,
     /// The readings that suit every board of the file so far.
-    suited: Vec<Alternative>,
+    suited: Vec<Remedy>,
     /// How many boards it has had, while none of them is solvable.
     unsolvable: Option<u64>,
     /// Its second board, while every second board is that one, as a goal that follows each start would be.
@@ -131,14 +114,17 @@ impl ReadingHint {
         if self.source.as_ref() != Some(&job.source) {
             hint = self.finish();
             self.source = Some(job.source.clone());
-            let all = [Alternative::Goal(Goal::BlankFirst), Alternative::Goal(Goal::Snail), Alternative::ByColumns];
-            self.suited = all.into_iter().filter(|_| !self.is_goal_chosen).collect();
+            self.suited = vec![
+                Remedy::UseGoal("blank-first".into()),
+                Remedy::UseGoal("snail".into()),
+                Remedy::UseLayout("columns"),
+            ];
             self.unsolvable = Some(0).filter(|_| !self.is_goal_chosen);
         }
         self.highest_as_blank.add(task);
         self.unsolvable =
             self.unsolvable.filter(|_| !task.has_own_goal && !task.problem.is_solvable()).map(|it| it + 1);
-        self.suited.retain(|alternative| self.unsolvable.is_some() && alternative.suits(task));
+        self.suited.retain(|remedy| self.unsolvable.is_some() && is_mended_by(task, remedy));
         match self.unsolvable {
             Some(2) => self.second = Some(task.board().clone()),
             Some(count) if count % 2 == 0 => drop(self.second.take_if(|second| second != task.board())),
@@ -154,24 +140,18 @@ impl ReadingHint {
 
     /// The hint for the last file, if it is due one.
     pub fn finish(&mut self) -> Option<String> {
-        let counted = std::mem::take(&mut self.highest_as_blank);
+        let counted = mem::take(&mut self.highest_as_blank);
         let blank = counted.is_likely().then_some(Remedy::UseBlank(counted.highest));
         // Two boards that cannot reach the goal can reach each other, so any even count of them would do as pairs.
         let is_even = self.unsolvable.take().is_some_and(|count| count % 2 == 0);
         let in_pairs = is_even && (self.second.take().is_some() || self.suited.is_empty());
-        let remedies = in_pairs
-            .then_some(Remedy::UsePairs)
-            .into_iter()
-            .chain(self.suited.drain(..).map(|it| it.remedy()))
-            .chain(blank);
-        let remedies: Vec<String> = remedies.map(|remedy| (self.wording)(&remedy)).collect();
+        let remedies = chain!(in_pairs.then_some(Remedy::UsePairs), self.suited.drain(..), blank);
+        let remedies = remedies.map(|remedy| (self.wording)(&remedy)).join(", or with ");
         let source = self.source.take().filter(|_| !remedies.is_empty())?;
-        let remedies = remedies.join(", or with ");
-        Some(if counted.unsolvable == counted.boards || !counted.is_likely() {
+        let HighestAsBlank { boards, unsolvable, .. } = counted;
+        Some(if unsolvable == boards || !counted.is_likely() {
             format!("no board in {source} can reach the goal as it was read; all could with {remedies}")
         } else {
-            let unsolvable = counted.unsolvable;
-            let boards = counted.boards;
             format!("{unsolvable} of the {boards} boards in {source} cannot reach the goal, and could with {remedies}")
         })
     }

@@ -3,8 +3,9 @@
 use std::{io::Read, sync::Arc};
 
 use taquin_core::{
-    Cost, Error, Goal, MovesOf, Remedy, Result,
+    At, Cost, Error, Goal, MovesOf, Remedy, Result,
     batch::{Job, Task, Tasks},
+    invalid,
 };
 
 use super::{reader::BoardReader, record::Record};
@@ -13,7 +14,8 @@ impl<R: Read> BoardReader<R> {
     /// A job for each record or error. `source` names the input in messages, and `goal` serves the boards that have
     /// none of their own. Without a `cost`, an answer that is read again keeps its metric, and other boards count moves.
     pub fn jobs(mut self, source: &str, goal: Goal, cost: Option<Cost>) -> impl Iterator<Item = Job> + use<R> {
-        let (source, mut tasks): (Arc<str>, _) = (source.into(), Tasks::default());
+        let source = Arc::<str>::from(source);
+        let mut tasks = Tasks::default();
         self.goal = goal.clone();
         (1..).map_while(move |index| {
             let (line, name, task) = match self.next()? {
@@ -25,8 +27,8 @@ impl<R: Read> BoardReader<R> {
             let mut job = Job::read_at(index, source.clone(), line, task);
             job.name = name;
             job.note = self.take_undecoded_line().map(|line| {
-                let cause = Error::invalid("some bytes are not text in the encoding in use");
-                cause.with_remedy(Remedy::GiveEncoding).at(format!("{source}:{line}"))
+                invalid!("{source}:{line}: some bytes are not text in the encoding in use")
+                    .with_remedy(Remedy::GiveEncoding)
             });
             job.dialect = (index == 1).then(|| self.dialect().to_string().into());
             Some(job)
@@ -36,14 +38,13 @@ impl<R: Read> BoardReader<R> {
 
 fn task(record: Record, goal: &Goal, cost: Option<&Cost>, moves_of: MovesOf, tasks: &mut Tasks) -> Result<Task> {
     let extras = record.extras.map(|extras| *extras).unwrap_or_default();
-    let own_cost =
-        extras.metric.map(|metric| metric.parse::<Cost>().map_err(|error| error.at("metric"))).transpose()?;
+    let own_cost = extras.metric.as_deref().map(str::parse).transpose().at("metric")?;
     let cost = cost.or(own_cost.as_ref()).unwrap_or(&Cost::SingleTile);
     // A length is in its record's own metric. Where none is stated, it is taken to be in the one in use.
     let states_metric = extras.moves_of.is_some() || own_cost.is_some();
     let is_comparable = !states_metric || own_cost.as_ref().unwrap_or(&Cost::SingleTile) == cost;
     let parse = |text: String| extras.moves_of.as_deref().map_or(Ok(moves_of), str::parse)?.parse(&text);
-    let known_solution = extras.known_solution.map(parse).transpose().map_err(|error| error.at("known_solution"))?;
+    let known_solution = extras.known_solution.map(parse).transpose().at("known_solution")?;
     let mut task = match (&record.goal, &own_cost) {
         (None, None) => tasks.next(record.board, goal, cost)?,
         (own_goal, _) => Task::new(&record.board, own_goal.as_ref().unwrap_or(goal), cost)?,

@@ -1,10 +1,12 @@
 //! Boards and goals from strings.
 
-use std::io::Read;
+use std::{io::Read, iter};
 
-use taquin_core::{Board, Error, Goal, Result, Shape};
+use itertools::Itertools;
+use taquin_core::{Board, Error, Goal, MovesOf, Result, Shape, bail, invalid};
 
 use super::{
+    Encoding, LineLayout,
     dialect::ReadingRules,
     reader::BoardReader,
     record::Item,
@@ -55,21 +57,6 @@ impl BoardParser {
         only_board(self.apply(BoardReader::new(text.as_bytes())))
     }
 
-    /// Parses a board that must take every value, so that none can pass for a number before it or a length after it.
-    #[doc(hidden)]
-    pub fn whole_board(self, text: &str) -> Result<Board> {
-        Ok(board_in_field(text, self.rules())?.board)
-    }
-
-    /// The board of these bytes, whose blank is 0 or the number of cells.
-    #[doc(hidden)]
-    pub fn board_of_tiles(self, shape: Shape, tiles: &[u8]) -> Result<Board> {
-        if let Some(size) = self.size.filter(|&size| size != shape) {
-            return Err(Error::invalid(format!("this board is {shape}, not {size}")));
-        }
-        Ok(self.rules().board(shape, &tiles.iter().map(|&tile| Value::Number(tile.into())).collect::<Vec<_>>())?.board)
-    }
-
     /// Parses a goal.
     ///
     /// # Errors
@@ -78,20 +65,33 @@ impl BoardParser {
         goal_in_field(text, self.rules())
     }
 
+    fn rules(self) -> ReadingRules {
+        ReadingRules { required: self.size, has_twins: self.has_twins, blank: self.blank, ..ReadingRules::default() }
+    }
+}
+
+#[doc(hidden)]
+impl BoardParser {
+    /// Parses a board that must take every value, so that none can pass for a number before it or a length after it.
+    pub fn whole_board(self, text: &str) -> Result<Board> {
+        Ok(board_in_field(text, self.rules())?.board)
+    }
+
+    /// The board of these bytes, whose blank is 0 or the number of cells.
+    pub fn board_of_tiles(self, shape: Shape, tiles: &[u8]) -> Result<Board> {
+        self.rules().check_shape("board", shape)?;
+        Ok(self.rules().board(shape, &tiles.iter().map(|&tile| Value::Number(tile.into())).collect_vec())?.board)
+    }
+
     /// Parses a file that holds one goal, which may have titles, comments and a size as any board in a file may.
-    #[doc(hidden)]
     pub fn goal_in_file(self, text: &str) -> Result<Goal> {
         let is_row = |line: &&str| !line.trim_start().starts_with('#') && !line.trim_end().ends_with(':');
-        let bare = text.lines().filter(is_row).collect::<Vec<_>>().join("\n");
+        let bare = text.lines().filter(is_row).join("\n");
         if bare.contains('?') || Goal::named(&bare).is_some() {
             return self.goal(&bare);
         }
         let mut boards = self.apply(BoardReader::new(text.as_bytes())).boards;
-        only_board(std::iter::from_fn(|| boards.next().map(|labelled| labelled.item))).map(Goal::Board)
-    }
-
-    fn rules(self) -> ReadingRules {
-        ReadingRules { required: self.size, has_twins: self.has_twins, blank: self.blank, ..ReadingRules::default() }
+        only_board(iter::from_fn(|| boards.next().map(|labelled| labelled.item))).map(Goal::Board)
     }
 }
 
@@ -99,7 +99,27 @@ fn only_board(mut items: impl Iterator<Item = Item>) -> Result<Board> {
     match (items.next(), items.next()) {
         (Some(Err(error)), _) | (_, Some(Err(error))) => Err(error.into_error()),
         (Some(Ok(record)), None) => Ok(record.board),
-        (Some(_), Some(_)) => Err(Error::invalid("there is more than one board")),
-        (None, _) => Err(Error::invalid("there is no board")),
+        (Some(_), Some(_)) => Err(invalid!("there is more than one board")),
+        (None, _) => Err(invalid!("there is no board")),
+    }
+}
+
+/// All that a front end's options say about how to read its inputs.
+#[doc(hidden)]
+pub struct ReaderOptions {
+    pub parser: BoardParser,
+    pub in_pairs: bool,
+    pub layouts: Vec<LineLayout>,
+    pub moves_of: MovesOf,
+}
+
+impl ReaderOptions {
+    pub fn reader<R: Read>(&self, input: R, encoding: Encoding) -> BoardReader<R> {
+        let reader = self.parser.apply(BoardReader::with_encoding(input, encoding)).moves_of(self.moves_of);
+        self.layouts
+            .iter()
+            .copied()
+            .fold(reader, BoardReader::layout)
+            .with_rules(|rules| rules.in_pairs = self.in_pairs)
     }
 }

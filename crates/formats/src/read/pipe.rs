@@ -9,7 +9,7 @@ use super::record::{Item, ReadError, line_of};
 
 /// The line and a digest of each record that has been given.
 #[derive(Default)]
-pub(super) struct EarlyRecords(Vec<(u64, u64)>);
+pub struct EarlyRecords(Vec<(u64, u64)>);
 
 fn digest(item: &Item) -> (u64, u64) {
     let mut hasher = DefaultHasher::new();

@@ -1,6 +1,6 @@
 //! The reader's front: its options, and its stages joined up.
 
-use std::io::Read;
+use std::{io::Read, iter};
 
 use taquin_core::{Goal, MovesOf, Shape};
 
@@ -122,7 +122,7 @@ impl<R: Read> BoardReader<R> {
         let start = input.take_start_if_it_paused()?;
         let mut again = BoardReader::new(&start[..]).with_rules(|rules| *rules = self.boards.source.rules.as_given());
         again.goal = self.goal.clone();
-        early.void(std::iter::from_fn(|| again.next_record()), is_all)
+        early.void(iter::from_fn(|| again.next_record()), is_all)
     }
 }
 

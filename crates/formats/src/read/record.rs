@@ -2,11 +2,12 @@
 
 use std::{borrow::Cow, fmt};
 
+use derive_more::Display;
 use taquin_core::{Board, Error, ErrorKind, Goal, Remedy};
 
 use super::dialect::{BlankSpelling, Custom, Label, Reading};
 
-pub(super) const LATE_GOAL: &str =
+pub const LATE_GOAL: &str =
     "this goal comes after boards that were read without it, so their answers are void; put it before them";
 
 /// A board, with whatever its file says about it.
@@ -34,7 +35,7 @@ pub struct Record {
 
 /// The fields that few records have, as they are written.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Extras {
+pub struct Extras {
     /// These two are those of an answer that is read again.
     pub moves_of: Option<String>,
     pub metric: Option<String>,
@@ -64,8 +65,9 @@ impl Record {
 }
 
 /// Input that is no board. Reading goes on after it, unless the input itself failed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Display, Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[display("line {line}: {}", self.clone().into_error())]
 pub struct ReadError {
     /// Where it starts, from 1.
     pub line: u64,
@@ -86,11 +88,9 @@ impl ReadError {
 
     pub(super) fn on_line(line: u64, error: &Error) -> ReadError {
         ReadError {
-            line,
-            name: None,
-            cause: error.message().into(),
             is_io: error.kind() == ErrorKind::Io,
             remedy: error.remedy().cloned(),
+            ..ReadError::new(line, error.message())
         }
     }
 
@@ -105,22 +105,16 @@ impl ReadError {
     }
 }
 
-impl fmt::Display for ReadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.clone().into_error())
-    }
-}
-
 impl std::error::Error for ReadError {}
 
-pub(super) type Item = Result<Record, ReadError>;
+pub type Item = Result<Record, ReadError>;
 
-pub(super) fn line_of(item: &Item) -> u64 {
+pub fn line_of(item: &Item) -> u64 {
     item.as_ref().map_or_else(|error| error.line, |record| record.line)
 }
 
 /// A board, good or bad, and the label that stood with it.
-pub(super) struct Labelled {
+pub struct Labelled {
     pub item: Item,
     pub label: Option<Label>,
     /// The goal that a title above it has named.

@@ -4,10 +4,10 @@ use taquin_core::{MovesOf, words};
 
 use super::tree::Shown;
 
-pub(super) const HEAD: &str = "digraph search {\n  graph [fontname=Helvetica, nodesep=0.15, ranksep=0.3];\n  node [shape=box, fontname=Courier];\n  edge [fontname=Helvetica];\n";
+pub const HEAD: &str = "digraph search {\n  graph [fontname=Helvetica, nodesep=0.15, ranksep=0.3];\n  node [shape=box, fontname=Courier];\n  edge [fontname=Helvetica];\n";
 
 /// The file's tree with this `number`, in a frame of its own.
-pub(super) fn cluster(number: u64, caption: &str, nodes: &[Shown], moves_of: MovesOf) -> String {
+pub fn cluster(number: u64, caption: &str, nodes: &[Shown], moves_of: MovesOf) -> String {
     let mut text = format!("  subgraph cluster_{number} {{\n    label=\"{caption}\"; color=gray;\n");
     for (place, &Shown { node, is_expanded, is_on_solution, is_goal }) in nodes.iter().enumerate() {
         let [g, h, f] = [node.g, node.h, node.f].map(words::decimal);

@@ -4,11 +4,12 @@ mod dot;
 mod table;
 mod tree;
 
-use std::{ops::ControlFlow, path::Path, sync::Arc};
+use std::{mem, ops::ControlFlow, path::Path, sync::Arc};
 
+use itertools::{Itertools, chain};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use taquin_core::{Error, Expansion, MovesOf, Remedy, Result, SolverBuilder, TraceEvent, words};
+use taquin_core::{Error, Expansion, MovesOf, Remedy, Result, SolverBuilder, TraceEvent, in_range, invalid, words};
 
 use self::tree::{Solution, Tree};
 use super::{
@@ -50,21 +51,22 @@ struct Writer {
     written: Result<()>,
 }
 
-/// One file of expansions.
+/// One file of expansions. The default has no file, and hears nothing.
 #[doc(hidden)]
-pub struct Trace(Arc<Mutex<Writer>>);
+#[derive(Default)]
+pub struct Trace(Option<Arc<Mutex<Writer>>>);
 
 impl Trace {
     /// A trace in the format that the extension of `path` names: `jsonl`, `csv`, `dot`, or else the table.
     /// The trace ends at a limit in megabytes.
-    pub fn new(path: &Path, moves_of: MovesOf, limit: Option<f64>, sink: TraceSink) -> Trace {
+    pub fn new(path: &Path, moves_of: MovesOf, limit: Option<f64>, sink: TraceSink) -> Result<Trace> {
         let (format, head) = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("jsonl") => (Format::Jsonl, String::new()),
             Some("csv") => (Format::Csv, csv_line(COLUMNS.map(String::from))),
             Some("dot" | "gv") => (Format::Dot, dot::HEAD.into()),
             _ => (Format::Table, String::new()),
         };
-        Trace(Arc::new(Mutex::new(Writer {
+        let writer = Writer {
             format,
             moves_of,
             rows: 0,
@@ -75,14 +77,15 @@ impl Trace {
             head,
             sink,
             bytes: 0,
-            megabytes_allowed: limit.unwrap_or(USUAL_MEGABYTES),
+            megabytes_allowed: in_range("the trace limit", limit, 0.0, 1e9)?.unwrap_or(USUAL_MEGABYTES),
             written: Ok(()),
-        })))
+        };
+        Ok(Trace(Some(Arc::new(writer.into()))))
     }
 
     /// Has the builder's searches write here. `note` is told if the limit is reached.
     pub fn attach(&self, builder: SolverBuilder, note: impl Fn(Error) + Send + Sync + 'static) -> SolverBuilder {
-        let writer = self.0.clone();
+        let Some(writer) = self.0.clone() else { return builder };
         builder.trace_until(move |event| {
             let writer = &mut *writer.lock();
             if writer.is_full() || writer.written.is_err() {
@@ -92,17 +95,18 @@ impl Trace {
             if writer.is_full() {
                 let limit = words::decimal(writer.megabytes_allowed);
                 let rows = words::count(writer.rows, "expansion");
-                let cause = format!("the trace ends at its limit of {limit} MB, after {rows}, and the search goes on");
-                note(Error::invalid(cause).with_remedy(Remedy::RaiseTraceLimit));
+                let cause = invalid!("the trace ends at its limit of {limit} MB, after {rows}, and the search goes on");
+                note(cause.with_remedy(Remedy::RaiseTraceLimit));
             }
             ControlFlow::Continue(())
         })
     }
 
     pub fn finish(&self) -> Result<()> {
-        let writer = &mut *self.0.lock();
+        let Some(mut writer) = self.0.as_deref().map(Mutex::lock) else { return Ok(()) };
         writer.draw(None);
-        writer.send(if writer.format == Format::Dot { "}\n" } else { "" }, true);
+        let end = if writer.format == Format::Dot { "}\n" } else { "" };
+        writer.send(end, true);
         writer.written.clone()
     }
 }
@@ -114,7 +118,7 @@ impl Writer {
 
     fn send(&mut self, text: &str, is_last: bool) {
         if self.written.is_ok() {
-            self.written = (self.sink)(&(std::mem::take(&mut self.head) + text), is_last);
+            self.written = (self.sink)(&(mem::take(&mut self.head) + text), is_last);
         }
     }
 
@@ -166,13 +170,13 @@ impl Writer {
 
     /// Writes the tree that has waited, if there is one.
     fn draw(&mut self, solution: Option<Solution>) {
-        let tree = std::mem::take(&mut self.tree);
+        let tree = mem::take(&mut self.tree);
         let nodes = tree.shown(solution.as_ref());
         if nodes.is_empty() {
             return;
         }
         let bound = tree.bound().map(|bound| format!("bound {}", words::decimal(bound)));
-        let caption = Vec::from_iter(bound.into_iter().chain(solution.map(|it| it.description))).join("; ");
+        let caption = chain(bound, solution.map(|it| it.description)).join("; ");
         let text = match self.format {
             Format::Dot => dot::cluster(self.trees_drawn, &caption, &nodes, self.moves_of),
             _ => table::table(self.trees_drawn, &caption, &nodes, self.moves_of),

@@ -8,7 +8,7 @@ const WIDTH: usize = 80;
 const OPEN: &str = "        open:";
 
 /// The file's table with this `number`.
-pub(super) fn table(number: u64, caption: &str, nodes: &[Shown], moves_of: MovesOf) -> String {
+pub fn table(number: u64, caption: &str, nodes: &[Shown], moves_of: MovesOf) -> String {
     let board_width = nodes[0].node.board.to_string().len();
     let line = |[mark, step, from, board, g, h, f]: [&str; 7]| {
         format!("{mark:1}{step:>5}  {from:<10} {board:<board_width$} {g:>4} {h:>4} {f:>4}\n")

@@ -8,7 +8,7 @@ use taquin_core::{Board, Expansion, Move, MovesOf, Problem};
 const BYTES_FOR_A_BOARD: usize = 40;
 const BYTES_FOR_A_NODE: usize = 90;
 
-pub(super) struct Solution {
+pub struct Solution {
     boards: HashSet<Board>,
     goal: Board,
     pub description: String,
@@ -30,9 +30,9 @@ impl Solution {
 
 /// Each node in the order in which it was heard of, and whether it was expanded then or only made.
 #[derive(Default)]
-pub(super) struct Tree(Vec<(Expansion, bool)>);
+pub struct Tree(Vec<(Expansion, bool)>);
 
-pub(super) struct Shown<'a> {
+pub struct Shown<'a> {
     pub node: &'a Expansion,
     /// If it is not, it was still on the frontier at the end, or past the bound.
     pub is_expanded: bool,

@@ -2,12 +2,14 @@
 
 use std::{
     collections::BTreeMap,
+    iter, mem, slice,
     sync::{Arc, atomic::AtomicBool},
 };
 
 use taquin_core::{
     Checkpoint, Error, ErrorKind, Limit, Outcome, Result,
     batch::{Job, Sink, Task},
+    invalid,
 };
 
 use super::{Entrant, Figures, Listing};
@@ -94,9 +96,16 @@ impl Comparison {
         Self::resume(entrants, jobs.into_iter(), solvable, solves.then_some(&BTreeMap::new()), sink)
     }
 
+    /// Every run of the boards that all entrants have been through.
+    pub fn runs(&self) -> impl Iterator<Item = &Figures> {
+        self.runs.iter()
+    }
+}
+
+#[doc(hidden)]
+impl Comparison {
     /// As [`run`](Self::run), for a stream of jobs of which so many are solvable. It takes the searches that are
     /// `saved`, by their rows' numbers, as they are. With `None`, it only estimates.
-    #[doc(hidden)]
     pub fn resume<'a, S: Sink<Row<'a>>>(
         entrants: &'a [Entrant],
         jobs: impl Iterator<Item = Job> + Send + 'static,
@@ -104,7 +113,7 @@ impl Comparison {
         saved: Option<&BTreeMap<usize, SavedRun>>,
         sink: &mut S,
     ) -> Result<Self, S::Error> {
-        let first = entrants.first().ok_or(Error::invalid("there is nothing to compare"))?;
+        let first = entrants.first().ok_or(invalid!("there is nothing to compare"))?;
         let count = entrants.len();
         let measure = |(number, job): (usize, Arc<Job>), unwanted: &AtomicBool| {
             let entrant = &entrants[number % count];
@@ -115,12 +124,11 @@ impl Comparison {
         let comparison =
             Comparison { entrants: entrants.iter().map(Listing::of).collect(), boards_in_all, ..Self::default() };
         let mut collector = Collector { sink, entrants, comparison, runs: Vec::new() };
-        let rows = jobs.flat_map(move |job| std::iter::repeat_n(Arc::new(job), count)).enumerate();
+        let rows = jobs.flat_map(move |job| iter::repeat_n(Arc::new(job), count)).enumerate();
         first.solver.in_order(rows, measure, &mut collector)?;
         Ok(collector.comparison)
     }
 
-    #[doc(hidden)]
     pub fn add_board(&mut self, runs: impl Iterator<Item = Figures>, stated_optimum: Option<f64>) {
         let first = self.runs.len();
         self.runs.extend(runs);
@@ -128,18 +136,11 @@ impl Comparison {
             .push(self.runs[first..].iter().find(|run| run.is_optimal).and_then(|run| run.cost).or(stated_optimum));
     }
 
-    /// Every run of the boards that all entrants have been through.
-    pub fn runs(&self) -> impl Iterator<Item = &Figures> {
-        self.runs.iter()
-    }
-
-    #[doc(hidden)]
     pub fn runs_of(&self, entrant: usize) -> impl Iterator<Item = &Figures> {
         self.runs.iter().skip(entrant).step_by(self.entrants.len())
     }
 
     /// The runs and any optimum of each board that every entrant finished.
-    #[doc(hidden)]
     pub fn common(&self) -> impl Iterator<Item = (&[Figures], Option<f64>)> + Clone {
         let boards = self.runs.chunks(self.entrants.len()).zip(self.optima.iter().copied());
         boards.filter(|(runs, _)| runs.iter().all(|run| run.cost.is_some()))
@@ -155,7 +156,7 @@ impl Entrant {
             search.restored(checkpoint, *limit)?.map_or_else(|| search.solve(), Ok)
         });
         let estimate = match &self.guide {
-            Some(guide) => guide(std::slice::from_ref(task.board()))?.first().copied().unwrap_or(f64::NAN),
+            Some(guide) => guide(slice::from_ref(task.board()))?.first().copied().unwrap_or(f64::NAN),
             None => search.cost_estimate()?,
         };
         Ok(Run { estimate, outcome: outcome.transpose()? })
@@ -179,7 +180,7 @@ impl<'a, S: Sink<Row<'a>>> Sink<Row<'a>> for Collector<'a, '_, S> {
         self.runs.extend(row.run.clone());
         self.sink.take(row)?;
         if self.runs.len() == self.entrants.len() {
-            let runs = std::mem::take(&mut self.runs);
+            let runs = mem::take(&mut self.runs);
             refuse_disagreement(&job, self.entrants, &runs)?;
             if !runs.iter().flat_map(|run| &run.outcome).any(|outcome| outcome.limit() == Some(Limit::Cancelled)) {
                 let stated = job.solvable_task().and_then(|task| task.claimed_length).map(f64::from);

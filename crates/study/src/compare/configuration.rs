@@ -2,22 +2,24 @@
 
 use std::{fmt, path::Path, str::FromStr, sync::Arc};
 
+use derive_more::Debug;
 use serde_json::{Map, Value, json};
 use taquin_core::{
     Algorithm, CustomAlgorithm, Device, Error, HeuristicSpec, Options, Result, SearchSpace, SolverBuilder, Technique,
-    take_options, words,
+    bail, ensure, invalid, take_options, words,
 };
 
 use crate::{SharedGuide, guided_a_star};
 
 /// In a label, the weight of a sweep follows this.
-pub(super) const SWEPT: &str = " w=";
+pub const SWEPT: &str = " w=";
 
 /// A heuristic, with switches of its own after an `@`: `7-8`, `7-8@plain,automaton` or `manhattan@beam,width=100`.
 ///
 /// A switch is an algorithm, a technique with or without `no-`, any other of the [`Options`] as `name=value`,
 /// `device=D`, `label=TEXT`, or `batch=N` for a [guide](Self::guided_by). An algorithm may also stand by itself, as `bfs` does.
-#[derive(Clone)]
+#[derive(Debug, Default, Clone)]
+#[debug("Configuration({label:?})")]
 pub struct Configuration {
     pub(super) label: String,
     heuristic: HeuristicSpec,
@@ -79,9 +81,11 @@ impl Configuration {
         if let Some(guide) = self.guide.clone() {
             let batch = self.batch.unwrap_or(1);
             builder = builder.custom_algorithm(move |space| guided_a_star(space, &guide, space.weight(), batch));
-        } else if self.batch.is_some() {
-            return Err(Error::invalid("a batch is for a heuristic that is a function of your own"));
         }
+        ensure!(
+            self.batch.is_none() || self.guide.is_some(),
+            "a batch is for a heuristic that is a function of your own"
+        );
         // Runs are timed, so each has one thread.
         let builder = self.options.apply(builder)?;
         let steals = self.options.techniques.with.contains(&Technique::WorkStealing);
@@ -91,15 +95,7 @@ impl Configuration {
 
 impl From<HeuristicSpec> for Configuration {
     fn from(heuristic: HeuristicSpec) -> Self {
-        Configuration {
-            label: heuristic.to_string(),
-            heuristic,
-            options: Options::default(),
-            device: None,
-            algorithm: None,
-            guide: None,
-            batch: None,
-        }
+        Configuration { label: heuristic.to_string(), heuristic, ..Self::default() }
     }
 }
 
@@ -107,48 +103,41 @@ impl FromStr for Configuration {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let algorithm = |name: &str| words::named(name, Algorithm::ALL, Algorithm::name).ok();
         let (heuristic, switches) = text.rsplit_once('@').filter(|_| !Path::new(text).is_file()).unwrap_or((text, ""));
-        let (heuristic, first_switch) = match algorithm(heuristic) {
-            Some(alone) => (if alone.is_informed() { "default" } else { "zero" }, heuristic),
-            None => (heuristic, ""),
+        let (heuristic, first_switch) = match heuristic.parse::<Algorithm>() {
+            Ok(alone) => (if alone.is_informed() { "default" } else { "zero" }, heuristic),
+            Err(_) => (heuristic, ""),
         };
-        let mut configuration =
-            Configuration { label: words::on_one_line(text), ..heuristic.parse::<HeuristicSpec>()?.into() };
+        let mut configuration = Self::default().with_heuristic(heuristic.parse()?).labelled(text);
         let mut fields = Map::new();
+        let mut set = |name: &str, value| _ = fields.insert(name.replace('-', "_"), value);
         let mut with = Vec::new();
         for switch in [first_switch].into_iter().chain(switches.split(',')).map(str::trim).filter(|it| !it.is_empty()) {
             match switch.split_once('=') {
                 Some(("label", label)) => configuration.label = words::on_one_line(label),
                 Some(("batch", size)) => {
-                    configuration.batch = Some(size.parse().map_err(|_| Error::invalid("a batch is a whole number"))?)
+                    configuration.batch = Some(size.parse().map_err(|_| invalid!("a batch is a whole number"))?)
                 }
-                Some(("device", name)) => configuration.device = Some(words::named(name, Device::ALL, Device::name)?),
-                Some((name, value)) => _ = fields.insert(name.replace('-', "_"), value.parse().unwrap_or(json!(value))),
+                Some(("device", name)) => configuration.device = Some(name.parse()?),
+                Some((name, value)) => set(name, value.parse().unwrap_or(json!(value))),
                 // `beam` is both. Where a width is given or the technique is on anyway, it can only be the algorithm.
                 None if switch == "beam" && switches.contains("plain") && !switches.contains("width") => {
                     with.push(switch)
                 }
-                None if algorithm(switch).is_some() => _ = fields.insert("algorithm".into(), json!(switch)),
-                None if Technique::ALL.iter().any(|it| it.name() == switch) => with.push(switch),
-                None => _ = fields.insert(switch.replace('-', "_"), Value::Bool(true)),
+                None if switch.parse::<Algorithm>().is_ok() => set("algorithm", json!(switch)),
+                None if switch.parse::<Technique>().is_ok() => with.push(switch),
+                None => set(switch, json!(true)),
             }
         }
-        fields.insert("with".into(), json!(with));
+        set("with", json!(with));
         configuration.options = take_options(&mut fields)?;
         match fields.keys().next() {
-            Some(name) => Err(Error::invalid(format!(
+            Some(name) => Err(invalid!(
                 "`{}` is not plain, an algorithm, a technique with or without no-, or an option such as weight=W, \
                  width=N, device=D or label=TEXT",
                 name.replace('_', "-")
-            ))),
+            )),
             None => Ok(configuration),
         }
-    }
-}
-
-impl fmt::Debug for Configuration {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Configuration").field(&self.label).finish()
     }
 }

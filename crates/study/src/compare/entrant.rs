@@ -2,13 +2,17 @@
 
 use std::{fmt, sync::Arc, time::Duration};
 
+use derive_more::Debug;
+use itertools::Itertools;
 use parking_lot::Mutex;
-use taquin_core::{Error, Instant, Problem, Result, Solver, SolverBuilder, Table, TableEvent, batch::Job};
+use taquin_core::{At, Error, Instant, Problem, Result, Solver, SolverBuilder, Table, TableEvent, bail, batch::Job};
 
 use super::{Configuration, forecast::Forecast};
 use crate::SharedGuide;
 
 /// A configuration that is ready to run.
+#[derive(Debug)]
+#[debug("Entrant({label:?})")]
 pub struct Entrant {
     #[doc(hidden)]
     pub label: String,
@@ -47,17 +51,16 @@ impl Entrant {
             }
             listener(event);
         };
-        let solver = configuration.apply(builder).map_err(|error| error.at(&label))?.on_table_event(on_event).build();
-        let mut problems: Vec<Problem> =
-            jobs.iter().filter_map(Job::solvable_task).map(|it| it.problem.clone()).collect();
+        let solver = configuration.apply(builder).at(&label)?.on_table_event(on_event).build();
+        let mut problems = jobs.iter().filter_map(Job::solvable_task).map(|it| it.problem.clone()).collect_vec();
         problems.dedup_by(|a, b| a.rules() == b.rules());
         let mut tables = Vec::new();
         for problem in &problems {
             let search = solver.search_problem(problem);
-            tables.extend(search.check().and_then(|()| search.tables()).map_err(|error| error.at(&label))?);
-            tables.sort_by_key(|table| table.name());
-            tables.dedup_by_key(|table| table.name());
+            tables.extend(search.check().and_then(|()| search.tables()).at(&label)?);
         }
+        tables.sort_by_cached_key(|table| table.name());
+        tables.dedup_by_key(|table| table.name());
         let goal = problems.first().filter(|problem| problem.is_standard()).map(Problem::arrangement);
         let own_bytes = goal.map_or(Ok(0), |goal| solver.estimates(&goal).map(|it| it.own_bytes()))?;
         let table_bytes = tables.iter().map(|table| table.bytes()).sum::<u64>() + own_bytes;
@@ -74,7 +77,7 @@ impl Entrant {
     /// If the jobs have more than one goal, or the solver is cancelled.
     pub fn predict(&mut self, samples: usize, seed: u64, measures: bool) -> Result<()> {
         let [problem] = &self.problems[..] else {
-            return Err(Error::invalid("a forecast needs boards that have one goal"));
+            bail!("a forecast needs boards that have one goal");
         };
         self.forecast =
             Some(Forecast::new(&self.solver, &problem.standard_goal("a forecast")?, samples, seed, measures)?);
@@ -96,11 +99,5 @@ impl Entrant {
     #[doc(hidden)]
     pub fn identity(&self) -> String {
         format!("{} {}", self.solver.identity(), self.checksums().join(" "))
-    }
-}
-
-impl fmt::Debug for Entrant {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Entrant").field(&self.label).finish()
     }
 }

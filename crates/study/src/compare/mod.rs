@@ -14,3 +14,5 @@ pub use entrant::Entrant;
 pub use figures::{Figures, Listing};
 pub use forecast::Point;
 pub use summary::{Effort, Ratio, Summary};
+
+pub(crate) use statistics::mean;

@@ -1,10 +1,10 @@
 //! Means and their confidence intervals.
 
-pub(super) fn mean(values: &[f64]) -> f64 {
+pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len().max(1) as f64
 }
 
-pub(super) fn median(values: &[f64]) -> f64 {
+pub fn median(values: &[f64]) -> f64 {
     let mut sorted = values.to_vec();
     sorted.sort_by(f64::total_cmp);
     (sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2]) / 2.0
@@ -18,14 +18,14 @@ fn t_quantile(freedom: usize) -> f64 {
 }
 
 /// The mean, and half the width of its 95% confidence interval if there are two values or more.
-pub(super) fn mean_with_margin(values: &[f64]) -> (f64, Option<f64>) {
+pub fn mean_with_margin(values: &[f64]) -> (f64, Option<f64>) {
     let (centre, count) = (mean(values), values.len());
     let variance = || values.iter().map(|value| (value - centre).powi(2)).sum::<f64>() / (count - 1) as f64;
     (centre, (count > 1).then(|| t_quantile(count - 1) * (variance() / count as f64).sqrt()))
 }
 
 /// The geometric mean of ratios, given their logarithms, and its 95% confidence interval.
-pub(super) fn ratio_with_interval(logs: &[f64]) -> (f64, Option<(f64, f64)>) {
+pub fn ratio_with_interval(logs: &[f64]) -> (f64, Option<(f64, f64)>) {
     let (centre, margin) = mean_with_margin(logs);
     (centre.exp(), margin.map(|margin| ((centre - margin).exp(), (centre + margin).exp())))
 }

@@ -2,8 +2,12 @@
 
 use std::time::Duration;
 
-use super::statistics::{mean, median, ratio_with_interval};
-use super::{Comparison, Figures};
+use itertools::Itertools;
+
+use super::{
+    Comparison, Figures,
+    statistics::{mean, median, ratio_with_interval},
+};
 
 /// How one entrant did.
 #[derive(Clone, Debug)]
@@ -56,8 +60,7 @@ pub struct Ratio {
 impl Ratio {
     /// The ratio of each pair's first figure to its second. No figure may be 0.
     pub(crate) fn of_pairs(pairs: impl Iterator<Item = (f64, f64)>) -> Ratio {
-        let (mean, interval) =
-            ratio_with_interval(&pairs.map(|(own, baseline)| (own / baseline).ln()).collect::<Vec<_>>());
+        let (mean, interval) = ratio_with_interval(&pairs.map(|(own, baseline)| (own / baseline).ln()).collect_vec());
         Ratio { mean, interval }
     }
 }
@@ -75,21 +78,21 @@ impl Comparison {
     pub fn summaries(&self) -> Vec<Summary> {
         let summary = |at: usize| Summary {
             solved: self.runs_of(at).filter(|run| run.cost.is_some()).count(),
-            mean_estimate: mean(&self.runs_of(at).map(|run| run.estimate).collect::<Vec<_>>()),
+            mean_estimate: mean(&self.runs_of(at).map(|run| run.estimate).collect_vec()),
             effort: self.common().next().map(|_| self.effort(at)),
         };
         (0..self.entrants.len()).map(summary).collect()
     }
 
     fn effort(&self, at: usize) -> Effort {
-        let each = |figure: fn(&Figures) -> f64| self.common().map(|(runs, _)| figure(&runs[at])).collect::<Vec<_>>();
+        let each = |figure: fn(&Figures) -> f64| self.common().map(|(runs, _)| figure(&runs[at])).collect_vec();
         let ratio = |figure: fn(&Figures) -> f64| {
             Ratio::of_pairs(self.common().map(|(runs, _)| (figure(&runs[at]), figure(&runs[0]))))
         };
         let over_optimum =
             |(runs, optimum): (&[Figures], Option<f64>)| Some(runs[at].cost? / optimum.filter(|&it| it > 0.0)?);
         let generated = each(|run| run.generated as f64);
-        let excesses = self.common().filter_map(over_optimum).collect::<Vec<_>>();
+        let excesses = self.common().filter_map(over_optimum).collect_vec();
         Effort {
             mean_nodes: mean(&generated),
             median_nodes: median(&generated),

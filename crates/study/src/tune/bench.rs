@@ -22,9 +22,9 @@ const NODES_IN_A_SAMPLED_ITERATION: u64 = 1_000_000_000;
 const MOST_STEPS: u64 = 40;
 
 /// A board, and a shortest solution unless nodes are sampled.
-pub(super) type Sample = (Board, Vec<Move>);
+pub type Sample = (Board, Vec<Move>);
 
-pub(super) struct Bench {
+pub struct Bench {
     /// Holds the tables that candidates share.
     base: Solver,
     goal: Board,
@@ -117,6 +117,7 @@ impl Bench {
             Some(steps) => search.sampled_nodes(steps)?.unwrap_or(u64::MAX),
             None => solution.map_or(search, |moves| search.known_solution(moves)).solve()?.generated(),
         };
-        if solver.is_cancelled() { Err(Error::cancelled()) } else { Ok(nodes.max(1)) }
+        solver.check_cancelled()?;
+        Ok(nodes.max(1))
     }
 }

@@ -1,13 +1,14 @@
 //! The partitions that are worth a measurement, likeliest first. Nothing here knows of any published one.
 
-use std::collections::HashMap;
+use std::{cmp::Reverse, collections::HashMap};
 
+use itertools::Itertools;
 use taquin_core::{Encoding, Grid, Move, Partition, Shape, TableKey, TablePlan, cells_in};
 
 /// The batched search holds patterns of up to this many tiles.
 const MOST_TILES: usize = 8;
 
-pub(super) struct Candidates {
+pub struct Candidates {
     grid: Grid,
     blank: usize,
     budget: u64,
@@ -63,8 +64,7 @@ impl Candidates {
     }
 
     fn best_first(&self, mut partitions: Vec<Partition>) -> Vec<Partition> {
-        partitions
-            .sort_by_cached_key(|partition| (std::cmp::Reverse(self.cohesion(partition)), partition.groups.clone()));
+        partitions.sort_by_cached_key(|partition| (Reverse(self.cohesion(partition)), partition.groups.clone()));
         partitions.dedup();
         partitions
     }
@@ -76,7 +76,7 @@ impl Candidates {
         for (symmetry, band, turns_back) in
             (0..8).flat_map(|symmetry| (1..=3).flat_map(move |band| [(symmetry, band, false), (symmetry, band, true)]))
         {
-            let mut walk: Vec<usize> = (0..shape.cells()).filter(|&cell| Some(cell) != spare).collect();
+            let mut walk = (0..shape.cells()).filter(|&cell| Some(cell) != spare).collect_vec();
             walk.sort_by_key(|&cell| {
                 let (row, col) = shape.locate(cell);
                 let row = if symmetry & 1 == 0 { row } else { shape.rows() - 1 - row };
@@ -95,7 +95,7 @@ impl Candidates {
 
     /// The partitions to start from. The ways to draw the blank take turns.
     pub fn seeds(&mut self) -> Vec<Partition> {
-        let lists: Vec<Vec<Partition>> = self.spares().into_iter().map(|spare| self.seeds_with(spare)).collect();
+        let lists = self.spares().into_iter().map(|spare| self.seeds_with(spare)).collect_vec();
         let longest = lists.iter().map(Vec::len).max().unwrap_or(0);
         (0..longest).flat_map(|rank| lists.iter().filter_map(move |list| list.get(rank).cloned())).collect()
     }

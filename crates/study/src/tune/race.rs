@@ -2,10 +2,11 @@
 
 use std::{collections::HashSet, time::Duration};
 
+use itertools::Itertools;
 use rand_pcg::Pcg64;
 use taquin_core::{
     Error, ErrorKind, HeuristicSpec, Instant, MAX_CELLS, Partition, PartitionSpec, Result, Shape, Solver, TableId,
-    words,
+    ensure, invalid, words,
 };
 
 use super::{
@@ -101,19 +102,17 @@ impl Tuning {
         let Tuning { shape, budget, time_limit, seed } = self;
         let started = Instant::now();
         let goal = solver.standard_goal(shape, "a search for a partition")?;
-        if !(6..=MAX_CELLS).contains(&shape.cells()) {
-            return Err(Error::invalid(format!(
-                "partitions are searched on boards of 6 to {MAX_CELLS} cells, and {shape} has {}",
-                shape.cells()
-            )));
-        }
+        ensure!(
+            (6..=MAX_CELLS).contains(&shape.cells()),
+            "partitions are searched on boards of 6 to {MAX_CELLS} cells, and {shape} has {}",
+            shape.cells()
+        );
         let mut candidates = Candidates::new(shape, goal.blank(), budget);
         let seeds = candidates.seeds();
-        let best = seeds
-            .first()
-            .ok_or_else(|| Error::invalid(format!("no partition of {shape} fits in {}", words::bytes(budget))))?
-            .clone();
+        let best =
+            seeds.first().ok_or_else(|| invalid!("no partition of {shape} fits in {}", words::bytes(budget)))?.clone();
         let bench = Bench::new(solver.with_default_search(), &goal, seed);
+
         let (samples, runners, seen, against_default) = Default::default();
         let mut race = Race {
             candidates,
@@ -168,7 +167,7 @@ impl Race<'_> {
         }
         // The leader's neighbours come first, then those of the next runner, and last the seeds that are left.
         'steps: while self.spent() < PHASES[1] {
-            let leaders: Vec<Partition> = self.runners.iter().map(|runner| runner.partition.clone()).collect();
+            let leaders = self.runners.iter().map(|runner| runner.partition.clone()).collect_vec();
             for leader in &leaders {
                 for next in self.candidates.neighbours(leader) {
                     if self.enter(&next)? {
@@ -236,8 +235,7 @@ impl Race<'_> {
     fn conclude(&mut self, default: Option<Partition>) -> Result<()> {
         let boards = self.bench.fresh_boards(FINAL);
         let mut least = f64::MAX;
-        let finalists: Vec<Partition> =
-            self.runners.iter().take(FINALISTS).map(|runner| runner.partition.clone()).collect();
+        let finalists = self.runners.iter().take(FINALISTS).map(|runner| runner.partition.clone()).collect_vec();
         for (number, partition) in finalists.into_iter().enumerate() {
             if number > 0 && self.spent() > PHASES[2] || number == 0 && self.runners.len() == 1 {
                 break;

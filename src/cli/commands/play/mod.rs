@@ -9,16 +9,6 @@ use std::{
     time::Duration,
 };
 
-use crate::{
-    MovesOf, Problem,
-    cli::{
-        context::{Context, random_seed},
-        options::seconds,
-        terminal::{Exit, bad_input, moves_of},
-    },
-    play::Game,
-    study::{BoardGenerator, Difficulty},
-};
 use anyhow::{Context as _, Result};
 use clap::Args;
 use ratatui::crossterm::{
@@ -28,11 +18,22 @@ use ratatui::crossterm::{
     },
     execute,
 };
+use taquin_core::ensure;
 
 use self::{
     session::{Session, shuffle},
     thinker::Thinker,
     view::View,
+};
+use crate::{
+    MovesOf, Problem,
+    cli::{
+        context::{Context, random_seed},
+        options::seconds,
+        terminal::Exit,
+    },
+    play::Game,
+    study::{BoardGenerator, Difficulty},
 };
 
 const FRAME: Duration = Duration::from_millis(40);
@@ -58,7 +59,7 @@ pub struct PlayArgs {
     #[arg(long)]
     seed: Option<u64>,
     /// What the arrow keys move
-    #[arg(long, default_value = "tile", value_parser = moves_of())]
+    #[arg(long, default_value = "tile")]
     moves: MovesOf,
     /// Start with the coach switched off
     #[arg(long)]
@@ -85,13 +86,9 @@ pub fn run(args: &PlayArgs, context: &Context) -> Result<Exit> {
     };
     let start = given.clone().map_or_else(|| context.goal.board(context.shape(None)), Ok)?;
     let problem = Problem::new(&start, &context.goal, context.cost())?;
-    if !problem.is_solvable() {
-        return Err(bad_input(format!("this board is unsolvable: {}", problem.solvability())));
-    }
+    ensure!(problem.is_solvable(), "this board is unsolvable: {}", problem.solvability());
 
-    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-        return Err(bad_input("play needs a terminal"));
-    }
+    ensure!(io::stdin().is_terminal() && io::stdout().is_terminal(), "play needs a terminal");
     let mut generator = BoardGenerator::new(&problem.goal_board(), args.seed.unwrap_or_else(random_seed));
     let difficulty = args.length.clone().map(|length| length.time_limit(args.time_limit));
     let thinker = Thinker::start(context, difficulty.map(|difficulty| (generator.clone(), difficulty)))?;

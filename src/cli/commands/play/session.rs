@@ -1,12 +1,16 @@
 //! A game in progress: what the keys do, and what the player has asked of the coach.
 
-use std::time::{Duration, Instant};
+use std::{
+    iter,
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 use ratatui::crossterm::event::KeyCode;
 
 use super::thinker::Thinker;
 use crate::{Move, MovesOf, Problem, play::Game, study::BoardGenerator};
+use KeyCode::{Backspace, Char, Down, Left, Right, Up};
 
 const TIME_FOR_A_PLAYED_MOVE: Duration = Duration::from_millis(160);
 
@@ -25,7 +29,7 @@ pub struct Session {
 
 /// The same goal and cost for a random board, which does not meet that goal unless nearly all do.
 pub fn shuffle(generator: &mut BoardGenerator, problem: &Problem) -> Result<Problem> {
-    let unsolved = std::iter::repeat_with(|| generator.uniform()).take(1000).find(|board| !problem.is_goal(board));
+    let unsolved = iter::repeat_with(|| generator.uniform()).take(1000).find(|board| !problem.is_goal(board));
     Ok(problem.restarted_at(unsolved.as_ref().unwrap_or(problem.board()))?)
 }
 
@@ -41,6 +45,10 @@ impl Session {
         Ok(())
     }
 
+    pub fn needs_advice(&self) -> bool {
+        self.is_coached || self.wants_hint || self.playing.is_some()
+    }
+
     /// Lets the player change the game, which takes it out of the coach's hands.
     pub fn act(&mut self, change: impl FnOnce(&mut Game)) {
         change(&mut self.game);
@@ -48,17 +56,17 @@ impl Session {
     }
 
     pub fn press(&mut self, code: KeyCode) {
-        let code = if let KeyCode::Char(letter) = code { KeyCode::Char(letter.to_ascii_lowercase()) } else { code };
+        let code = if let Char(letter) = code { Char(letter.to_ascii_lowercase()) } else { code };
         let direction = match code {
-            KeyCode::Up | KeyCode::Char('w') => Move::Up,
-            KeyCode::Left | KeyCode::Char('a') => Move::Left,
-            KeyCode::Down | KeyCode::Char('s') => Move::Down,
-            KeyCode::Right | KeyCode::Char('d') => Move::Right,
-            KeyCode::Char('u') | KeyCode::Backspace => return self.act(Game::undo),
-            KeyCode::Char('r') => return self.act(Game::redo),
-            KeyCode::Char('c') => return (self.is_coached, self.wants_hint) = (!self.is_coached, false),
-            KeyCode::Char('h') => return self.wants_hint = true,
-            KeyCode::Char('p') => return self.playing = self.playing.xor(Some(Instant::now())),
+            Up | Char('w') => Move::Up,
+            Left | Char('a') => Move::Left,
+            Down | Char('s') => Move::Down,
+            Right | Char('d') => Move::Right,
+            Char('u') | Backspace => return self.act(Game::undo),
+            Char('r') => return self.act(Game::redo),
+            Char('c') => return (self.is_coached, self.wants_hint) = (!self.is_coached, false),
+            Char('h') => return self.wants_hint = true,
+            Char('p') => return self.playing = self.playing.xor(Some(Instant::now())),
             _ => return,
         };
         let step = self.arrows_move.turned(direction);
@@ -80,9 +88,9 @@ impl Session {
             return Ok(());
         }
         let game = &self.game;
-        let needs_advice = self.is_coached || self.wants_hint || self.playing.is_some();
+
         let wanted = [
-            needs_advice.then(|| game.board().clone()),
+            self.needs_advice().then(|| game.board().clone()),
             game.previous().filter(|_| self.is_coached),
             Some(game.start().clone()),
             self.thinker.coach.wanted(game).filter(|_| self.is_coached).map(|(board, _)| board),

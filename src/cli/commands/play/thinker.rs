@@ -3,7 +3,10 @@
 use std::{
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering},
+        atomic::{
+            AtomicBool,
+            Ordering::{self, Relaxed},
+        },
         mpsc::{self, Receiver, Sender},
     },
     thread,
@@ -89,7 +92,7 @@ impl Thinker {
     pub fn consider(&mut self, game: &Game, mut boards: impl Iterator<Item = Board>) -> Result<()> {
         let wanted = boards.find(|board| self.coach.advice(board).is_none()).filter(|_| self.failure.is_none());
         match (&self.searching, wanted) {
-            (Some((board, cancel)), wanted) if wanted.as_ref() != Some(board) => cancel.store(true, Ordering::Relaxed),
+            (Some((board, cancel)), wanted) if wanted.as_ref() != Some(board) => cancel.store(true, Relaxed),
             (None, Some(board)) => {
                 let cancel = Arc::<AtomicBool>::default();
                 let problem = game.problem().restarted_at(&board)?;
@@ -104,7 +107,7 @@ impl Thinker {
 
     pub fn deal(&mut self) {
         if let Some((_, cancel)) = &self.searching {
-            cancel.store(true, Ordering::Relaxed);
+            cancel.store(true, Relaxed);
         }
         self.tries = 0;
         let _ = self.requests.send(Request::Deal);

@@ -1,9 +1,15 @@
 //! Draws the game.
 
+use std::env;
+
+use itertools::chain;
 use ratatui::{
     Frame,
-    layout::{Constraint, Layout, Position, Rect},
-    style::{Color, Style},
+    layout::{Constraint, Flex, Layout, Position, Rect},
+    style::{
+        Color::{self, Blue, Cyan, Green, LightBlue, LightGreen, LightRed, Magenta, Red},
+        Style,
+    },
     text::Line,
     widgets::{Block, BorderType, Paragraph, Wrap},
 };
@@ -19,16 +25,7 @@ const KEYS: [&str; 8] =
     ["arrows/WASD/click slide", "u undo", "r redo", "h hint", "p play solution", "c coach", "n new", "q quit"];
 const MESSAGE_LINES: u16 = 3;
 /// For the classes of a goal in which tiles are interchangeable. Yellow is kept for the hint.
-const CLASS_COLOURS: [Color; 8] = [
-    Color::Red,
-    Color::Green,
-    Color::Blue,
-    Color::Magenta,
-    Color::Cyan,
-    Color::LightRed,
-    Color::LightGreen,
-    Color::LightBlue,
-];
+const CLASS_COLOURS: [Color; 8] = [Red, Green, Blue, Magenta, Cyan, LightRed, LightGreen, LightBlue];
 
 pub struct View {
     has_colour: bool,
@@ -45,7 +42,7 @@ enum Look {
 
 impl View {
     pub fn new() -> View {
-        View { has_colour: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()), cells: Vec::new() }
+        View { has_colour: env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()), cells: Vec::new() }
     }
 
     pub fn cell_at(&self, x: u16, y: u16) -> Option<usize> {
@@ -53,11 +50,12 @@ impl View {
     }
 
     pub fn draw(&mut self, frame: &mut Frame, session: &Session) {
-        let (area, game) = (frame.area(), &session.game);
+        let area = frame.area();
+        let game = &session.game;
         let rows = game.board().shape().rows() as u16;
         let cols = game.board().shape().cols() as u16;
         let digits = game.board().tiles().iter().max().map_or(1, |highest| highest.to_string().len() as u16);
-        let keys: Vec<Line> = goal_lines(game, area.width).chain(key_lines(area.width)).collect();
+        let keys = [goal_lines(game, area.width), wrapped(KEYS.into_iter(), "   ", area.width)].concat();
         // The keys give way before the board does.
         let key_height = (keys.len() as u16).min(area.height.saturating_sub(rows + 1 + MESSAGE_LINES));
         let message_height = MESSAGE_LINES.min(area.height.saturating_sub(rows + 1));
@@ -72,8 +70,7 @@ impl View {
         };
         let spacing = u16::from(room >= height * rows + 3);
         let heights = [1, height * rows, message_height, key_height].map(Constraint::Length);
-        let [top, grid, message, bottom] =
-            Layout::vertical(heights).spacing(spacing).flex(ratatui::layout::Flex::Center).areas(area);
+        let [top, grid, message, bottom] = Layout::vertical(heights).spacing(spacing).flex(Flex::Center).areas(area);
 
         let seconds = game.time().as_secs();
         let spent = match game.problem().cost() {
@@ -87,16 +84,6 @@ impl View {
             .advice(game.board())
             .filter(|_| session.wants_hint)
             .and_then(|advice| hinted_cell(game, advice));
-        let class_of = |tile: u8| game.problem().class_of(tile);
-        let mut classes: Vec<u8> =
-            game.board().tiles().iter().filter(|&&tile| tile != 0).filter_map(|&tile| class_of(tile)).collect();
-        classes.sort_unstable();
-        let has_classes = classes.windows(2).any(|pair| pair[0] == pair[1]);
-        classes.dedup();
-        let class_colour = |tile: u8| {
-            Some(CLASS_COLOURS[classes.binary_search(&class_of(tile)?).ok()? % CLASS_COLOURS.len()])
-                .filter(|_| has_classes)
-        };
         for (cell, &tile) in (0..).zip(game.board().tiles()) {
             let place = Rect::new(
                 grid.x + (grid.width - width * cols) / 2 + cell % cols * width,
@@ -111,19 +98,21 @@ impl View {
                 _ => Look::Away,
             };
             if tile != 0 && !session.is_dealing {
-                frame.render_widget(self.tile(tile, (look, class_colour(tile)), place, digits.into()), place);
+                let class_colour =
+                    game.problem().rank_of_class(tile).map(|(rank, _)| CLASS_COLOURS[rank % CLASS_COLOURS.len()]);
+                frame.render_widget(self.tile(tile, look, class_colour, place, digits.into()), place);
             }
         }
-        let lines: Vec<Line> = messages(session).into_iter().map(Line::from).collect();
-        frame.render_widget(Paragraph::new(lines).centered().wrap(Wrap { trim: true }), message);
-        frame.render_widget(Paragraph::new(keys).centered().style(Style::new().dim()), bottom);
+        frame.render_widget(Paragraph::new(messages(session).join("\n")).centered().wrap(Wrap { trim: true }), message);
+        frame.render_widget(Paragraph::new(keys.join("\n")).centered().style(Style::new().dim()), bottom);
     }
 
     /// Each look has its own border or mark, so that colour is never needed.
     fn tile(
         &self,
         tile: u8,
-        (look, class_colour): (Look, Option<Color>),
+        look: Look,
+        class_colour: Option<Color>,
         place: Rect,
         digits: usize,
     ) -> Paragraph<'static> {
@@ -151,18 +140,13 @@ fn hinted_cell(game: &Game, advice: Advice) -> Option<usize> {
 }
 
 /// Nothing for the usual goal.
-fn goal_lines(game: &Game, width: u16) -> impl Iterator<Item = Line<'static>> {
-    let goal =
-        if let Goal::Board(board) = game.problem().goal() { Goal::of(board) } else { game.problem().goal().clone() };
+fn goal_lines(game: &Game, width: u16) -> Vec<String> {
+    let goal = game.problem().goal().by_name();
     let text = format!("Goal: {goal}");
     wrapped(text.split('/').filter(|_| goal != Goal::BlankLast), " / ", width)
 }
 
-fn key_lines(width: u16) -> impl Iterator<Item = Line<'static>> {
-    wrapped(KEYS.into_iter(), "   ", width)
-}
-
-fn wrapped<'a>(pieces: impl Iterator<Item = &'a str>, gap: &str, width: u16) -> std::vec::IntoIter<Line<'static>> {
+fn wrapped<'a>(pieces: impl Iterator<Item = &'a str>, gap: &str, width: u16) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for piece in pieces {
         match lines.last_mut() {
@@ -172,7 +156,7 @@ fn wrapped<'a>(pieces: impl Iterator<Item = &'a str>, gap: &str, width: u16) -> 
             _ => lines.push(piece.into()),
         }
     }
-    lines.into_iter().map(Line::from).collect::<Vec<_>>().into_iter()
+    lines
 }
 
 fn messages(session: &Session) -> Vec<String> {
@@ -193,16 +177,13 @@ fn messages(session: &Session) -> Vec<String> {
         return vec![format!("Solved {word} {}{helped}!", game.problem().in_words(game.cost())), against];
     }
     let Some(advice) = coach.advice(game.board()) else {
-        return vec![if session.is_coached || session.wants_hint || session.playing.is_some() {
-            waiting
-        } else {
-            "Coach off".into()
-        }];
+        return vec![if session.needs_advice() { waiting } else { "Coach off".into() }];
     };
+    let left = game.problem().in_words(advice.cost);
     let mut lines = vec![match (session.is_coached, advice.is_proved()) {
         (false, _) => "Coach off".into(),
-        (true, true) => format!("Coach: {} left", game.problem().in_words(advice.cost)),
-        (true, false) => format!("Coach: at most {} left (not proved)", game.problem().in_words(advice.cost)),
+        (true, true) => format!("Coach: {left} left"),
+        (true, false) => format!("Coach: at most {left} left (not proved)"),
     }];
     lines.extend(coach.lost_by_last_turn(game).filter(|_| session.is_coached).map(|lost| {
         if lost == 0.0 {
@@ -215,7 +196,7 @@ fn messages(session: &Session) -> Vec<String> {
         let tile = hinted_cell(game, advice).map_or(0, |cell| game.board().tiles()[cell]);
         let key = if session.arrows_move == MovesOf::Blank { format!(" (key {step})") } else { String::new() };
         let caveat = if advice.is_proved() { "" } else { " (not proved)" };
-        lines.push(format!("Hint: slide {tile} {}{key}{caveat}", step.opposite().to_string().to_lowercase()));
+        lines.push(format!("Hint: slide {tile} {}{key}{caveat}", step.way_of_tile()));
     }
     lines
 }

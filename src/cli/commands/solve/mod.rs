@@ -3,25 +3,28 @@
 mod printer;
 mod prompt;
 
-use std::io::{self, IsTerminal};
+use std::{
+    fmt::Display,
+    io::{self, IsTerminal},
+    iter,
+};
 
-use taquin_core::words::{self, one_of};
+use anyhow::{Context as _, Result};
+use clap::Args;
+use taquin_core::{bail, words};
 
+use self::printer::Printer;
 use crate::{
-    Algorithm, Cost, HeuristicSpec, Move, MovesOf, Notation, Options,
-    batch::{Batch, Wanted},
+    Algorithm, Cost, GoalTest, HeuristicSpec, Move, MovesOf, Notation, Options, Priority, Technique,
+    batch::{Batch, Sink, Wanted},
     cli::{
         context::Context,
         options::{HEURISTIC_HELP, InputArgs, Jobs, PictureArgs, TraceArgs},
         progress::Progress,
-        terminal::{Exit, Run, bad_input, has_extension, in_flags, moves_of, source_name},
+        terminal::{Exit, has_extension, in_flags, source_name},
     },
     formats::{AnswerFormat, AnswerWriter, Journal, Trace},
 };
-use anyhow::{Context as _, Result};
-use clap::Args;
-
-use self::printer::Printer;
 
 /// Find a shortest solution for every board; missing tables are built first
 #[derive(Args)]
@@ -36,13 +39,13 @@ pub struct SolveArgs {
     #[arg(long, conflicts_with_all = ["files", "board", "resume"])]
     prompt: bool,
     /// The form of the answers [default: text, or by the extension of --output for .jsonl and .csv]
-    #[arg(long, value_parser = one_of(AnswerFormat::ALL, AnswerFormat::name))]
+    #[arg(long)]
     format: Option<AnswerFormat>,
     /// Whose direction the letters give
-    #[arg(long, default_value = "blank", value_parser = moves_of())]
+    #[arg(long, default_value = "blank")]
     moves: MovesOf,
     /// How to write solutions: RRD, R2D, or the numbers of the tiles [default: runs with --metric mtm, else letters]
-    #[arg(long, value_parser = one_of(Notation::ALL, Notation::name))]
+    #[arg(long)]
     notation: Option<Notation>,
     #[arg(long, default_value = "default", help = HEURISTIC_HELP)]
     pub heuristic: HeuristicSpec,
@@ -63,7 +66,7 @@ pub struct SolveArgs {
     known_solution: Option<String>,
     /// Go on from what --output and its checkpoint hold; start afresh if there is nothing
     #[arg(long)]
-    resume: bool,
+    pub resume: bool,
     #[command(flatten)]
     pictures: PictureArgs,
     #[command(flatten)]
@@ -73,59 +76,48 @@ pub struct SolveArgs {
 }
 
 impl SolveArgs {
-    fn wanted(&self) -> Wanted {
-        match (self.count, self.all) {
-            (true, _) => Wanted::Count,
-            (false, true) => Wanted::List(self.max_solutions),
-            _ if self.optimal_moves => Wanted::FirstMoves,
-            _ => Wanted::One,
-        }
-    }
-
     /// The options that may not change when a run is resumed. Checkpoints store this very text, so an option that is
     /// added must leave it as it is when it is not given.
     fn lasting_options(&self, format: AnswerFormat, context: &Context) -> String {
+        let options = &self.options;
+        let algorithm = options.algorithm.filter(|&it| it != Algorithm::Auto).unwrap_or(Algorithm::Ida);
+        let mut text = format!(
+            "--goal {} --format {} --moves {} --algorithm {} --heuristic {}",
+            context.goal,
+            format.name(),
+            self.moves.name(),
+            algorithm.name(),
+            self.heuristic
+        );
         let switches = [
             (self.input.pairs, " --pairs"),
             (self.all, " --all"),
             (self.count, " --count"),
             (self.optimal_moves, " --optimal-moves"),
             (context.has_twins, " --twins"),
-            (self.options.no_reopen, " --no-reopen"),
+            (options.no_reopen, " --no-reopen"),
+            (options.techniques.plain, " --plain"),
         ];
+        text.extend(switches.into_iter().filter_map(|(is_on, flag)| is_on.then_some(flag)));
+        for (technique, is_on) in options.techniques.switches() {
+            text += if is_on { " --with " } else { " --no-" };
+            text += technique.name();
+        }
+        fn given(name: &str, value: Option<impl Display>) -> Option<String> {
+            Some(format!(" --{name} {}", value?))
+        }
         let values = [
-            ("cost", (*context.cost() != Cost::SingleTile).then(|| context.cost().to_string())),
-            ("within", self.options.limits.within.map(|factor| factor.to_string())),
-            ("weight", self.options.limits.weight.map(|weight| weight.to_string())),
-            ("width", self.options.width.map(|width| width.to_string())),
-            ("priority", self.options.priority.map(|priority| priority.name().into())),
-            ("order", self.options.order.clone()),
-            ("goal-test", self.options.goal_test.map(|test| test.name().into())),
-            ("notation", self.notation.map(|notation| notation.name().into())),
+            given("cost", context.cost.as_ref().filter(|&cost| *cost != Cost::SingleTile)),
+            given("within", options.limits.within),
+            given("weight", options.limits.weight),
+            given("width", options.width),
+            given("priority", options.priority.map(Priority::name)),
+            given("order", options.order.as_ref()),
+            given("goal-test", options.goal_test.map(GoalTest::name)),
+            given("notation", self.notation.map(Notation::name)),
         ];
-        let technique = |(technique, on): (crate::Technique, bool)| {
-            format!("{}{}", if on { " --with " } else { " --no-" }, technique.name())
-        };
-        format!(
-            "--goal {} --format {} --moves {} --algorithm {} --heuristic {}{}{}{}",
-            context.goal,
-            format.name(),
-            self.moves.name(),
-            self.options.algorithm.filter(|&it| it != Algorithm::Auto).unwrap_or(Algorithm::Ida).name(),
-            self.heuristic,
-            switches.iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| *flag).collect::<String>(),
-            self.options
-                .techniques
-                .plain
-                .then(|| " --plain".into())
-                .into_iter()
-                .chain(self.options.techniques.switches().map(technique))
-                .collect::<String>(),
-            values
-                .iter()
-                .filter_map(|(name, value)| Some(format!(" --{name} {}", value.as_ref()?)))
-                .collect::<String>(),
-        )
+        text.extend(values.into_iter().flatten());
+        text
     }
 }
 
@@ -141,32 +133,24 @@ fn with_solution(jobs: Jobs, known_solution: Option<Vec<Move>>) -> Jobs {
 
 pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
     let asks = args.prompt || args.input.is_empty() && io::stdin().is_terminal();
-    let format = args.format.unwrap_or(match context.output.as_deref() {
-        path if has_extension(path, "jsonl") => AnswerFormat::Jsonl,
-        path if has_extension(path, "csv") => AnswerFormat::Csv,
-        _ if asks => AnswerFormat::Steps,
-        _ => AnswerFormat::Text,
-    });
+    let usual = if asks { AnswerFormat::Steps } else { AnswerFormat::Text };
+    let format = args.format.or(context.format_by_extension()).unwrap_or(usual);
     let builder = args.options.apply(context.solver().heuristic(args.heuristic.clone()))?.checked()?;
     let inputs = args.input.paths();
     let mut jobs: Jobs =
-        if asks { Box::new(std::iter::once(prompt::ask(context)?)) } else { args.input.jobs(args.moves, context)? };
+        if asks { Box::new(iter::once(prompt::ask(context)?)) } else { args.input.jobs(args.moves, context)? };
     let known =
         args.known_solution.as_ref().map(|text| args.moves.parse(text)).transpose().context("--known-solution")?;
     jobs = with_solution(jobs, known.clone());
 
-    let mut output = context.open_output(format.name(), if args.resume { Run::Resumed } else { Run::Fresh })?;
+    let mut output = context.open_output(format.name())?;
     let (builder, trace) = args.trace.open(builder, args.moves, context)?;
     let solver = builder.build();
-    let writer = AnswerWriter::new(format, args.wanted()).moves_of(args.moves).wording(in_flags);
-    let mut writer = writer.notation(args.notation);
-    let mut batch = Batch::new(&solver, args.wanted());
+    let wanted = Wanted::of(args.count, args.all.then_some(args.max_solutions), args.optimal_moves);
+    let mut writer = AnswerWriter::new(format, wanted).moves_of(args.moves).wording(in_flags).notation(args.notation);
+    let mut batch = Batch::new(&solver, wanted);
     let mut journal = None;
-    let file = output.file().filter(|file| file.path().is_file());
-    if args.resume && file.is_none() {
-        return Err(bad_input("--resume needs a file, named with --output"));
-    }
-    if let Some(file) = file {
+    if let Some(file) = output.file().filter(|file| file.path().is_file()) {
         if !args.resume && file.path().metadata()?.len() > 0 {
             // A pipe cannot be read twice, so only its first board is known ahead.
             let ahead = if asks || inputs.iter().any(|path| !path.is_file()) {
@@ -183,7 +167,7 @@ pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
         if writer.tally().boards() > 0 || journal.searches() > 0 {
             let answers = words::count(writer.tally().boards(), "answer");
             let searches = journal.searches();
-            context.console.say(&format!("note: resuming with {answers} written and {searches} under way"));
+            context.say(&format!("note: resuming with {answers} written and {searches} under way"));
         }
     }
 
@@ -191,7 +175,8 @@ pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
     let progress = Progress::new(&batch, args.options.limits.time_limit.is_some(), context);
     let mut printer = Printer::new(output, writer.clone(), journal, progress, &args.pictures);
     let with_draft = |answer| (writer.draft(&answer), answer);
-    let result = printer.start().and_then(|()| batch.solve_and(jobs, with_draft, &mut printer));
-    let result = result.and_then(|()| Ok(trace.as_ref().map_or(Ok(()), Trace::finish)?));
+    // The first tick writes the checkpoint, so that a place where none can be written is found before any work.
+    let result = printer.tick().and_then(|()| batch.solve_and(jobs, with_draft, &mut printer));
+    let result = result.and_then(|()| Ok(trace.finish()?));
     printer.finish(result)?.ok_or_else(|| args.input.no_boards())
 }

@@ -1,6 +1,9 @@
 //! Sends answers to the output and remarks on them to the console, and keeps the checkpoint in step with both.
 
-use std::time::{Duration, Instant};
+use std::{
+    iter,
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 use taquin_core::words;
@@ -43,7 +46,6 @@ impl<'a> Printer<'a> {
         let hint = ReadingHint::new(progress.context.is_goal_chosen, in_flags);
         let is_asked_for = journal.as_ref().is_some_and(Journal::is_asked_for);
         let next_checkpoint = progress.started + if is_asked_for { Duration::ZERO } else { TIME_BETWEEN_CHECKPOINTS };
-        let (generated, exit, before_interruption) = Default::default();
         Printer {
             output,
             writer,
@@ -51,16 +53,11 @@ impl<'a> Printer<'a> {
             progress,
             pictures,
             hint,
-            generated,
-            exit,
-            before_interruption,
+            generated: 0,
+            exit: Exit::Success,
+            before_interruption: None,
             next_checkpoint,
         }
-    }
-
-    /// Writes the first checkpoint, so that a place where none can be written is found before any work.
-    pub fn start(&mut self) -> Result<()> {
-        self.tick()
     }
 
     fn warning(&self, answer: &Answer) -> Option<String> {
@@ -88,7 +85,7 @@ impl<'a> Printer<'a> {
         };
         let flushed = match &mut self.journal {
             Some(journal) => journal.put_back(&self.writer, write_rest),
-            None => write_rest(&mut std::iter::empty()),
+            None => write_rest(&mut iter::empty()),
         };
         let tally = self.writer.tally();
         let can_resume = self.journal.as_ref().is_some_and(Journal::exists);
@@ -101,18 +98,20 @@ impl<'a> Printer<'a> {
             return Ok(None);
         }
         if let Some(hint) = self.hint.finish() {
-            context.console.say(&format!("note: {hint}"));
+            context.say(&format!("note: {hint}"));
         }
         if tally.boards() > 0 {
-            let nodes = words::count(self.generated, "node");
-            let time = words::duration(started.elapsed());
-            context.console.say(&format!("{tally}; {nodes} in {time}"));
+            context.say(&format!(
+                "{tally}; {} in {}",
+                words::count(self.generated, "node"),
+                words::duration(started.elapsed())
+            ));
         }
         if !is_complete {
-            context.console.say(if can_resume { "interrupted; run it with --resume to go on" } else { "interrupted" });
+            context.say(if can_resume { "interrupted; run it with --resume to go on" } else { "interrupted" });
         }
         let earlier = Exit::BadInput.when(tally.has("invalid")).max(Exit::Limited.when(tally.has_shortfall()));
-        context.finish(self.exit.max(earlier)).map(Some)
+        Ok(Some(self.exit.max(earlier)))
     }
 }
 
@@ -122,8 +121,7 @@ impl Sink<(String, Answer)> for Printer<'_> {
 
     fn take(&mut self, (draft, answer): (String, Answer)) -> Result<()> {
         let context = self.progress.context;
-        let job = &answer.job;
-        let outcome = &answer.outcome;
+        let Answer { job, outcome, .. } = &answer;
         let console = &context.console;
         if self.journal.is_some() && outcome.limit() == Some(Limit::Cancelled) {
             console.say(self.writer.describe(&answer).trim_end());

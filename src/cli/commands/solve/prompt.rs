@@ -3,12 +3,13 @@
 use std::io::{self, BufRead, Read};
 
 use anyhow::Result;
+use taquin_core::invalid;
 
 use crate::{
     batch::{Job, Task},
     cli::{
         context::Context,
-        terminal::{Output, bad_input, say, worded},
+        terminal::{Output, say, worded},
     },
     formats::BoardParser,
 };
@@ -62,8 +63,8 @@ fn ask_until_valid<T>(question: &str, parse: impl Fn(&str) -> crate::Result<T>) 
 fn read_line() -> Result<String> {
     let mut line = Vec::new();
     match io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line)? as u64 {
-        0 => Err(bad_input("the input ended before a board was given")),
-        LONGEST_LINE => Err(bad_input("the line is longer than the limit of 64 KiB")),
+        0 => Err(invalid!("the input ended before a board was given").into()),
+        LONGEST_LINE => Err(invalid!("the line is longer than the limit of 64 KiB").into()),
         _ => Ok(String::from_utf8_lossy(&line).into_owned()),
     }
 }

@@ -1,6 +1,8 @@
 //! Many partitions at once. Which tiles get in each other's way depends on the board, and so does the best partition.
 
-use std::sync::Arc;
+use std::{array, sync::Arc};
+
+use itertools::Itertools;
 
 use super::{
     Additive, FlatIndex, Pattern, Views,
@@ -14,11 +16,11 @@ use crate::{
 };
 
 /// Two of a catalogue's partitions, by number.
-pub(crate) type Pair = [usize; 2];
+pub type Pair = [usize; 2];
 
 /// Entries on their way from memory. The more that are under way, the less each is waited for.
 #[derive(Default)]
-pub(crate) struct Reads<'a>(Vec<(usize, Entry<'a>)>);
+pub struct Reads<'a>(Vec<(usize, Entry<'a>)>);
 
 impl Reads<'_> {
     /// Takes each value from its parent's to its own, but for the last `recent`, which may not have arrived.
@@ -31,7 +33,7 @@ impl Reads<'_> {
 }
 
 /// Partitions for one home of the blank. Each gives a lower bound of its own.
-pub(crate) struct Catalogue {
+pub struct Catalogue {
     /// Their tables are zero-aware.
     pub patterns: Vec<Pattern>,
     /// The patterns of each partition, by number.
@@ -70,7 +72,7 @@ impl Catalogue {
 
     /// Just these partitions, numbered in this order. The first two become the usual ones.
     pub fn narrowed(&self, partitions: &[usize]) -> Catalogue {
-        let mut numbers: Vec<usize> = partitions.iter().flat_map(|&it| &self.partitions[it]).copied().collect();
+        let mut numbers = partitions.iter().flat_map(|&it| &self.partitions[it]).copied().collect_vec();
         numbers.sort_unstable();
         numbers.dedup();
         let renumbered =
@@ -86,7 +88,7 @@ impl Catalogue {
         level: Level,
     ) -> Catalogue {
         let holds = |number: usize, tile: usize| patterns[number].placement.homes.contains(&(tile as u8));
-        let holders = std::array::from_fn(|tile| (0..patterns.len()).filter(|&number| holds(number, tile)).collect());
+        let holders = array::from_fn(|tile| (0..patterns.len()).filter(|&number| holds(number, tile)).collect());
         let huge_pages = HugePages::new(&tables_of(patterns.iter())).into();
         Catalogue {
             huge_pages,

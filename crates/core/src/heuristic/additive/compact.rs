@@ -1,6 +1,8 @@
 //! Additive tables for the search that makes one node at a time, where there are few patterns. Each state carries
 //! its packed patterns, so no look-up starts from the whole board.
 
+use std::array;
+
 use bytemuck::TransparentWrapper;
 
 use super::{Additive, AdditiveState, PACKED_TILES, PackedPattern, Views};
@@ -16,10 +18,10 @@ const PATTERN_COUNT: usize = 4;
 
 #[derive(TransparentWrapper)]
 #[repr(transparent)]
-pub(crate) struct Compact(Additive);
+pub struct Compact(Additive);
 
 #[derive(Clone, Copy)]
-pub(crate) struct CompactState {
+pub struct CompactState {
     /// These two are by pattern.
     patterns: [PackedPattern<One>; PATTERN_COUNT],
     values: [u8; PATTERN_COUNT],
@@ -56,11 +58,7 @@ impl Compact {
             let PackedPattern { set, order } = PackedPattern::new(placed.cells(position, &mut [0; MAX_TILES]), 0);
             *pattern = PackedPattern { set: One(set), order: One(order) };
         }
-        CompactState {
-            patterns,
-            values: std::array::from_fn(|at| whole.values[at]),
-            sums: [whole.sums[0], whole.sums[1]],
-        }
+        CompactState { patterns, values: array::from_fn(|at| whole.values[at]), sums: [whole.sums[0], whole.sums[1]] }
     }
 }
 

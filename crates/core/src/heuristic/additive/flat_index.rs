@@ -4,8 +4,7 @@ use std::{collections::HashMap, ops::Range, sync::Arc};
 
 use super::PACKED_TILES;
 use crate::{
-    pdb::PatternTable,
-    pdb::index::Cohorts,
+    pdb::{PatternTable, index::Cohorts},
     sys::{HUGE_PAGE, Lanes, PICKABLE, Zeroed},
 };
 
@@ -15,14 +14,14 @@ const DIRECT_CELLS: usize = 16;
 const LARGEST_TABLE: u64 = 4 << 32;
 
 /// What the tables of one shape share. Sets of different sizes cannot collide, so one index serves them all.
-pub(crate) struct FlatIndex {
+pub struct FlatIndex {
     /// All the parts, together on huge pages.
     words: Zeroed<u32>,
     parts: Parts,
 }
 
 /// Where each part of a [`FlatIndex`] lies in its words.
-pub(crate) struct Parts {
+pub struct Parts {
     /// By set: its first cohort, and the start of its region map. If direct, they share a word.
     pub records: Range<usize>,
     /// Each cell's region, in four bits.
@@ -38,7 +37,7 @@ pub(crate) struct Parts {
 
 /// A [`FlatIndex`], with its parts cut out once for a whole search.
 #[derive(Clone, Copy)]
-pub(crate) struct Numbering<'a> {
+pub struct Numbering<'a> {
     records: &'a [u32],
     region_maps: &'a [u32],
     low: &'a [u32],

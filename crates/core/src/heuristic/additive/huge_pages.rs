@@ -6,10 +6,15 @@
 use std::{
     sync::{
         Arc,
-        atomic::{AtomicU64, Ordering},
+        atomic::{
+            AtomicU64,
+            Ordering::{self, Relaxed},
+        },
     },
     thread,
 };
+
+use itertools::Itertools;
 
 use crate::{
     pdb::PatternTable,
@@ -22,7 +27,7 @@ const BYTES_FOR_A_NODE: u64 = 32;
 /// A table is copied only if this many times its size is free.
 const HEADROOM: u64 = 4;
 
-pub(crate) struct HugePages {
+pub struct HugePages {
     tables: Vec<Arc<PatternTable>>,
     nodes: AtomicU64,
     copy_after: u64,
@@ -30,18 +35,17 @@ pub(crate) struct HugePages {
 
 impl HugePages {
     pub fn new(tables: &[Arc<PatternTable>]) -> Self {
-        let large: Vec<_> =
-            tables.iter().filter(|it| HAS_THREADS && it.payload().len() >= HUGE_PAGE).cloned().collect();
+        let large = tables.iter().filter(|it| HAS_THREADS && it.payload().len() >= HUGE_PAGE).cloned().collect_vec();
         let bytes: u64 = large.iter().map(|table| table.payload().len() as u64).sum();
         HugePages { tables: large, nodes: AtomicU64::new(0), copy_after: bytes / BYTES_FOR_A_NODE }
     }
 
     /// Hears of nodes that were looked up in the tables.
     pub fn count(&self, nodes: u64) {
-        if self.nodes.load(Ordering::Relaxed) >= self.copy_after {
+        if self.nodes.load(Relaxed) >= self.copy_after {
             return;
         }
-        let before = self.nodes.fetch_add(nodes, Ordering::Relaxed);
+        let before = self.nodes.fetch_add(nodes, Relaxed);
         if (before + 1..=before + nodes).contains(&self.copy_after) {
             // The searches go on meanwhile, so the copy delays no time limit. If it fails, they keep to the files.
             let tables = self.tables.clone();

@@ -4,7 +4,7 @@ use super::{Numbering, PackedPattern, packed::VALUE_SHIFT};
 use crate::sys::{BATCH, Column, Cpu, Lanes, Vector, Vectors, prefetch};
 
 /// A batch of look-ups: loaded, requested, and after a while read and settled.
-pub(crate) struct LookupBatch<'a> {
+pub struct LookupBatch<'a> {
     sets: Column,
     orders: Column,
     tables: Column,

@@ -7,9 +7,9 @@
 use crate::{pdb::index::order::FACTORIALS, sys::Lanes};
 
 /// Eight labels of three bits fit in a word beside the value.
-pub(crate) const PACKED_TILES: usize = 8;
+pub const PACKED_TILES: usize = 8;
 /// The order's top two bits hold the low two bits of the pattern's value.
-pub(super) const VALUE_SHIFT: u32 = 30;
+pub const VALUE_SHIFT: u32 = 30;
 /// The bits of four labels.
 const HALF_ORDER_BITS: u32 = 12;
 
@@ -41,7 +41,7 @@ static RANK_PARTS: [u32; 1 << HALF_ORDER_BITS] = {
 
 /// Where a pattern's tiles are, and the low two bits of its value.
 #[derive(Clone, Copy)]
-pub(crate) struct PackedPattern<L> {
+pub struct PackedPattern<L> {
     pub set: L,
     /// Eight 3-bit labels with the last tile lowest, and the value on top. A shorter pattern is padded in
     /// front with labels that never move, which leaves its rank as it is.

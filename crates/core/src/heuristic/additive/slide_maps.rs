@@ -13,7 +13,7 @@ use crate::{
 const FRACTION_BITS: u32 = 10;
 
 /// The arrays are by pattern. Their entries may be negative, and wrap.
-pub(crate) struct SlideMaps {
+pub struct SlideMaps {
     /// The packed move from cell 0 to cell 0.
     origins: [u32; PICKABLE],
     /// What each further cell adds, and what each further row adds beyond its cells.

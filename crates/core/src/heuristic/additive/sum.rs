@@ -1,6 +1,8 @@
 //! Disjoint additive tables: the sum over a partition's patterns, and the largest of several such views.
 
-use std::{cmp::Reverse, sync::Arc};
+use std::{array, cmp::Reverse, sync::Arc};
+
+use itertools::Itertools;
 
 use super::{
     FlatIndex,
@@ -15,11 +17,11 @@ use crate::{
 };
 
 /// Each part of a `max(...)` and its reflection.
-pub(crate) const MAX_VIEWS: usize = 16;
+pub const MAX_VIEWS: usize = 16;
 /// In all views together.
 const MAX_PATTERNS: usize = 2 * MAX_CELLS;
 
-pub(crate) struct Additive {
+pub struct Additive {
     /// By the home of the blank. Homes that were not asked for have no patterns.
     pub(super) by_home: Vec<Views>,
     pub tables: Vec<Arc<PatternTable>>,
@@ -31,7 +33,7 @@ pub(crate) struct Additive {
 
 /// The patterns for one home of the blank.
 #[derive(Clone, Default)]
-pub(crate) struct Views {
+pub struct Views {
     pub count: usize,
     pub patterns: Vec<Pattern>,
     /// By view, then by a tile's home.
@@ -40,7 +42,7 @@ pub(crate) struct Views {
 
 /// One pattern of one view.
 #[derive(Clone)]
-pub(crate) struct Pattern {
+pub struct Pattern {
     pub view: usize,
     pub table: Arc<PatternTable>,
     pub placement: Placement,
@@ -49,7 +51,7 @@ pub(crate) struct Pattern {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct AdditiveState {
+pub struct AdditiveState {
     /// By pattern.
     pub values: [u8; MAX_PATTERNS],
     /// By view. Views are read in pairs, so an odd one at the end is counted twice.
@@ -61,7 +63,7 @@ impl Pattern {
     pub(super) fn new(tables: &[Arc<PatternTable>], placement: Placement) -> Pattern {
         let table = tables.iter().find(|table| table.id() == placement.table).expect("its table is loaded").clone();
         let padding = MAX_TILES - placement.homes.len();
-        let padded_homes = std::array::from_fn(|at| placement.homes[at.saturating_sub(padding)]);
+        let padded_homes = array::from_fn(|at| placement.homes[at.saturating_sub(padding)]);
         Pattern { view: 0, table, placement, padded_homes }
     }
 
@@ -125,7 +127,7 @@ impl Views {
                 if home == blank_home { '.' } else { char::from(b'a' + self.pattern_of[view][home] - first) }
             };
             let row = |row: usize| (0..shape.cols()).map(|col| letter(row * shape.cols() + col)).collect::<String>();
-            (0..shape.rows()).map(row).collect::<Vec<_>>().join("/")
+            (0..shape.rows()).map(row).join("/")
         };
         (0..self.count).map(drawing).collect()
     }
@@ -139,7 +141,7 @@ impl Additive {
         reflection: bool,
         store: &Store,
     ) -> Result<Option<Additive>> {
-        let ids: Vec<_> = partitions.iter().flat_map(|it| it.tables(homes.iter().copied(), reflection)).collect();
+        let ids = partitions.iter().flat_map(|it| it.tables(homes.iter().copied(), reflection)).collect_vec();
         let tables = store.load_patterns(&ids)?;
         let pattern = |placement: Placement| Pattern::new(&tables, placement);
         let mut by_home = vec![Views::default(); MAX_CELLS];
@@ -193,15 +195,15 @@ impl Additive {
 }
 
 /// Each table once, the largest first.
-pub(super) fn tables_of<'a>(patterns: impl Iterator<Item = &'a Pattern>) -> Vec<Arc<PatternTable>> {
-    let mut tables: Vec<_> = patterns.map(|pattern| pattern.table.clone()).collect();
+pub fn tables_of<'a>(patterns: impl Iterator<Item = &'a Pattern>) -> Vec<Arc<PatternTable>> {
+    let mut tables = patterns.map(|pattern| pattern.table.clone()).collect_vec();
     tables.sort_by_key(|table| (Reverse(table.id().tiles()), table.id()));
     tables.dedup_by_key(|table| table.id());
     tables
 }
 
 /// The patterns' values. A zero-aware table's is found by a walk to the goal, and the walks overlap.
-pub(super) fn values_of<'a>(
+pub fn values_of<'a>(
     patterns: impl Iterator<Item = (&'a Pattern, &'a Position)> + Clone,
     flat_index: Option<&FlatIndex>,
     level: Level,

@@ -18,7 +18,7 @@ type Slides = u128;
 /// Walks ask for their entries in groups of this many, and one group's arrive while the next is worked on.
 const GROUP: usize = 4;
 
-pub(crate) struct Walk<'a> {
+pub struct Walk<'a> {
     table: &'a PatternTable,
     /// A search keeps this in the cache, and not the table's own index.
     index: Option<&'a Numbering<'a>>,
@@ -172,7 +172,7 @@ fn slides(cells: impl Fn(Move) -> u32) -> Slides {
 /// # Errors
 /// If a table has no way down, or one longer than its largest value.
 #[inline(always)]
-pub(crate) fn walk_together(walks: &mut [Walk]) -> Result<()> {
+pub fn walk_together(walks: &mut [Walk]) -> Result<()> {
     for walk in walks.iter_mut() {
         walk.value |= walk.stored_bit() << 1;
     }

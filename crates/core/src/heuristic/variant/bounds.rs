@@ -1,13 +1,15 @@
 //! A heuristic for any problem: the tiles' distances from home, and class tables. The largest bound counts.
 
-use std::{ops::Range, sync::Arc};
+use std::{array, ops::Range, sync::Arc};
+
+use itertools::Itertools;
 
 use super::{
     Weighted,
     layout::{Layout, Layouts},
 };
 use crate::{
-    Error, Result, Table,
+    Error, Result, Table, ensure,
     pdb::{
         ClassTable, Kind, Store,
         index::{MAX_CLASS_CELLS, MAX_CLASS_TILES, Measure},
@@ -16,12 +18,12 @@ use crate::{
 };
 
 /// The most tables of excesses, in all views together. A node carries the value of each.
-pub(crate) const MOST_ADDENDS: usize = 16;
+pub const MOST_ADDENDS: usize = 16;
 
 /// How many steps count for a tile that is so many rows and columns from home. It is never more than their sum.
-pub(crate) type Steps = fn(usize, usize) -> usize;
+pub type Steps = fn(usize, usize) -> usize;
 
-pub(crate) struct VariantHeuristic {
+pub struct VariantHeuristic {
     cells: usize,
     /// By tile, then by cell: what the tile adds to a board's *distance*. That is its weight times its steps to the
     /// nearest cell where it may end. In the multi-tile metric it is the steps up or down, above 16 bits for those across.
@@ -39,13 +41,13 @@ pub(crate) struct VariantHeuristic {
 }
 
 /// A view that is the distance, plus the excesses of some addends.
-pub(crate) struct Sum {
+pub struct Sum {
     pub addends: Range<usize>,
     /// By tile: the addend that sees it.
     pub addend_of: Vec<Option<u8>>,
 }
 
-pub(crate) struct Lookup {
+pub struct Lookup {
     table: Arc<ClassTable>,
     layout: Layout,
     /// The layout's tiles, in an array that needs no bounds check.
@@ -54,7 +56,7 @@ pub(crate) struct Lookup {
 
 impl Lookup {
     fn new(table: Arc<ClassTable>, layout: Layout) -> Lookup {
-        Lookup { table, tiles: std::array::from_fn(|at| layout.tiles.get(at).copied().unwrap_or(0)), layout }
+        Lookup { table, tiles: array::from_fn(|at| layout.tiles.get(at).copied().unwrap_or(0)), layout }
     }
 
     /// The entry for a board whose tiles are in these cells. In the multi-tile metric, the next run is along `axis`.
@@ -75,13 +77,12 @@ impl Lookup {
 
 impl VariantHeuristic {
     pub fn load(rules: &Rules, layouts: Layouts, steps: Steps, store: &Store) -> Result<VariantHeuristic> {
-        let ids: Vec<_> = layouts.iter().flatten().map(|layout| layout.id.clone()).collect();
+        let ids = layouts.iter().flatten().map(|layout| layout.id.clone()).collect_vec();
         let addend_count = ids.iter().filter(|id| id.measure == Measure::Excess).count();
-        if addend_count > MOST_ADDENDS {
-            return Err(Error::invalid(format!(
-                "this heuristic adds up {addend_count} tables, and the limit is {MOST_ADDENDS}"
-            )));
-        }
+        ensure!(
+            addend_count <= MOST_ADDENDS,
+            "this heuristic adds up {addend_count} tables, and the limit is {MOST_ADDENDS}"
+        );
         let mut tables = store.load_classes(&ids)?.into_iter();
         let mut wholes = Vec::new();
         let mut sums = Vec::new();
@@ -91,7 +92,7 @@ impl VariantHeuristic {
             let mut addend_of = vec![None; rules.shape.cells()];
             for (layout, table) in view.into_iter().zip(&mut tables) {
                 if layout.id.measure == Measure::Excess {
-                    for &tile in layout.tiles.iter() {
+                    for &tile in &layout.tiles {
                         addend_of[usize::from(tile)] = Some(addends.len() as u8);
                     }
                     addends.push(Lookup::new(table, layout));
@@ -147,12 +148,12 @@ impl VariantHeuristic {
     }
 
     pub fn tables(&self) -> Vec<Arc<Table>> {
-        let mut tables: Vec<_> = self
+        let mut tables = self
             .wholes
             .iter()
             .chain(&self.addends)
             .map(|lookup| Arc::new(Table(Kind::Class(lookup.table.clone()))))
-            .collect();
+            .collect_vec();
         tables.sort_by_key(|table| table.name());
         tables.dedup_by_key(|table| table.name());
         tables
@@ -161,7 +162,7 @@ impl VariantHeuristic {
 
 fn distances(rules: &Rules, tile: usize, steps: Steps) -> impl Iterator<Item = Units> {
     let shape = rules.shape;
-    let ends = rules.ends(tile).collect::<Vec<_>>();
+    let ends = rules.ends(tile).collect_vec();
     (0..shape.cells()).map(move |cell| {
         let (row, col) = shape.locate(cell);
         let nearest = |[with_rows, with_cols]: [usize; 2]| {

@@ -1,5 +1,9 @@
 //! Turns groups of a problem's tiles into the class tables that see them.
 
+use std::array;
+
+use itertools::Itertools;
+
 use crate::{
     pdb::index::{ClassId, MAX_CLASS_CELLS, Measure, TileClass},
     puzzle::{Rules, Units},
@@ -10,7 +14,7 @@ const HEAVIEST: Units = 24;
 
 /// One table, as it is laid over a problem.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Layout {
+pub struct Layout {
     pub id: ClassId,
     /// The problem's tile for each tile that the table sees.
     pub tiles: Vec<u8>,
@@ -23,7 +27,7 @@ pub(crate) struct Layout {
 }
 
 /// A heuristic's tables, view by view. A view is one table, or several of excesses that add up.
-pub(crate) type Layouts = Vec<Vec<Layout>>;
+pub type Layouts = Vec<Vec<Layout>>;
 
 impl Layout {
     /// The table that sees each group as a class. The board must have no more cells than a class table can.
@@ -32,7 +36,7 @@ impl Layout {
     /// of the goal. It leaves out a group that is too light to show beside the others.
     pub fn new(rules: &Rules, measure: Measure, groups: &[Vec<u8>]) -> Layout {
         let lightest = |tiles: &[u8]| tiles.iter().map(|&tile| rules.weights[usize::from(tile)]).min().unwrap_or(1);
-        let mut groups: Vec<&[u8]> = groups.iter().map(Vec::as_slice).collect();
+        let mut groups = groups.iter().map(Vec::as_slice).collect_vec();
         let unit = match measure {
             Measure::Excess if !rules.has_even_weights() => {
                 groups.iter().map(|it| lightest(it)).max().unwrap_or(1).div_ceil(HEAVIEST)
@@ -65,7 +69,7 @@ impl Layout {
         }
         let is_across = measure == Measure::Runs && symmetry.transposes;
         let places = [0, 1].map(|axis| {
-            std::array::from_fn(|cell| {
+            array::from_fn(|cell| {
                 match (id.shape.locate(symmetry.cell(cell % id.shape.cells())), axis ^ usize::from(is_across)) {
                     ((row, col), 1) if measure == Measure::Runs => (col * id.shape.rows() + row) as u8,
                     ((row, col), _) => (row * id.shape.cols() + col) as u8,

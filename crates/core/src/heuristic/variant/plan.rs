@@ -5,6 +5,8 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use super::{
     bounds::MOST_ADDENDS,
     layout::{Layout, Layouts},
@@ -67,7 +69,7 @@ struct Planner<'a> {
 }
 
 /// The default tables, made smaller and smaller until their files fit any budget of bytes.
-pub(crate) fn default_layouts(rules: &Rules, budget: Option<u64>) -> Layouts {
+pub fn default_layouts(rules: &Rules, budget: Option<u64>) -> Layouts {
     let fits = |views: &Layouts| {
         let ids: BTreeSet<_> = views.iter().flatten().map(|layout| &layout.id).collect();
         budget.is_none_or(|bytes| ids.iter().map(|id| id.entries() + 5e3).sum::<f64>() <= bytes as f64)
@@ -86,7 +88,7 @@ fn layouts_within(rules: &Rules, most_entries: f64) -> Layouts {
     let largest = planner.classes.iter().map(|class| class.tiles.len()).max().unwrap_or(0);
     // Then most moves are of tiles that need go nowhere, and only tables that count every move see them.
     let is_sparse = 2 * (named - largest) < rules.shape.cells() - 1;
-    let groups: Vec<Vec<u8>> = planner.classes.iter().map(|class| class.tiles.clone()).collect();
+    let groups = planner.classes.iter().map(|class| class.tiles.clone()).collect_vec();
     let exact = planner.fitting(measure, &groups, EXACT_ENTRIES).filter(|_| is_even || is_sparse);
 
     let mut views: Layouts = match exact {
@@ -133,7 +135,7 @@ impl<'a> Planner<'a> {
         let fits = |tiles: &[u8]| self.fitting(Measure::Excess, &[tiles.to_vec()], OTHER_ENTRIES).is_some();
         let pieces = |class: Class| {
             let size = (1..=class.tiles.len()).take_while(|&size| fits(&class.tiles[..size])).last().unwrap_or(1);
-            class.tiles.chunks(size).map(<[u8]>::to_vec).collect::<Vec<_>>()
+            class.tiles.chunks(size).map(<[u8]>::to_vec).collect_vec()
         };
         classes.into_iter().flat_map(pieces).collect()
     }

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::{Heuristic, Position, Problem, puzzle::Units};
 
-pub(crate) struct Weighted {
+pub struct Weighted {
     heuristic: Arc<dyn Heuristic>,
     /// Any position of the problem.
     position: Position,
@@ -19,7 +21,7 @@ impl Weighted {
     pub fn new(heuristic: &Arc<dyn Heuristic>, problem: &Problem) -> Option<Weighted> {
         let rules = Some(problem.rules()).filter(|rules| rules.has_one_goal() && !rules.is_multi_tile)?;
         let goal = problem.arrangement();
-        let weights: Vec<Units> = goal.tiles().iter().map(|&tile| rules.weights[usize::from(tile)]).collect();
+        let weights = goal.tiles().iter().map(|&tile| rules.weights[usize::from(tile)]).collect_vec();
         heuristic.weighted_estimate(problem.position(), &weights)?;
         Some(Weighted {
             heuristic: heuristic.clone(),

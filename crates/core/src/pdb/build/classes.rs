@@ -3,8 +3,12 @@
 //! There is no queue. For each cost, threads scan the table for the entries that have it and lower their neighbours.
 //! The tables that suit [`sweeps`] or [`runs`] get the same values from those, several times as fast.
 
-use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::{
+    mem,
+    sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed},
+};
 
+use bytemuck::cast_slice_mut;
 use rayon::prelude::*;
 
 use super::{payload::OnProgress, runs, sweeps};
@@ -21,7 +25,7 @@ const WORDS_IN_A_TASK: usize = 1 << 14;
 /// Their neighbours are all on their way from memory before any is read.
 const ENTRIES_AT_ONCE: usize = 24;
 
-pub(crate) fn build_classes(id: &ClassId, level: Level, on_progress: OnProgress) -> Result<ClassTable> {
+pub fn build_classes(id: &ClassId, level: Level, on_progress: OnProgress) -> Result<ClassTable> {
     let index = ClassIndex::new(id.clone());
     let graph = ClassGraph::new(&index);
     let mut image = Image::new(ClassTable::payload_bytes(&index))?;
@@ -40,7 +44,7 @@ pub(crate) fn build_classes(id: &ClassId, level: Level, on_progress: OnProgress)
 /// Gives each entry its value. The payload is whole words, in which every entry is unreached.
 fn fill(graph: &ClassGraph, payload: &mut [u8], level: Level, on_progress: OnProgress) -> Result<()> {
     let index = graph.index;
-    let words = as_atomic(bytemuck::cast_slice_mut(payload));
+    let words = as_atomic(cast_slice_mut(payload));
     let is_excess = index.id.measure == Measure::Excess;
     let search = Search { graph, words, highest: 0.into(), settled: 0.into() };
     graph.each_goal(&mut |entry| _ = search.lower(entry, 0));
@@ -75,7 +79,7 @@ impl Search<'_> {
     fn lower(&self, entry: usize, cost: u8) -> bool {
         let lowered = |word: u64| {
             let mut values = word.to_ne_bytes();
-            (std::mem::replace(&mut values[entry % 8], cost) > cost).then_some(u64::from_ne_bytes(values))
+            (mem::replace(&mut values[entry % 8], cost) > cost).then_some(u64::from_ne_bytes(values))
         };
         self.words[entry / 8].fetch_update(Relaxed, Relaxed, lowered).is_ok()
     }
@@ -140,7 +144,7 @@ mod tests {
             let index = ClassIndex::new(id);
             let graph = ClassGraph::new(&index);
             let mut words = vec![u64::MAX; index.len.div_ceil(8)];
-            let expected = bytemuck::cast_slice_mut(&mut words);
+            let expected = cast_slice_mut(&mut words);
             fill(&graph, expected, Kernel::Portable.level(), &|_| Ok(())).unwrap();
             assert!(expected[..index.len].iter().any(|&value| value > 0 && value < UNREACHED));
             for kernel in [Kernel::Portable, Kernel::Auto] {

@@ -1,8 +1,8 @@
 //! Turns the retrograde search into the image of a table file, in either encoding.
 
-use std::sync::Arc;
+use std::{mem, sync::Arc};
 
-use bytemuck::Zeroable;
+use bytemuck::{Zeroable, cast_slice_mut};
 use rayon::prelude::*;
 
 use super::{
@@ -10,7 +10,7 @@ use super::{
     rotation::{BLOCK_WORDS, BitLayout, Block},
 };
 use crate::{
-    Error, Result,
+    Error, Result, ensure,
     pdb::{
         index::{Cohorts, Encoding, TableId, TableKey, row_words},
         table::{
@@ -22,17 +22,15 @@ use crate::{
 };
 
 /// Hears how far a build is, from 0 to 1, and may stop it with an error.
-pub(crate) type OnProgress<'a> = &'a (dyn Fn(f64) -> Result<()> + Sync);
+pub type OnProgress<'a> = &'a (dyn Fn(f64) -> Result<()> + Sync);
 
-pub(crate) fn build(id: TableId, cohorts: Arc<Cohorts>, level: Level, on_progress: OnProgress) -> Result<PatternTable> {
+pub fn build(id: TableId, cohorts: Arc<Cohorts>, level: Level, on_progress: OnProgress) -> Result<PatternTable> {
     let search = Retrograde::new(id, &cohorts, level)?;
     let (image, histogram) = match id.encoding {
         Encoding::ZeroAware => zero_aware(search, &cohorts, level, on_progress)?,
         Encoding::Classic => classic(search, &cohorts, on_progress)?,
     };
-    if histogram.len() > UNREACHED.into() {
-        return Err(Error::invalid(format!("{} has values over 254, which is the limit", id.file_name())));
-    }
+    ensure!(histogram.len() <= UNREACHED.into(), "{} has values over 254, which is the limit", id.file_name());
     PatternTable::checked(image.seal(&TableKey::Pattern(id), histogram)?, id, cohorts)
 }
 
@@ -51,12 +49,12 @@ fn zero_aware(
         on_progress(search.progress())?;
     }
     let layout = search.layout;
-    let members = std::mem::take(&mut search.members);
-    let histogram = std::mem::take(&mut search.histogram);
+    let members = mem::take(&mut search.members);
+    let histogram = mem::take(&mut search.histogram);
     // Its memory is given back before the image takes as much.
     drop(search);
     let mut image = Image::new(file::payload_bytes(cohorts, Encoding::ZeroAware))?;
-    lay_out_by_rank(&marks, &members, layout, bytemuck::cast_slice_mut(image.payload()), level);
+    lay_out_by_rank(&marks, &members, layout, cast_slice_mut(image.payload()), level);
     Ok((image, histogram))
 }
 

@@ -4,7 +4,7 @@
 //! A pass writes one half and reads only the other, and needs no atomics. Nor is a frontier kept:
 //! whatever is unreached and beside anything reached lies at the next depth.
 
-use bytemuck::Zeroable;
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use rayon::prelude::*;
 
 use super::rotation::{BitLayout, Block, Rotation};
@@ -49,7 +49,7 @@ struct Half {
     reached: Zeroed<Block>,
 }
 
-pub(crate) struct Retrograde {
+pub struct Retrograde {
     pub layout: BitLayout,
     /// By cohort: its half, and which member of that half it is. The goal is in half 0.
     pub members: Vec<(usize, usize)>,
@@ -214,7 +214,7 @@ impl Pass<'_> {
 
 #[inline(always)]
 fn merge(source: &[Block], target: &mut [Block]) {
-    let (source, target): (&[u64], &mut [u64]) = (bytemuck::cast_slice(source), bytemuck::cast_slice_mut(target));
+    let (source, target): (&[u64], &mut [u64]) = (cast_slice(source), cast_slice_mut(target));
     for (from, into) in source.iter().zip(target) {
         *into |= from;
     }
@@ -223,8 +223,7 @@ fn merge(source: &[Block], target: &mut [Block]) {
 /// Cuts `found` down to what is not yet `reached`, adds that, and counts it.
 #[inline(always)]
 fn keep_new(found: &mut [Block], reached: &mut [Block]) -> u32 {
-    let (found, reached): (&mut [u64], &mut [u64]) =
-        (bytemuck::cast_slice_mut(found), bytemuck::cast_slice_mut(reached));
+    let (found, reached): (&mut [u64], &mut [u64]) = (cast_slice_mut(found), cast_slice_mut(reached));
     let mut added = 0;
     for (found, reached) in found.iter_mut().zip(reached) {
         *found &= !*reached;

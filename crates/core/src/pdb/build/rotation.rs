@@ -4,19 +4,19 @@
 //! the block and the bit. A move that leaves the first tile in its place therefore treats all eight
 //! words alike, and runs on whole vectors.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 use crate::pdb::index::order::{FACTORIALS, moved_ranks};
 
-pub(crate) const BLOCK_WORDS: usize = 8;
+pub const BLOCK_WORDS: usize = 8;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Block(pub [u64; BLOCK_WORDS]);
+pub struct Block(pub [u64; BLOCK_WORDS]);
 
 /// Where each rank's bit lies.
 #[derive(Clone, Copy)]
-pub(crate) struct BitLayout {
+pub struct BitLayout {
     pub tiles: usize,
     /// The orders that share a first label.
     pub tail_orders: usize,
@@ -61,7 +61,7 @@ struct Step {
 }
 
 /// The permutation of a cohort's bits that one vertical move makes.
-pub(crate) struct Rotation {
+pub struct Rotation {
     steps: Vec<Step>,
     /// Whether steps name blocks, not words.
     on_blocks: bool,
@@ -107,8 +107,8 @@ impl Rotation {
                 }
             }
         } else {
-            let source: &[u64] = bytemuck::cast_slice(source);
-            let target: &mut [u64] = bytemuck::cast_slice_mut(target);
+            let source: &[u64] = cast_slice(source);
+            let target: &mut [u64] = cast_slice_mut(target);
             for step in &self.steps {
                 target[usize::from(step.target)] |= source[usize::from(step.source)].rotate_left(step.by) & step.mask;
             }

@@ -4,7 +4,7 @@
 //! blank somewhere on that line and reading along the other axis, which is a few shifts and look-ups. So each half of
 //! the table is only read while the other is written, and threads that write one entry write the same value.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::{array, sync::atomic::Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -23,7 +23,7 @@ const ENTRIES_IN_A_TASK: usize = 1 << 12;
 const ENTRIES_AT_ONCE: usize = 32;
 
 /// The most memory that it takes beside the table: a word for each arrangement of the tiles.
-pub(super) fn working_bytes(id: &ClassId) -> f64 {
+pub fn working_bytes(id: &ClassId) -> f64 {
     if id.measure == Measure::Runs { 4.0 * id.entries() / (id.shape.rows() + id.shape.cols()) as f64 } else { 0.0 }
 }
 
@@ -82,7 +82,7 @@ impl Crossing<'_> {
 }
 
 /// Gives every entry of the table its value. All are unreached at first.
-pub(super) fn fill(
+pub fn fill(
     graph: &ClassGraph,
     quarters: &Quarters,
     values: &mut [u8],
@@ -108,7 +108,7 @@ pub(super) fn fill(
             words: &words,
             lines: index.blank_values[axis],
             places: index.blank_values[1 - axis],
-            crossed: std::array::from_fn(|at| std::array::from_fn(|byte| crossed(at, byte))),
+            crossed: array::from_fn(|at| array::from_fn(|byte| crossed(at, byte))),
         }
     });
     graph.each_goal(&mut |entry| values[entry] = 0);

@@ -4,7 +4,7 @@
 //! the order of the tiles, so one slide lowers a cohort's values for all orders at once, on whole vectors. Sweeps over
 //! the cohorts go on until no value falls.
 
-use std::ops::Range;
+use std::{array, iter, ops::Range};
 
 use hashbrown::HashMap;
 use parking_lot::RwLock;
@@ -26,7 +26,7 @@ const ORDERS_SERVED: Range<f64> = 24.0..65_536.0;
 const FEWEST_ENTRIES_FOR_AN_ORDER: f64 = 500.0;
 
 /// Whether sweeps build this table faster than Dijkstra's algorithm does.
-pub(super) fn suits(id: &ClassId) -> bool {
+pub fn suits(id: &ClassId) -> bool {
     let factorial = |n: usize| (1..=n).map(|factor| factor as f64).product::<f64>();
     let orders = id.classes.iter().fold(factorial(id.tiles()), |orders, class| orders / factorial(class.size.into()));
     id.measure == Measure::Excess
@@ -36,7 +36,7 @@ pub(super) fn suits(id: &ClassId) -> bool {
 
 /// The memory that sweeps take beside the table, if they suit it: a byte for each placing of the tiles and each region
 /// that it leaves. The mean is below three regions.
-pub(super) fn working_bytes(id: &ClassId) -> f64 {
+pub fn working_bytes(id: &ClassId) -> f64 {
     let blanks = (id.shape.cells() - id.tiles()) as f64;
     if suits(id) { id.entries() / blanks * blanks.min(3.0) } else { 0.0 }
 }
@@ -61,7 +61,7 @@ impl Orders {
             order::advance(&mut new);
             Some(new).filter(|new| new != old)
         };
-        let list: Vec<Vec<u8>> = std::iter::successors(Some(classes.clone()), next).collect();
+        let list: Vec<Vec<u8>> = iter::successors(Some(classes.clone()), next).collect();
         let packed = |order: &[u8]| order.iter().rfold(0, |bits, &class| bits << 4 | u128::from(class));
         let numbers: HashMap<u128, u16> = list.iter().map(|order| packed(order)).zip(0..=u16::MAX).collect();
         let moved = |from: usize, to: usize| {
@@ -123,7 +123,7 @@ struct Sweeps<'a> {
 }
 
 /// Gives every entry of the table its value.
-pub(super) fn fill(graph: &ClassGraph, values: &mut [u8], level: Level, on_progress: OnProgress) -> Result<()> {
+pub fn fill(graph: &ClassGraph, values: &mut [u8], level: Level, on_progress: OnProgress) -> Result<()> {
     let sweeps = Sweeps::new(graph);
     graph.each_goal(&mut |entry| {
         let placing = graph.unranker.placing(entry);
@@ -140,7 +140,7 @@ pub(super) fn fill(graph: &ClassGraph, values: &mut [u8], level: Level, on_progr
             let cohort = &sweeps.cohorts[if sweep % 2 == 0 { nth } else { count - 1 - nth }];
             with_cpu!(level, _cpu => sweeps.lower(cohort, sweep, buffers))
         };
-        let buffers = || std::array::from_fn(|_| vec![0; orders]);
+        let buffers = || array::from_fn(|_| vec![0; orders]);
         if !(0..count).into_par_iter().map_init(buffers, lower).reduce(|| false, |some, more| some || more) {
             break;
         }

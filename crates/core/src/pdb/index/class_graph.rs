@@ -1,12 +1,14 @@
 //! The simpler puzzle that a class table solves: its goals, and its moves with their costs.
 
+use std::{array, iter, mem};
+
 use super::{
     class_id::{MAX_CLASS_CELLS, MAX_CLASS_TILES, Measure, wide_cells_in, wide_place},
     class_index::{ClassIndex, Placing, Unranker},
 };
 use crate::Move;
 
-pub(crate) struct ClassGraph<'a> {
+pub struct ClassGraph<'a> {
     pub index: &'a ClassIndex,
     pub unranker: Unranker<'a>,
     /// By move, then by cell: the cell one step away, or the cell itself at an edge.
@@ -25,7 +27,7 @@ impl Placing {
     /// Moves the blank to a place beside it, and any seen tile there to where the blank was.
     #[inline(always)]
     fn slide(&mut self, to: u8) {
-        let from = std::mem::replace(&mut self.blank, to);
+        let from = mem::replace(&mut self.blank, to);
         for place in self.tiles.iter_mut() {
             *place = if *place == to { from } else { *place };
         }
@@ -35,22 +37,22 @@ impl Placing {
 impl<'a> ClassGraph<'a> {
     pub fn new(index: &'a ClassIndex) -> Self {
         let shape = index.id.shape;
-        let by_tile = || index.id.classes.iter().flat_map(|class| std::iter::repeat_n(class, class.size.into()));
+        let by_tile = || index.id.classes.iter().flat_map(|class| iter::repeat_n(class, class.size.into()));
         let nearest =
             |ends: u64, cell: usize| wide_cells_in(ends).map(|end| shape.distance(cell, end)).min().unwrap_or(0);
         let crossed = |axis: usize| {
             let along = index.shape_along(axis);
-            std::array::from_fn(|place| (place % along.cols() * along.rows() + place / along.cols()) as u8)
+            array::from_fn(|place| (place % along.cols() * along.rows() + place / along.cols()) as u8)
         };
         let first_col = (0..shape.rows()).map(|row| 1_u64 << (row * shape.cols())).sum();
         ClassGraph {
             index,
             unranker: Unranker::new(index),
-            steps: Move::ALL.map(|step| std::array::from_fn(|cell| shape.neighbour(cell, step).unwrap_or(cell) as u8)),
+            steps: Move::ALL.map(|step| array::from_fn(|cell| shape.neighbour(cell, step).unwrap_or(cell) as u8)),
             crossed: [0, 1].map(crossed),
             weights: by_tile().map(|class| class.weight.into()).collect(),
             potentials: by_tile()
-                .map(|class| std::array::from_fn(|cell| u32::from(class.weight) * nearest(class.ends, cell)))
+                .map(|class| array::from_fn(|cell| u32::from(class.weight) * nearest(class.ends, cell)))
                 .collect(),
             first_col,
             last_col: first_col << (shape.cols() - 1),
@@ -71,7 +73,7 @@ impl<'a> ClassGraph<'a> {
         loop {
             let across = (region & !self.first_col) >> 1 | (region & !self.last_col) << 1;
             let wider = (region | across | region >> cols | region << cols) & free;
-            if std::mem::replace(&mut region, wider) == wider {
+            if mem::replace(&mut region, wider) == wider {
                 return region;
             }
         }
@@ -81,7 +83,7 @@ impl<'a> ClassGraph<'a> {
     #[inline(always)]
     pub fn regions(&self, set: u64) -> impl Iterator<Item = u64> {
         let mut left = self.all ^ set;
-        std::iter::from_fn(move || {
+        iter::from_fn(move || {
             let region = self.region(left, wide_cells_in(left).next()? as u8);
             left ^= region;
             Some(region)

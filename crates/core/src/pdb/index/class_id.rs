@@ -3,11 +3,15 @@
 //! A class table sees only some of the tiles, and only as members of classes whose tiles it cannot tell apart. Every
 //! solution of the real puzzle solves that simpler one, so its costs are lower bounds.
 
+use std::iter;
+
+use itertools::Itertools;
+
 use crate::{Shape, puzzle::Symmetry};
 
 /// Sets of cells are `u64` masks.
-pub(crate) const MAX_CLASS_CELLS: usize = 64;
-pub(crate) const MAX_CLASS_TILES: usize = 32;
+pub const MAX_CLASS_CELLS: usize = 64;
+pub const MAX_CLASS_TILES: usize = 32;
 
 /// What a class table's entries count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, bincode::Encode, bincode::Decode)]
@@ -45,8 +49,8 @@ pub struct ClassId {
 
 /// The cells of a set, lowest first.
 #[inline]
-pub(crate) fn wide_cells_in(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
+pub fn wide_cells_in(mut set: u64) -> impl Iterator<Item = usize> {
+    iter::from_fn(move || {
         let cell = (set != 0).then(|| set.trailing_zeros() as usize);
         set &= set.wrapping_sub(1);
         cell
@@ -55,7 +59,7 @@ pub(crate) fn wide_cells_in(mut set: u64) -> impl Iterator<Item = usize> {
 
 /// How many cells of the set come before this one.
 #[inline(always)]
-pub(crate) fn wide_place(set: u64, cell: usize) -> usize {
+pub fn wide_place(set: u64, cell: usize) -> usize {
     (set & ((1 << cell) - 1)).count_ones() as usize
 }
 
@@ -68,7 +72,7 @@ impl ClassId {
             let image = |set: u64| wide_cells_in(set).map(|cell| 1 << symmetry.cell(cell)).sum();
             let turned =
                 |class: &TileClass| TileClass { ends: image(class.ends), required: image(class.required), ..*class };
-            let mut classes: Vec<(TileClass, usize)> = self.classes.iter().map(turned).zip(0..).collect();
+            let mut classes = self.classes.iter().map(turned).zip(0..).collect_vec();
             classes.sort_unstable();
             let (classes, places) = classes.into_iter().unzip();
             (ClassId { shape, measure: self.measure, blank_ends: image(self.blank_ends), classes }, symmetry, places)

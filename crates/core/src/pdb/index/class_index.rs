@@ -3,6 +3,10 @@
 //! Each class in turn takes a set of the cells that are still free, which is ranked among all such sets. Those ranks are
 //! the digits of the entry's number, and the blank is its last digit.
 
+use std::array;
+
+use itertools::Itertools;
+
 use super::{
     class_id::{ClassId, MAX_CLASS_CELLS, MAX_CLASS_TILES, Measure},
     class_quarters::Quarters,
@@ -29,7 +33,7 @@ static CHOOSE: [[u64; 128]; MAX_CLASS_TILES] = {
 
 /// Where the seen tiles and the blank are. Cells are *places*: their numbers as they are read along `axis`.
 #[derive(Clone, Copy)]
-pub(crate) struct Placing {
+pub struct Placing {
     /// Class by class.
     pub tiles: [u8; MAX_CLASS_TILES],
     pub blank: u8,
@@ -37,7 +41,7 @@ pub(crate) struct Placing {
     pub axis: usize,
 }
 
-pub(crate) struct ClassIndex {
+pub struct ClassIndex {
     pub id: ClassId,
     /// By class: its size, and the number of sets that it can take.
     digits: Vec<(usize, usize)>,
@@ -61,7 +65,7 @@ impl ClassIndex {
             free -= size;
             (size, CHOOSE[size - 1][free + size] as usize)
         };
-        let digits: Vec<_> = id.classes.iter().map(|class| usize::from(class.size)).map(digit).collect();
+        let digits = id.classes.iter().map(|class| usize::from(class.size)).map(digit).collect_vec();
         let placings: usize = digits.iter().map(|&(_, sets)| sets).product();
         let blank_values = if is_runs { [shape.rows(), shape.cols()] } else { [free, 0] };
         let has_quarters = shape.cells() <= 16 && placings >= PLACINGS_WORTH_QUARTERS;
@@ -71,7 +75,7 @@ impl ClassIndex {
             digits,
             starts: [0, placings * blank_values[0]],
             blank_values,
-            lines: [shape.cols(), shape.rows()].map(|length| std::array::from_fn(|place| (place / length) as u8)),
+            lines: [shape.cols(), shape.rows()].map(|length| array::from_fn(|place| (place / length) as u8)),
             len: placings * (blank_values[0] + blank_values[1]),
             id,
         }
@@ -140,7 +144,7 @@ fn set_and_rank(size: usize, first: usize, taken: u64, place_of: &impl Fn(usize)
 }
 
 /// Goes back from entries to placings, as only building and verifying do.
-pub(crate) struct Unranker<'a> {
+pub struct Unranker<'a> {
     index: &'a ClassIndex,
     /// By class, then by rank: which of the free places its set has, in rising order.
     sets: Vec<Vec<u8>>,

@@ -4,12 +4,16 @@
 //! the number depends only on how many tiles of each class lie below it. Those above it tell that as well, so each half
 //! of the word can be looked up from its outer byte inwards, in tables that stay in the cache.
 
+use std::{array, iter};
+
+use itertools::Itertools;
+
 const MOST_TILES: usize = 12;
 const PLACES_IN_A_BYTE: usize = 4;
 /// A *tally* is the count of each class in a byte, as three digits of base 5.
 const TALLIES: usize = 128;
 
-pub(crate) struct Quarters {
+pub struct Quarters {
     /// By seen tile: its class, from 1.
     labels: [u32; MOST_TILES],
     /// By byte.
@@ -20,7 +24,7 @@ pub(crate) struct Quarters {
 }
 
 fn labels_in(byte: usize) -> [usize; PLACES_IN_A_BYTE] {
-    std::array::from_fn(|place| byte >> (2 * place) & 3)
+    array::from_fn(|place| byte >> (2 * place) & 3)
 }
 
 fn count_of(class: usize, byte: usize) -> usize {
@@ -31,8 +35,7 @@ impl Quarters {
     /// `digits` has each class's size and its number of sets. `choose(k, n)` is the number of ways to choose k + 1 of n.
     pub fn new(digits: &[(usize, usize)], choose: impl Fn(usize, usize) -> u64) -> Option<Quarters> {
         let mut labels = [0; MOST_TILES];
-        let by_tile: Vec<u32> =
-            (1..).zip(digits).flat_map(|(label, &(size, _))| std::iter::repeat_n(label, size)).collect();
+        let by_tile = (1..).zip(digits).flat_map(|(label, &(size, _))| iter::repeat_n(label, size)).collect_vec();
         labels.get_mut(..by_tile.len()).filter(|_| digits.len() <= 3)?.copy_from_slice(&by_tile);
 
         // What the `nth` byte adds, given the byte outside it. There is no such board if a count comes out negative.
@@ -56,9 +59,9 @@ impl Quarters {
             }
             Some(number as u32)
         };
-        let parts = |nth: usize, outside: usize| std::array::from_fn(|byte| part(nth, byte, outside).unwrap_or(0));
+        let parts = |nth: usize, outside: usize| array::from_fn(|byte| part(nth, byte, outside).unwrap_or(0));
         let tallies: [u8; 256] =
-            std::array::from_fn(|byte| (count_of(1, byte) + 5 * count_of(2, byte) + 25 * count_of(3, byte)) as u8);
+            array::from_fn(|byte| (count_of(1, byte) + 5 * count_of(2, byte) + 25 * count_of(3, byte)) as u8);
         let mut inner: Box<[[[u32; 256]; TALLIES]; 2]> = bytemuck::zeroed_box();
         for (outside, &tally) in tallies.iter().enumerate().filter(|&(at, tally)| !tallies[..at].contains(tally)) {
             (inner[0][usize::from(tally)], inner[1][usize::from(tally)]) = (parts(1, outside), parts(2, outside));

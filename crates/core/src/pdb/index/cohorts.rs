@@ -3,17 +3,19 @@
 
 use std::{cmp::Reverse, collections::HashMap};
 
+use itertools::Itertools;
+
 use super::{
     MAX_CELLS,
     grid::{Grid, cells_in},
 };
 use crate::Shape;
 
-pub(crate) fn binomial(n: usize, k: usize) -> u64 {
+pub fn binomial(n: usize, k: usize) -> u64 {
     (0..k).fold(1, |product, at| product * n.saturating_sub(at) as u64 / (at as u64 + 1))
 }
 
-pub(crate) struct Cohorts {
+pub struct Cohorts {
     pub grid: Grid,
     pub tiles: usize,
     pub count: usize,
@@ -56,9 +58,9 @@ impl Cohorts {
     /// those numbers and the order of the tiles, so it tends to stay in one cache line of the table.
     fn number_regions(&mut self) {
         let (grid, shape) = (self.grid, self.grid.shape);
-        let row_weights: Vec<u64> = (0..shape.cells()).map(|cell| 1 << (4 * shape.locate(cell).0)).collect();
+        let row_weights = (0..shape.cells()).map(|cell| 1 << (4 * shape.locate(cell).0)).collect_vec();
         let row_counts = |set: u32| cells_in(set).map(|cell| row_weights[cell]).sum::<u64>();
-        let mut sets: Vec<(u64, u32)> = grid.sets(self.tiles).map(|set| (row_counts(set), set)).collect();
+        let mut sets = grid.sets(self.tiles).map(|set| (row_counts(set), set)).collect_vec();
         sets.sort_unstable();
         let mut known_maps: HashMap<[u8; MAX_CELLS], u32> = HashMap::new();
         let mut regions = Vec::new();
@@ -110,6 +112,6 @@ impl Cohorts {
 }
 
 /// The 64-bit words in one row of a zero-aware table, which has a bit for each cohort.
-pub(crate) fn row_words(cohorts: usize) -> usize {
+pub fn row_words(cohorts: usize) -> usize {
     cohorts.div_ceil(64)
 }

@@ -1,5 +1,7 @@
 //! Sets of cells as bit masks, on boards of up to 32 cells.
 
+use std::{array, iter};
+
 use crate::{Move, Shape};
 
 /// Sets of cells are `u32` masks.
@@ -10,7 +12,7 @@ pub const MAX_CELLS: usize = 32;
 #[inline]
 #[doc(hidden)]
 pub fn cells_in(mut set: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
+    iter::from_fn(move || {
         (set != 0).then(|| {
             let cell = set.trailing_zeros() as usize;
             set &= set - 1;
@@ -40,7 +42,7 @@ impl Grid {
             first_col,
             last_col: first_col << (shape.cols() - 1),
             dark: (0..shape.cells()).map(|cell| (shape.distance(0, cell) % 2) << cell).sum(),
-            cols: std::array::from_fn(|cell| shape.locate(cell).1 as u8),
+            cols: array::from_fn(|cell| shape.locate(cell).1 as u8),
         }
     }
 
@@ -71,7 +73,7 @@ impl Grid {
     /// Every region that `tiles` leave, by lowest cell.
     pub fn regions(self, tiles: u32) -> impl Iterator<Item = u32> {
         let mut free = self.all & !tiles;
-        std::iter::from_fn(move || {
+        iter::from_fn(move || {
             let region = self.region(tiles, cells_in(free).next()?);
             free &= !region;
             Some(region)
@@ -106,7 +108,7 @@ impl Grid {
     /// This is Gosper's step. Adding the lowest bit carries the lowest run of ones into one higher bit, and the rest of
     /// that run drops to the bottom: 0110 is followed by 1001.
     pub fn sets(self, size: usize) -> impl Iterator<Item = u32> {
-        let sets = std::iter::successors(Some((1_u64 << size) - 1), |&set| {
+        let sets = iter::successors(Some((1_u64 << size) - 1), |&set| {
             let carried = set + (1 << set.trailing_zeros());
             Some(carried | (set ^ carried) >> (set.trailing_zeros() + 2))
         });

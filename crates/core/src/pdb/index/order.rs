@@ -2,11 +2,12 @@
 //!
 //! A tile's *label* is its place in the goal's order, so the goal has rank 0. Ranks are lexicographic.
 
+use std::array;
 /// The most tiles in a pattern. Ten on 4x4 would take 12 GB.
 #[doc(hidden)]
 pub const MAX_TILES: usize = 9;
 
-pub(crate) const FACTORIALS: [u32; 16] = {
+pub const FACTORIALS: [u32; 16] = {
     let (mut factorials, mut n) = ([1; 16], 1);
     while n <= MAX_TILES {
         factorials[n] = factorials[n - 1] * n as u32;
@@ -17,7 +18,7 @@ pub(crate) const FACTORIALS: [u32; 16] = {
 
 /// The set of cells and the rank of the order, given the cell of each label.
 #[inline(always)]
-pub(crate) fn locate(cells: &[u8]) -> (u32, u32) {
+pub fn locate(cells: &[u8]) -> (u32, u32) {
     let set = cells.iter().fold(0_u32, |set, &cell| set | 1 << (cell % 32));
     let (mut smaller, mut rank) = (0_u32, 0);
     for &cell in cells {
@@ -28,13 +29,13 @@ pub(crate) fn locate(cells: &[u8]) -> (u32, u32) {
     (set, rank)
 }
 
-pub(crate) fn rank(labels: &[u8]) -> u32 {
+pub fn rank(labels: &[u8]) -> u32 {
     let digit = |at: usize| labels[at..].iter().filter(|&&later| later < labels[at]).count() as u32;
     (0..labels.len()).map(|at| digit(at) * FACTORIALS[labels.len() - 1 - at]).sum()
 }
 
 /// Steps to the order with the next rank. The last order stays as it is.
-pub(crate) fn advance(labels: &mut [u8]) {
+pub fn advance(labels: &mut [u8]) {
     if let Some(pivot) = labels.windows(2).rposition(|pair| pair[0] < pair[1]) {
         let larger = labels.iter().rposition(|&label| label > labels[pivot]).unwrap_or(pivot);
         labels.swap(pivot, larger);
@@ -43,8 +44,8 @@ pub(crate) fn advance(labels: &mut [u8]) {
 }
 
 /// For each rank in turn, the rank after the tile in place `from` moves to place `to`.
-pub(crate) fn moved_ranks(tiles: usize, from: usize, to: usize) -> impl Iterator<Item = u32> {
-    let mut labels: [u8; MAX_TILES] = std::array::from_fn(|label| label as u8);
+pub fn moved_ranks(tiles: usize, from: usize, to: usize) -> impl Iterator<Item = u32> {
+    let mut labels: [u8; MAX_TILES] = array::from_fn(|label| label as u8);
     (0..FACTORIALS[tiles]).map(move |_| {
         let mut moved = labels;
         if from < to {
@@ -58,6 +59,6 @@ pub(crate) fn moved_ranks(tiles: usize, from: usize, to: usize) -> impl Iterator
 }
 
 /// The place in the order of the tile in `cell`.
-pub(crate) fn place(set: u32, cell: usize) -> usize {
+pub fn place(set: u32, cell: usize) -> usize {
     (set & ((1 << cell) - 1)).count_ones() as usize
 }

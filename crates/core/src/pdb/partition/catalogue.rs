@@ -1,5 +1,9 @@
 //! Every way to cut a board's tiles into four connected patterns of one size.
 
+use std::array;
+
+use itertools::Itertools;
+
 use super::{Partition, Placement};
 use crate::{
     Move, Shape,
@@ -7,11 +11,11 @@ use crate::{
 };
 
 /// The patterns of a partition, as sets of cells.
-pub(crate) type Cover = [u32; 4];
+pub type Cover = [u32; 4];
 
 /// Which patterns a catalogue may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Tier {
+pub enum Tier {
     /// The patterns that hold a 2x2 block.
     Compact,
     Connected,
@@ -41,7 +45,7 @@ impl Tier {
     fn covers_from(self, patterns: &[u32], usual: &Partition, home: usize) -> Vec<Cover> {
         let cells = |pattern: &Placement| pattern.homes.iter().map(|home| 1 << home).sum();
         let views = usual.views(home, true).into_iter();
-        let mut covers: Vec<Cover> = views.map(|view| std::array::from_fn(|at| cells(&view[at]))).collect();
+        let mut covers = views.map(|view| array::from_fn(|at| cells(&view[at]))).collect_vec();
         for cover in covers.iter_mut() {
             cover.sort_unstable();
         }
@@ -57,7 +61,7 @@ impl Tier {
                 .into_iter()
                 .map(move |cells| TableId::serving(usual.shape, cells, home, Encoding::ZeroAware).0)
         };
-        let mut tables: Vec<TableId> = homes.flat_map(serving).collect();
+        let mut tables = homes.flat_map(serving).collect_vec();
         tables.sort_unstable();
         tables.dedup();
         tables
@@ -65,7 +69,7 @@ impl Tier {
 }
 
 /// Each pattern once, in numerical order.
-pub(crate) fn patterns_in(covers: &[Cover]) -> Vec<u32> {
+pub fn patterns_in(covers: &[Cover]) -> Vec<u32> {
     let mut patterns = covers.concat();
     patterns.sort_unstable();
     patterns.dedup();
@@ -83,7 +87,7 @@ fn extend(chosen: &mut Vec<u32>, free: u32, patterns: &[u32], covers: &mut Vec<C
         cover.sort_unstable();
         return covers.extend((!covers.iter().take(2).any(|usual| *usual == cover)).then_some(cover));
     }
-    let fitting: Vec<u32> = patterns.iter().copied().filter(|cells| cells & !free == 0).collect();
+    let fitting = patterns.iter().copied().filter(|cells| cells & !free == 0).collect_vec();
     for &cells in fitting.iter().filter(|cells| cells.trailing_zeros() == free.trailing_zeros()) {
         chosen.push(cells);
         extend(chosen, free ^ cells, &fitting, covers);

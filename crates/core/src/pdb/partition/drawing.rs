@@ -2,45 +2,45 @@
 
 use std::{fs::File, io::Read, path::Path};
 
+use itertools::Itertools;
+
 use super::Partition;
 use crate::{
-    Error, Result, Shape,
+    Error, Result, Shape, bail, invalid,
     pdb::index::{Encoding, MAX_CELLS},
 };
 
 const MAX_FILE_BYTES: u64 = 64 << 10;
 
-pub(super) fn read_file(path: &Path) -> Result<Partition> {
+pub fn read_file(path: &Path) -> Result<Partition> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes));
     let name = path.display().to_string();
-    read.map_err(|cause| Error::invalid(format!("{name}: cannot read a partition: {cause}")))?;
+    read.map_err(|cause| invalid!("{name}: cannot read a partition: {cause}"))?;
     match encoding_rs::UTF_8.decode(&bytes) {
         (text, _, false) => drawing(&text, &name),
-        _ => Err(Error::invalid(format!("{name}: cannot read a partition: it is not UTF-8 text"))),
+        _ => Err(invalid!("{name}: cannot read a partition: it is not UTF-8 text")),
     }
 }
 
 /// A grid with one label for each pattern, and at most one blank.
-pub(super) fn drawing(text: &str, file: &str) -> Result<Partition> {
+pub fn drawing(text: &str, file: &str) -> Result<Partition> {
     let mut rows: Vec<Vec<String>> = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {
         let line = line.split('#').next().unwrap_or_default();
         let words = line.split(|c: char| c.is_whitespace() || ",;|".contains(c)).filter(|word| !word.is_empty());
-        let labels: Vec<String> = match words.collect::<Vec<_>>()[..] {
+        let labels: Vec<String> = match words.collect_vec()[..] {
             [] => continue,
             [packed] => packed.chars().map(String::from).collect(),
             ref words => words.iter().map(|&word| word.to_owned()).collect(),
         };
         if let Some(first) = rows.first().filter(|first| first.len() != labels.len()) {
             let (here, above) = (labels.len(), first.len());
-            return Err(Error::invalid(format!(
-                "{file}:{number}: this row has {here} cells and the first has {above}"
-            )));
+            bail!("{file}:{number}: this row has {here} cells and the first has {above}");
         }
         rows.push(labels);
     }
-    let refuse = |cause: &str| Error::invalid(format!("{file}: {cause}"));
+    let refuse = |cause: &str| invalid!("{file}: {cause}");
     let shape = Shape::new(rows.len(), rows.first().map_or(0, Vec::len)).ok().filter(|it| it.cells() <= MAX_CELLS);
     let shape = shape.ok_or_else(|| refuse("a partition is drawn as a grid of labels, from 2x2 up to 32 cells"))?;
     let mut groups: Vec<(&str, u32)> = Vec::new();

@@ -1,6 +1,8 @@
 //! A partition laid on one shape, and how it adapts to each home of the blank.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, iter};
+
+use itertools::Itertools;
 
 use crate::{
     Shape,
@@ -36,7 +38,7 @@ impl Partition {
     pub fn in_bands(shape: Shape, sizes: &[usize], encoding: Encoding) -> Partition {
         let tall = shape.upright();
         let bands = tall.cols() / 2;
-        let mut walk: Vec<usize> = (0..tall.cells()).collect();
+        let mut walk = (0..tall.cells()).collect_vec();
         walk.sort_by_key(|&cell| {
             let (row, col) = tall.locate(cell);
             let band = (col / 2).min(bands - 1);
@@ -78,7 +80,7 @@ impl Partition {
         });
         let second = second.map(|(.., patterns)| patterns).filter(|patterns| *patterns != first);
         let place = |patterns: Vec<u32>| patterns.into_iter().map(|cells| self.place(cells, home)).collect();
-        std::iter::once(first).chain(second).map(place).collect()
+        iter::once(first).chain(second).map(place).collect()
     }
 
     /// Lower is better: the home is near the spare cell, or else in a large group.
@@ -95,7 +97,7 @@ impl Partition {
     fn patterns(&self, home: usize) -> Vec<u32> {
         let spare = self.spare.map_or(0, |cell| 1 << cell);
         let adapt = |&group: &u32| if group >> home & 1 == 1 { group ^ (1 << home) | spare } else { group };
-        let mut patterns: Vec<u32> = self.groups.iter().map(adapt).filter(|&cells| cells != 0).collect();
+        let mut patterns = self.groups.iter().map(adapt).filter(|&cells| cells != 0).collect_vec();
         patterns.sort_unstable();
         debug_assert_eq!(patterns.iter().sum::<u32>(), Grid::new(self.shape).all ^ 1 << home);
         patterns
@@ -107,7 +109,7 @@ impl Partition {
         for (cell, image) in table_cell.iter_mut().enumerate().take(self.shape.cells()) {
             *image = symmetry.cell(cell) as u8;
         }
-        let mut homes: Vec<u8> = cells_in(cells).map(|cell| cell as u8).collect();
+        let mut homes = cells_in(cells).map(|cell| cell as u8).collect_vec();
         homes.sort_by_key(|&home| table_cell[usize::from(home)]);
         Placement { table, table_cell, homes }
     }
@@ -115,7 +117,7 @@ impl Partition {
     /// The tables that these homes of the blank need.
     pub fn tables(&self, homes: impl IntoIterator<Item = usize>, reflection: bool) -> Vec<TableId> {
         let views = homes.into_iter().flat_map(|home| self.views(home, reflection));
-        let mut tables: Vec<TableId> = views.flatten().map(|placement| placement.table).collect();
+        let mut tables = views.flatten().map(|placement| placement.table).collect_vec();
         // The largest is built first, so that the others are built while it is written.
         tables.sort_by_key(|&table| (Reverse(table.tiles()), table));
         tables.dedup();

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::{
     Partition,
     drawing::{drawing, read_file},
 };
 use crate::{
-    Board, Error, Result, Shape,
+    Board, Error, Result, Shape, bail, ensure, invalid,
     pdb::index::{Encoding, Grid, MAX_CELLS, cells_in},
     puzzle::name_tiles,
 };
@@ -110,13 +112,12 @@ impl PartitionSpec {
     pub fn for_goal(&self, goal: &Board) -> Result<Partition> {
         let shape = goal.shape();
         let encoding = self.encoding;
-        if shape.cells() > MAX_CELLS {
-            return Err(Error::invalid(format!(
-                "tables serve boards of up to {MAX_CELLS} cells, and {shape} has {}; larger boards use \
+        ensure!(
+            shape.cells() <= MAX_CELLS,
+            "tables serve boards of up to {MAX_CELLS} cells, and {shape} has {}; larger boards use \
                  linear-conflict, which needs none",
-                shape.cells()
-            )));
-        }
+            shape.cells()
+        );
         let named_here = |wanted: Option<&str>| {
             let mut matching = named().filter(|(name, _)| wanted.is_none_or(|wanted| wanted == *name));
             matching.find_map(|(_, partition)| partition.turned_onto(shape))
@@ -129,9 +130,9 @@ impl PartitionSpec {
                 Some(partition) => partition,
                 None => cut_to_counts(counts, shape, encoding)?,
             },
-            Source::Drawing(partition) => partition.turned_onto(shape).ok_or_else(|| {
-                Error::invalid(format!("the partition is drawn for {}, and the board is {shape}", partition.shape))
-            })?,
+            Source::Drawing(partition) => partition
+                .turned_onto(shape)
+                .ok_or_else(|| invalid!("the partition is drawn for {}, and the board is {shape}", partition.shape))?,
             Source::Tiles(lists) => lay_out_tiles(lists, goal)?,
         };
         Ok(Partition { encoding, ..partition })
@@ -144,7 +145,7 @@ impl PartitionSpec {
         let drawn = drawn.filter(|(name, _)| *name != "6-6-3-halves");
         let tiles = shape.cells() - 1;
         let even_splits = (default_sizes(shape).len().max(2)..=tiles)
-            .map(|groups| join(&(0..groups).map(|at| (tiles + at) / groups).collect::<Vec<_>>()));
+            .map(|groups| join(&(0..groups).map(|at| (tiles + at) / groups).collect_vec()));
         drawn.map(|(name, _)| name.to_owned()).chain(even_splits).collect()
     }
 }
@@ -154,7 +155,7 @@ fn named() -> impl Iterator<Item = (&'static str, Partition)> {
 }
 
 fn join(counts: &[usize]) -> String {
-    counts.iter().map(usize::to_string).collect::<Vec<_>>().join("-")
+    counts.iter().map(usize::to_string).join("-")
 }
 
 /// The largest groups whose tables stay within a few hundred megabytes. Odd cells go to the two ends,
@@ -180,7 +181,7 @@ fn cut_to_counts(counts: &[usize], shape: Shape, encoding: Encoding) -> Result<P
     let tiles = shape.cells() - 1;
     if total != tiles || counts.contains(&0) {
         let name = join(counts);
-        return Err(Error::invalid(format!("partition {name} does not split the {tiles} tiles of a {shape} board")));
+        bail!("partition {name} does not split the {tiles} tiles of a {shape} board");
     }
     let mut sizes = counts.to_vec();
     let smallest = (0..sizes.len()).min_by_key(|&at| sizes[at]).expect("a name has two counts or more");
@@ -204,7 +205,7 @@ fn tile_lists(text: &str) -> Result<Source> {
             let (first, last) = item.split_once('-').unwrap_or((item, item));
             match (first.parse::<u16>(), last.parse::<u16>()) {
                 (Ok(first), Ok(last)) if first <= last => tiles.extend((first..=last).map(usize::from)),
-                _ => return Err(Error::invalid(format!("`{item}` is not a tile, in partition {text}"))),
+                _ => bail!("`{item}` is not a tile, in partition {text}"),
             }
         }
         lists.push(tiles);
@@ -213,15 +214,13 @@ fn tile_lists(text: &str) -> Result<Source> {
 }
 
 fn disjoint(lists: Vec<Vec<usize>>) -> Result<Source> {
-    if lists.iter().any(Vec::is_empty) {
-        return Err(Error::invalid("the partition has a pattern with no tiles"));
-    }
+    ensure!(!lists.iter().any(Vec::is_empty), "the partition has a pattern with no tiles");
     let mut all = lists.concat();
     all.sort_unstable();
-    let repeated: Vec<usize> = all.chunk_by(|a, b| a == b).filter(|run| run.len() > 1).map(|run| run[0]).collect();
+    let repeated = all.chunk_by(|a, b| a == b).filter(|run| run.len() > 1).map(|run| run[0]).collect_vec();
     if !repeated.is_empty() {
         let tiles = name_tiles(&repeated);
-        return Err(Error::invalid(format!("the partition repeats {tiles}; patterns must not overlap")));
+        bail!("the partition repeats {tiles}; patterns must not overlap");
     }
     Ok(Source::Tiles(lists))
 }
@@ -230,14 +229,14 @@ fn disjoint(lists: Vec<Vec<usize>>) -> Result<Source> {
 fn lay_out_tiles(lists: &[Vec<usize>], goal: &Board) -> Result<Partition> {
     let shape = goal.shape();
     let cell_of = goal.cells_by_tile();
-    let foreign: Vec<_> = lists.iter().flatten().filter(|&tile| !(1..shape.cells()).contains(tile)).collect();
+    let foreign = lists.iter().flatten().filter(|&tile| !(1..shape.cells()).contains(tile)).collect_vec();
     if !foreign.is_empty() {
         let tiles = name_tiles(&foreign);
         let last = shape.cells() - 1;
-        return Err(Error::invalid(format!("the partition names {tiles}, but a {shape} board has tiles 1 to {last}")));
+        bail!("the partition names {tiles}, but a {shape} board has tiles 1 to {last}");
     }
     let cells_of = |list: &Vec<usize>| list.iter().map(|&tile| 1_u32 << cell_of[tile]).sum();
-    let mut groups: Vec<u32> = lists.iter().map(cells_of).collect();
+    let mut groups = lists.iter().map(cells_of).collect_vec();
     let unlisted = Grid::new(shape).all ^ groups.iter().sum::<u32>() ^ 1 << goal.blank();
     groups.extend(cells_in(unlisted).map(|cell| 1 << cell));
     Ok(Partition { shape, groups, spare: Some(goal.blank()), encoding: Encoding::ZeroAware })

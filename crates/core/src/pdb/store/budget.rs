@@ -1,5 +1,7 @@
 //! The best partition whose tables fit a budget.
 
+use std::iter;
+
 use crate::{
     Goal, Shape, TablePlan,
     pdb::{Partition, PartitionSpec, index::TableKey},
@@ -10,7 +12,7 @@ fn keys_for_every_goal(partition: &Partition) -> Vec<TableKey> {
 }
 
 /// The tables with which the partition of this name serves every goal.
-pub(super) fn every_goals_tables(name: &str, shape: Shape) -> Option<Vec<TableKey>> {
+pub fn every_goals_tables(name: &str, shape: Shape) -> Option<Vec<TableKey>> {
     Some(keys_for_every_goal(&PartitionSpec::parse(name).ok()??.for_goal(&Goal::BlankLast.board(shape).ok()?).ok()?))
 }
 
@@ -21,7 +23,7 @@ impl PartitionSpec {
             every_goals_tables(name, shape)
                 .is_some_and(|keys| TablePlan::new(&keys, &vec![true; keys.len()], false).disk_bytes <= bytes)
         };
-        let mut names = std::iter::once("default".to_owned()).chain(PartitionSpec::names_for(shape));
+        let mut names = iter::once("default".to_owned()).chain(PartitionSpec::names_for(shape));
         PartitionSpec::parse(&names.find(fits)?).ok()?
     }
 }

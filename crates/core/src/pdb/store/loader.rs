@@ -2,10 +2,15 @@
 
 use std::{
     collections::{HashMap, HashSet},
+    fs,
     path::{Path, PathBuf},
+    slice,
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering},
+        atomic::{
+            AtomicBool,
+            Ordering::{self, Relaxed},
+        },
     },
 };
 
@@ -27,7 +32,7 @@ use crate::{
     sys::{Level, available_disk, available_memory, in_pool, write_atomically},
 };
 
-pub(crate) struct Store {
+pub struct Store {
     /// Without one, tables are built in memory and nothing is written.
     pub folder: Option<PathBuf>,
     pub level: Level,
@@ -38,7 +43,7 @@ pub(crate) struct Store {
 }
 
 #[derive(Default)]
-pub(crate) struct LoadedTables {
+pub struct LoadedTables {
     tables: HashMap<TableKey, Kind>,
     cohorts: HashMap<(Shape, usize), Arc<Cohorts>>,
     pub shelf: Option<Arc<dyn TableShelf>>,
@@ -63,7 +68,7 @@ impl LoadedTables {
     fn take_from_shelf(&mut self, key: &TableKey) -> Option<()> {
         let name = key.file_name();
         let (found, file) = file::from_bytes(name.as_ref(), &self.shelf.as_ref()?.read(&name)?).ok()?;
-        self.index(std::slice::from_ref(key));
+        self.index(slice::from_ref(key));
         (found == *key).then(|| self.insert(key, file).ok())?
     }
 
@@ -127,7 +132,7 @@ impl Store {
 
     /// The bytes that the tables of other puzzles take in the folder.
     pub fn class_table_bytes(&self) -> u64 {
-        let entries = self.folder.iter().flat_map(std::fs::read_dir).flatten().flatten();
+        let entries = self.folder.iter().flat_map(fs::read_dir).flatten().flatten();
         let is_class_table =
             |name: &str| ["-moves-", "-runs-", "-excess-"].iter().any(|measure| name.contains(measure));
         let tables = entries.filter(|entry| is_class_table(&entry.file_name().to_string_lossy()));
@@ -268,7 +273,7 @@ impl Store {
     }
 
     fn check_cancel(&self) -> Result<()> {
-        if self.cancel.load(Ordering::Relaxed) { Err(Error::cancelled()) } else { Ok(()) }
+        if self.cancel.load(Relaxed) { Err(Error::cancelled()) } else { Ok(()) }
     }
 
     fn wait(&self, attempt: u64) -> Result<()> {

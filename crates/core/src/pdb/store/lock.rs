@@ -19,7 +19,7 @@ const RETRY: Duration = Duration::from_millis(50);
 
 /// Makes the folder, and holds its lock until the returned file is dropped. While another process has the lock,
 /// `keep_waiting` is asked again and again, with the number of times that it has been asked before.
-pub(super) fn lock_folder(folder: &Path, keep_waiting: impl Fn(u64) -> Result<()>) -> Result<File> {
+pub fn lock_folder(folder: &Path, keep_waiting: impl Fn(u64) -> Result<()>) -> Result<File> {
     lock_with(File::try_lock, folder, keep_waiting)
 }
 

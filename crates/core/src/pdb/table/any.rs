@@ -19,7 +19,7 @@ use crate::{
 pub struct Table(pub(crate) Kind);
 
 #[derive(Clone)]
-pub(crate) enum Kind {
+pub enum Kind {
     Pattern(Arc<PatternTable>),
     Class(Arc<ClassTable>),
 }

@@ -1,6 +1,9 @@
 //! One class table, mapped and checked. An entry is a byte.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{
+    AtomicBool, AtomicUsize,
+    Ordering::{self, Relaxed},
+};
 
 use rayon::prelude::*;
 
@@ -16,7 +19,7 @@ use crate::{
 
 const ENTRIES_IN_A_TASK: usize = 1 << 18;
 
-pub(crate) struct ClassTable {
+pub struct ClassTable {
     pub file: TableFile,
     pub index: ClassIndex,
 }
@@ -74,10 +77,10 @@ impl ClassTable {
         };
         let damaged = |cause: &str| Err(file::damaged(&self.file.path, cause));
         let check = |(task, chunk): (usize, &[u8])| {
-            if cancel.load(Ordering::Relaxed) {
+            if cancel.load(Relaxed) {
                 return Err(Error::cancelled());
             }
-            on_progress(done.fetch_add(chunk.len(), Ordering::Relaxed) as f64 / values.len() as f64);
+            on_progress(done.fetch_add(chunk.len(), Relaxed) as f64 / values.len() as f64);
             let wrong = (task * ENTRIES_IN_A_TASK..).zip(chunk).find(|&(entry, &value)| value != expected(entry));
             wrong.map_or(Ok(()), |(entry, value)| {
                 damaged(&format!("entry {entry} says {value}, which its neighbours contradict"))

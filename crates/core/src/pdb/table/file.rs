@@ -23,11 +23,11 @@ const MAGIC: &[u8; 8] = b"TAQUINDB";
 const PATTERN_VERSION: u32 = 1;
 const CLASS_VERSION: u32 = 2;
 const VERSION_BYTES: Range<usize> = 8..12;
-pub(crate) const CHECKSUM_BYTES: Range<usize> = 12..16;
-pub(crate) const PAYLOAD_START: usize = 4096;
+pub const CHECKSUM_BYTES: Range<usize> = 12..16;
+pub const PAYLOAD_START: usize = 4096;
 
 /// An entry of a byte that no moves lead to. In a class table, it may also stand for any higher value.
-pub(crate) const UNREACHED: u8 = 255;
+pub const UNREACHED: u8 = 255;
 
 /// The header of format version 2. Any change to it needs a new version.
 #[derive(bincode::Encode, bincode::Decode)]
@@ -69,7 +69,7 @@ struct Header {
 }
 
 /// A whole table file, mapped or in memory.
-pub(crate) struct TableFile {
+pub struct TableFile {
     pub path: PathBuf,
     pub histogram: Vec<u64>,
     pub checksum: u32,
@@ -110,7 +110,7 @@ impl TableFile {
     }
 }
 
-pub(crate) fn payload_bytes(cohorts: &Cohorts, encoding: Encoding) -> usize {
+pub fn payload_bytes(cohorts: &Cohorts, encoding: Encoding) -> usize {
     FACTORIALS[cohorts.tiles] as usize
         * match encoding {
             Encoding::ZeroAware => 8 * row_words(cohorts.count),
@@ -119,7 +119,7 @@ pub(crate) fn payload_bytes(cohorts: &Cohorts, encoding: Encoding) -> usize {
 }
 
 /// A whole file, in memory, while it is being filled in.
-pub(crate) struct Image(Zeroed<u8>);
+pub struct Image(Zeroed<u8>);
 
 impl Image {
     pub fn new(payload_bytes: usize) -> Result<Image> {
@@ -167,7 +167,7 @@ impl Image {
 }
 
 /// The CRC-32 of every byte but its own four.
-pub(crate) fn checksum(bytes: &[u8]) -> u32 {
+pub fn checksum(bytes: &[u8]) -> u32 {
     let hash = |piece: &[u8]| {
         let mut hasher = crc32fast::Hasher::new();
         hasher.update(piece);
@@ -181,13 +181,13 @@ pub(crate) fn checksum(bytes: &[u8]) -> u32 {
     whole.finalize()
 }
 
-pub(crate) fn damaged(path: &Path, cause: &str) -> Error {
+pub fn damaged(path: &Path, cause: &str) -> Error {
     Error::new(ErrorKind::DamagedTable, format!("table {} is damaged: {cause}", path.display()))
         .with_remedy(Remedy::RebuildTable)
 }
 
 /// Maps a file, and checks its header and its checksum.
-pub(crate) fn read(path: &Path) -> Result<(TableKey, TableFile)> {
+pub fn read(path: &Path) -> Result<(TableKey, TableFile)> {
     let io_error = |cause| Error::io("read", path, &cause);
     let file = File::open(path).map_err(io_error)?;
     check_length(path, file.metadata().map_err(io_error)?.len())?;
@@ -195,7 +195,7 @@ pub(crate) fn read(path: &Path) -> Result<(TableKey, TableFile)> {
 }
 
 /// Copies a file's bytes, and checks them in the same way.
-pub(crate) fn from_bytes(name: &Path, bytes: &[u8]) -> Result<(TableKey, TableFile)> {
+pub fn from_bytes(name: &Path, bytes: &[u8]) -> Result<(TableKey, TableFile)> {
     check_length(name, bytes.len() as u64)?;
     let mut copy = Zeroed::new(bytes.len())?;
     copy.copy_from_slice(bytes);

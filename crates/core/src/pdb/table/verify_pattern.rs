@@ -8,7 +8,11 @@
 
 use std::{
     collections::HashMap,
-    sync::atomic::{AtomicBool, Ordering},
+    iter, mem,
+    sync::atomic::{
+        AtomicBool,
+        Ordering::{self, Relaxed},
+    },
 };
 
 use rayon::prelude::*;
@@ -29,7 +33,7 @@ impl PatternTable {
             loop {
                 reached += proof.check_frontier()?;
                 on_progress(reached as f64 / entries);
-                if cancel.load(Ordering::Relaxed) {
+                if cancel.load(Relaxed) {
                     return Err(Error::cancelled());
                 }
                 if !proof.advance() {
@@ -59,7 +63,7 @@ struct Proof<'a> {
 
 fn ranks_in(words: &[u64]) -> impl Iterator<Item = usize> {
     words.iter().enumerate().flat_map(|(at, &word)| {
-        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+        let rests = iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
         rests.take_while(|&rest| rest != 0).map(move |rest| at * 64 + rest.trailing_zeros() as usize)
     })
 }
@@ -132,7 +136,7 @@ impl<'a> Proof<'a> {
             next.iter().find(|&&word| word != 0).map(drop)
         });
         let grew = grown.count() > 0;
-        std::mem::swap(&mut self.frontier, &mut self.next);
+        mem::swap(&mut self.frontier, &mut self.next);
         self.depth += 1;
         grew
     }

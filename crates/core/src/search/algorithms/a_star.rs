@@ -6,10 +6,10 @@
 use super::{Hook, Searched, Weight};
 use crate::{
     puzzle::Units,
-    search::space::{Closed, Open, Reached, Space},
+    search::space::{Closed, NodeOf, Open, Reached, Space},
 };
 
-pub(crate) fn a_star<S: Space>(space: &mut S, start: Reached<S::Node>, weight: Weight, hook: &mut Hook) -> Searched {
+pub fn a_star<S: Space>(space: &mut S, start: NodeOf<S>, weight: Weight, hook: &mut Hook) -> Searched {
     let mut open = Open::new(start, weight.f(space, &start));
     let mut closed = Closed::new(space, &start);
     let mut children = Vec::new();

@@ -6,15 +6,15 @@
 use super::{Hook, Searched, Stop};
 use crate::{
     Limit, Move,
-    search::space::{Closed, Reached, Space},
+    search::space::{Closed, NodeOf, Reached, Space},
 };
 
 /// So many nodes are expanded together, so that their table reads overlap.
 const PARENTS_AT_ONCE: usize = 64;
 
 /// The textbook's beam. It keeps the nodes with the least g + h, and its first solution ends it.
-pub(crate) fn beam<S: Space>(space: &mut S, start: Reached<S::Node>, width: usize, hook: &mut Hook) -> Searched {
-    let f = |space: &S, node: &Reached<S::Node>| (node.g + space.h(&node.node)) as f64;
+pub fn beam<S: Space>(space: &mut S, start: NodeOf<S>, width: usize, hook: &mut Hook) -> Searched {
+    let f = |space: &S, node: &NodeOf<S>| (node.g + space.h(&node.node)) as f64;
     let mut beam = Beam::new(space, start, width, hook);
     while !beam.open.is_empty() {
         beam.expand(space, f, hook)?;
@@ -33,13 +33,8 @@ const PATIENCE: usize = 60;
 
 /// A beam that ranks by the space's guess, and goes on after a solution to find a cheaper one. If it finds none, it
 /// returns the moves to the most promising board that it kept.
-pub(crate) fn greedy_beam<S: Space>(
-    space: &mut S,
-    start: Reached<S::Node>,
-    width: usize,
-    hook: &mut Hook,
-) -> Option<Vec<Move>> {
-    let score = |space: &S, node: &Reached<S::Node>| node.g as f64 + f64::from(GREED * space.guess(&node.node));
+pub fn greedy_beam<S: Space>(space: &mut S, start: NodeOf<S>, width: usize, hook: &mut Hook) -> Option<Vec<Move>> {
+    let score = |space: &S, node: &NodeOf<S>| node.g as f64 + f64::from(GREED * space.guess(&node.node));
     let mut beam = Beam::new(space, start, width, hook);
     let mut nearest = start.node;
     let mut least_guess = f32::MAX;
@@ -59,18 +54,18 @@ pub(crate) fn greedy_beam<S: Space>(
 struct Beam<S: Space> {
     width: usize,
     /// The nodes of one depth, best first.
-    open: Vec<Reached<S::Node>>,
+    open: Vec<NodeOf<S>>,
     closed: Closed<S>,
-    children: Vec<Reached<S::Node>>,
+    children: Vec<NodeOf<S>>,
 }
 
 impl<S: Space> Beam<S> {
-    fn new(space: &S, start: Reached<S::Node>, width: usize, hook: &Hook) -> Self {
+    fn new(space: &S, start: NodeOf<S>, width: usize, hook: &Hook) -> Self {
         hook.start_at(space.h(&start.node));
         Beam { width, open: vec![start], closed: Closed::new(space, &start), children: Vec::new() }
     }
 
-    fn expand(&mut self, space: &mut S, score: impl Fn(&S, &Reached<S::Node>) -> f64, hook: &mut Hook) -> Searched {
+    fn expand(&mut self, space: &mut S, score: impl Fn(&S, &NodeOf<S>) -> f64, hook: &mut Hook) -> Searched {
         hook.leave_out_the_beaten();
         let mut waiting = &self.open[..];
         for nodes in self.open.chunks(PARENTS_AT_ONCE) {
@@ -92,7 +87,7 @@ impl<S: Space> Beam<S> {
         true
     }
 
-    fn keep_best(&mut self, space: &S, score: impl Fn(&S, &Reached<S::Node>) -> f64, hook: &mut Hook) -> Searched {
+    fn keep_best(&mut self, space: &S, score: impl Fn(&S, &NodeOf<S>) -> f64, hook: &mut Hook) -> Searched {
         self.children.sort_by(|a, b| score(space, a).total_cmp(&score(space, b)));
         let bytes = 2 * size_of_val(&self.children[..]) as u64;
         self.open.clear();

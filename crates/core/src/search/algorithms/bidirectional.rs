@@ -13,7 +13,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Meeting {
+pub enum Meeting {
     /// MM (Holte, Felner, Sharon and Sturtevant, 2016) ranks by max(f, 2g), and expands the side with the lower rank.
     /// One of the two open nodes lies in its own half of the solution, so the lower rank is a lower bound.
     /// So is the least f of either side, and the sum of their least g with a move between them.
@@ -86,7 +86,7 @@ impl<S: Space> Side<S> {
 }
 
 /// The `forward` space leads to the `goal`, and the `backward` one to the `start`. The two boards must differ.
-pub(crate) fn bidirectional<S: Space>(
+pub fn bidirectional<S: Space>(
     mut forward: S,
     mut backward: S,
     start: &[u8],
@@ -113,9 +113,10 @@ pub(crate) fn bidirectional<S: Space>(
 
         let (Reached { node: [node, twin], g, turn }, lowest) = own.open.pop().expect("it has a lowest priority");
         let node = Reached { node, g, turn };
-        own.open_f.remove(g + own.space.h(&node.node));
+        let f = g + own.space.h(&node.node);
+        own.open_f.remove(f);
         own.open_g.remove(g);
-        if own.closed.beats(&own.space, &node) || g + own.space.h(&node.node) >= best {
+        if own.closed.beats(&own.space, &node) || f >= best {
             continue;
         }
         hook.is_backward = is_backward;
@@ -130,9 +131,10 @@ pub(crate) fn bidirectional<S: Space>(
                 continue;
             }
             let both = Reached { node: [child.node, twin.node], g: child.g, turn: child.turn };
-            own.open.push(both, meeting.of(child.g, own.space.h(&child.node), other.space.h(&twin.node)));
+            let h = own.space.h(&child.node);
+            own.open.push(both, meeting.of(child.g, h, other.space.h(&twin.node)));
             if meeting == Meeting::InTheMiddle {
-                own.open_f.add(child.g + own.space.h(&child.node));
+                own.open_f.add(child.g + h);
                 own.open_g.add(child.g);
             }
             if other.closed.g(&other.space, &twin.node).is_some_and(|rest| child.g + rest < best) {

@@ -8,16 +8,11 @@ use std::collections::VecDeque;
 use super::{Hook, Searched};
 use crate::{
     GoalTest,
-    search::space::{Closed, Reached, Space},
+    search::space::{Closed, NodeOf, Reached, Space},
 };
 
 /// The start must be no goal.
-pub(crate) fn breadth_first<S: Space>(
-    space: &mut S,
-    start: Reached<S::Node>,
-    test: GoalTest,
-    hook: &mut Hook,
-) -> Searched {
+pub fn breadth_first<S: Space>(space: &mut S, start: NodeOf<S>, test: GoalTest, hook: &mut Hook) -> Searched {
     // The closed list has each board's g and last turn, so the open list holds just the boards.
     let mut open = VecDeque::from([start.node]);
     let mut closed = Closed::new(space, &start);

@@ -7,7 +7,7 @@
 use super::{Hook, Searched, Weight};
 use crate::{
     Priority,
-    search::space::{Closed, Open, Reached, Space},
+    search::space::{Closed, NodeOf, Open, Reached, Space},
 };
 
 fn value(priority: Option<Priority>, w: f64, g: f64, h: f64) -> f64 {
@@ -20,18 +20,17 @@ fn value(priority: Option<Priority>, w: f64, g: f64, h: f64) -> f64 {
     }
 }
 
-pub(crate) fn convex_a_star<S: Space>(
+pub fn convex_a_star<S: Space>(
     space: &mut S,
-    start: Reached<S::Node>,
+    start: NodeOf<S>,
     weight: Weight,
     priority: Option<Priority>,
     reopens: bool,
     hook: &mut Hook,
 ) -> Searched {
     // The bits of floats that are not negative sort as the floats do.
-    let bits = |space: &S, node: &Reached<S::Node>| {
-        value(priority, weight.0, node.g as f64, space.h(&node.node) as f64).to_bits()
-    };
+    let bits =
+        |space: &S, node: &NodeOf<S>| value(priority, weight.0, node.g as f64, space.h(&node.node) as f64).to_bits();
     let mut open = Open::new(start, bits(space, &start));
     let mut closed = Closed::new(space, &start);
     let mut children = Vec::new();

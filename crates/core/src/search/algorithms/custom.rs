@@ -5,16 +5,18 @@
 use std::{
     any::Any,
     hash::{Hash, Hasher},
+    iter,
     rc::Rc,
     sync::Arc,
 };
 
 use bytemuck::Pod;
+use itertools::Itertools;
 
 use super::{Hook, Searched, Stop};
 use crate::{
     Board, Error, Move, Problem, Result,
-    search::space::{Reached, Space, Turn},
+    search::space::{NodeOf, Reached, Space, Turn},
 };
 
 /// What an open or a closed list is taken to need for a node, beside the node itself.
@@ -54,7 +56,7 @@ impl<K: Pod, N: 'static> State for (K, N) {
 }
 
 impl Node {
-    fn new<S: Space>(space: &S, Reached { node, g, turn }: Reached<S::Node>, parent: Option<&Node>) -> Node {
+    fn new<S: Space>(space: &S, Reached { node, g, turn }: NodeOf<S>, parent: Option<&Node>) -> Node {
         Node(Rc::new(Facts {
             g,
             h: space.h(&node),
@@ -67,7 +69,7 @@ impl Node {
         }))
     }
 
-    fn reached<S: Space>(&self) -> Reached<S::Node> {
+    fn reached<S: Space>(&self) -> NodeOf<S> {
         let state: &dyn Any = &self.0.state;
         let &(_, node) = state.downcast_ref::<(S::Key, S::Node)>().expect("the node belongs to this search");
         Reached { node, g: self.0.g, turn: self.0.turn }
@@ -100,8 +102,8 @@ impl Node {
 
     /// The blank's moves from the start.
     pub fn path(&self) -> Vec<Move> {
-        let ancestry = std::iter::successors(Some(self), |node| node.0.parent.as_ref());
-        let mut moves: Vec<Move> = ancestry.flat_map(|node| node.0.turn.moves()).collect();
+        let ancestry = iter::successors(Some(self), |node| node.0.parent.as_ref());
+        let mut moves = ancestry.flat_map(|node| node.0.turn.moves()).collect_vec();
         moves.reverse();
         moves
     }
@@ -148,7 +150,7 @@ impl<S: Space> Graph for S {
         hook.holds(held, (held * (size_of_val(&*parent.0) + BYTES_IN_A_LIST)) as u64)?;
         let reached = parent.reached::<S>();
         let mut children = Vec::new();
-        hook.trace(self, &reached, (parent.g() + parent.h()) as f64, || (std::iter::empty(), 0));
+        hook.trace(self, &reached, (parent.g() + parent.h()) as f64, || (iter::empty(), 0));
         hook.expand(self, &reached, &mut children)?;
         Ok(children.into_iter().map(|child| Node::new(self, child, Some(parent))).collect())
     }
@@ -239,9 +241,9 @@ impl SearchSpace<'_> {
     }
 }
 
-pub(crate) fn run_custom<'a, S: Space>(
+pub fn run_custom<'a, S: Space>(
     space: &'a mut S,
-    start: Reached<S::Node>,
+    start: NodeOf<S>,
     algorithm: &CustomAlgorithm,
     problem: &'a Problem,
     weight: f64,

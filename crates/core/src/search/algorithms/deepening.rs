@@ -15,7 +15,7 @@ use crate::{
 
 /// Searches until the bounds meet or a limit is reached. `parity` is that of every solution's length, if it is to be
 /// used: each move takes the blank to the other colour of a chessboard.
-pub(crate) fn deepen(
+pub fn deepen(
     mut iterations: Iterations,
     upper_bounds: &mut dyn UpperBounds,
     parity: Option<Units>,
@@ -34,7 +34,7 @@ pub(crate) fn deepen(
         }
         match iterations.run(bound, upper_bounds.next_turn()) {
             // If this was the lower bound, the bounds now meet.
-            Conclusion::Solved(moves) => monitor.bounds(|bounds| bounds.offer(moves)),
+            Conclusion::Solved(moves) => monitor.offer(moves),
             Conclusion::Exhausted(_) if iterations.leaps() => {
                 monitor.bounds(|bounds| bounds.raise_up_to_best(bound + 1));
                 iterations.plan_next();

@@ -3,15 +3,10 @@
 use super::{Hook, Searched};
 use crate::{
     GoalTest,
-    search::space::{Closed, Open, Reached, Space},
+    search::space::{Closed, NodeOf, Open, Reached, Space},
 };
 
-pub(crate) fn depth_first<S: Space>(
-    space: &mut S,
-    start: Reached<S::Node>,
-    test: GoalTest,
-    hook: &mut Hook,
-) -> Searched {
+pub fn depth_first<S: Space>(space: &mut S, start: NodeOf<S>, test: GoalTest, hook: &mut Hook) -> Searched {
     // Among equal priorities, the open list puts the largest g first.
     let mut open = Open::new(start, 0);
     let mut closed = Closed::new(space, &start);

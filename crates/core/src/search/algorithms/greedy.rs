@@ -5,10 +5,10 @@
 use super::{Hook, Searched};
 use crate::{
     GoalTest,
-    search::space::{Closed, Open, Reached, Space},
+    search::space::{Closed, NodeOf, Open, Reached, Space},
 };
 
-pub(crate) fn greedy<S: Space>(space: &mut S, start: Reached<S::Node>, test: GoalTest, hook: &mut Hook) -> Searched {
+pub fn greedy<S: Space>(space: &mut S, start: NodeOf<S>, test: GoalTest, hook: &mut Hook) -> Searched {
     // The open list breaks ties by g, so each node goes in wrapped as a root, whose g is 0.
     let mut open = Open::new(Reached::root(start), space.h(&start.node));
     let mut closed = Closed::new(space, &start);

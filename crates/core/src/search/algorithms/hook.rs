@@ -2,31 +2,31 @@
 //!
 //! Any call may end the search, so an algorithm passes each on with `?` and otherwise reads like its pseudocode.
 
+use std::slice;
+
+use derive_more::From;
+
 use crate::{
     Error, Iteration, Limit, Move, MoveOrder, Result,
     puzzle::Units,
     search::{
         UpperBounds,
         progress::{FRONTIER_SHOWN, Monitor, NodeCounter, Traced},
-        space::{Closed, OutOfMemory, Reached, Space},
+        space::{Closed, NodeOf, OutOfMemory, Reached, Space},
     },
 };
 
 const EXPANSIONS_BETWEEN_TURNS: u64 = 1 << 12;
 
 /// Why a search ends early.
-pub(crate) enum Stop {
+#[derive(From)]
+pub enum Stop {
     /// The bounds are as close as they need be, or the monitor has recorded a limit.
     Over,
     /// The algorithm cannot go on within this limit, though another might.
     Outgrown(Limit),
+    #[from]
     Failed(Error),
-}
-
-impl From<Error> for Stop {
-    fn from(error: Error) -> Stop {
-        Stop::Failed(error)
-    }
 }
 
 impl From<OutOfMemory> for Stop {
@@ -36,10 +36,10 @@ impl From<OutOfMemory> for Stop {
 }
 
 /// What an algorithm returns. Its solutions and bounds have gone through the hook.
-pub(crate) type Searched<T = ()> = Result<T, Stop>;
+pub type Searched<T = ()> = Result<T, Stop>;
 
 /// The limit that a search outgrew, if any.
-pub(crate) fn outgrown_limit(searched: Searched) -> Result<Option<Limit>> {
+pub fn outgrown_limit(searched: Searched) -> Result<Option<Limit>> {
     match searched {
         Ok(()) | Err(Stop::Over) => Ok(None),
         Err(Stop::Outgrown(limit)) => Ok(Some(limit)),
@@ -47,7 +47,7 @@ pub(crate) fn outgrown_limit(searched: Searched) -> Result<Option<Limit>> {
     }
 }
 
-pub(crate) struct Hook<'a> {
+pub struct Hook<'a> {
     monitor: &'a Monitor<'a>,
     pub counter: NodeCounter<'a>,
     /// The bytes that the search may hold.
@@ -124,7 +124,7 @@ impl<'a> Hook<'a> {
 
     /// Reports a solution, which is replayed before it counts.
     pub(super) fn offer(&self, moves: Vec<Move>) {
-        self.monitor.bounds(|bounds| bounds.offer(moves));
+        self.monitor.offer(moves);
     }
 
     /// Offers the way to a board that the closed list holds, and ends the search, if that board is a goal.
@@ -154,10 +154,10 @@ impl<'a> Hook<'a> {
     pub(super) fn expand<S: Space>(
         &mut self,
         space: &mut S,
-        node: &Reached<S::Node>,
-        children: &mut Vec<Reached<S::Node>>,
+        node: &NodeOf<S>,
+        children: &mut Vec<NodeOf<S>>,
     ) -> Searched {
-        self.expand_all(space, std::slice::from_ref(node), 0, children)
+        self.expand_all(space, slice::from_ref(node), 0, children)
     }
 
     /// As [`expand`](Self::expand) for several nodes, leaving out the `banned` moves.
@@ -165,9 +165,9 @@ impl<'a> Hook<'a> {
     pub(super) fn expand_all<S: Space>(
         &mut self,
         space: &mut S,
-        nodes: &[Reached<S::Node>],
+        nodes: &[NodeOf<S>],
         banned: u32,
-        children: &mut Vec<Reached<S::Node>>,
+        children: &mut Vec<NodeOf<S>>,
     ) -> Searched {
         self.counter.expanded += nodes.len() as u64;
         let first = children.len();
@@ -196,7 +196,7 @@ impl<'a> Hook<'a> {
     pub(super) fn trace<S: Space, I: Iterator<Item = (S::Node, f64)>>(
         &self,
         space: &S,
-        node: &Reached<S::Node>,
+        node: &NodeOf<S>,
         priority: f64,
         waiting: impl FnOnce() -> (I, usize),
     ) {
@@ -209,7 +209,7 @@ impl<'a> Hook<'a> {
     }
 
     #[cold]
-    fn traced<S: Space>(&self, space: &S, node: &Reached<S::Node>) -> Traced {
+    fn traced<S: Space>(&self, space: &S, node: &NodeOf<S>) -> Traced {
         Traced {
             tiles: space.tiles(&node.node),
             moves: node.turn.moves().collect(),
@@ -225,7 +225,7 @@ impl<'a> Hook<'a> {
 }
 
 /// Takes a heuristic's value for the start as a lower bound.
-pub(crate) fn accept_estimate(estimate: Units, monitor: &Monitor) {
+pub fn accept_estimate(estimate: Units, monitor: &Monitor) {
     monitor.with(|progress| {
         progress.estimate = estimate;
         progress.bounds.raise(estimate);

@@ -10,15 +10,15 @@ use super::{Hook, Searched, Weight};
 use crate::{
     puzzle::Units,
     search::{
-        space::{Reached, Space},
+        space::{NodeOf, Reached, Space},
         tree::{Automaton, automaton},
     },
 };
 
 /// The `automaton` says which moves may follow a path. If it `is_ordered`, children are tried from the least f up.
-pub(crate) fn ida<S: Space>(
+pub fn ida<S: Space>(
     space: &mut S,
-    start: Reached<S::Node>,
+    start: NodeOf<S>,
     weight: Weight,
     automaton: &Automaton,
     is_ordered: bool,

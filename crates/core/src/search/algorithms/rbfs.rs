@@ -7,10 +7,12 @@
 //! Every solution crosses the frontier, and the node being expanded has the lowest value on it. So that value gives a
 //! lower bound. The recursion has a stack of its own, since a path may be thousands of moves long.
 
+use itertools::Itertools;
+
 use super::{Hook, Searched, Weight};
 use crate::{
     puzzle::Units,
-    search::space::{Reached, Space},
+    search::space::{NodeOf, Reached, Space},
 };
 
 /// One call of the recursion: the children of one node on the path.
@@ -34,7 +36,7 @@ impl<N> Call<N> {
     }
 }
 
-pub(crate) fn rbfs<S: Space>(space: &mut S, start: Reached<S::Node>, weight: Weight, hook: &mut Hook) -> Searched {
+pub fn rbfs<S: Space>(space: &mut S, start: NodeOf<S>, weight: Weight, hook: &mut Hook) -> Searched {
     let mut calls = vec![Call { children: vec![(start, weight.f(space, &start))], limit: Units::MAX }];
     let mut children = Vec::new();
     let mut stored = 1;
@@ -60,7 +62,7 @@ pub(crate) fn rbfs<S: Space>(space: &mut S, start: Reached<S::Node>, weight: Wei
         hook.expand(space, &node, &mut children)?;
         // A value above the node's own f shows that it has been explored before, and then its children inherit that.
         let inherited = if weight.f(space, &node) < value { value } else { 0 };
-        let mut valued: Vec<_> = children.drain(..).map(|it| (it, weight.f(space, &it).max(inherited))).collect();
+        let mut valued = children.drain(..).map(|it| (it, weight.f(space, &it).max(inherited))).collect_vec();
         valued.sort_by_key(|&(_, value)| value);
         stored += valued.len();
         hook.holds(stored, 0)?;
@@ -71,8 +73,7 @@ pub(crate) fn rbfs<S: Space>(space: &mut S, start: Reached<S::Node>, weight: Wei
 
 /// The nodes beside the path with their values, best first, and their number.
 fn waiting<N: Copy>(calls: &[Call<N>]) -> (impl Iterator<Item = (N, f64)>, usize) {
-    let mut siblings: Vec<_> = calls.iter().rev().flat_map(|call| &call.children[1..]).collect();
-    siblings.sort_by_key(|(_, value)| *value);
+    let siblings = calls.iter().rev().flat_map(|call| &call.children[1..]).sorted_by_key(|(_, value)| value);
     let count = siblings.len();
-    (siblings.into_iter().map(|(sibling, value)| (sibling.node, *value as f64)), count)
+    (siblings.map(|(sibling, value)| (sibling.node, *value as f64)), count)
 }

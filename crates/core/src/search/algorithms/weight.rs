@@ -2,18 +2,18 @@
 
 use crate::{
     puzzle::Units,
-    search::space::{Reached, Space},
+    search::space::{NodeOf, Reached, Space},
 };
 
 /// The W of f = g + W h. It is 1 for a proof.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Weight(pub f64);
+pub struct Weight(pub f64);
 
 impl Weight {
     pub const ONE: Weight = Weight(1.0);
 
     #[inline(always)]
-    pub(super) fn f<S: Space>(self, space: &S, node: &Reached<S::Node>) -> Units {
+    pub(super) fn f<S: Space>(self, space: &S, node: &NodeOf<S>) -> Units {
         let h = space.h(&node.node);
         node.g.saturating_add(if self == Weight::ONE { h } else { (self.0 * h as f64) as Units })
     }

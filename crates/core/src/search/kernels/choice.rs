@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// A tree for each position. They must have one shape.
-pub(crate) fn grow_trees<'a>(
+pub fn grow_trees<'a>(
     heuristic: &'a Loaded,
     positions: &[&Position],
     options: TreeOptions<'a>,

@@ -3,6 +3,8 @@
 //!
 //! It keeps a stack of its own, since a path can be thousands of moves long and the caller's stack is of unknown size.
 
+use std::mem;
+
 use crate::{
     Move, Position, Slide,
     heuristic::Estimator,
@@ -12,7 +14,7 @@ use crate::{
     },
 };
 
-pub(super) struct DepthFirst<'a, 'm, E> {
+pub struct DepthFirst<'a, 'm, E> {
     estimator: &'a E,
     automaton: &'a Automaton,
     counter: &'a mut NodeCounter<'m>,
@@ -80,7 +82,7 @@ impl<'a, 'm, E: Estimator> DepthFirst<'a, 'm, E> {
                     self.path.push(step);
                     let pruning = self.automaton.after(node.pruning, step);
                     let untried = self.enter(&position, &state, pruning)?;
-                    ancestors.push(std::mem::replace(&mut node, Ancestor { state, pruning, untried }));
+                    ancestors.push(mem::replace(&mut node, Ancestor { state, pruning, untried }));
                 }
             } else if let Some(parent) = ancestors.pop() {
                 node = parent;

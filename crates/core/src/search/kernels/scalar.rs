@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// A tree that is searched one node at a time, under any heuristic.
-pub(crate) struct ScalarTree<'a, E: Estimator> {
+pub struct ScalarTree<'a, E: Estimator> {
     pub estimator: &'a E,
     pub root: Node<E::State>,
     pub automaton: Automaton,

@@ -3,6 +3,8 @@
 //! It makes the same nodes as `depth_first`. They are so cheap that the board must fit in one register, and each
 //! move have branches of its own, to keep up with a program written for the 15-puzzle alone.
 
+use std::array;
+
 use crate::{
     Move,
     heuristic::TileCosts,
@@ -12,11 +14,11 @@ use crate::{
     },
 };
 
-pub(super) const CELLS: usize = 16;
+pub const CELLS: usize = 16;
 /// This search recurses once for each move, so it takes only bounds that any stack can hold.
-pub(super) const DEEPEST: u32 = 255;
+pub const DEEPEST: u32 = 255;
 
-pub(super) fn search<S>(
+pub fn search<S>(
     costs: &TileCosts,
     automaton: &Automaton,
     node: &Node<S>,
@@ -31,7 +33,7 @@ pub(super) fn search<S>(
         return Conclusion::Exhausted(cost - bound);
     }
     let mut descent = Descent {
-        costs: std::array::from_fn(|home| std::array::from_fn(|cell| costs[home][cell])),
+        costs: array::from_fn(|home| array::from_fn(|cell| costs[home][cell])),
         offsets: Move::ALL.map(|step| position.shape().offset(step)),
         automaton: automaton.clone(),
         counter,

@@ -15,7 +15,7 @@ use crate::{Move, Problem, puzzle::Units};
 
 /// What is known of a problem's optimum. Checkpoints store it under these names.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Bounds {
+pub struct Bounds {
     lower_bound: Units,
     #[serde(with = "letters")]
     best: Option<Vec<Move>>,

@@ -3,7 +3,10 @@
 use std::{
     sync::{
         Arc,
-        atomic::{AtomicU64, Ordering},
+        atomic::{
+            AtomicU64,
+            Ordering::{self, Relaxed},
+        },
     },
     time::Duration,
 };
@@ -14,7 +17,7 @@ const NANOSECONDS_TO_BUILD_AN_ENTRY: f64 = 300.0;
 const SHARE_OF_THE_BUILD: f64 = 0.05;
 
 /// The time that a solver's searches may still spend without the tables of one goal and cost.
-pub(crate) struct BuildDelay {
+pub struct BuildDelay {
     build_time: Duration,
     nanoseconds_left: AtomicU64,
 }
@@ -35,12 +38,12 @@ impl BuildDelay {
 
     /// Whether it is time to build.
     pub fn has_run_out(&self) -> bool {
-        self.nanoseconds_left.load(Ordering::Relaxed) == 0
+        self.nanoseconds_left.load(Relaxed) == 0
     }
 }
 
 /// One search's part in running a delay down.
-pub(crate) struct Payer {
+pub struct Payer {
     delay: Arc<BuildDelay>,
     rate: f64,
 }
@@ -49,7 +52,7 @@ impl Payer {
     /// Takes some of the search's time off the delay, and returns whether that has run out.
     pub fn pay(&self, time: Duration) -> bool {
         let less = |left: u64| Some(left.saturating_sub(time.mul_f64(self.rate).as_nanos() as u64));
-        let _ = self.delay.nanoseconds_left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, less);
+        let _ = self.delay.nanoseconds_left.fetch_update(Relaxed, Relaxed, less);
         self.delay.has_run_out()
     }
 }

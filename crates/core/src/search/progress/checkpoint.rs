@@ -2,10 +2,11 @@
 
 use std::{fmt, str::FromStr};
 
+use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::Progress;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, invalid};
 
 const MAGIC: &str = "taquin-search";
 const VERSION: u32 = 1;
@@ -68,8 +69,8 @@ impl FromStr for Checkpoint {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Checkpoint> {
-        let damaged = || Error::invalid("the checkpoint is damaged");
-        let [MAGIC, version, checksum, body] = text.trim().splitn(4, ' ').collect::<Vec<_>>()[..] else {
+        let damaged = || invalid!("the checkpoint is damaged");
+        let [MAGIC, version, checksum, body] = text.trim().splitn(4, ' ').collect_vec()[..] else {
             return Err(damaged());
         };
         if version.parse::<u32>().map_err(|_| damaged())? > VERSION {

@@ -5,20 +5,19 @@ use serde::{Deserialize, Serialize};
 /// One iteration's tree. Two trees may have the same paths near their roots, and a unit that is refuted in one says
 /// nothing of the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct TreeId {
+pub struct TreeId {
     pub side: usize,
     pub bound: u64,
 }
 
 /// The refuted units are all those before `next`, except the `unfinished`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct UnitLedger {
+pub struct UnitLedger {
     /// How many units the iteration was asked to be cut into. Asking for as many again gives the same units.
     pub wanted: usize,
     /// Stands for the paths that the units' numbers mean.
     pub fingerprint: u32,
     /// The tree in which the units were refuted. Some stored ledgers do not say.
-    #[serde(default)]
     pub tree: Option<TreeId>,
     next: usize,
     unfinished: Vec<usize>,

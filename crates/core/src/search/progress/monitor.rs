@@ -2,14 +2,18 @@
 //! every few thousand nodes.
 
 use std::{
-    sync::atomic::{AtomicBool, AtomicU64, Ordering},
+    mem,
+    sync::atomic::{
+        AtomicBool, AtomicU64,
+        Ordering::{self, Relaxed},
+    },
     time::Duration,
 };
 
 use parking_lot::Mutex;
 
 use super::{Bounds, Limit, Outcome, Payer, Progress, Traced, Tracer};
-use crate::{Problem, sys::Instant};
+use crate::{Move, Problem, sys::Instant};
 
 const NODES_BETWEEN_POLLS: u64 = 1 << 12;
 const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(100);
@@ -24,10 +28,10 @@ pub struct Limits {
     pub within: Option<f64>,
 }
 
-pub(crate) type Observer<'a> = &'a (dyn Fn(&Outcome) + Sync);
+pub type Observer<'a> = &'a (dyn Fn(&Outcome) + Sync);
 
 /// The shared record of one board's search.
-pub(crate) struct Monitor<'a> {
+pub struct Monitor<'a> {
     pub limits: Limits,
     started: Instant,
     /// The nanoseconds since then that went to loading tables and waiting, which no limit counts.
@@ -41,6 +45,7 @@ pub(crate) struct Monitor<'a> {
     shared: Mutex<Shared>,
 }
 
+#[derive(Default)]
 struct Shared {
     outcome: Outcome,
     next_report: Duration,
@@ -57,12 +62,7 @@ impl<'a> Monitor<'a> {
         observer: Option<Observer<'a>>,
     ) -> Monitor<'a> {
         let resumed = (outcome.elapsed(), outcome.generated());
-        let shared = Mutex::new(Shared {
-            outcome,
-            next_report: TIME_BETWEEN_REPORTS,
-            delay: None,
-            is_waiting_for_tables: false,
-        });
+        let shared = Mutex::new(Shared { outcome, next_report: TIME_BETWEEN_REPORTS, ..Shared::default() });
         Monitor {
             limits,
             started: Instant::now(),
@@ -122,13 +122,14 @@ impl<'a> Monitor<'a> {
 
     /// The time that this run has spent searching.
     pub fn elapsed(&self) -> Duration {
-        self.started.elapsed().saturating_sub(Duration::from_nanos(self.off_the_clock.load(Ordering::Relaxed)))
+        self.started.elapsed().saturating_sub(Duration::from_nanos(self.off_the_clock.load(Relaxed)))
     }
 
     /// Does work that is no part of the search, such as loading tables.
     pub fn off_the_clock<R>(&self, work: impl FnOnce() -> R) -> R {
-        let (started, result) = (Instant::now(), work());
-        self.off_the_clock.fetch_add(started.elapsed().as_nanos() as u64, Ordering::Relaxed);
+        let started = Instant::now();
+        let result = work();
+        self.off_the_clock.fetch_add(started.elapsed().as_nanos() as u64, Relaxed);
         result
     }
 
@@ -141,7 +142,7 @@ impl<'a> Monitor<'a> {
         if let Some((delay, paid)) = shared.delay.take() {
             delay.pay(self.elapsed().saturating_sub(paid));
         }
-        if !std::mem::take(&mut shared.is_waiting_for_tables) {
+        if !mem::take(&mut shared.is_waiting_for_tables) {
             return Some(result);
         }
         let Outcome { progress, limit, .. } = &mut shared.outcome;
@@ -155,6 +156,15 @@ impl<'a> Monitor<'a> {
         let started = self.elapsed();
         work();
         self.shared.lock().delay = delay.map(|(delay, paid)| (delay, paid + self.elapsed().saturating_sub(started)));
+    }
+
+    /// Offers a solution to the [`Bounds`].
+    pub fn offer(&self, moves: Vec<Move>) {
+        self.bounds(|bounds| bounds.offer(moves));
+    }
+
+    pub fn best(&self) -> Option<Vec<Move>> {
+        self.bounds(|bounds| bounds.best().map(Vec::from))
     }
 
     /// Whether the solution is as good as it was asked to be, and that is proved.
@@ -205,7 +215,7 @@ impl<'a> Monitor<'a> {
 }
 
 /// One thread's count for one piece of work.
-pub(crate) struct NodeCounter<'a> {
+pub struct NodeCounter<'a> {
     monitor: &'a Monitor<'a>,
     pub generated: u64,
     pub expanded: u64,
@@ -267,12 +277,13 @@ impl NodeCounter<'_> {
         self.report(&mut shared.outcome.progress);
         let spent = shared.outcome.generated() - monitor.resumed.1;
         let nodes_left = monitor.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(spent));
-        let limits = [
-            (Limit::Cancelled, monitor.cancel.iter().flatten().any(|flag| flag.load(Ordering::Relaxed))),
-            (Limit::Time, monitor.limits.time.is_some_and(|limit| now >= limit)),
-            (Limit::Nodes, children > nodes_left),
-        ];
-        let reached = limits.into_iter().find_map(|(limit, reached)| reached.then_some(limit));
+        let reached = if monitor.cancel.iter().flatten().any(|flag| flag.load(Relaxed)) {
+            Some(Limit::Cancelled)
+        } else if monitor.limits.time.is_some_and(|limit| now >= limit) {
+            Some(Limit::Time)
+        } else {
+            (children > nodes_left).then_some(Limit::Nodes)
+        };
         shared.outcome.limit = shared.outcome.limit.or(reached);
         if let Shared {
             delay: Some((delay, paid)),
@@ -281,7 +292,7 @@ impl NodeCounter<'_> {
             ..
         } = &mut *shared
         {
-            *is_waiting_for_tables = delay.pay(now.saturating_sub(std::mem::replace(paid, now)));
+            *is_waiting_for_tables = delay.pay(now.saturating_sub(mem::replace(paid, now)));
             *limit = is_waiting_for_tables.then_some(Limit::Cancelled);
         }
         if let Some(observer) = monitor.observer.filter(|_| now >= shared.next_report) {
@@ -295,7 +306,7 @@ impl NodeCounter<'_> {
             && !is_needless
             && self.generated + children <= self.budget
             && self.pause_at.is_none_or(|pause| now < pause)
-            && !self.abandon.is_some_and(|flag| flag.load(Ordering::Relaxed));
+            && !self.abandon.is_some_and(|flag| flag.load(Relaxed));
         self.next_poll = if go_on { self.budget.min(self.generated + NODES_BETWEEN_POLLS.min(nodes_left)) } else { 0 };
         go_on
     }

@@ -2,15 +2,17 @@
 
 use std::time::Duration;
 
+use strum::{IntoStaticStr, VariantArray};
+
 use super::{Checkpoint, Iteration, Progress};
 use crate::{
-    Move, Problem,
+    Move, Problem, named_choices,
     puzzle::{Unit, Units},
     words,
 };
 
 /// How far a board is settled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Status {
@@ -24,10 +26,10 @@ pub enum Status {
     Limit,
 }
 
-crate::named_choices!(Status);
+named_choices!(Status);
 
 /// What stopped a search before its proof.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Limit {
@@ -44,7 +46,7 @@ pub enum Limit {
     Width,
 }
 
-crate::named_choices!(Limit);
+named_choices!(Limit);
 
 /// The answer for one board, or, to an [observer](crate::Search::observe), the answer so far.
 #[derive(Clone, Debug, Default)]
@@ -79,8 +81,7 @@ impl Outcome {
 
     /// What that solution costs in the metric or cost in use.
     pub fn cost(&self) -> Option<f64> {
-        self.moves()
-            .map(|moves| self.progress.bounds.problem().map_or(moves.len() as f64, |problem| problem.cost_of(moves)))
+        self.moves().map(|moves| self.problem().map_or(moves.len() as f64, |problem| problem.cost_of(moves)))
     }
 
     /// No solution costs less than this.
@@ -100,29 +101,12 @@ impl Outcome {
         self.in_cost(self.progress.estimate) as u32
     }
 
-    /// A cost in words, as [`Problem::in_words`](crate::Problem::in_words) puts it.
-    #[doc(hidden)]
-    pub fn in_words(&self, cost: f64) -> String {
-        self.progress
-            .bounds
-            .problem()
-            .map_or_else(|| words::count(cost as u64, "move"), |problem| problem.in_words(cost))
-    }
-
-    /// The lower bound and any upper bound, in the problem's units.
-    #[doc(hidden)]
-    pub fn bounds_in_units(&self) -> (Units, Option<Units>) {
-        (self.progress.bounds.lower(), self.progress.bounds.upper())
-    }
-
-    /// Whether its costs are sums of weights, and not counts of moves.
-    #[doc(hidden)]
-    pub fn is_weighted(&self) -> bool {
-        self.progress.bounds.problem().is_some_and(|problem| problem.cost().is_weighted())
+    fn problem(&self) -> Option<&Problem> {
+        self.progress.bounds.problem()
     }
 
     fn in_cost(&self, units: Units) -> f64 {
-        self.progress.bounds.problem().map_or(Unit::ONE, Problem::unit).cost(units as f64)
+        self.problem().map_or(Unit::ONE, Problem::unit).cost(units as f64)
     }
 
     /// Every child made, in all iterations, probes and beams. The root is not counted.
@@ -169,9 +153,8 @@ impl Outcome {
 
     /// A forecast of the time that the iteration under way still needs, from the growth of earlier ones.
     pub fn time_left_in_iteration(&self) -> Option<Duration> {
-        let (Progress { predicted, generated, elapsed, .. }, lower_bound) =
-            (&self.progress, self.progress.bounds.lower());
-        let done = self.iterations().last().filter(|it| it.bound >= lower_bound).map_or(0, |it| it.generated);
+        let Progress { predicted, generated, elapsed, bounds, .. } = &self.progress;
+        let done = self.iterations().last().filter(|it| it.bound >= bounds.lower()).map_or(0, |it| it.generated);
         let left = predicted.checked_sub(done).filter(|_| *predicted > 0)?;
         Duration::try_from_secs_f64(elapsed.as_secs_f64() * left as f64 / *generated as f64).ok()
     }
@@ -179,5 +162,23 @@ impl Outcome {
     /// What [`Search::resume`](crate::Search::resume) needs to go on from here.
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint { subject: self.subject, progress: self.progress.clone() }
+    }
+}
+
+#[doc(hidden)]
+impl Outcome {
+    /// A cost in words, as [`Problem::in_words`](crate::Problem::in_words) puts it.
+    pub fn in_words(&self, cost: f64) -> String {
+        self.problem().map_or_else(|| words::count(cost as u64, "move"), |problem| problem.in_words(cost))
+    }
+
+    /// The lower bound and any upper bound, in the problem's units.
+    pub fn bounds_in_units(&self) -> (Units, Option<Units>) {
+        (self.progress.bounds.lower(), self.progress.bounds.upper())
+    }
+
+    /// Whether its costs are sums of weights, and not counts of moves.
+    pub fn is_weighted(&self) -> bool {
+        self.problem().is_some_and(|problem| problem.cost().is_weighted())
     }
 }

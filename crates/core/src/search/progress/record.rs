@@ -19,7 +19,7 @@ pub struct Iteration {
 
 /// Everything that a search needs in order to go on. Checkpoints store it field by field, under these names.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Progress {
+pub struct Progress {
     pub estimate: Units,
     #[serde(flatten)]
     pub bounds: Bounds,
@@ -44,7 +44,6 @@ pub(crate) struct Progress {
     #[serde(default)]
     pub partitions: Vec<String>,
     /// What a unit costs. With weights, bounds that were stored under another unit or none are proved again.
-    #[serde(default)]
     pub unit: Option<f64>,
 }
 

@@ -5,10 +5,10 @@ use std::{collections::HashMap, ops::ControlFlow, sync::Arc};
 use crate::{Board, Move, Outcome, Problem, puzzle::Units};
 
 /// How many boards of the frontier an expansion shows.
-pub(crate) const FRONTIER_SHOWN: usize = 6;
+pub const FRONTIER_SHOWN: usize = 6;
 
 /// Hears every event of every search, until it breaks.
-pub(crate) type TraceListener = Arc<dyn Fn(TraceEvent) -> ControlFlow<()> + Send + Sync>;
+pub type TraceListener = Arc<dyn Fn(TraceEvent) -> ControlFlow<()> + Send + Sync>;
 
 #[derive(Clone, Copy)]
 #[doc(hidden)]
@@ -48,7 +48,7 @@ pub struct Expansion {
 }
 
 /// A node as an algorithm reports it, with its tiles as the rules know them and its costs in units.
-pub(crate) struct Traced {
+pub struct Traced {
     pub tiles: Vec<u8>,
     pub moves: Vec<Move>,
     pub g: Units,
@@ -62,7 +62,7 @@ pub(crate) struct Traced {
 }
 
 /// Numbers one search's expansions, and finds the parent of each.
-pub(crate) struct Tracer {
+pub struct Tracer {
     problem: Problem,
     listener: TraceListener,
     /// The latest expansion of each board at each cost, in each direction.
@@ -76,7 +76,8 @@ impl Tracer {
     }
 
     pub fn add(&mut self, node: Traced) -> ControlFlow<()> {
-        let (problem, number) = (&self.problem, self.count);
+        let problem = &self.problem;
+        let number = self.count;
         let board = problem.board_of(&node.tiles);
         let back = Move::undoing(&node.moves);
         let parent = || {

@@ -2,11 +2,16 @@
 //!
 //! It is a hash table with linear probing, so a look-up is about one read of memory, which can be asked for early.
 
-use std::hash::{BuildHasher, Hasher};
+use std::{
+    hash::{BuildHasher, Hasher},
+    mem,
+};
 
 use bytemuck::{Pod, Zeroable};
 use hashbrown::DefaultHashBuilder;
+use itertools::Either;
 
+use super::NodeOf;
 use crate::{
     Move,
     puzzle::Units,
@@ -36,42 +41,24 @@ impl<K, C> Entry<K, C> {
     }
 }
 
-enum Slots<E> {
-    Few(Vec<E>),
-    Many(Zeroed<E>),
-}
-
 struct Shard<E> {
-    slots: Slots<E>,
+    slots: Either<Vec<E>, Zeroed<E>>,
     /// How many more entries it takes before it grows.
     room: usize,
 }
 
 impl<E: Pod> Shard<E> {
-    #[inline(always)]
-    fn slots(&self) -> &[E] {
-        match &self.slots {
-            Slots::Few(slots) => slots,
-            Slots::Many(slots) => slots,
-        }
-    }
-
-    #[inline(always)]
-    fn slots_mut(&mut self) -> &mut [E] {
-        match &mut self.slots {
-            Slots::Few(slots) => slots,
-            Slots::Many(slots) => slots,
-        }
-    }
-
     fn new(len: usize) -> Option<Shard<E>> {
-        let slots =
-            if len <= FEW_BOARDS { Slots::Few(vec![E::zeroed(); len]) } else { Slots::Many(Zeroed::new(len).ok()?) };
+        let slots = if len <= FEW_BOARDS {
+            Either::Left(vec![E::zeroed(); len])
+        } else {
+            Either::Right(Zeroed::new(len).ok()?)
+        };
         Some(Shard { slots, room: (FULLEST * len as f64) as usize })
     }
 }
 
-pub(crate) struct Closed<S: Space> {
+pub struct Closed<S: Space> {
     shards: Vec<Shard<Entry<S::Key, S::StoredG>>>,
     hasher: DefaultHashBuilder,
     len: usize,
@@ -79,10 +66,10 @@ pub(crate) struct Closed<S: Space> {
 }
 
 /// The list could not grow.
-pub(crate) struct OutOfMemory;
+pub struct OutOfMemory;
 
 impl<S: Space> Closed<S> {
-    pub fn new(space: &S, root: &Reached<S::Node>) -> Self {
+    pub fn new(space: &S, root: &NodeOf<S>) -> Self {
         let mut closed =
             Closed { shards: Vec::from_iter(Shard::new(256)), hasher: Default::default(), len: 0, slots: 256 };
         let _ = closed.add_if_new(space, root);
@@ -102,19 +89,19 @@ impl<S: Space> Closed<S> {
     #[inline(always)]
     fn home(&self, key: &S::Key) -> (usize, usize) {
         let mut hasher = self.hasher.build_hasher();
-        for &word in bytemuck::bytes_of(key).as_chunks().0.iter() {
+        for &word in bytemuck::bytes_of(key).as_chunks().0 {
             hasher.write_u64(u64::from_le_bytes(word));
         }
         let hash = hasher.finish().wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let shard = (hash >> 16) as usize & (self.shards.len() - 1);
-        (shard, ((u128::from(hash) * self.shards[shard].slots().len() as u128) >> 64) as usize)
+        (shard, ((u128::from(hash) * self.shards[shard].slots.len() as u128) >> 64) as usize)
     }
 
     /// The key's slot, or the empty one in which it belongs.
     #[inline(always)]
     fn find(&self, key: &S::Key) -> (usize, usize) {
         let (shard, mut at) = self.home(key);
-        let slots = self.shards[shard].slots();
+        let slots = &*self.shards[shard].slots;
         while slots[at].turn != 0 && { slots[at].key } != *key {
             at = if at + 1 == slots.len() { 0 } else { at + 1 };
         }
@@ -126,19 +113,19 @@ impl<S: Space> Closed<S> {
     pub fn prefetch(&self, space: &S, node: Option<&S::Node>) {
         if let Some(node) = node {
             let (shard, at) = self.home(&space.key(node));
-            prefetch(&raw const self.shards[shard].slots()[at]);
+            prefetch(&raw const self.shards[shard].slots[at]);
         }
     }
 
     #[inline(always)]
     fn entry(&self, key: &S::Key) -> Option<Entry<S::Key, S::StoredG>> {
         let (shard, at) = self.find(key);
-        Some(self.shards[shard].slots()[at]).filter(|entry| entry.turn != 0)
+        Some(self.shards[shard].slots[at]).filter(|entry| entry.turn != 0)
     }
 
     /// A board, with the end of the cheapest way known to it.
     #[inline(always)]
-    pub fn reached(&self, space: &S, node: S::Node) -> Option<Reached<S::Node>> {
+    pub fn reached(&self, space: &S, node: S::Node) -> Option<NodeOf<S>> {
         self.entry(&space.key(&node)).map(|entry| Reached { node, g: { entry.g }.into(), turn: entry.turn() })
     }
 
@@ -150,31 +137,31 @@ impl<S: Space> Closed<S> {
 
     /// Whether a cheaper way to a node's board is known.
     #[inline(always)]
-    pub fn beats(&self, space: &S, node: &Reached<S::Node>) -> bool {
+    pub fn beats(&self, space: &S, node: &NodeOf<S>) -> bool {
         self.g(space, &node.node).is_some_and(|g| g < node.g)
     }
 
     /// Records the way to a board, and returns true, unless the board is known.
     #[inline(always)]
-    pub fn add_if_new(&mut self, space: &S, node: &Reached<S::Node>) -> Result<bool, OutOfMemory> {
+    pub fn add_if_new(&mut self, space: &S, node: &NodeOf<S>) -> Result<bool, OutOfMemory> {
         self.record(space.key(&node.node), node, false)
     }
 
     /// Records the way to a board, and returns true, unless one as cheap is known.
     #[inline(always)]
-    pub fn add_if_cheaper(&mut self, space: &S, node: &Reached<S::Node>) -> Result<bool, OutOfMemory> {
+    pub fn add_if_cheaper(&mut self, space: &S, node: &NodeOf<S>) -> Result<bool, OutOfMemory> {
         self.record(space.key(&node.node), node, true)
     }
 
     /// Whether A* should open a child. Where the space [closes late](Space::CLOSES_LATE), it opens every one.
     #[inline(always)]
-    pub fn admit(&mut self, space: &S, child: &Reached<S::Node>) -> Result<bool, OutOfMemory> {
+    pub fn admit(&mut self, space: &S, child: &NodeOf<S>) -> Result<bool, OutOfMemory> {
         if S::CLOSES_LATE { Ok(true) } else { self.add_if_cheaper(space, child) }
     }
 
     /// Whether A* should expand a node that it has taken from the open list, or drop it as a duplicate.
     #[inline(always)]
-    pub fn close(&mut self, space: &S, node: &Reached<S::Node>) -> Result<bool, OutOfMemory> {
+    pub fn close(&mut self, space: &S, node: &NodeOf<S>) -> Result<bool, OutOfMemory> {
         if S::CLOSES_LATE && node.g > 0 { self.add_if_cheaper(space, node) } else { Ok(!self.beats(space, node)) }
     }
 
@@ -184,15 +171,15 @@ impl<S: Space> Closed<S> {
     }
 
     #[inline(always)]
-    fn record(&mut self, key: S::Key, node: &Reached<S::Node>, takes_cheaper: bool) -> Result<bool, OutOfMemory> {
+    fn record(&mut self, key: S::Key, node: &NodeOf<S>, takes_cheaper: bool) -> Result<bool, OutOfMemory> {
         let (shard, at) = self.find(&key);
-        let entry = &mut self.shards[shard].slots_mut()[at];
+        let entry = &mut self.shards[shard].slots[at];
         let is_new = entry.turn == 0;
         if !(is_new || takes_cheaper && node.g < { entry.g }.into()) {
             return Ok(false);
         }
         let turn = node.turn.run << 3 | (node.turn.step as u8) << 1 | 1;
-        *entry = Entry { key, g: StoredG::saturating(node.g), turn };
+        *entry = Entry { key, g: node.g.try_into().unwrap_or(StoredG::MAX), turn };
         self.len += usize::from(is_new);
         self.shards[shard].room -= usize::from(is_new);
         if self.shards[shard].room == 0 {
@@ -203,22 +190,22 @@ impl<S: Space> Closed<S> {
 
     #[cold]
     fn grow(&mut self, shard: usize) -> Option<()> {
-        let len = self.shards[shard].slots().len();
+        let len = self.shards[shard].slots.len();
         let old = match self.shards.len() {
-            1 if len < FEW_BOARDS => std::mem::replace(&mut self.shards[0], Shard::new(4 * len)?),
+            1 if len < FEW_BOARDS => mem::replace(&mut self.shards[0], Shard::new(4 * len)?),
             1 => {
                 // Parts of different sizes do not all grow at once, so the table's memory rises evenly.
                 let part = |at: usize| Shard::new((len as f64 / 4.0 * GROWTH.powf(at as f64 / SHARDS as f64)) as usize);
-                std::mem::replace(&mut self.shards, (0..SHARDS).map(part).collect::<Option<_>>()?).remove(0)
+                mem::replace(&mut self.shards, (0..SHARDS).map(part).collect::<Option<_>>()?).remove(0)
             }
-            _ => std::mem::replace(&mut self.shards[shard], Shard::new((GROWTH * len as f64) as usize)?),
+            _ => mem::replace(&mut self.shards[shard], Shard::new((GROWTH * len as f64) as usize)?),
         };
-        for entry in old.slots().iter().filter(|entry| entry.turn != 0) {
+        for entry in old.slots.iter().filter(|entry| entry.turn != 0) {
             let (shard, at) = self.find(&{ entry.key });
-            self.shards[shard].slots_mut()[at] = *entry;
+            self.shards[shard].slots[at] = *entry;
             self.shards[shard].room -= 1;
         }
-        self.slots = self.shards.iter().map(|shard| shard.slots().len()).sum();
+        self.slots = self.shards.iter().map(|shard| shard.slots.len()).sum();
         Some(())
     }
 

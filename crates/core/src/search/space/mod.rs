@@ -6,18 +6,20 @@ mod packing;
 mod standard;
 pub(crate) mod variant;
 
+use std::iter;
+
 use bytemuck::Pod;
+
+use crate::{Move, Result, puzzle::Units};
 
 pub(crate) use closed::{Closed, OutOfMemory};
 pub(crate) use open::Open;
 pub(crate) use packing::Nibbles;
 pub(crate) use standard::{Afresh, ByTile, StandardSpace, TableValues};
 
-use crate::{Move, Result, puzzle::Units};
-
 /// What is played as one: a single move, or a whole run in the multi-tile metric.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Turn {
+pub struct Turn {
     pub step: Move,
     /// How many cells the blank goes. It is 0 at a root.
     pub run: u8,
@@ -26,19 +28,22 @@ pub(crate) struct Turn {
 impl Turn {
     pub const NONE: Turn = Turn { step: Move::Up, run: 0 };
 
-    pub fn moves(self) -> std::iter::RepeatN<Move> {
-        std::iter::repeat_n(self.step, self.run.into())
+    pub fn moves(self) -> iter::RepeatN<Move> {
+        iter::repeat_n(self.step, self.run.into())
     }
 }
 
 /// A node, and the end of the way that reached it.
 #[derive(Clone, Copy)]
-pub(crate) struct Reached<N> {
+pub struct Reached<N> {
     pub node: N,
     /// What the way from the root costs.
     pub g: Units,
     pub turn: Turn,
 }
+
+/// A node of this space, as a search holds it.
+pub type NodeOf<S> = Reached<<S as Space>::Node>;
 
 impl<N> Reached<N> {
     pub fn root(node: N) -> Self {
@@ -47,26 +52,22 @@ impl<N> Reached<N> {
 }
 
 /// A cost as a table of boards stores it. A cost that does not fit is stored as the largest that does.
-pub(crate) trait StoredG: Pod + Into<Units> {
-    fn saturating(units: Units) -> Self;
+pub trait StoredG: Pod + Into<Units> + TryFrom<Units> {
+    const MAX: Self;
 }
 
 impl StoredG for u16 {
-    fn saturating(units: Units) -> u16 {
-        units.try_into().unwrap_or(u16::MAX)
-    }
+    const MAX: u16 = u16::MAX;
 }
 
 impl StoredG for u64 {
-    fn saturating(units: Units) -> u64 {
-        units
-    }
+    const MAX: u64 = u64::MAX;
 }
 
 /// The boards of one problem, the turns between them, and a heuristic that leads to one end.
 ///
 /// Boards go in and out as the tile in each cell, numbered as the problem's rules number them.
-pub(crate) trait Space {
+pub trait Space {
     /// A board, with whatever the heuristic carries from a parent to its children.
     type Node: Copy + 'static;
     /// Equal for two nodes just if the problem cannot tell their boards apart.
@@ -107,9 +108,9 @@ pub(crate) trait Space {
     /// starts with one of the `banned` moves, which are a set for [`Move::each_in`].
     fn expand(
         &mut self,
-        parents: &[Reached<Self::Node>],
+        parents: &[NodeOf<Self>],
         banned: u32,
         ceiling: Units,
-        children: &mut Vec<Reached<Self::Node>>,
+        children: &mut Vec<NodeOf<Self>>,
     ) -> Result<u64>;
 }

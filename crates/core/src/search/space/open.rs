@@ -3,7 +3,7 @@
 //! Nodes of one priority and g form a stack, and all stacks are linked through one vector. With unit costs there are only
 //! some hundreds of stacks, so finding the first costs next to nothing.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{cmp::Reverse, collections::BTreeMap, iter, mem};
 
 use super::{Reached, Turn};
 use crate::{puzzle::Units, sys::prefetch};
@@ -18,7 +18,7 @@ struct Link<N> {
     below: u32,
 }
 
-pub(crate) struct Open<N> {
+pub struct Open<N> {
     /// The top of each stack, by priority and g.
     tops: BTreeMap<(Units, Reverse<Units>), u32>,
     links: Vec<Link<N>>,
@@ -50,7 +50,7 @@ impl<N: Copy> Open<N> {
         let top = self.tops.entry((priority, Reverse(g))).or_insert(END);
         let link = Link { node, turn, below: *top };
         if let Some(vacant) = self.links.get_mut(self.vacant as usize) {
-            (*top, self.vacant) = (self.vacant, std::mem::replace(vacant, link).below);
+            (*top, self.vacant) = (self.vacant, mem::replace(vacant, link).below);
         } else {
             *top = self.links.len() as u32;
             self.links.push(link);
@@ -73,7 +73,7 @@ impl<N: Copy> Open<N> {
         let mut stack = self.tops.first_entry()?;
         let ((priority, Reverse(g)), top) = (*stack.key(), *stack.get());
         let Link { node, turn, below } = self.links[top as usize];
-        self.links[top as usize].below = std::mem::replace(&mut self.vacant, top);
+        self.links[top as usize].below = mem::replace(&mut self.vacant, top);
         self.len -= 1;
         if below == END {
             stack.remove();
@@ -87,7 +87,7 @@ impl<N: Copy> Open<N> {
     /// Every node with its priority, in the order in which they would be taken.
     pub fn iter(&self) -> impl Iterator<Item = (Reached<N>, Units)> {
         self.tops.iter().flat_map(|(&(priority, Reverse(g)), &top)| {
-            let links = std::iter::successors(self.links.get(top as usize), |link| self.links.get(link.below as usize));
+            let links = iter::successors(self.links.get(top as usize), |link| self.links.get(link.below as usize));
             links.map(move |&Link { node, turn, .. }| (Reached { node, g, turn }, priority))
         })
     }

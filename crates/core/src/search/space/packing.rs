@@ -1,9 +1,11 @@
 //! A board in few bytes, for searches that store many.
 
+use std::array;
+
 use bytemuck::{Pod, Zeroable};
 
 /// A number for each cell.
-pub(crate) trait Packing: Pod + Eq {
+pub trait Packing: Pod + Eq {
     fn pack(numbers: &[u8]) -> Self;
 
     fn get(&self, cell: usize) -> u8;
@@ -14,7 +16,7 @@ pub(crate) trait Packing: Pod + Eq {
 /// Up to 16 cells, at four bits each, with the first cell lowest. It is bytes, so that it needs no padding beside it.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Nibbles([u8; 8]);
+pub struct Nibbles([u8; 8]);
 
 impl Packing for Nibbles {
     fn pack(numbers: &[u8]) -> Self {
@@ -36,7 +38,7 @@ impl Packing for Nibbles {
 
 impl<const CELLS: usize> Packing for [u8; CELLS] {
     fn pack(numbers: &[u8]) -> Self {
-        std::array::from_fn(|cell| numbers.get(cell).copied().unwrap_or(0))
+        array::from_fn(|cell| numbers.get(cell).copied().unwrap_or(0))
     }
 
     #[inline(always)]

@@ -1,6 +1,10 @@
 //! The standard puzzle as a space: every move costs 1, and one arrangement is the goal.
 
-use super::{Reached, Space, Turn, packing::Packing};
+use std::array;
+
+use itertools::Itertools;
+
+use super::{NodeOf, Reached, Space, Turn, packing::Packing};
 use crate::{
     Board, Move, Position, Result, Shape, Slide,
     heuristic::{
@@ -13,7 +17,7 @@ use crate::{
 
 /// A board whose tiles are known by their homes, as in a [`Position`].
 #[derive(Clone, Copy)]
-pub(crate) struct Node<P, V> {
+pub struct Node<P, V> {
     homes: P,
     values: V,
     blank: u8,
@@ -21,7 +25,7 @@ pub(crate) struct Node<P, V> {
 }
 
 /// A heuristic as stored nodes use it: each carries as little as lets its children be estimated quickly.
-pub(crate) trait Carried {
+pub trait Carried {
     type Values: Copy + 'static;
     /// If false, the position that `children` gets is not kept up to date.
     const READS_POSITION: bool = true;
@@ -39,7 +43,7 @@ pub(crate) trait Carried {
 }
 
 /// A sum over single tiles, which needs only the parent's estimate.
-pub(crate) struct ByTile<'a>(pub &'a TileCosts);
+pub struct ByTile<'a>(pub &'a TileCosts);
 
 impl Carried for ByTile<'_> {
     type Values = ();
@@ -66,7 +70,7 @@ impl Carried for ByTile<'_> {
 }
 
 /// A one-bit table gives a child's value only from its parent's, so a node carries the value of each pattern.
-pub(crate) struct TableValues<'a>(pub &'a Additive);
+pub struct TableValues<'a>(pub &'a Additive);
 
 impl TableValues<'_> {
     pub const MOST_PATTERNS: usize = 9;
@@ -77,7 +81,7 @@ impl Carried for TableValues<'_> {
 
     fn start(&self, position: &Position) -> Result<(u32, Self::Values)> {
         let state = self.0.start(position)?;
-        Ok((self.0.value(&state), std::array::from_fn(|at| state.values[at])))
+        Ok((self.0.value(&state), array::from_fn(|at| state.values[at])))
     }
 
     fn children(
@@ -88,7 +92,7 @@ impl Carried for TableValues<'_> {
         mut add: impl FnMut(Move, Slide, u32, Self::Values),
     ) -> Result<()> {
         let carry = |step, slide, state: AdditiveState| {
-            add(step, slide, self.0.value(&state), std::array::from_fn(|at| state.values[at]));
+            add(step, slide, self.0.value(&state), array::from_fn(|at| state.values[at]));
         };
         slide_each(self.0, &self.0.state_of(position, values.iter().copied()), position, slides, carry);
         Ok(())
@@ -96,7 +100,7 @@ impl Carried for TableValues<'_> {
 }
 
 /// Any heuristic, whose state is worked out again at each expansion.
-pub(crate) struct Afresh<'a>(pub &'a Loaded);
+pub struct Afresh<'a>(pub &'a Loaded);
 
 impl Carried for Afresh<'_> {
     type Values = ();
@@ -134,7 +138,7 @@ fn slide_each<E: Estimator>(
     }
 }
 
-pub(crate) struct StandardSpace<P, H> {
+pub struct StandardSpace<P, H> {
     heuristic: H,
     /// The arrangement that the heuristic leads to.
     goal: Board,
@@ -147,7 +151,8 @@ pub(crate) struct StandardSpace<P, H> {
 
 impl<P: Packing, H: Carried> StandardSpace<P, H> {
     pub fn new(heuristic: H, goal: Board) -> Self {
-        let (shape, homes): (Shape, Vec<u8>) = (goal.shape(), (0..=u8::MAX).take(goal.tiles().len()).collect());
+        let shape = goal.shape();
+        let homes = (0..=u8::MAX).take(shape.cells()).collect_vec();
         let legal_moves = (0..shape.cells()).map(|cell| shape.legal_moves(cell)).collect();
         let position = Position::from_homes(shape, goal.blank(), &homes);
         StandardSpace { heuristic, goal, solved: P::pack(&homes), legal_moves, position }
@@ -193,12 +198,13 @@ impl<P: Packing, H: Carried> Space for StandardSpace<P, H> {
     #[inline]
     fn expand(
         &mut self,
-        parents: &[Reached<Self::Node>],
+        parents: &[NodeOf<Self>],
         banned: u32,
         ceiling: Units,
-        children: &mut Vec<Reached<Self::Node>>,
+        children: &mut Vec<NodeOf<Self>>,
     ) -> Result<u64> {
-        let (shape, mut generated) = (self.goal.shape(), 0);
+        let shape = self.goal.shape();
+        let mut generated = 0;
         for &Reached { ref node, g, turn } in parents {
             if H::READS_POSITION {
                 self.position.arrange_by(|cell| node.homes.get(cell));

@@ -1,5 +1,9 @@
 //! Which moves may follow a path. build/main.rs generates the automata, and argues that they lose no optimum.
 
+use std::array;
+
+use itertools::Itertools;
+
 use crate::{
     Move, Shape,
     puzzle::Rules,
@@ -14,11 +18,11 @@ static DEARER_DUPLICATES: &[[State; 4]] = &include!(concat!(env!("OUT_DIR"), "/w
 static UNDOING: &[[State; 4]] = &[[0b0111, 0b1011, 0b1101, 0b1110]];
 
 /// A state's number, above four bits for the moves that it allows.
-pub(crate) type State = u32;
-pub(crate) const START: State = 0b1111;
+pub type State = u32;
+pub const START: State = 0b1111;
 
 #[derive(Clone)]
-pub(crate) struct Automaton {
+pub struct Automaton {
     transitions: &'static [[State; 4]],
     /// By the cell of the blank.
     legal: [u8; Shape::MAX_CELLS],
@@ -33,7 +37,7 @@ impl Automaton {
         for (cell, moves) in legal[..shape.cells()].iter_mut().enumerate() {
             *moves = shape.legal_moves(cell) as u8;
         }
-        let legal_words = std::array::from_fn(|cell| legal[cell].into());
+        let legal_words = array::from_fn(|cell| legal[cell].into());
         Automaton { transitions: if prune_duplicates { DUPLICATES } else { UNDOING }, legal, legal_words }
     }
 
@@ -141,7 +145,7 @@ mod tests {
             let [whole, other] = [false, true].map(|on| Automaton::new(shape, on));
             let weighted = Automaton { transitions: DEARER_DUPLICATES, ..whole };
             for (goal, base) in [(Goal::BlankLast, 2), (Goal::BlankFirst, 3), (Goal::Snail, 5)] {
-                let weights: Vec<u32> = (0..shape.cells() as u32).map(|tile| 1 << (tile * base % 17)).collect();
+                let weights = (0..shape.cells() as u32).map(|tile| 1 << (tile * base % 17)).collect_vec();
                 let [whole, weighted, other] =
                     [&whole, &weighted, &other].map(|it| cheapest(it, &goal.board(shape).unwrap(), &weights, depth));
                 assert!(weighted.0 == whole.0 && weighted.1 < whole.1, "{shape} {goal}");

@@ -11,7 +11,7 @@ use crate::{
 
 /// What a search within a bound comes to.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Conclusion {
+pub enum Conclusion {
     /// The moves from the tree's root.
     Solved(Vec<Move>),
     /// No solution is within the bound, or less than this much beyond it. A tree with a [stride](Tree::stride) says that
@@ -32,7 +32,7 @@ impl Conclusion {
 }
 
 /// Views that were chosen for one iteration of one board.
-pub(crate) struct Choice {
+pub struct Choice {
     /// The best pair for the whole iteration, which is what a GPU reads.
     pub pair: Additive,
     /// The partitions from which the cores choose again for each work unit. It starts with that pair.
@@ -43,7 +43,7 @@ pub(crate) struct Choice {
 }
 
 /// The paths that lead out of one end of a problem, as a kernel searches them. Bounds are in the problem's units.
-pub(crate) trait Tree: Sync {
+pub trait Tree: Sync {
     fn estimate(&self) -> u64;
 
     /// A guess at twice the moves left, for choosing what to try first. It need not be a bound.
@@ -111,7 +111,7 @@ pub(crate) trait Tree: Sync {
 /// What the search of a batch of units comes to. Only `Exhausted` refutes them.
 #[derive(Debug)]
 #[cfg_attr(not(feature = "gpu"), allow(dead_code))]
-pub(crate) enum Finding {
+pub enum Finding {
     /// As [`Conclusion::Exhausted`], for every unit.
     Exhausted(u32),
     /// A solution within the bound starts with these moves.
@@ -124,14 +124,14 @@ pub(crate) enum Finding {
 
 /// Why a GPU is given a search.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purpose {
+pub enum Purpose {
     NarrowTrial,
     WideTrial,
     Proof,
 }
 
 /// A tree that a GPU searches, many work units at a time.
-pub(crate) trait WideTree: Sync {
+pub trait WideTree: Sync {
     /// Whether the GPU should work on an iteration of about this many nodes.
     fn takes(&self, bound: u64, nodes: u64) -> bool;
 

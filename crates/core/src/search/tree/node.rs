@@ -5,7 +5,7 @@ use crate::Position;
 
 /// A node with all that is known of it.
 #[derive(Clone)]
-pub(crate) struct Node<S> {
+pub struct Node<S> {
     pub position: Position,
     pub state: S,
     pub pruning: automaton::State,

@@ -2,14 +2,19 @@
 //!
 //! The same tree, bound and wanted count always give the same units in the same order.
 
-use std::{cmp::Ordering, collections::BinaryHeap};
+use std::{
+    cmp::{Ordering, Reverse},
+    collections::BinaryHeap,
+};
+
+use itertools::Itertools;
 
 use super::{Automaton, Node, automaton};
 use crate::{Move, heuristic::Estimator, search::progress::NodeCounter};
 
 const MAX_BYTES: usize = 64 << 20;
 
-pub(crate) struct WorkUnits {
+pub struct WorkUnits {
     /// The top of the tree. Parents come before their children.
     branches: Vec<Branch>,
     /// The branches to search below, in order.
@@ -25,6 +30,8 @@ struct Branch {
     /// The children that splitting made.
     tried: u8,
 }
+
+const ROOT: Branch = Branch { parent: 0, step: Move::Up, tried: 0 };
 
 /// A leaf, with what splitting it would need.
 struct Leaf<S> {
@@ -49,8 +56,7 @@ impl WorkUnits {
         counter: &mut NodeCounter,
     ) -> Option<WorkUnits> {
         let wanted = wanted.min(MAX_BYTES / size_of::<Leaf<E::State>>());
-        let root = Branch { parent: 0, step: Move::Up, tried: 0 };
-        let mut units = WorkUnits { branches: vec![root], leaves: Vec::new(), least_excess: u32::MAX };
+        let mut units = WorkUnits { branches: vec![ROOT], leaves: Vec::new(), least_excess: u32::MAX };
         let mut open = vec![Leaf { branch: 0, state: start.state, pruning: start.pruning, left: bound, spare: 0 }];
         let mut largest = BinaryHeap::from([(0, 0, 0)]);
         let mut vacant = Vec::new();
@@ -97,9 +103,9 @@ impl WorkUnits {
                 largest.push((spare, left, at));
             }
         }
-        let mut leaves: Vec<_> = largest.into_iter().map(|(.., at)| at).chain(solved).map(|at| &open[at]).collect();
+        let mut leaves = largest.into_iter().map(|(.., at)| at).chain(solved).map(|at| &open[at]).collect_vec();
         if best_first {
-            leaves.sort_by_key(|leaf| (std::cmp::Reverse(((leaf.spare + 2) << 12) / (leaf.left + 1)), leaf.branch));
+            leaves.sort_by_key(|leaf| (Reverse(((leaf.spare + 2) << 12) / (leaf.left + 1)), leaf.branch));
         } else {
             leaves.sort_by_cached_key(|leaf| units.path_to(leaf.branch));
         }
@@ -109,8 +115,7 @@ impl WorkUnits {
 
     /// The units below these paths, in this order.
     pub fn of_prefixes(prefixes: impl Iterator<Item = Vec<Move>>) -> WorkUnits {
-        let root = Branch { parent: 0, step: Move::Up, tried: 0 };
-        let mut units = WorkUnits { branches: vec![root], leaves: Vec::new(), least_excess: 1 };
+        let mut units = WorkUnits { branches: vec![ROOT], leaves: Vec::new(), least_excess: 1 };
         for prefix in prefixes {
             let grow = |parent: u32, step: Move| {
                 units.branches.push(Branch { parent, step, tried: 0 });

@@ -1,6 +1,11 @@
 //! The GPU as a runner of work units. Its batches are sized by its measured speed.
 
-use std::{sync::atomic::Ordering, time::Duration};
+use std::{
+    sync::atomic::Ordering::{self, Relaxed},
+    time::Duration,
+};
+
+use itertools::Itertools;
 
 use super::{Schedule, trial::Trial};
 use crate::search::tree::{Conclusion, Finding, Purpose, WideTree};
@@ -34,7 +39,7 @@ impl Schedule<'_> {
                     return;
                 }
             }
-            let prefixes: Vec<_> = batch.iter().map(|&unit| self.units.prefix(unit)).collect();
+            let prefixes = batch.iter().map(|&unit| self.units.prefix(unit)).collect_vec();
             match gpu.search(&prefixes, self.bound, Purpose::Proof, &mut counter) {
                 Finding::Exhausted(excess) => {
                     self.refute(&batch, excess);
@@ -43,7 +48,7 @@ impl Schedule<'_> {
                     // Both have been at work for the same time, so their nodes are as their speeds.
                     let in_all = self.monitor.with(|progress| progress.generated) - before;
                     if !is_last {
-                        gpu.pace().store((in_all / (in_all - on_gpu).max(1)).clamp(1, FASTEST_PACE), Ordering::Relaxed);
+                        gpu.pace().store((in_all / (in_all - on_gpu).max(1)).clamp(1, FASTEST_PACE), Relaxed);
                     }
                 }
                 Finding::Overflowed => {}

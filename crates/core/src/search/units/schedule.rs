@@ -7,11 +7,16 @@
 //! has, and whichever is first ends the iteration. So a slow, busy or failed GPU holds nothing up.
 
 use std::{
-    sync::atomic::{AtomicBool, Ordering},
+    iter,
+    sync::atomic::{
+        AtomicBool,
+        Ordering::{self, Relaxed},
+    },
     thread,
     time::Duration,
 };
 
+use itertools::Itertools;
 use parking_lot::Mutex;
 
 use crate::{
@@ -23,7 +28,7 @@ use crate::{
     sys::Cores,
 };
 
-pub(crate) struct Schedule<'a> {
+pub struct Schedule<'a> {
     pub(super) tree: &'a dyn Tree,
     pub(super) units: &'a WorkUnits,
     pub(super) bound: u64,
@@ -70,12 +75,12 @@ impl<'a> Schedule<'a> {
             ledger.refute(units, excess);
             ledger.refutation(self.units.len()).is_some()
         });
-        self.is_over.fetch_or(is_complete, Ordering::Relaxed);
+        self.is_over.fetch_or(is_complete, Relaxed);
     }
 
     pub(super) fn solve(&self, moves: Vec<Move>) {
         *self.solution.lock() = Some(moves);
-        self.is_over.store(true, Ordering::Relaxed);
+        self.is_over.store(true, Relaxed);
     }
 
     fn take_unclaimed(&self, queue: &mut Queue) -> Option<usize> {
@@ -84,7 +89,7 @@ impl<'a> Schedule<'a> {
 
     pub(super) fn take_for_gpu(&self, most: usize) -> Vec<usize> {
         let mut queue = self.queue.lock();
-        let batch: Vec<usize> = std::iter::from_fn(|| self.take_unclaimed(&mut queue)).take(most).collect();
+        let batch = iter::from_fn(|| self.take_unclaimed(&mut queue)).take(most).collect_vec();
         queue.with_gpu.extend(&batch);
         batch
     }
@@ -107,7 +112,7 @@ impl<'a> Schedule<'a> {
             Conclusion::Solved(moves) => self.solve(moves),
             Conclusion::Stopped => return false,
         }
-        !self.is_over.load(Ordering::Relaxed)
+        !self.is_over.load(Relaxed)
     }
 
     /// Searches the units on this thread, any idle `cores` and any GPU.
@@ -121,17 +126,13 @@ impl<'a> Schedule<'a> {
                 feeder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             }
             match cores {
-                _ if self.is_over.load(Ordering::Relaxed) => {}
+                _ if self.is_over.load(Relaxed) => {}
                 Some(cores) => cores.drain(|| self.search_next()),
                 None => while self.search_next() {},
             }
-            self.is_over.store(true, Ordering::Relaxed);
+            self.is_over.store(true, Relaxed);
         });
-        self.conclusion()
-    }
 
-    /// What the whole iteration has come to.
-    fn conclusion(self) -> Conclusion {
         let refutation = self.ledger(|ledger| ledger.refutation(self.units.len()));
         match self.solution.into_inner() {
             Some(moves) => Conclusion::Solved(moves),

@@ -35,7 +35,7 @@ pub struct Share {
 }
 
 /// Searches every unit whose number is `share` modulo `shares`.
-pub(crate) fn search_share(sides: &Sides, bound: u64, share: usize, shares: usize, monitor: &Monitor) -> Share {
+pub fn search_share(sides: &Sides, bound: u64, share: usize, shares: usize, monitor: &Monitor) -> Share {
     let side = cheaper_side(sides, bound, monitor);
     // Every share repeats the probes, so they are not counted.
     monitor.with(|progress| (progress.generated, progress.expanded) = (0, 0));

@@ -13,7 +13,7 @@ const MOST_NODES: u64 = 1_000_000;
 /// With this many times its width in nodes, the frontier fills and spills onto the stack.
 const WIDTHS_IN_A_WIDE_TRIAL: u64 = 128;
 
-pub(super) struct Trial {
+pub struct Trial {
     iteration: Iteration,
     /// How many times as many nodes it has as the iteration before it.
     growth: f64,

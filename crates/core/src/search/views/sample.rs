@@ -4,6 +4,8 @@
 //! probability p stands for 1/p times as many as its parent did, so sums of weights are unbiased (Knuth 1975; Chen 1992).
 //! The sample also holds nodes a little past the bound, which other views might not prune.
 
+use std::iter;
+
 use crate::{
     Move, Position,
     heuristic::additive::{Catalogue, Pair, Reads},
@@ -22,7 +24,7 @@ const READS_IN_FLIGHT: usize = 32;
 const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
 
 #[derive(Default)]
-pub(super) struct Sample {
+pub struct Sample {
     /// By node: the children of all the nodes that it stands for, and the moves that the bound leaves it.
     pub children: Vec<f64>,
     pub moves_left: Vec<u8>,
@@ -47,7 +49,7 @@ struct Child {
 }
 
 /// The tree of an iteration or of a work unit, with the value of every pattern of a catalogue at its root.
-pub(crate) struct SampledTree<'a> {
+pub struct SampledTree<'a> {
     pub(super) catalogue: &'a Catalogue,
     pub(super) position: &'a Position,
     automaton: &'a Automaton,
@@ -156,7 +158,7 @@ impl<'a> SampledTree<'a> {
 fn importance(slack: i32) -> Option<f64> {
     match usize::try_from(slack) {
         // Products are the same on every machine, which a library's powers need not be.
-        Ok(steps) => Some(std::iter::repeat_n(GROWTH_IN_ONE_VIEW, steps).product()),
+        Ok(steps) => Some(iter::repeat_n(GROWTH_IN_ONE_VIEW, steps).product()),
         Err(_) => IMPORTANCE.get(IMPORTANCE.len().checked_add_signed(slack as isize)?).copied(),
     }
 }

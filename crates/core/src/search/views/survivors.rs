@@ -1,5 +1,9 @@
 //! Which nodes of a sample each partition keeps, as bit sets, so that one more view is judged with one AND a word.
 
+use std::array;
+
+use itertools::Itertools;
+
 use super::sample::Sample;
 use crate::{
     heuristic::additive::{Catalogue, Pair},
@@ -13,7 +17,7 @@ const LONGEST_CHAIN: usize = 8;
 /// No sum of weights can then overflow. A tree with heavier samples is far beyond any search.
 const HEAVIEST: f64 = 1e13;
 
-pub(super) struct Survivors {
+pub struct Survivors {
     /// A row of words for each partition.
     kept: Vec<u64>,
     /// By word. Nodes are sorted by weight, so those of a word weigh about the same, and each counts as their mean.
@@ -38,9 +42,9 @@ impl Survivors {
             for (partition, patterns) in catalogue.partitions.iter().enumerate() {
                 let mut sums = [0_u8; BITS];
                 for &pattern in patterns {
-                    sums = std::array::from_fn(|bit| sums[bit].saturating_add(columns[pattern][bit]));
+                    sums = array::from_fn(|bit| sums[bit].saturating_add(columns[pattern][bit]));
                 }
-                let flags = std::array::from_fn(|bit| u8::from(sums[bit] <= moves_left[bit]));
+                let flags = array::from_fn(|bit| u8::from(sums[bit] <= moves_left[bit]));
                 kept[partition * words + word] = packed(flags) & u64::MAX >> (BITS - nodes.len());
             }
         });
@@ -104,7 +108,7 @@ impl Survivors {
 
     /// A good pair: from several starts, each view in turn is changed for the best partner of the other.
     pub fn best_pair(&self) -> Pair {
-        let mut alone: Vec<(u64, usize)> = self.nodes_beside(&[]).into_iter().zip(0..).collect();
+        let mut alone = self.nodes_beside(&[]).into_iter().zip(0..).collect_vec();
         alone.sort_unstable();
         let mut best = (u64::MAX, [0; 2]);
         let mut tried = Vec::new();

@@ -20,10 +20,20 @@ pub enum Wanted {
     FirstMoves,
 }
 
+#[doc(hidden)]
 impl Wanted {
     /// How many solutions are listed, unless the user says.
-    #[doc(hidden)]
     pub const USUAL_LIST: usize = 10_000;
+
+    /// What these options ask for. An earlier one overrules a later.
+    pub fn of(count: bool, list: Option<usize>, first_moves: bool) -> Wanted {
+        match list {
+            _ if count => Wanted::Count,
+            Some(most) => Wanted::List(most),
+            None if first_moves => Wanted::FirstMoves,
+            None => Wanted::One,
+        }
+    }
 }
 
 /// A job, and what the search made of it.

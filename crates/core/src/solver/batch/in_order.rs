@@ -2,7 +2,11 @@
 
 use std::{
     collections::BTreeMap,
-    sync::atomic::{AtomicBool, Ordering},
+    iter,
+    sync::atomic::{
+        AtomicBool,
+        Ordering::{self, Relaxed},
+    },
     thread,
     time::Duration,
 };
@@ -65,7 +69,7 @@ impl<T, S: Sink<T>> Outbox<'_, T, S> {
     fn tell(&mut self, call: impl FnOnce(&mut S) -> Result<(), S::Error>) {
         if self.failure.is_ok() {
             self.failure = call(self.sink);
-            self.has_failed.store(self.failure.is_err(), Ordering::Relaxed);
+            self.has_failed.store(self.failure.is_err(), Relaxed);
         }
     }
 
@@ -139,7 +143,7 @@ impl Solver {
         let reader = reader.map_err(unstarted)?;
         let has_failed = AtomicBool::new(false);
         let moved_on = Condvar::new();
-        let is_stopped = || self.is_cancelled() || has_failed.load(Ordering::Relaxed);
+        let is_stopped = || self.is_cancelled() || has_failed.load(Relaxed);
         let outbox =
             Mutex::new(Outbox { sink, early: BTreeMap::new(), given: 0, failure: Ok(()), has_failed: &has_failed });
         let worker = || {
@@ -157,7 +161,7 @@ impl Solver {
         thread::scope(|scope| {
             // Nothing is sent: the channel closes when the last worker ends.
             let (alive, ended) = bounded::<()>(0);
-            for alive in std::iter::repeat_n(alive, self.threads()) {
+            for alive in iter::repeat_n(alive, self.threads()) {
                 let spawned = thread::Builder::new().spawn_scoped(scope, move || (worker(), drop(alive)));
                 outbox.lock().tell(|_| Ok(spawned.map(drop).map_err(unstarted)?));
             }

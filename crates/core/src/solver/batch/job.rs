@@ -3,7 +3,7 @@
 use std::{borrow::Cow, sync::Arc};
 
 use super::StoredAnswer;
-use crate::{Board, Cost, Error, Goal, Move, Problem, Result, Search, Solver};
+use crate::{Board, Cost, Error, Goal, Move, Problem, Result, Search, Solver, words};
 
 /// One entry of an input: a board to solve, or the reason that it is none.
 #[derive(Clone, Debug)]
@@ -57,6 +57,12 @@ impl Job {
         Job { index, source, line, name: None, task, note: None, dialect: None, stored: None }
     }
 
+    /// Its name in brackets after a space, if it has one.
+    #[doc(hidden)]
+    pub fn name_in_brackets(&self) -> String {
+        self.name.as_ref().map_or(String::new(), |name| format!(" ({})", words::on_one_line(name)))
+    }
+
     /// `file:line`
     pub fn place(&self) -> String {
         if self.line == 0 { self.source.to_string() } else { format!("{}:{}", self.source, self.line) }
@@ -87,7 +93,7 @@ impl Tasks {
             Some(last) => last.with_start(board),
             None => self.last.insert(Task::new(&board, goal, cost)?.problem).clone(),
         };
-        Ok(Task { problem, known_solution: None, has_own_goal: false, claimed_length: None, layout: "".into() })
+        Ok(Task::of(problem, false))
     }
 }
 
@@ -97,8 +103,11 @@ impl Task {
     /// # Errors
     /// As [`Problem::new`].
     pub fn new(board: &Board, goal: &Goal, cost: &Cost) -> Result<Task> {
-        let problem = Problem::new(board, &goal.spelt_out_for(board)?, cost)?;
-        Ok(Task { problem, known_solution: None, has_own_goal: true, claimed_length: None, layout: "".into() })
+        Ok(Task::of(Problem::new(board, &goal.spelt_out_for(board)?, cost)?, true))
+    }
+
+    fn of(problem: Problem, has_own_goal: bool) -> Task {
+        Task { problem, known_solution: None, has_own_goal, claimed_length: None, layout: "".into() }
     }
 
     /// The start.

@@ -43,10 +43,12 @@ impl<'a> Batch<'a> {
     ) -> Result<(), S::Error> {
         self.solve_and(jobs, |answer| answer, sink)
     }
+}
 
+#[doc(hidden)]
+impl<'a> Batch<'a> {
     /// The same, but each answer goes through `finish` on the thread that found it. Only one thread at a time is in the
     /// sink, so any work left to the sink limits how many cores a batch can use.
-    #[doc(hidden)]
     pub fn solve_and<T: Send, S: Sink<T>>(
         &self,
         jobs: impl Iterator<Item = Job> + Send + 'static,
@@ -74,7 +76,6 @@ impl<'a> Batch<'a> {
 
     /// Refuses jobs that would give nothing in place of an output's old answers: one that the options do not suit, or
     /// only invalid ones.
-    #[doc(hidden)]
     pub fn check_replacing(&self, jobs: impl Iterator<Item = Job>) -> Result<(), Error> {
         let mut last = None::<Problem>;
         let mut first_fault = None;
@@ -92,7 +93,6 @@ impl<'a> Batch<'a> {
     }
 
     /// The index and the outcome so far of the first job that has been searched for at least this long.
-    #[doc(hidden)]
     pub fn long_search(&self, at_least: Duration) -> Option<(u64, Outcome)> {
         let searches = self.searches.lock();
         let long = searches.iter().find(|(_, (outcome, is_running))| *is_running && outcome.elapsed() >= at_least);
@@ -100,7 +100,6 @@ impl<'a> Batch<'a> {
     }
 
     /// Forgets the searches of the first `written` jobs, and gives a checkpoint of each later one that has done any work.
-    #[doc(hidden)]
     pub fn checkpoints_after(&self, written: u64) -> Vec<(u64, Checkpoint)> {
         let mut searches = self.searches.lock();
         *searches = searches.split_off(&(written + 1));

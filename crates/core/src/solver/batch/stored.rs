@@ -22,9 +22,9 @@ pub struct StoredAnswer {
     pub stands: bool,
 }
 
+#[doc(hidden)]
 impl Answer {
     /// The stored answer, if that is to be written in place of this one.
-    #[doc(hidden)]
     pub fn better_stored(&self) -> Option<&StoredAnswer> {
         let stored = self.job.stored.as_deref()?;
         let has_lost_proof = stored.status == Status::Optimal.name() && self.outcome.status() != Status::Optimal;
@@ -35,7 +35,6 @@ impl Answer {
 
     /// The higher of this search's lower bound and the stored one. A stored bound has no checksum, so it never makes
     /// an answer optimal, and is dropped if a solution refutes it.
-    #[doc(hidden)]
     pub fn best_lower_bound(&self) -> f64 {
         let stored = self.job.stored.as_ref().and_then(|stored| stored.lower_bound);
         let stored = stored.filter(|&bound| self.outcome.cost().is_none_or(|cost| bound <= cost));

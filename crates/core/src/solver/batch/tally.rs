@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, fmt};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::Answer;
@@ -30,10 +31,7 @@ impl Tally {
     #[doc(hidden)]
     pub fn add_status(&mut self, status: &str, length: Option<u32>, is_finished: bool) {
         self.good_enough += u64::from(status == "bounded" && is_finished);
-        match self.by_status.get_mut(status) {
-            Some(count) => *count += 1,
-            None => _ = self.by_status.insert(status.to_owned(), 1),
-        }
+        *self.by_status.entry(status.into()).or_default() += 1;
         self.solved += u64::from(length.is_some());
         self.moves += u64::from(length.unwrap_or(0));
     }
@@ -56,16 +54,11 @@ impl Tally {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let counts = STATUSES
-            .iter()
-            .filter_map(|&status| Some(format!("{} {status}", words::grouped(*self.by_status.get(status)?))));
-        let mean = if self.solved > 1 {
-            format!("; mean length {:.2}", self.moves as f64 / self.solved as f64)
-        } else {
-            String::new()
-        };
-        let boards = words::count(self.boards(), "board");
-        let counts = counts.collect::<Vec<_>>().join(", ");
-        write!(f, "{boards}: {counts}{mean}")
+        let count = |status| Some(format!("{} {status}", words::grouped(*self.by_status.get(status)?)));
+        write!(f, "{}: {}", words::count(self.boards(), "board"), STATUSES.into_iter().filter_map(count).join(", "))?;
+        if self.solved > 1 {
+            write!(f, "; mean length {:.2}", self.moves as f64 / self.solved as f64)?;
+        }
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use parking_lot::Mutex;
 
-use super::settings::Settings;
+use super::{engine::Engine, settings::Settings};
 use crate::{
     Error, ErrorKind, Goal, Position, Shape, Technique,
     heuristic::additive::Catalogue,
@@ -24,8 +24,8 @@ const NODES_TO_BUILD_A_TABLE: u64 = 100_000_000;
 const SECONDS_ALLOWED_FOR_A_BUILD: f64 = 4.0;
 
 /// 5x5 is the one shape whose searches are long and whose usual tables are small.
-pub(super) fn has_catalogues(shape: Shape) -> bool {
-    (shape.rows(), shape.cols()) == (5, 5)
+pub fn has_catalogues(shape: Shape) -> bool {
+    Shape::square(25) == Some(shape)
 }
 
 /// The tables that a tier needs for every goal. Counting them takes a second, so a test does that.
@@ -40,8 +40,7 @@ fn table_count(tier: Tier) -> u64 {
 type Attempt = Option<Arc<Catalogue>>;
 
 /// By tier and home of the blank.
-#[derive(Default)]
-pub(super) struct Catalogues(Mutex<HashMap<(Tier, usize), Attempt>>);
+pub type Catalogues = Mutex<HashMap<(Tier, usize), Attempt>>;
 
 impl Settings {
     /// The partition that a catalogue would be built around, if this solver uses one on this shape.
@@ -63,21 +62,15 @@ impl Settings {
     }
 }
 
-impl Catalogues {
+impl Engine {
     /// The strongest catalogue whose tables take less time to get than this many nodes do.
-    pub fn worth(
-        &self,
-        settings: &Settings,
-        store: &Store,
-        position: &Position,
-        nodes: u64,
-        limits: &Limits,
-    ) -> Option<Arc<Catalogue>> {
+    pub(super) fn catalogue_worth(&self, position: &Position, nodes: u64, limits: &Limits) -> Option<Arc<Catalogue>> {
+        let Engine { settings, store, .. } = self;
         let nodes = nodes.min(limits.nodes.unwrap_or(u64::MAX)).checked_sub(FEWEST_NODES)?;
         let usual = settings.usual_partition(position.shape())?;
         let home = position.blank_home();
         // Other long searches wait while one builds, since they would need the same tables.
-        let mut loaded = self.0.lock();
+        let mut loaded = self.catalogues.lock();
         let most_built =
             limits.time.map_or(u64::MAX, |limit| (limit.as_secs_f64() / SECONDS_ALLOWED_FOR_A_BUILD) as u64);
         let pays = |tier: Tier| {

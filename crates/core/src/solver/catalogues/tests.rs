@@ -34,7 +34,7 @@ fn chosen_views_lose_no_solution_and_make_fewer_nodes() {
     let usual = engine.settings.heuristic.partitions_for(&engine.needs(&goal, None)).unwrap().remove(0);
     let catalogue = Arc::new(Catalogue::load(Tier::Connected, &usual, goal.blank(), &engine.store).unwrap());
     let (heuristic, supply) = (engine.heuristic_for(&goal).unwrap(), |_: &Position, _| Some(catalogue.clone()));
-    let (techniques, level, workspaces) = (engine.settings.techniques, engine.store.level, &*engine.workspaces);
+    let (techniques, level, workspaces) = (engine.settings.techniques, engine.store.level, &engine.workspaces);
     let options = TreeOptions { techniques, level, workspaces, catalogues: Some(&supply) };
     let monitor = Monitor::scratch();
     let (mut generator, mut totals) = (Walks::new(&goal), [0; 3]);

@@ -1,6 +1,9 @@
 //! What someone says of one board.
 
-use crate::{Board, Move, MovesOf, Result};
+use std::iter;
+
+use crate::{Board, Move, MovesOf, Result, puzzle::MOST_MOVES};
+use Steps::*;
 
 /// The assignment that lays down the report allows a solution this many moves.
 #[doc(hidden)]
@@ -56,7 +59,7 @@ pub enum Steps {
 impl Claim {
     /// The claim that these moves of the blank solve the board.
     pub fn of_moves(moves: Vec<Move>) -> Claim {
-        Claim { place: "the solution".into(), body: Ok(Steps::Letters(moves, MovesOf::Blank).into()) }
+        Claim { place: "the solution".into(), body: Ok(Body::Solution(Steps::Letters(moves, MovesOf::Blank).into())) }
     }
 
     /// Where it was read, as `file:line`.
@@ -68,7 +71,7 @@ impl Claim {
 impl Solution {
     /// Everything that its text can mean, the likeliest first.
     pub fn readings(&self) -> impl DoubleEndedIterator<Item = &Steps> {
-        std::iter::once(&self.steps).chain(&self.other_readings)
+        iter::once(&self.steps).chain(&self.other_readings)
     }
 
     /// What these parts can mean, one after another, where all are read in the same way.
@@ -83,21 +86,21 @@ impl Solution {
 impl Steps {
     fn followed_by(mut self, next: &Steps) -> Option<Steps> {
         match (&mut self, next) {
-            (Steps::Letters(moves, _), Steps::Letters(more, _)) => moves.extend(more),
-            (Steps::Tiles(tiles), Steps::Tiles(more)) => tiles.extend(more),
-            (Steps::Named(named), Steps::Named(more)) => named.extend(more),
+            (Letters(moves, _), Letters(more, _)) => moves.extend(more),
+            (Tiles(tiles), Tiles(more)) => tiles.extend(more),
+            (Named(named), Named(more)) => named.extend(more),
             _ => return None,
         }
-        Some(self).filter(|steps| steps.count() <= crate::puzzle::MOST_MOVES)
+        Some(self).filter(|steps| steps.count() <= MOST_MOVES)
     }
 
     pub fn count(&self) -> usize {
         match self {
-            Steps::Letters(moves, _) => moves.len(),
-            Steps::Cells(cells) => cells.len(),
-            Steps::Tiles(tiles) => tiles.len(),
-            Steps::Named(named) => named.len(),
-            Steps::Boards(boards) => boards.len(),
+            Letters(moves, _) => moves.len(),
+            Cells(cells) => cells.len(),
+            Tiles(tiles) => tiles.len(),
+            Named(named) => named.len(),
+            Boards(boards) => boards.len(),
         }
     }
 }
@@ -105,11 +108,5 @@ impl Steps {
 impl From<Steps> for Solution {
     fn from(steps: Steps) -> Solution {
         Solution { steps, other_readings: Vec::new(), stated_length: None, is_called_optimal: false }
-    }
-}
-
-impl From<Steps> for Body {
-    fn from(steps: Steps) -> Body {
-        Body::Solution(steps.into())
     }
 }

@@ -1,5 +1,7 @@
 //! Plays a written solution on its board, and looks for the slip behind one that fails.
 
+use itertools::Itertools;
+
 use super::{Body, Solution, Steps};
 use crate::{Board, Move, MovesOf, Remedy, Wording, batch::Task};
 
@@ -28,7 +30,7 @@ impl Slips {
     }
 }
 
-pub(super) struct Replay {
+pub struct Replay {
     /// The blank's moves, up to the first that is illegal.
     pub moves: Vec<Move>,
     /// Why the move after those cannot be made.
@@ -38,7 +40,8 @@ pub(super) struct Replay {
 
 /// The move that is written at place `at`, or why it cannot be made on this board.
 fn next_move(board: &Board, steps: &Steps, at: usize, slips: Slips) -> Result<Move, String> {
-    let (shape, blank) = (board.shape(), board.blank());
+    let shape = board.shape();
+    let blank = board.blank();
     match steps {
         Steps::Letters(moves, moves_of) => {
             let step = slips.step(moves[at]);
@@ -55,7 +58,7 @@ fn next_move(board: &Board, steps: &Steps, at: usize, slips: Slips) -> Result<Mo
                 format!("`{row} {col} {letter}` does not move a tile into the blank at {blank_row} {blank_col}")
             })
         }
-        Steps::Tiles(tiles) => match board.moves_of_tile(tiles[at]).collect::<Vec<_>>()[..] {
+        Steps::Tiles(tiles) => match board.moves_of_tile(tiles[at]).collect_vec()[..] {
             [step] => Ok(step),
             [] => Err(format!("tile {} is not beside the blank", tiles[at])),
             _ => Err(format!("several tiles numbered {} are beside the blank; write the moves as letters", tiles[at])),
@@ -63,9 +66,8 @@ fn next_move(board: &Board, steps: &Steps, at: usize, slips: Slips) -> Result<Mo
         Steps::Named(named) => {
             let (tile, step) = named[at];
             let fits = board.moves_of_tile(tile).any(|other| other == step);
-            fits.then_some(step).ok_or_else(|| {
-                format!("tile {tile} cannot slide {} into the blank", step.opposite().to_string().to_lowercase())
-            })
+            fits.then_some(step)
+                .ok_or_else(|| format!("tile {tile} cannot slide {} into the blank", step.way_of_tile()))
         }
         Steps::Boards(boards) => {
             board.move_to(&boards[at]).ok_or_else(|| format!("no move leads from {board} to {}", boards[at]))
@@ -86,7 +88,7 @@ fn replay_with(task: &Task, steps: &Steps, slips: Slips) -> Replay {
 }
 
 /// The reading of a solution that reaches the goal, or else the one that has the most legal moves, and its replay.
-pub(super) fn replay<'a>(task: &Task, solution: &'a Solution) -> (&'a Steps, Replay) {
+pub fn replay<'a>(task: &Task, solution: &'a Solution) -> (&'a Steps, Replay) {
     // Of equals the last is taken, so the likeliest reading goes last.
     let readings = solution.readings().rev();
     let replays = readings.map(|steps| (steps, replay_with(task, steps, Slips::default())));
@@ -108,23 +110,16 @@ impl Body {
 }
 
 /// The misreading under which a failed solution works, in words.
-pub(super) fn likely_slip(task: &Task, steps: &Steps, wording: Wording) -> Option<String> {
-    let direction = match steps {
-        Steps::Letters(_, MovesOf::Blank) => {
-            format!(
-                "the letters give the tile's direction and not the blank's ({})",
-                wording(&Remedy::ReadMovesOf { tile: true })
-            )
-        }
-        Steps::Letters(_, MovesOf::Tile) => {
-            format!(
-                "the letters give the blank's direction and not the tile's ({})",
-                wording(&Remedy::ReadMovesOf { tile: false })
-            )
-        }
-        Steps::Cells(_) => "the letters give the blank's direction and not the tile's".into(),
-        Steps::Tiles(_) | Steps::Named(_) | Steps::Boards(_) => return None,
+pub fn likely_slip(task: &Task, steps: &Steps, wording: Wording) -> Option<String> {
+    let (meant, read) = match steps {
+        Steps::Letters(_, MovesOf::Blank) => ("tile", "blank"),
+        Steps::Letters(..) | Steps::Cells(_) => ("blank", "tile"),
+        _ => return None,
     };
+    let mut direction = format!("the letters give the {meant}'s direction and not the {read}'s");
+    if let Steps::Letters(..) = steps {
+        direction += &format!(" ({})", wording(&Remedy::ReadMovesOf { tile: meant == "tile" }));
+    }
     let mut combinations = (1..16).map(|bits| Slips {
         opposite: bits & 1 != 0,
         swapped_cells: bits & 2 != 0,
@@ -137,5 +132,5 @@ pub(super) fn likely_slip(task: &Task, steps: &Steps, wording: Wording) -> Optio
         (slips.swapped_cells || slips.swapped_letters, "rows and columns are swapped"),
         (slips.cells_from_one, "rows and columns count from 1 and not from 0"),
     ];
-    Some(described.into_iter().filter_map(|(is_made, slip)| is_made.then_some(slip)).collect::<Vec<_>>().join(" and "))
+    Some(described.into_iter().filter_map(|(is_made, slip)| is_made.then_some(slip)).join(" and "))
 }

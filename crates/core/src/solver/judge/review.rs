@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::shortcuts::{Shortcut, shortcuts};
 use crate::{Move, Outcome, Problem, Result, Solver, Status};
 
@@ -38,14 +40,14 @@ struct Known {
 
 /// Reviews legal moves on a solvable board, whose `optimum` may have been searched for already. `time` is shared among
 /// the boards along them. Where that is too little for proofs, it also gives the stretches that can be shortened.
-pub(super) fn review(
+pub fn review(
     solver: &Solver,
     problem: &Problem,
     moves: &[Move],
     optimum: Option<&Outcome>,
     time: Option<Duration>,
 ) -> Result<(Vec<ReviewedMove>, Vec<Shortcut>)> {
-    let turns: Vec<&[Move]> = problem.turns(moves).collect();
+    let turns = problem.turns(moves).collect_vec();
     let mut boards = vec![problem.board().clone()];
     let mut costs = Vec::new();
     for (at, turn) in turns.iter().enumerate() {
@@ -64,7 +66,8 @@ pub(super) fn review(
     };
 
     // From the last board back, so that each search starts with the solution of the board after it.
-    let (mut known, mut rest) = (Vec::new(), None::<Vec<Move>>);
+    let mut known = Vec::new();
+    let mut rest: Option<Vec<Move>> = None;
     for (at, board) in boards.iter().enumerate().rev() {
         let played = rest.map(|rest| [turns[at], &rest].concat());
         let search = solver.search(board).towards(problem.goal()).cost(problem.cost()).starting_from(played.as_deref());

@@ -2,6 +2,8 @@
 
 use std::{ops::Range, time::Duration};
 
+use itertools::Itertools;
+
 use crate::{
     Board, Goal, Limits, Move, Problem, Result, Solver,
     approx::{Beams, Effort},
@@ -28,7 +30,7 @@ pub struct Shortcut {
 
 /// Shortcuts that do not overlap, in order, which together save the most of those found within `time`. `boards` has the
 /// board before each turn, and the last one.
-pub(super) fn shortcuts(
+pub fn shortcuts(
     solver: &Solver,
     problem: &Problem,
     turns: &[&[Move]],
@@ -51,16 +53,16 @@ fn shortcut(solver: &Solver, between: &Problem, turns: &[&[Move]], mut stretch: 
     let engine = &solver.engine;
     let played = turns[stretch.clone()].concat();
     let monitor = Monitor::of(between, Limits::default(), &engine.store.cancel);
-    monitor.bounds(|bounds| bounds.offer(played.clone()));
+    monitor.offer(played.clone());
     let beams =
         Beams { problem: between, networks: &engine.networks, greedy: None, monitor: &monitor, cores: &engine.cores };
     let _busy = engine.cores.occupy();
     beams.run(Effort { width: Some(WIDTH), deadline: None }, 0);
-    let best = monitor.bounds(|bounds| bounds.best().map(<[_]>::to_vec))?;
+    let best = monitor.best()?;
     let saving: Units = between.units_of(&played).checked_sub(between.units_of(&best)).filter(|&units| units > 0)?;
 
     // The turns that both ways share at their ends are no part of the shortcut.
-    let mut other: &[&[Move]] = &between.turns(&best).collect::<Vec<_>>();
+    let mut other: &[&[Move]] = &between.turns(&best).collect_vec();
     while other.first().is_some_and(|turn| *turn == turns[stretch.start]) {
         (other, stretch.start) = (&other[1..], stretch.start + 1);
     }

@@ -2,23 +2,27 @@
 
 use std::time::Duration;
 
+use strum::{IntoStaticStr, VariantArray};
+
 use super::{
     Body, Claim, MOST_REPORTED_MOVES, ReviewedMove, Shortcut, Solution, Steps,
     replay::{likely_slip, replay},
     review::review,
 };
 use crate::{
-    Cost, Move, Outcome, Result, Solver, Status, Wording,
+    Cost, Error, Move, Outcome, Result, Solver, Status, Wording,
     batch::{Job, Task},
+    named_choices,
     solver::run::PROVED_CELLS,
     words,
 };
+use Finding::*;
 
 /// How long to look for the optimum of a larger board, if the solver has no limit of its own.
 const TIME_FOR_A_LARGE_BOARD: Duration = Duration::from_secs(2);
 
 /// What a claim comes to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(Default, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Finding {
@@ -41,13 +45,14 @@ pub enum Finding {
     /// Nothing is given for the board.
     Missing,
     /// The board or the claim cannot be read.
+    #[default]
     Invalid,
 }
 
-crate::named_choices!(Finding);
+named_choices!(Finding);
 
 /// A finding, with its figures and its reason.
-#[derive(Clone, Debug)]
+#[derive(Default, Clone, Debug)]
 #[non_exhaustive]
 pub struct Verdict {
     /// The job's index.
@@ -116,7 +121,7 @@ impl<'a> Judge<'a> {
     /// # Errors
     /// As [`verdict`](Self::verdict).
     pub fn verdicts(&self, job: &Job, claims: &[Option<&Claim>]) -> Result<Vec<Verdict>> {
-        let optimum = job.task.as_ref().ok().map(|task| self.optimum(task, claims)).transpose()?.flatten();
+        let optimum = job.task.as_ref().map_or(Ok(None), |task| self.optimum(task, claims))?;
         claims.iter().map(|&claim| self.judge(job, claim, optimum.as_ref())).collect()
     }
 
@@ -129,56 +134,36 @@ impl<'a> Judge<'a> {
             Ok(Body::Nothing) => task.problem.is_solved_by(&[]).then(Vec::new),
             _ => None,
         });
-        let solve = |best: Vec<Move>| {
-            let search = task.search(self.solver).known_solution(&best);
-            self.time_limit(task).map_or(search, |time| search.time_limit(time)).solve()
-        };
+        let solve =
+            |best: Vec<Move>| task.search(self.solver).known_solution(&best).time_limit(self.time_limit(task)).solve();
         solutions.min_by_key(|moves| task.problem.units_of(moves)).map(solve).transpose()
     }
 
     fn judge(&self, job: &Job, claim: Option<&Claim>, optimum: Option<&Outcome>) -> Result<Verdict> {
-        let (length, optimal_length, cost, optimal_cost, illegal_move, message, review, shortcuts) = Default::default();
-        let index = job.index;
-        let name = job.name.clone();
-        let finding = Finding::Invalid;
-        let mut verdict = Verdict {
-            index,
-            name,
-            finding,
-            length,
-            optimal_length,
-            cost,
-            optimal_cost,
-            illegal_move,
-            message,
-            review,
-            shortcuts,
-        };
+        let mut verdict = Verdict { index: job.index, name: job.name.clone(), ..Verdict::default() };
+        let place = claim.map_or("", Claim::place);
         let unreadable =
-            |error: &crate::Error, place: &str| (finding, error.clone().at(place).worded(self.wording).to_string());
-        (verdict.finding, verdict.message) = match (&job.task, claim) {
+            |error: &Error, place: &str| (Invalid, error.clone().at(place).worded(self.wording).to_string());
+        (verdict.finding, verdict.message) = match (&job.task, claim.map(|claim| &claim.body)) {
             (Err(error), _) => unreadable(error, &job.place()),
-            (_, Some(Claim { place, body: Err(error), .. })) => unreadable(error, place),
-            (Ok(task), claim) => match (claim.and_then(|claim| claim.body.as_ref().ok()), task.problem.is_solvable()) {
-                (Some(Body::Solution(solution)), _) => {
-                    match self.judge_solution(task, solution, optimum, &mut verdict)? {
-                        (Finding::Invalid, cause) => (finding, format!("{}: {cause}", claim.map_or("", Claim::place))),
-                        judged => judged,
-                    }
+            (_, Some(Err(error))) => unreadable(error, place),
+            (Ok(task), Some(Ok(Body::Solution(solution)))) => {
+                match self.judge_solution(task, solution, optimum, &mut verdict)? {
+                    (Invalid, cause) => (Invalid, format!("{place}: {cause}")),
+                    judged => judged,
                 }
-                (Some(Body::Nothing), _) if task.problem.is_solved_by(&[]) => {
-                    self.judge_solution(task, &Steps::Tiles(Vec::new()).into(), optimum, &mut verdict)?
-                }
-                (Some(Body::Unsolvable), false) => (Finding::Unsolvable, "rightly called unsolvable".into()),
-                (Some(Body::Unsolvable), true) => (
-                    Finding::FalseClaim,
-                    format!("called unsolvable, but it is solvable: {}", task.problem.solvability()),
-                ),
-                (Some(Body::Unsolved), false) => {
-                    (Finding::FalseClaim, format!("not called unsolvable, but it is: {}", task.problem.solvability()))
-                }
-                _ => (Finding::Missing, "no solution is given".into()),
-            },
+            }
+            (Ok(task), Some(Ok(Body::Nothing))) if task.problem.is_solved_by(&[]) => {
+                self.judge_solution(task, &Steps::Tiles(Vec::new()).into(), optimum, &mut verdict)?
+            }
+            (Ok(Task { problem, .. }), Some(Ok(Body::Unsolvable))) if problem.is_solvable() => {
+                (FalseClaim, format!("called unsolvable, but it is solvable: {}", problem.solvability()))
+            }
+            (_, Some(Ok(Body::Unsolvable))) => (Unsolvable, "rightly called unsolvable".into()),
+            (Ok(Task { problem, .. }), Some(Ok(Body::Unsolved))) if !problem.is_solvable() => {
+                (FalseClaim, format!("not called unsolvable, but it is: {}", problem.solvability()))
+            }
+            _ => (Missing, "no solution is given".into()),
         };
         Ok(verdict)
     }
@@ -203,7 +188,7 @@ impl<'a> Judge<'a> {
         if let Steps::Tiles(tiles) = steps
             && let Some(number) = tiles.iter().find(|number| !is_tile(number))
         {
-            return Ok((Finding::Invalid, format!("these numbers are no moves, since the board has no tile {number}")));
+            return Ok((Invalid, format!("these numbers are no moves, since the board has no tile {number}")));
         }
         let length = steps.count();
         verdict.length = Some(length);
@@ -221,17 +206,17 @@ impl<'a> Judge<'a> {
                 if task.problem.is_solvable() { slip.unwrap_or_default() } else { "; the board is unsolvable".into() };
             verdict.illegal_move = replayed.illegal.as_ref().map(|_| replayed.moves.len() + 1);
             return Ok(match verdict.illegal_move.zip(replayed.illegal) {
-                Some((number, cause)) => (Finding::Illegal, format!("move {number} is illegal: {cause}{why}")),
-                None => (Finding::MissesGoal, format!("legal, but does not reach the goal in its {moves}{why}")),
+                Some((number, cause)) => (Illegal, format!("move {number} is illegal: {cause}{why}")),
+                None => (MissesGoal, format!("legal, but does not reach the goal in its {moves}{why}")),
             });
         }
         // A stated figure may count single moves, or be in the metric or cost in use.
         let cost = task.problem.cost_of(&replayed.moves);
         if let Some(stated) = solution.stated_length.filter(|&stated| stated != length && stated as f64 != cost) {
-            return Ok((Finding::FalseClaim, format!("reaches the goal in {moves}, but says {stated}")));
+            return Ok((FalseClaim, format!("reaches the goal in {moves}, but says {stated}")));
         }
         if matches!(steps, Steps::Cells(_)) && length > MOST_REPORTED_MOVES {
-            return Ok((Finding::TooLong, format!("reaches the goal in {moves}, and a report may have 1,000")));
+            return Ok((TooLong, format!("reaches the goal in {moves}, and a report may have 1,000")));
         }
         let (finding, comparison) =
             against_optimum(task, &replayed.moves, optimum.expect("a solution leads to a search"), verdict);
@@ -243,9 +228,7 @@ impl<'a> Judge<'a> {
         };
         let message = format!("legal, reaches the goal in {moves}{price}, {comparison}");
         Ok(match finding {
-            Finding::Longer if solution.is_called_optimal => {
-                (Finding::FalseClaim, format!("{message}, though it is called optimal"))
-            }
+            Longer if solution.is_called_optimal => (FalseClaim, format!("{message}, though it is called optimal")),
             _ => (finding, message),
         })
     }
@@ -261,9 +244,9 @@ fn against_optimum(task: &Task, moves: &[Move], outcome: &Outcome, verdict: &mut
     let is_proved = outcome.status() == Status::Optimal;
     (verdict.optimal_length, verdict.optimal_cost) = outcome.length().zip(outcome.cost()).filter(|_| is_proved).unzip();
     match (is_proved, is_beaten) {
-        (true, false) => (Finding::Optimal, "which is optimal".into()),
-        (true, true) => (Finding::Longer, format!("{above_lower} above the optimal {}", words::decimal(lower))),
-        (false, true) => (Finding::Longer, format!("{above_upper} to {above_lower} above optimal")),
-        (false, false) => (Finding::Valid, format!("at most {above_lower} above optimal")),
+        (true, false) => (Optimal, "which is optimal".into()),
+        (true, true) => (Longer, format!("{above_lower} above the optimal {}", words::decimal(lower))),
+        (false, true) => (Longer, format!("{above_upper} to {above_lower} above optimal")),
+        (false, false) => (Valid, format!("at most {above_lower} above optimal")),
     }
 }

@@ -1,6 +1,6 @@
 //! What the coach knows. It runs no search itself, so that a front end can search where its keys do not wait.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{collections::HashMap, iter, sync::Arc, time::Duration};
 
 use super::Game;
 use crate::{Board, Limit, Move, Outcome, Problem, Search, Solver, Status, solver::run::PROVED_CELLS};
@@ -50,7 +50,7 @@ pub struct Coach {
 /// A board, and those that the slide which led to it can still reach. In the multi-tile metric they cost nothing more.
 fn reached_for_free(problem: &Problem, board: &Board, last: Option<Move>) -> Vec<Board> {
     let further = |board: &Board| board.after(&[last.filter(|_| problem.rules().is_multi_tile)?]).ok();
-    std::iter::successors(Some(board.clone()), further).collect()
+    iter::successors(Some(board.clone()), further).collect()
 }
 
 impl Coach {
@@ -79,8 +79,8 @@ impl Coach {
     }
 
     fn advice_after(&self, problem: &Problem, board: &Board, last: Option<Move>) -> Option<Advice> {
-        let mut best = self.advice(board)?;
         let here = self.advice(board)?;
+        let mut best = here;
         for (run, further) in reached_for_free(problem, board, last).iter().enumerate().skip(1) {
             let further = self.advice(further);
             // One slide joins the two boards, so their distances differ by 1 at most.

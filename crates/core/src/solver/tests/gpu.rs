@@ -1,6 +1,6 @@
 //! The GPU against the CPU, node for node, and with each of its faults injected. Any adapter will do, a software one too.
 
-use std::{io::Write, sync::Arc};
+use std::{env, io::Write, sync::Arc};
 
 use parking_lot::Mutex;
 
@@ -12,7 +12,7 @@ use crate::{
 fn has_adapter() -> bool {
     let found = Solver::builder().device(Device::Gpu).build().engine.gpu.require();
     if let Err(cause) = &found {
-        assert!(std::env::var_os("TAQUIN_REQUIRE_GPU").is_none(), "{cause}");
+        assert!(env::var_os("TAQUIN_REQUIRE_GPU").is_none(), "{cause}");
         // This goes past the harness's capture.
         std::io::stderr().write_all(b"\nSKIPPED: a test of the GPU, since there is no adapter\n").unwrap();
     }

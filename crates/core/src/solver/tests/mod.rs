@@ -9,7 +9,7 @@ use rand_pcg::{Pcg64, rand_core::Rng};
 use crate::{Board, Move};
 
 /// Seeded walks from a goal that never turn straight back.
-pub(super) struct Walks(Board, Pcg64);
+pub struct Walks(Board, Pcg64);
 
 impl Walks {
     pub fn new(goal: &Board) -> Walks {

@@ -1,18 +1,18 @@
 //! A batch of lanes, stored by columns and walked a vector at a time.
 
-use std::ops::Range;
+use std::{array, ops::Range};
 
 use super::{Cpu, Lanes};
 
 /// The lanes of the widest vector.
 const WIDEST: usize = 16;
 /// The lanes of a batch.
-pub(crate) const BATCH: usize = 128;
+pub const BATCH: usize = 128;
 
 /// One value for each lane of a batch, with room for a whole vector at any lane.
 #[derive(Clone)]
 #[repr(C, align(64))]
-pub(crate) struct Column(pub [u32; BATCH + WIDEST]);
+pub struct Column(pub [u32; BATCH + WIDEST]);
 
 impl Column {
     pub const ZEROS: Column = Column([0; _]);
@@ -35,7 +35,7 @@ impl Column {
 
 /// Where one vector lies in a batch. The last may have idle lanes, which hold stale values.
 #[derive(Clone, Copy)]
-pub(crate) struct Vector<L> {
+pub struct Vector<L> {
     pub start: usize,
     /// The number of each lane.
     pub lanes: L,
@@ -51,7 +51,7 @@ impl<L: Lanes> Vector<L> {
 }
 
 /// The vectors that cover the first lanes of a batch.
-pub(crate) struct Vectors<L> {
+pub struct Vectors<L> {
     first_lanes: L,
     left: Range<usize>,
 }
@@ -60,7 +60,7 @@ impl<L: Lanes> Vectors<L> {
     #[inline(always)]
     pub fn new(cpu: impl Cpu<Lanes = L>, count: usize) -> Self {
         Vectors {
-            first_lanes: cpu.zeros().load(&std::array::from_fn::<_, WIDEST, _>(|lane| lane as u32)),
+            first_lanes: cpu.zeros().load(&array::from_fn::<_, WIDEST, _>(|lane| lane as u32)),
             left: 0..if L::WIDTH == 1 { count.min(BATCH) } else { count },
         }
     }

@@ -3,7 +3,7 @@
 use super::lanes::{Lanes, One};
 
 /// Proof that the CPU has certain features: only detection makes a value.
-pub(crate) trait Cpu: Copy + Send + Sync {
+pub trait Cpu: Copy + Send + Sync {
     type Lanes: Lanes;
 
     fn zeros(self) -> Self::Lanes;
@@ -14,7 +14,7 @@ pub(crate) trait Cpu: Copy + Send + Sync {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Portable;
+pub struct Portable;
 
 impl Cpu for Portable {
     type Lanes = One;

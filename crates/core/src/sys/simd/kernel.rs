@@ -45,7 +45,7 @@ impl Kernel {
 
 /// A set of features that this CPU has.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Level {
+pub enum Level {
     Portable(Portable),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),

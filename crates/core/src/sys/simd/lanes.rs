@@ -3,10 +3,10 @@
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
 /// The entries of a table for [`Lanes::pick`].
-pub(crate) const PICKABLE: usize = 32;
+pub const PICKABLE: usize = 32;
 
 /// Wrapping arithmetic, lane by lane. Shifts must be by less than 32.
-pub(crate) trait Operators<Other>:
+pub trait Operators<Other>:
     Sized
     + Add<Other, Output = Self>
     + Sub<Other, Output = Self>
@@ -20,7 +20,7 @@ pub(crate) trait Operators<Other>:
 }
 
 /// A vector of `u32`. Having one proves that the CPU has its instructions, so each is made from another.
-pub(crate) trait Lanes: Copy + Operators<Self> + Operators<u32> {
+pub trait Lanes: Copy + Operators<Self> + Operators<u32> {
     const WIDTH: usize;
 
     fn splat(self, value: u32) -> Self;
@@ -91,7 +91,7 @@ pub(super) use operators;
 
 /// The portable vector, of one lane.
 #[derive(Clone, Copy)]
-pub(crate) struct One(pub u32);
+pub struct One(pub u32);
 
 operators!(One, |a, b|
     Add add a.wrapping_add(b),

@@ -25,7 +25,7 @@ fn last_index(table: &[u32]) -> u32 {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Sixteen(__m512i);
+pub struct Sixteen(__m512i);
 
 impl Sixteen {
     #[inline(always)]
@@ -118,7 +118,7 @@ impl Lanes for Sixteen {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Eight(__m256i);
+pub struct Eight(__m256i);
 
 /// By set of lanes: those lanes, in front.
 static LANE_LISTS: [[u8; 8]; 256] = {

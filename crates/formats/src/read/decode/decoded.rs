@@ -2,6 +2,7 @@
 
 use std::{
     io::{self, Read},
+    mem,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
@@ -56,7 +57,7 @@ pub struct Decoded<R> {
 
 impl<R: Read> Decoded<R> {
     pub fn new(input: R, encoding: Encoding) -> Self {
-        let was_full = Arc::new(AtomicBool::new(false));
+        let was_full = Arc::<AtomicBool>::default();
         Decoded {
             input: encoding.decode(Watched { input, was_full: was_full.clone() }),
             was_full,
@@ -89,7 +90,7 @@ impl<R: Read> Decoded<R> {
     }
 
     pub fn take_start_if_it_paused(&mut self) -> Option<Vec<u8>> {
-        Some(std::mem::take(&mut self.start)).filter(|_| self.has_paused)
+        Some(mem::take(&mut self.start)).filter(|_| self.has_paused)
     }
 
     pub fn is_at_margin(&self) -> bool {
@@ -145,7 +146,7 @@ impl<R: Read> Decoded<R> {
     }
 
     fn read_chunk(&mut self) {
-        self.text.drain(..std::mem::take(&mut self.at));
+        self.text.drain(..mem::take(&mut self.at));
         let old = self.text.len();
         self.text.resize(old + CHUNK_BYTES, 0);
         let was_waiting = self.decoded_bytes > 0 && !self.was_full.load(Relaxed);

@@ -3,7 +3,7 @@
 use std::{io::Read, str::FromStr};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-use taquin_core::{Error, Result};
+use taquin_core::{Error, Result, invalid};
 
 /// How bytes stand for text: UTF-8 by default. A byte-order mark overrules it.
 ///
@@ -34,8 +34,8 @@ impl FromStr for Encoding {
     type Err = Error;
 
     fn from_str(label: &str) -> Result<Encoding> {
-        encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).map(Encoding).ok_or_else(|| {
-            Error::invalid(format!("`{label}` is no encoding's label, such as utf-8, utf-16le or windows-1252"))
-        })
+        encoding_rs::Encoding::for_label_no_replacement(label.as_bytes())
+            .map(Encoding)
+            .ok_or_else(|| invalid!("`{label}` is no encoding's label, such as utf-8, utf-16le or windows-1252"))
     }
 }

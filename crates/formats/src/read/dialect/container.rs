@@ -1,9 +1,11 @@
 //! Whether a line is a whole board or a row of a grid.
 
+use itertools::Itertools;
 use taquin_core::Shape;
 
 use super::{line_form::LineForm, rules::ReadingRules};
 use crate::read::tokens::{Line, Value, has_written_blank, resembles_board};
+use Container::*;
 
 /// A line with this many values is taken for a board, unless the lines around it say otherwise.
 const WIDE: usize = 8;
@@ -22,20 +24,20 @@ impl Container {
         // A word among the values of a long line must not make the line short.
         let is_long = width > Shape::MAX_SIDE + 1 || width < 4 && line.cells.len() > WIDE;
         if !line.is_one_row() || is_long || LineForm::of_packed(line).is_some() {
-            return Some(Container::Line);
+            return Some(Line);
         }
         match rules.required {
-            _ if width < 4 => Some(Container::Grid),
-            Some(shape) if width >= shape.cells() => Some(Container::Line),
-            Some(shape) if width <= shape.rows().max(shape.cols()) + 1 => Some(Container::Grid),
-            Some(_) => Some(Container::Line),
+            _ if width < 4 => Some(Grid),
+            Some(shape) if width >= shape.cells() => Some(Line),
+            Some(shape) if width <= shape.rows().max(shape.cols()) + 1 => Some(Grid),
+            Some(_) => Some(Line),
             None => None,
         }
     }
 
     /// What one line looks like, if it looks like either.
     pub fn vote_of(line: &Line, rules: ReadingRules) -> Option<Container> {
-        let values: Vec<Value> = line.values().collect();
+        let values = line.values().collect_vec();
         let width = values.len();
         let has_blank = has_written_blank(line.values());
         if rules.has_twins {
@@ -50,16 +52,16 @@ impl Container {
             return Some(Container::Line);
         }
         let largest = values.iter().filter_map(|value| value.number()).max()?;
-        let has_repeats = (1..width).any(|at| values[..at].contains(&values[at]));
+
         let has_tiles_of_larger_board =
             if width < WIDE { largest > width as u64 } else { !resembles_board(&line.text) };
-        (has_tiles_of_larger_board && largest <= 256 && !has_repeats).then_some(Container::Grid)
+        (has_tiles_of_larger_board && largest <= 256 && values.iter().all_unique()).then_some(Container::Grid)
     }
 
     /// The container of most of these lines, which are about `width` wide. One row of a grid can be a small board by
     /// accident, and a grid may have only two rows, so boards need more than two votes in three.
     pub fn of_most<'a>(lines: impl Iterator<Item = &'a Line>, width: usize, rules: ReadingRules) -> Container {
-        let votes: Vec<Container> = lines.filter_map(|line| Container::vote_of(line, rules)).collect();
+        let votes = lines.filter_map(|line| Container::vote_of(line, rules)).collect_vec();
         let rows = votes.iter().filter(|&&vote| vote == Container::Grid).count();
         let is_grid = if votes.is_empty() { width < WIDE } else { 3 * rows >= votes.len() };
         if is_grid { Container::Grid } else { Container::Line }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use taquin_core::{Error, Result, Shape};
+use itertools::Itertools;
+use taquin_core::{Error, Result, Shape, ensure};
 
 use super::rules::BlankSpelling;
 
@@ -23,16 +24,12 @@ fn is_large_square(shape: Shape) -> bool {
 impl Custom {
     /// The custom of most of these records. In a tie the likelier board counts, since it is not the damaged one.
     pub fn of_most(records: &[Custom]) -> Option<Custom> {
-        let mut blanks = BTreeMap::new();
-        let mut shapes = BTreeMap::new();
-        for record in records {
-            let (votes, cells) = blanks.entry(record.blank).or_insert((0, 0));
-            (*votes, *cells) = (*votes + 1, record.shape.cells().max(*cells));
-            *shapes.entry(record.shape).or_insert(0) += 1;
-        }
-        let (blank, _) = blanks.into_iter().max_by_key(|&(_, votes)| votes)?;
+        let by_blank = records.iter().into_group_map_by(|record| record.blank).into_iter();
+        let (blank, _) = by_blank
+            .max_by_key(|(blank, voters)| (voters.len(), voters.iter().map(|it| it.shape.cells()).max(), *blank))?;
+        let by_shape = records.iter().counts_by(|record| record.shape).into_iter();
         let (shape, _) =
-            shapes.into_iter().max_by_key(|&(shape, votes)| (votes, is_large_square(shape), shape.cells()))?;
+            by_shape.max_by_key(|&(shape, votes)| (votes, is_large_square(shape), shape.cells(), shape))?;
         Some(Custom { shape, blank, has_goal: records.iter().any(|record| record.has_goal) })
     }
 
@@ -41,17 +38,22 @@ impl Custom {
     pub fn check(self, record: Custom, is_shape_stated: bool) -> Result<()> {
         let Custom { shape, blank, has_goal } = record;
         let may_differ = is_shape_stated || is_large_square(shape) && is_large_square(self.shape);
-        let cause = if blank != self.blank && blank == BlankSpelling::Largest {
-            format!("this {shape} board has no blank, and the others do not write theirs as the largest number")
-        } else if blank != self.blank && blank != BlankSpelling::Mark {
-            "this board does not write its blank as the others do, so a value may be lost or wrong".into()
-        } else if shape != self.shape && !may_differ {
-            format!("this board is {shape} where others are {}; if that is meant, write `{shape}` above it", self.shape)
-        } else if self.has_goal && !has_goal {
-            "this record has no goal, and others have theirs".into()
-        } else {
-            return Ok(());
-        };
-        Err(Error::invalid(cause))
+        if blank != self.blank {
+            ensure!(
+                blank != BlankSpelling::Largest,
+                "this {shape} board has no blank, and the others do not write theirs as the largest number"
+            );
+            ensure!(
+                blank == BlankSpelling::Mark,
+                "this board does not write its blank as the others do, so a value may be lost or wrong"
+            );
+        }
+        ensure!(
+            shape == self.shape || may_differ,
+            "this board is {shape} where others are {}; if that is meant, write `{shape}` above it",
+            self.shape
+        );
+        ensure!(has_goal || !self.has_goal, "this record has no goal, and others have theirs");
+        Ok(())
     }
 }

@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use super::stated_shape::StatedShape;
+use crate::read::tokens::is_digit;
 
 /// A shorter run of titles heads a grid, or figures of some other kind.
 const SHORTEST_RUN: usize = 6;
@@ -23,8 +26,8 @@ pub fn columns(titles: &[String]) -> Vec<Column> {
     let single =
         |place: usize| Column { title: titles[place].clone(), places: vec![place], shape: StatedShape::default() };
     for (place, title) in titles.iter().enumerate() {
-        if title.contains(|mark: char| mark.is_ascii_digit()) {
-            by_stem.entry(title.replace(|mark: char| mark.is_ascii_digit(), "")).or_default().push(place);
+        if title.contains(is_digit) {
+            by_stem.entry(title.replace(is_digit, "")).or_default().push(place);
         } else {
             columns.push(single(place));
         }
@@ -42,10 +45,10 @@ pub fn columns(titles: &[String]) -> Vec<Column> {
 
 fn run(stem: String, mut places: Vec<usize>, titles: &[String]) -> Column {
     let groups = |place: usize| titles[place].split(|mark: char| !mark.is_ascii_digit()).filter(|it| !it.is_empty());
-    let numbers = |place: usize| groups(place).map(|it| it.parse().unwrap_or(usize::MAX)).collect::<Vec<usize>>();
-    let firsts: BTreeSet<usize> = places.iter().map(|&place| numbers(place)[0]).collect();
+    let numbers = |place: usize| groups(place).map(|it| it.parse().unwrap_or(usize::MAX)).collect_vec();
+    let firsts = places.iter().map(|&place| numbers(place)[0]).minmax();
     // `p11, p12, p13, p21, ...` has gaps, so each digit is a coordinate.
-    let has_gaps = firsts.last().zip(firsts.first()).is_some_and(|(last, first)| last - first >= places.len());
+    let has_gaps = firsts.into_option().is_some_and(|(first, last)| last - first >= places.len());
     let is_in_digits = has_gaps && places.iter().all(|&place| groups(place).map(str::len).eq([2]));
     let letters = stem.to_lowercase();
     let comes_before =

@@ -1,5 +1,6 @@
 //! The words that say whether a board is a start or a goal.
 
+use std::iter;
 /// What a name or a title says of the board that it stands with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Label {
@@ -25,7 +26,7 @@ const FILLERS: &str = "state board position positions configuration config puzzl
 /// The words of a text in lower case, so that `goalState`, `GOAL_STATE` and `Goal state 2` give the same two.
 pub fn words(text: &str) -> Vec<String> {
     let mut spaced = String::new();
-    for (before, mark) in std::iter::once(' ').chain(text.chars()).zip(text.chars()) {
+    for (before, mark) in iter::once(' ').chain(text.chars()).zip(text.chars()) {
         spaced.extend((before.is_lowercase() && mark.is_uppercase()).then_some(' '));
         spaced.extend(mark.to_lowercase());
     }

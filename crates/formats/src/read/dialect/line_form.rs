@@ -2,7 +2,8 @@
 
 use std::{borrow::Cow, collections::BTreeMap, ops::Range};
 
-use taquin_core::{Error, Result};
+use itertools::{Itertools, chain};
+use taquin_core::{Error, Result, bail, ensure};
 
 use super::{
     one_line::boards_in,
@@ -43,14 +44,12 @@ impl LineForm {
                 votes.entry((form.is_numbered, form.figures)).or_insert((0, form)).0 += weight;
             }
         }
-        let mut ranked: Vec<(usize, LineForm)> = votes.into_values().collect();
-        ranked.sort_by_key(|&(votes, form)| (votes, form.spares()));
-        match ranked[..] {
+        match votes.into_values().sorted_by_key(|&(votes, form)| (votes, form.spares())).as_slice() {
             [] => Err(Undecided::NoVotes),
             [.., (rival_votes, rival), (votes, form)] if (rival_votes, rival.spares()) == (votes, form.spares()) => {
                 Err(Undecided::NumberOrLength)
             }
-            [.., (_, form)] => Ok(form),
+            [.., (_, form)] => Ok(*form),
         }
     }
 
@@ -69,7 +68,7 @@ impl LineForm {
     /// The forms with the fewest spare values under which this line is a board. There are two at the most.
     pub fn fitting(line: &Line, rules: ReadingRules) -> Vec<LineForm> {
         let width = line.width();
-        let words = line.cells.len() - line.width();
+        let words = line.cells.len() - width;
         let most_spares = if rules.has_twins { 0 } else { MOST_FIGURES.min(width.saturating_sub(4)) };
         for spares in 0..=most_spares {
             let leads = [false, true].into_iter().filter(|&lead| rules.is_numbered.is_none_or(|said| said == lead));
@@ -77,7 +76,7 @@ impl LineForm {
                 let figures = spares.checked_sub(is_numbered.into())?;
                 Some(LineForm { is_numbered, figures, columns_after: figures + words })
             });
-            let mut forms: Vec<LineForm> = forms.filter(|form| form.read(line, rules).is_ok()).collect();
+            let mut forms = forms.filter(|form| form.read(line, rules).is_ok()).collect_vec();
             let has_blank = |form: &LineForm| has_written_blank(line.cells[form.cells(line)].iter().map(|it| it.value));
             if forms.iter().any(has_blank) {
                 forms.retain(has_blank);
@@ -95,13 +94,14 @@ impl LineForm {
         let read = |cells: Range<usize>| {
             // Four values among others are too few to be taken for a board, unless the size is known.
             let is_sure = cells.len() >= SMALLEST_ALONE || self.spares() == 0 || rules.known_shape().is_some();
-            if !is_sure && line.is_one_row() && !is_packed(line) {
-                return Err(Error::invalid("these numbers belong to no board, and are no size or count"));
-            }
+            ensure!(
+                is_sure || !line.is_one_row() || is_packed(line),
+                "these numbers belong to no board, and are no size or count"
+            );
             let boards = boards_in(line, cells.clone(), rules)?;
             // A row that is cut short to leave some values spare has no gap.
             if self.spares() > 0 && !line.is_one_row() && boards.iter().any(|it| it.blank == BlankSpelling::Gap) {
-                return Err(Error::invalid("the blank is missing"));
+                bail!("the blank is missing");
             }
             Ok((boards, cells))
         };
@@ -136,8 +136,7 @@ impl LineForm {
     /// Whether the spare values are surely spare, and not the rest of a larger board or a damaged second one.
     fn is_beyond_doubt(self, line: &Line, rules: ReadingRules) -> bool {
         let board = self.cells(line);
-        let spares: Vec<Value> =
-            line.cells[..board.start].iter().chain(&line.cells[board.end..]).map(|cell| cell.value).collect();
+        let spares = chain(&line.cells[..board.start], &line.cells[board.end..]).map(|cell| cell.value).collect_vec();
         let cells = board.len() as u64;
         let count_in =
             |tiles: Range<u64>| spares.iter().filter_map(|it| it.number()).filter(|it| tiles.contains(it)).count();
@@ -146,7 +145,7 @@ impl LineForm {
             return false;
         }
         if line.is_one_row() {
-            let is_whole_set = self.spares() > 0 && rules.tiles(&line.values().collect::<Vec<_>>()).is_ok();
+            let is_whole_set = self.spares() > 0 && rules.tiles(&line.values().collect_vec()).is_ok();
             let larger_tiles = count_in(cells..(cells.isqrt() + 1).pow(2) + 1);
             return is_told || !is_whole_set && (larger_tiles < 2 || 2 * larger_tiles <= spares.len());
         }

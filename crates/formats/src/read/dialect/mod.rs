@@ -29,8 +29,8 @@ pub(super) use one_line::boards_in;
 pub use rules::LineLayout;
 pub(super) use rules::{BlankSpelling, Reading, ReadingRules, SMALLEST_ALONE, from_columns};
 pub(super) use settled::Dialect;
-pub(super) use stated_shape::StatedShape;
+pub(super) use stated_shape::{COLS, ROWS, StatedShape};
 pub(super) use titles_of_fields::*;
 
 /// How many of a file's first lines or records have a vote.
-pub(super) const VOTERS: usize = 200;
+pub const VOTERS: usize = 200;

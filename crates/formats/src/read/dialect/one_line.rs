@@ -2,7 +2,8 @@
 
 use std::{collections::BTreeSet, ops::Range};
 
-use taquin_core::{Error, Remedy, Result, Shape};
+use itertools::Itertools;
+use taquin_core::{Error, Remedy, Result, Shape, invalid};
 
 use super::rules::{Reading, ReadingRules};
 use crate::read::tokens::{Line, Row, Value, unpack};
@@ -17,7 +18,7 @@ pub fn boards_in(line: &Line, cells: Range<usize>, rules: ReadingRules) -> Resul
         };
         return whole.cells.iter().map(packed).collect();
     }
-    let rows: Vec<Row> = if line.is_one_row() { Vec::new() } else { line.rows(cells).collect() };
+    let rows = if line.is_one_row() { Vec::new() } else { line.rows(cells).collect() };
     let values = whole.values()?;
     let one = match rows.len() {
         0 | 1 => flat(&values, rules),
@@ -28,7 +29,7 @@ pub fn boards_in(line: &Line, cells: Range<usize>, rules: ReadingRules) -> Resul
 
 /// Boards side by side. Each has every value once, so the count of different values is the size of one.
 fn several(values: &[Value], rows: &[Row], rules: ReadingRules) -> Option<Vec<Reading>> {
-    let cells = values.iter().filter(|value| !value.is_blank()).collect::<BTreeSet<_>>().len() + 1;
+    let cells = values.iter().filter(|value| !value.is_blank()).unique().count() + 1;
     let count = Some(values.len() / cells).filter(|&count| count > 1 && !rules.has_twins)?;
     if rows.len() <= count {
         return values.chunks(values.len() / count).map(|values| flat(values, rules).ok()).collect();
@@ -48,22 +49,19 @@ fn flat(values: &[Value], rules: ReadingRules) -> Result<Reading> {
     let nearest_square = [count + 1, count.saturating_sub(1)].into_iter().find_map(Shape::square);
     let miscount = |shape: Shape| {
         let culprit = rules.lost_or_doubled(values, shape.cells());
-        Error::invalid(format!("there are {count} values, and a {shape} board has {}{culprit}", shape.cells()))
+        invalid!("there are {count} values, and a {shape} board has {}{culprit}", shape.cells())
     };
-    let tiles = rules.tiles(values);
-    Err(match (rules.known_shape(), nearest_square) {
+    Err(match (rules.known_shape(), rules.tiles(values)) {
         (Some(shape), _) => miscount(shape),
-        _ if count < 4 => Error::invalid("these numbers belong to no board, and are no size or count"),
-        _ if tiles.is_ok() && is_rectangle => {
+        _ if count < 4 => invalid!("these numbers belong to no board, and are no size or count"),
+        (_, Ok(_)) if is_rectangle => {
             let culprit = nearest_square.map(|shape| rules.lost_or_doubled(values, shape.cells())).unwrap_or_default();
-            let or_else = culprit.strip_prefix(": ").map_or(String::new(), |culprit| format!(", unless {culprit}"));
-            Error::invalid(format!("{count} values on one line make no square{or_else}")).with_remedy(Remedy::GiveSize)
+            invalid!("{count} values on one line make no square{}", culprit.replacen(": ", ", unless ", 1))
+                .with_remedy(Remedy::GiveSize)
         }
-        _ if tiles.is_ok() => Error::invalid(format!("{count} cells make no board: those run from 2x2 to 16x16")),
-        (None, Some(square)) => miscount(square),
-        (None, None) => Error::invalid(format!(
-            "these {count} values make no board: {}",
-            tiles.err().map_or(String::new(), |it| it.message().into())
-        )),
+        (_, Ok(_)) => invalid!("{count} cells make no board: those run from 2x2 to 16x16"),
+        (_, Err(fault)) => {
+            nearest_square.map_or(invalid!("these {count} values make no board: {}", fault.message()), miscount)
+        }
     })
 }

@@ -1,6 +1,11 @@
 //! What the user and the file have said about how values make a board.
 
-use taquin_core::{Board, Error, Result, Shape, name_tiles, tile_set_fault};
+use derive_more::Display;
+use itertools::Itertools;
+use strum::{IntoStaticStr, VariantArray};
+use taquin_core::{
+    Board, Error, Result, Shape, bail, ensure, invalid, name_tiles, named_choices, tile_set_fault, words,
+};
 
 use super::stated_shape::StatedShape;
 use crate::read::tokens::{Row, Value, has_written_blank};
@@ -9,7 +14,7 @@ use crate::read::tokens::{Row, Value, has_written_blank};
 pub const SMALLEST_ALONE: usize = 9;
 
 /// A way of writing boards that the values alone cannot show.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum LineLayout {
@@ -25,7 +30,7 @@ pub enum LineLayout {
     Positions,
 }
 
-taquin_core::named_choices!(LineLayout);
+named_choices!(LineLayout);
 
 /// The tiles row by row, given them column by column.
 pub fn from_columns<T: Copy>(shape: Shape, tiles: &[T]) -> Vec<T> {
@@ -34,9 +39,7 @@ pub fn from_columns<T: Copy>(shape: Shape, tiles: &[T]) -> Vec<T> {
 
 /// The values with 0 for `blank`, and the others in their order from 1.
 fn renumbered(values: &[Value], blank: u64) -> Result<Vec<Value>> {
-    if !values.iter().any(|value| value.number() == Some(blank)) {
-        return Err(Error::invalid(format!("there is no {blank}, which is to be the blank")));
-    }
+    ensure!(values.iter().any(|value| value.number() == Some(blank)), "there is no {blank}, which is to be the blank");
     let counts_from_zero = u64::from(values.contains(&Value::Number(0)));
     let renumber = |value: &Value| match value.number() {
         Some(number) if number == blank => Value::Number(0),
@@ -47,17 +50,22 @@ fn renumbered(values: &[Value], blank: u64) -> Result<Vec<Value>> {
 }
 
 /// How a board writes its blank.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display)]
 pub enum BlankSpelling {
     /// As the number of cells, such as 16.
+    #[display("the largest number")]
     Largest,
     /// As `-1`, with tiles that count from 0.
+    #[display("-1, with tiles from 0")]
     BelowZero,
     /// As the board's one letter, `b` or `e`.
+    #[display("a letter")]
     Letter,
     /// As an empty cell.
+    #[display("an empty cell")]
     Gap,
     /// As 0, `-1` or a mark. Damage to a board cannot bring this spelling about, as it can the others.
+    #[display("0 or a mark")]
     Mark,
 }
 
@@ -113,6 +121,13 @@ impl ReadingRules {
         self.required.or(self.stated.whole())
     }
 
+    /// Refuses a board or a goal that has not the required shape.
+    pub fn check_shape(self, noun: &str, shape: Shape) -> Result<()> {
+        let size = self.required.unwrap_or(shape);
+        ensure!(shape == size, "this {noun} is {shape}, not {size}");
+        Ok(())
+    }
+
     /// The shape of a board with this many cells whose rows are not marked.
     pub fn shape_of(self, cells: usize) -> Option<Shape> {
         // Under `2x5`, nine values are a board that has lost one, and no 3x3.
@@ -136,37 +151,36 @@ impl ReadingRules {
         if let Some(Value::Letter(letter)) =
             values.iter().find(is_odd_letter).filter(|_| blank != BlankSpelling::Letter)
         {
-            return Err(Error::invalid(format!("`{letter}` is not a tile: tiles are numbers, not letters")));
+            bail!("`{letter}` is not a tile: tiles are numbers, not letters");
         }
-        if values.len() > Shape::MAX_CELLS {
-            return Err(Error::invalid(format!("{cells} cells are more than the largest board, 16x16, has")));
-        }
+        ensure!(values.len() <= Shape::MAX_CELLS, "{cells} cells are more than the largest board, 16x16, has");
         let raised = u64::from(blank == BlankSpelling::BelowZero && !self.has_twins);
         let tile = |value: &Value| match (blank, value, value.number()) {
             (BlankSpelling::Letter, Value::Letter(_), _) => 0,
             (BlankSpelling::Largest, _, Some(number)) if number == cells && !self.has_twins => 0,
             (.., number) => number.map_or(0, |number| number.saturating_add(raised)),
         };
-        if let Some(fault) = (!self.has_twins).then(|| tile_set_fault(values.iter().map(tile), raised)).flatten() {
+        if !self.has_twins
+            && let Some(fault) = tile_set_fault(values.iter().map(tile), raised)
+        {
             return Err(fault);
         }
-        let too_large = |tile| Error::invalid(format!("tile {tile} is above 255, which is the limit"));
-        let tiles = values.iter().map(tile).map(|tile| u8::try_from(tile).map_err(|_| too_large(tile)));
-        Ok((tiles.collect::<Result<_>>()?, blank))
+        let byte = |tile| u8::try_from(tile).map_err(|_| invalid!("tile {tile} is above 255, which is the limit"));
+        Ok((values.iter().map(tile).map(byte).try_collect()?, blank))
     }
 
     /// The board that a run of values makes.
     pub fn board(self, shape: Shape, values: &[Value]) -> Result<Reading> {
         let (mut tiles, blank) = self.tiles(values)?;
         if self.by_positions && self.has_twins {
-            return Err(Error::invalid("positions cannot say which tiles are twins"));
+            bail!("positions cannot say which tiles are twins");
         }
         if self.by_rows && (self.by_columns || self.by_positions) || self.by_positions && self.blank.is_some() {
-            return Err(Error::invalid("the layouts that are given contradict each other, or the blank"));
+            bail!("the layouts that are given contradict each other, or the blank");
         }
         if self.by_positions {
             let first_cell = u64::from(!values.contains(&Value::Number(0)));
-            let no_cell = || Error::invalid("a position is the number of a cell, and a mark for the blank is none");
+            let no_cell = || invalid!("a position is the number of a cell, and a mark for the blank is none");
             for (tile, value) in values.iter().enumerate() {
                 let cell = value.number().and_then(|cell| tiles.get_mut((cell - first_cell) as usize));
                 *cell.ok_or_else(no_cell)? = tile as u8;
@@ -184,19 +198,16 @@ impl ReadingRules {
     /// The board that these rows make, or the index of the row at fault and why.
     pub fn grid(self, rows: &[Row]) -> Result<Reading, (usize, Error)> {
         let located = |(at, row): (usize, &Row)| row.values().map_err(|fault| (at, fault));
-        let mut values: Vec<Vec<Value>> = rows.iter().enumerate().map(located).collect::<Result<_, _>>()?;
+        let mut values: Vec<Vec<Value>> = rows.iter().enumerate().map(located).try_collect()?;
         let as_wide = |row: &Row| rows.iter().take(64).filter(|other| other.cells.len() == row.cells.len()).count();
         let model = rows.iter().max_by_key(|row| (as_wide(row), row.cells.len())).expect("a grid has a row");
         let width = model.cells.len();
         for (at, row) in rows.iter().enumerate().filter(|(_, row)| row.cells.len() != width) {
             let gap = row.gap_under(model).filter(|_| !has_written_blank(values.concat()));
             let Some(gap) = gap else {
-                let count = taquin_core::words::count(row.cells.len() as u64, "value");
+                let count = words::count(row.cells.len(), "value");
                 let culprit = self.lost_or_doubled(&values.concat(), rows.len() * width);
-                return Err((
-                    at,
-                    Error::invalid(format!("row {} has {count} where the others have {width}{culprit}", at + 1)),
-                ));
+                return Err((at, invalid!("row {} has {count} where the others have {width}{culprit}", at + 1)));
             };
             values[at].insert(gap, Value::Gap);
         }
@@ -207,14 +218,12 @@ impl ReadingRules {
 
     /// The end of a sentence that names what `values` lack of a board with this many cells, or have too often.
     pub fn lost_or_doubled(self, values: &[Value], cells: usize) -> String {
-        let mut counts = vec![0_usize; cells];
-        for tile in values.iter().filter_map(|value| value.number()).filter(|&tile| tile < cells as u64) {
-            counts[tile as usize] += 1;
-        }
-        let tiles_where =
-            |is_odd: fn(usize) -> bool| -> Vec<usize> { (1..cells).filter(|&it| is_odd(counts[it])).collect() };
-        let lost = tiles_where(|count| count == 0);
-        let doubled = tiles_where(|count| count > 1);
+        let counts = values.iter().filter_map(|value| value.number()).counts();
+        let tiles_where = |is_odd: fn(Option<&usize>) -> bool| {
+            (1..cells).filter(|&tile| is_odd(counts.get(&(tile as u64)))).collect_vec()
+        };
+        let lost = tiles_where(|count| count.is_none());
+        let doubled = tiles_where(|count| count > Some(&1));
         match (lost.len(), doubled.len(), values.iter().filter(|value| value.is_blank()).count()) {
             _ if self.has_twins => String::new(),
             (0, 0, 0) if values.len() < cells => ": the blank is missing".into(),

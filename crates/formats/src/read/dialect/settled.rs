@@ -18,13 +18,6 @@ pub struct Dialect {
 impl fmt::Display for Dialect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(Custom { shape, blank, has_goal }) = self.custom else { return f.write_str("no boards") };
-        let blank = match blank {
-            BlankSpelling::Largest => "the largest number",
-            BlankSpelling::BelowZero => "-1, with tiles from 0",
-            BlankSpelling::Letter => "a letter",
-            BlankSpelling::Gap => "an empty cell",
-            BlankSpelling::Mark => "0 or a mark",
-        };
         write!(f, "boards have {} rows of {}, and the blank is {blank}", shape.rows(), shape.cols())?;
         if let Some(form) = self.line_form.filter(|&form| form != LineForm::default()) {
             write!(f, "; lines have {}", form.describe("a board"))?;

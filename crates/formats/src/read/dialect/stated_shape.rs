@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use taquin_core::Shape;
 
 pub const ROWS: &[&str] = &["rows", "height", "nrows"];
@@ -24,14 +25,14 @@ impl StatedShape {
     /// several says nothing.
     pub fn in_words(text: &str) -> Option<StatedShape> {
         let text = text.to_lowercase().replace(" x ", "x").replace(" × ", "x").replace('×', "x");
-        let words: Vec<&str> = text.split(|mark: char| !mark.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+        let words = text.split(|mark: char| !mark.is_alphanumeric()).filter(|it| !it.is_empty()).collect_vec();
         let mut shapes = words.iter().filter(|word| word.contains('x')).filter_map(|word| word.parse::<Shape>().ok());
         if let Some(shape) = shapes.next() {
             return shapes.all(|other| other == shape).then_some(shape.into());
         }
         let number_comes_first = words.first()?.parse::<usize>().is_ok();
         let side = |keys: &[&str]| {
-            let pairs = words.windows(2).map(|it| if number_comes_first { (it[1], it[0]) } else { (it[0], it[1]) });
+            let pairs = words.iter().tuple_windows().map(|(a, b)| if number_comes_first { (b, a) } else { (a, b) });
             pairs.filter(|(key, _)| keys.contains(key)).find_map(|(_, number)| number.parse().ok())
         };
         let stated = StatedShape { rows: side(ROWS), cols: side(COLS) };

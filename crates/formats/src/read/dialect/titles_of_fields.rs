@@ -22,7 +22,6 @@ pub const GOAL: &[&str] = &["goal", "goalstate", "target", "end", "final"];
 pub const NAME: &[&str] = &["name", "id", "no", "number", "instance", "label", "title"];
 pub const LENGTH: &[&str] = &["length", "optimal", "optimallength", "optimum", "cost", "distance", "dist", "depth"];
 pub const SIZE: &[&str] = &["size", "shape"];
-pub const SIDES: [&[&str]; 2] = [ROWS, COLS];
 const OTHERS: &[&str] = &["status", "g", "metric", "movesof", "knownsolution"];
 
 /// A title in lower case, without its punctuation.

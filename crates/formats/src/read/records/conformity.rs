@@ -2,6 +2,8 @@
 
 use std::{collections::VecDeque, io::Read};
 
+use itertools::Itertools;
+
 use super::text::TextRecords;
 use crate::read::{
     dialect::{Custom, VOTERS},
@@ -30,7 +32,7 @@ impl<R: Read> Conforming<R> {
         if self.peek(0, true)?.item.is_ok() && self.source.dialect.custom.is_none() {
             self.peek(VOTERS, false);
             let records = self.ahead.iter().filter_map(|next| next.item.as_ref().ok());
-            self.source.dialect.custom = Custom::of_most(&records.map(Record::custom).collect::<Vec<_>>());
+            self.source.dialect.custom = Custom::of_most(&records.map(Record::custom).collect_vec());
         }
         let mut next = self.ahead.pop_front()?;
         if let (Ok(record), Some(custom)) = (&next.item, self.source.dialect.custom)

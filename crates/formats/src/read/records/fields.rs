@@ -1,12 +1,13 @@
 //! Boards and goals in fields, and the record that some fields make.
 
-use taquin_core::{Cost, Error, Goal, Remedy, Result, Shape};
+use itertools::Itertools;
+use taquin_core::{Cost, Error, Goal, Remedy, Result, Shape, bail, ensure, invalid};
 
 use super::{missing::not_a_board, partial::partial_goal};
 use crate::read::{
-    dialect::{GOAL, LENGTH, Label, NAME, Reading, ReadingRules, SIDES, SIZE, StatedShape, boards_in, key_of},
+    dialect::{COLS, GOAL, LENGTH, Label, NAME, ROWS, Reading, ReadingRules, SIZE, StatedShape, boards_in, key_of},
     record::{Extras, Record},
-    tokens::{Line, Parsed, has_written_blank, resembles_board},
+    tokens::{Line, Parsed, has_written_blank, is_digit, resembles_board},
 };
 
 /// A field that has a value.
@@ -37,7 +38,7 @@ impl Field {
     }
 
     pub fn is_shape(&self) -> bool {
-        [SIZE, SIDES[0], SIDES[1]].iter().any(|keys| keys.contains(&self.key.as_str()))
+        [SIZE, ROWS, COLS].iter().any(|keys| keys.contains(&self.key.as_str()))
     }
 }
 
@@ -49,7 +50,7 @@ fn find<'a>(fields: &'a [Field], keys: &[&str]) -> Option<&'a Field> {
 pub fn board_in_field(text: &str, rules: ReadingRules) -> Result<Reading> {
     // Inside brackets a line's end means nothing. Elsewhere it ends a row, unless each line has one value.
     let is_one_row = text.contains(['[', '(', '{']) || text.lines().all(|row| matches!(row.trim().len(), 0..=2));
-    let mut rows: Vec<&str> = text.split(['\n', '\r']).filter(|row| !row.trim().is_empty()).collect();
+    let mut rows = text.split(['\n', '\r']).filter(|row| !row.trim().is_empty()).collect_vec();
     if !is_one_row && rows.len() > 1 {
         rows.retain(|&row| !matches!(Parsed::new(0, row.to_owned()), Parsed::Remark(_)));
     }
@@ -60,16 +61,11 @@ pub fn board_in_field(text: &str, rules: ReadingRules) -> Result<Reading> {
     if line.name.as_ref().is_some_and(|name| name.contains(char::is_numeric)) {
         return Err(not_a_board(text));
     }
-    let read = |line: &Line| boards_in(line, 0..line.cells.len(), rules);
-    let mut boards = read(&line).or_else(|fault| {
-        let gap = line.row(0..line.cells.len()).end_gap().filter(|_| !has_written_blank(line.values()));
-        gap.and_then(|gap| read(&line.clone().with_gap(gap)).ok()).ok_or(fault)
-    })?;
-    let reading = boards.pop().filter(|_| boards.is_empty()).ok_or(Error::invalid("there is more than one board"))?;
-    match (reading.board.shape(), rules.required) {
-        (shape, Some(size)) if shape != size => Err(Error::invalid(format!("this board is {shape}, not {size}"))),
-        _ => Ok(reading),
-    }
+    let mut boards = line.read_allowing_end_gap(|line| boards_in(line, 0..line.cells.len(), rules))?;
+    ensure!(boards.len() == 1, "there is more than one board");
+    let reading = boards.remove(0);
+    rules.check_shape("board", reading.board.shape())?;
+    Ok(reading)
 }
 
 /// A goal's name, a board with open cells, or a board that takes all the values.
@@ -94,7 +90,7 @@ pub struct Scope {
 impl Scope {
     /// The scope inside an object with these fields. What they state overrules what is lent.
     pub fn within(&self, fields: &[Field]) -> Result<Scope> {
-        let goals: Vec<Field> = fields.iter().filter(|field| field.is_goal()).cloned().collect();
+        let goals = fields.iter().filter(|field| field.is_goal()).cloned().collect_vec();
         let shape = stated_shape(fields)?;
         Ok(Scope {
             goals: if goals.is_empty() { self.goals.clone() } else { goals },
@@ -115,15 +111,13 @@ impl Scope {
         let stated = ReadingRules { required: self.shape.whole().or(rules.required), stated: self.shape, ..rules };
         let reading = board_in_field(&start.text, stated)?;
         let board = &reading.board;
-        let shape = reading.board.shape();
-        if !self.shape.allows(shape) {
-            return Err(Error::invalid(format!("this board is {shape}, but is said to be {}", self.shape)));
-        }
+        let shape = board.shape();
+        ensure!(self.shape.allows(shape), "this board is {shape}, but is said to be {}", self.shape);
         // A size that is one number may be a side, or a count of cells or of tiles.
         if let Some(size) = find(fields, SIZE).and_then(whole_number).filter(|_| self.shape.is_empty())
             && ![shape.rows(), shape.cols(), shape.cells(), shape.cells() - 1].contains(&size)
         {
-            return Err(Error::invalid(format!("this board is {shape}, but its size is said to be {size}")));
+            bail!("this board is {shape}, but its size is said to be {size}");
         }
         let rules = ReadingRules { required: Some(shape), ..rules };
         // A second board that is passed over may be the goal that the user meant.
@@ -133,15 +127,14 @@ impl Scope {
         };
         let second = fields.iter().find(is_board);
         if let Some(second) = second.filter(|_| !rules.in_pairs) {
-            let cause = format!("`{}` and `{}` both hold boards", start.title, second.title);
-            return Err(Error::invalid(cause).with_remedy(Remedy::ReadInPairs));
+            return Err(
+                invalid!("`{}` and `{}` both hold boards", start.title, second.title).with_remedy(Remedy::ReadInPairs)
+            );
         }
         let goal = |field: &Field| goal_in_field(&field.text, rules)?.spelt_out_for(board);
-        let mut goals = self.goals.iter().chain(second).map(goal).collect::<Result<Vec<_>>>()?;
+        let mut goals: Vec<Goal> = self.goals.iter().chain(second).map(goal).try_collect()?;
         goals.dedup();
-        if goals.len() > 1 {
-            return Err(Error::invalid("this record has two goals"));
-        }
+        ensure!(goals.len() <= 1, "this record has two goals");
         let is_optimal = find(fields, &["status"]).is_none_or(|status| status.text == "optimal");
         let text_of = |keys: &[&str]| find(fields, keys).map(|field| field.text.clone());
         // An answer that is read again may have a list of weights for its metric.
@@ -150,18 +143,18 @@ impl Scope {
         let counts_moves = metric.as_ref().is_none_or(|name| name.eq_ignore_ascii_case("stm"));
         let length = find(fields, if counts_moves { LENGTH } else { &["cost"] }).filter(|_| is_optimal);
         let extras = Some(Box::new(Extras { moves_of, metric, known_solution: text_of(&["knownsolution"]) }));
-        let record = Record {
+        Ok(Record {
+            goal: goals.pop(),
             name: name_in(fields).map(str::to_owned),
             length: length.and_then(|it| whole_number(it)?.try_into().ok()),
             extras,
             is_shape_stated: self.shape.rows.is_some(),
             ..Record::new(reading, line, layout)
-        };
-        Ok(Record { goal: goals.pop(), ..record })
+        })
     }
 }
 
-pub(super) fn name_in(fields: &[Field]) -> Option<&str> {
+pub fn name_in(fields: &[Field]) -> Option<&str> {
     find(fields, NAME).map(|field| field.text.as_str())
 }
 
@@ -172,31 +165,22 @@ fn whole_number(field: &Field) -> Option<usize> {
 fn stated_shape(fields: &[Field]) -> Result<StatedShape> {
     let side = |field: &Field| {
         let side = whole_number(field).filter(|side| (2..=Shape::MAX_SIDE).contains(side));
-        side.ok_or_else(|| Error::invalid(format!("`{}` must be a number from 2 to 16", field.title)))
+        side.ok_or_else(|| invalid!("`{}` must be a number from 2 to 16", field.title))
     };
     let sides = StatedShape {
-        rows: find(fields, SIDES[0]).map(side).transpose()?,
-        cols: find(fields, SIDES[1]).map(side).transpose()?,
-    };
-    let numbers = |field: &Field| -> Vec<usize> {
-        field
-            .text
-            .replace(".0", "")
-            .split(|mark: char| !mark.is_ascii_digit())
-            .filter_map(|it| it.parse().ok())
-            .take(3)
-            .collect()
+        rows: find(fields, ROWS).map(side).transpose()?,
+        cols: find(fields, COLS).map(side).transpose()?,
     };
     let Some(size) = find(fields, SIZE) else { return Ok(sides) };
-    let [first, second] = numbers(size)[..] else { return Ok(sides) };
+    let text = size.text.replace(".0", "");
+    let numbers = text.split(|mark| !is_digit(mark)).filter_map(|it| it.parse().ok());
+    let Some((first, second)) = numbers.collect_tuple() else { return Ok(sides) };
     let shape = Shape::new(first, second)?;
     // A size may name its sides, as `{"width": 8, "height": 2}` does.
     let named = StatedShape::in_words(&size.text).and_then(StatedShape::whole).unwrap_or(shape);
     if sides.whole() == Some(named.transposed()) {
         return Ok(sides);
     }
-    if !sides.allows(named) {
-        return Err(Error::invalid(format!("this record is said to be both {named} and {sides}")));
-    }
+    ensure!(sides.allows(named), "this record is said to be both {named} and {sides}");
     Ok(named.into())
 }

@@ -2,7 +2,8 @@
 
 use std::{collections::BTreeSet, io::Read, ops::Range};
 
-use taquin_core::{Error, Remedy, Shape};
+use itertools::Itertools;
+use taquin_core::{Error, Remedy, Shape, invalid};
 
 use super::{
     headings::{Headings, numbers_of},
@@ -40,7 +41,7 @@ pub fn read_rows(
     let enough = if stretch.width == 1 { 2 * Shape::MAX_CELLS } else { 2 * Shape::MAX_SIDE + 2 };
     let first_rows = stretch.known_height().unwrap_or(enough);
     stretch.extend(entries, first_rows, true);
-    if stretch.rows.first().and_then(numbers_of).is_some() && stretch.grid(0..first_rows).is_none() {
+    if stretch.rows.first().and_then(numbers_of).is_some() && !stretch.is_grid(0..first_rows) {
         stretch.extend(entries, first_rows + 1, true);
     }
     stretch.extend(entries, enough, false);
@@ -53,7 +54,7 @@ pub fn read_rows(
     // Where each grid has a heading, the next one ends this stretch.
     let is_next_heading = |&at: &usize| {
         let is_alike = numbers_of(&stretch.rows[at]).is_some_and(|numbers| Some(numbers.len()) == headings.style());
-        is_alike && stretch.width > 1 && stretch.grid(0..at).is_some() && stretch.is_heading(at, headings)
+        is_alike && stretch.width > 1 && stretch.is_grid(0..at) && stretch.is_heading(at, headings)
     };
     if let Some(end) = (2..stretch.rows.len()).find(is_next_heading) {
         stretch.rows.truncate(end);
@@ -92,7 +93,7 @@ impl Stretch {
     /// and one slip does not change the nearest size.
     fn height(&self, start: usize) -> usize {
         let values = self.rows[start..].iter().flat_map(Line::values);
-        let tiles = values.filter(|value| !value.is_blank()).collect::<BTreeSet<_>>().len();
+        let tiles = values.filter(|value| !value.is_blank()).unique().count();
         self.known_height().unwrap_or(match self.width {
             _ if self.rules.has_twins => self.rows.len() - start,
             1 => (tiles + 2).isqrt().clamp(2, Shape::MAX_SIDE).pow(2),
@@ -106,13 +107,13 @@ impl Stretch {
         let has_remark = |line: &Line| {
             line.width() == self.width && line.cells.iter().skip(self.width).all(|it| it.value == Value::Word)
         };
-        let rows: Vec<Row> = lines
+        let rows = lines
             .iter()
-            .map(|line| line.row(0..if has_remark(line) { self.width } else { line.cells.len() }))
-            .collect();
+            .map(|line| if has_remark(line) { line.row(0..self.width) } else { line.whole_row() })
+            .collect_vec();
         let (reading, layout) = match self.rules.shape_of(rows.len()) {
             Some(shape) if self.width == 1 => {
-                let values = rows.iter().map(Row::values).collect::<Result<Vec<_>, _>>();
+                let values: Result<Vec<_>, _> = rows.iter().map(Row::values).collect();
                 (
                     values.and_then(|values| self.rules.board(shape, &values.concat())).map_err(|fault| (0, fault)),
                     "a column of values",
@@ -124,8 +125,8 @@ impl Stretch {
         Ok(Record { name: lines[0].name.clone(), ..Record::new(reading, lines[0].number, layout) })
     }
 
-    fn grid(&self, rows: Range<usize>) -> Option<Record> {
-        (rows.end <= self.rows.len()).then(|| self.read(rows).ok()).flatten()
+    fn is_grid(&self, rows: Range<usize>) -> bool {
+        rows.end <= self.rows.len() && self.read(rows).is_ok()
     }
 
     /// Whether the one or two numbers in row `at` are a heading, and no row that has a gap or has lost a value.
@@ -135,10 +136,10 @@ impl Stretch {
             let count = self.rows.len();
             let height = self.height(0);
             return count < 4
-                || matches!(count % height, 1 | 2) && self.grid(count % height..count % height + height).is_some();
+                || matches!(count % height, 1 | 2) && self.is_grid(count % height..count % height + height);
         }
         let heights = 2..=Shape::MAX_SIDE;
-        let has_grid = |start: usize, height: usize| self.grid(start..start + height).is_some();
+        let has_grid = |start: usize, height: usize| self.is_grid(start..start + height);
         if self.width == 2 && numbers.len() == 2 && !self.rules.has_twins && (at > 0 || !headings.has_pair_waiting()) {
             // A size that stands above other grids of the file is a size, even above a damaged grid.
             let rows = if at > 0 { at } else { self.height(1) };
@@ -171,15 +172,15 @@ impl Stretch {
     /// Whether the first row counts the columns, and whole grids follow it.
     fn has_header(&self) -> bool {
         let rank = |value: Value| if let Value::Letter(letter) = value { Some(letter as u64) } else { value.number() };
-        let ranks: Vec<Option<u64>> = self.rows[0].values().map(rank).collect();
+        let ranks = self.rows[0].values().map(rank).collect_vec();
         let starts_a_count = matches!(self.rows[0].cells[0].value, Value::Number(0 | 1) | Value::Letter('a' | 'A'));
         let counts_up = starts_a_count
             && ranks.len() == self.width
             && ranks.windows(2).all(|pair| pair[0].map(|it| it + 1) == pair[1]);
         counts_up && self.width > 1 && !self.rules.has_twins && {
             let height = self.height(1);
-            let has_grids_below = self.rows.len() % height == 1 && self.grid(1..1 + height).is_some();
-            height > 2 && self.has_ended && has_grids_below && self.grid(0..height).is_none()
+            let has_grids_below = self.rows.len() % height == 1 && self.is_grid(1..1 + height);
+            height > 2 && self.has_ended && has_grids_below && !self.is_grid(0..height)
         }
     }
 
@@ -189,13 +190,13 @@ impl Stretch {
         let below = self.rows.len() as u64 - 1;
         let cause = match numbers_of(&self.rows[0]).as_deref() {
             _ if !self.rules.has_twins || self.known_height().is_some() => return None,
-            _ if blanks > 1 => format!("these rows have {blanks} blanks, so they may be several grids"),
+            _ if blanks > 1 => invalid!("these rows have {blanks} blanks, so they may be several grids"),
             Some(&[first, second]) if [[below, 2], [2, below]].contains(&[first, second]) => {
-                "this line may be a size, or the first row of the grid".into()
+                invalid!("this line may be a size, or the first row of the grid")
             }
             _ => return None,
         };
-        Some(ReadError::on_line(self.rows[0].number, &Error::invalid(cause).with_remedy(Remedy::GiveSize)))
+        Some(ReadError::on_line(self.rows[0].number, &cause.with_remedy(Remedy::GiveSize)))
     }
 
     /// Each grid with its count of rows. After a lost or doubled row, the end of one grid and the start of the next can
@@ -203,26 +204,24 @@ impl Stretch {
     fn grids(&self, height: usize, given_from: Option<u64>) -> Result<Vec<(Item, usize)>, ReadError> {
         let count = self.rows.len();
         if count.is_multiple_of(height) {
-            let grids: Vec<_> = (0..count).step_by(height).map(|top| (self.read(top..top + height), height)).collect();
+            let grids = (0..count).step_by(height).map(|top| (self.read(top..top + height), height)).collect_vec();
             if grids.windows(2).all(|pair| pair[0].0.is_ok() || pair[1].0.is_ok()) {
                 return Ok(grids);
             }
         }
-        let line = self.rows[0].number;
-        if let Some(first) = given_from {
-            let cause = format!("a row is lost or doubled, so the answers from line {first} on are void");
-            return Err(ReadError::new(line, cause));
-        }
+
+        let last = self.rows[count - 1].number;
         let has_only_tiles = self.rows.iter().flat_map(Line::values).all(|value| value != Value::Open);
         let is_one_grid = count < 2 * height - 1 || !has_only_tiles;
-        Err(match self.read(0..count) {
-            Err(fault) if is_one_grid && self.known_height().is_none() && self.width > 1 => fault,
-            _ if is_one_grid => ReadError::new(line, format!("this grid has {count} rows where a board has {height}")),
-            _ => {
-                let last = self.rows[count - 1].number;
-                let cause = format!("the rows from here to line {last} make no whole grids of {height} rows");
-                ReadError::new(line, cause + "; part the grids by empty lines to find the one that is damaged")
-            }
-        })
+        let cause = match (given_from, self.read(0..count)) {
+            (Some(first), _) => format!("a row is lost or doubled, so the answers from line {first} on are void"),
+            (_, Err(fault)) if is_one_grid && self.known_height().is_none() && self.width > 1 => return Err(fault),
+            _ if is_one_grid => format!("this grid has {count} rows where a board has {height}"),
+            _ => format!(
+                "the rows from here to line {last} make no whole grids of {height} rows; part the grids by empty lines to \
+                 find the one that is damaged"
+            ),
+        };
+        Err(ReadError::new(self.rows[0].number, cause))
     }
 }

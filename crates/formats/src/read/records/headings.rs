@@ -1,6 +1,8 @@
 //! One or two numbers on a line of their own: a size, a count or a board's number. Each must turn out to be one.
 
-use taquin_core::{Error, Result, Shape};
+use std::mem;
+
+use taquin_core::{Error, Result, Shape, bail};
 
 use crate::read::{
     record::ReadError,
@@ -67,22 +69,17 @@ impl Headings {
         let cols = shape.cols() as u64;
         let mut is_stated = false;
         for (line, numbers) in &self.waiting {
-            let size = match numbers[..] {
-                [first, second] if [[rows, cols], [cols, rows]].contains(&[first, second]) => None,
+            match numbers[..] {
+                [first, second] if [[rows, cols], [cols, rows]].contains(&[first, second]) => is_stated = true,
                 // The other number of such a pair is a count.
                 [first, second]
-                    if rows == cols && rows > 2 && first != second && first != 1 && numbers.contains(&rows) =>
-                {
-                    continue;
+                    if rows == cols && rows > 2 && first != second && first != 1 && numbers.contains(&rows) => {}
+                [first, second] => bail!("this board is {shape}, but line {line} gives its size as {first}x{second}"),
+                [side] if side == cols && rows + 1 == cols && !self.expects(side) => {
+                    bail!("this board is {shape}, but line {line} gives its size as {side}x{side}")
                 }
-                [first, second] => Some(format!("{first}x{second}")),
-                [side] if side == cols && rows + 1 == cols && !self.expects(side) => Some(format!("{side}x{side}")),
-                _ => continue,
-            };
-            if let Some(size) = size {
-                return Err(Error::invalid(format!("this board is {shape}, but line {line} gives its size as {size}")));
+                _ => {}
             }
-            is_stated = true;
         }
         Ok(is_stated)
     }
@@ -100,8 +97,8 @@ impl Headings {
             })
         };
         let heading = self.waiting.last().map(|(_, numbers)| numbers.clone());
-        self.has_repeated = std::mem::replace(&mut self.last, heading) == self.last;
-        for (line, numbers) in std::mem::take(&mut self.waiting) {
+        self.has_repeated = mem::replace(&mut self.last, heading) == self.last;
+        for (line, numbers) in mem::take(&mut self.waiting) {
             let (number, is_size) = match (&numbers[..], sides) {
                 (&[first, second], Some([rows, cols])) if rows == cols && first != second => {
                     (first + second - rows, false)

@@ -1,7 +1,8 @@
 //! The records in one JSON object. They are read one at a time from its text, which is never built into a tree.
 
-use std::ops::Range;
+use std::{iter, mem, ops::Range};
 
+use itertools::Itertools;
 use serde::de::IgnoredAny;
 use taquin_core::Result;
 
@@ -59,7 +60,7 @@ fn inside(value: &Range<usize>) -> Range<usize> {
 
 fn members(value: &str) -> impl Iterator<Item = &str> {
     let mut rest = inside(&(0..value.len()));
-    std::iter::from_fn(move || next_value(value, &mut rest).map(|member| &value[member]))
+    iter::from_fn(move || next_value(value, &mut rest).map(|member| &value[member]))
 }
 
 /// A string's content, or the JSON of any other value.
@@ -70,7 +71,7 @@ fn plain(value: &str) -> String {
 /// The fields of an object that have a value, and a known name or the look of a board.
 fn known_fields(object: &str) -> Vec<Field> {
     let mut members = members(object);
-    let pairs = std::iter::from_fn(|| Some((plain(members.next()?), members.next()?)));
+    let pairs = iter::from_fn(|| Some((plain(members.next()?), members.next()?)));
     let may_be_board = |value: &str| value.len() <= MAX_FIELD_BYTES && !value.contains('{') && resembles_board(value);
     let known =
         pairs.filter(|(key, value)| !["null", "\"\""].contains(value) && (is_known(key) || may_be_board(value)));
@@ -114,9 +115,9 @@ fn from_python(text: &str) -> String {
             .replace("True", "true")
             .replace("False", "false")
     };
-    let parts =
+    let mut parts =
         text.split('\'').enumerate().map(|(at, part)| if at % 2 == 0 { outside(part) } else { part.to_owned() });
-    parts.collect::<Vec<_>>().join("\"")
+    parts.join("\"")
 }
 
 impl JsonRecords {
@@ -138,7 +139,7 @@ impl JsonRecords {
 
     pub fn next(&mut self) -> Option<Item> {
         let mut item = None;
-        if !std::mem::replace(&mut self.has_started, true) {
+        if !mem::replace(&mut self.has_started, true) {
             item = self.visit(0..self.text.len(), None, Kind::Object, &Scope::default());
         }
         while item.is_none()
@@ -152,7 +153,7 @@ impl JsonRecords {
             self.open.push(open);
             item = self.visit(value, key, kind, &scope);
         }
-        let is_first = !std::mem::replace(&mut self.has_given_any, true);
+        let is_first = !mem::replace(&mut self.has_given_any, true);
         item.or_else(|| is_first.then(|| Err(ReadError::new(self.first_line, NO_BOARD))))
     }
 
@@ -181,8 +182,7 @@ impl JsonRecords {
                 Err(error) => return located(Err(error)),
             };
             if let Some(board) = board_field(&fields) {
-                let rivals = fields.iter().filter(|it| it.title == board.title && it.text != board.text);
-                if rivals.count() > 0 {
+                if fields.iter().any(|it| it.title == board.title && it.text != board.text) {
                     return Some(Err(ReadError::new(line, format!("this record has `{}` twice", board.title))));
                 }
                 let layout = format!("the JSON field `{}`", board.title);

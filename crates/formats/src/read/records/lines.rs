@@ -2,11 +2,11 @@
 
 use std::io::Read;
 
-use taquin_core::{Error, Remedy, Result};
+use taquin_core::{Error, Remedy, Result, invalid};
 
 use super::lookahead::Lookahead;
 use crate::read::{
-    dialect::{Dialect, LineForm, ReadingRules, Undecided, VOTERS, is_known},
+    dialect::{Dialect, Label, LineForm, ReadingRules, Undecided, VOTERS, is_known},
     record::Record,
     tokens::{Line, Value, has_written_blank},
 };
@@ -35,19 +35,17 @@ impl Lines {
                 Ok(form) => *dialect.line_form.insert(form),
                 Err(Undecided::NoVotes) => LineForm::usual(rules),
                 Err(Undecided::NumberOrLength) => {
-                    let fault = Error::invalid("this is a number and a board, or a board and its length");
-                    return Err(fault.with_remedy(Remedy::GiveLayout));
+                    return Err(invalid!("this is a number and a board, or a board and its length")
+                        .with_remedy(Remedy::GiveLayout));
                 }
             },
         };
         let line = entries.line(0).expect("a line is at the front");
-        records(line, form, rules).or_else(|fault| {
-            let gap = line.row(0..line.cells.len()).end_gap().filter(|_| !has_written_blank(line.values()));
-            gap.and_then(|gap| records(&line.clone().with_gap(gap), form, rules).ok()).ok_or_else(|| match form {
-                _ if form == LineForm::default() || dialect.line_form != Some(form) => fault,
-                _ => fault.at(format!("where lines have {}", form.describe("a board"))),
-            })
-        })
+        let records = line.read_allowing_end_gap(|line| records(line, form, rules));
+        if form == LineForm::default() || dialect.line_form != Some(form) {
+            return records;
+        }
+        records.map_err(|fault| fault.at(format!("where lines have {}", form.describe("a board"))))
     }
 
     fn vote(&mut self, entries: &mut Lookahead<impl Read>, rules: ReadingRules) -> Result<LineForm, Undecided> {
@@ -91,22 +89,18 @@ fn records(line: &Line, form: LineForm, rules: ReadingRules) -> Result<Vec<Recor
 /// `Ok` where it surely is, and an error where it could as well be a solved board.
 pub fn numeric_header(first: &Line, next: &Line, rules: ReadingRules) -> Option<Result<()>> {
     let counts_up = first.values().zip(0..).all(|(value, place)| value == Value::Number(place));
-    if !counts_up || first.width() < 6 || !first.is_one_row() || !first.row(0..first.cells.len()).is_delimited() {
+    if !counts_up || first.width() < 6 || !first.is_one_row() || !first.whole_row().is_delimited() {
         return None;
     }
     let titles = first.cells[first.width()..].iter().map(|cell| &first.text[cell.text.clone()]);
     let has_titles =
-        titles.chain(first.name.as_deref()).any(is_known) && first.name.as_deref().is_none_or(|it| !is_label(it));
+        titles.chain(first.name.as_deref()).any(is_known) && first.name.as_deref().and_then(Label::of).is_none();
     let is_board = rules.shape_of(first.width()).is_some() && next.width() == first.width();
-    match (first.name.is_some() == next.name.is_some() && first.name.is_some(), has_titles || !is_board) {
-        (true, _) if !has_titles => None,
-        (_, true) => Some(Ok(())),
-        _ => Some(Err(Error::invalid(
-            "this line may be a header that numbers the columns, or a solved board; delete it, or put a header above it",
-        ))),
+    if first.name.is_some() && next.name.is_some() && !has_titles {
+        return None;
     }
-}
-
-fn is_label(name: &str) -> bool {
-    crate::read::dialect::Label::of(name).is_some()
+    let doubt = invalid!(
+        "this line may be a header that numbers the columns, or a solved board; delete it, or put a header above it"
+    );
+    Some(if has_titles || !is_board { Ok(()) } else { Err(doubt) })
 }

@@ -52,10 +52,7 @@ impl<R: Read> Lookahead<R> {
                     }
                     (_, Parsed::Empty) => (Entry::Empty, 0),
                     (bytes, Parsed::Title(words)) => (Entry::Title(line, words), bytes),
-                    (_, Parsed::Values(line)) => {
-                        let bytes = line.text.len();
-                        (Entry::Values(line), bytes)
-                    }
+                    (bytes, Parsed::Values(line)) => (Entry::Values(line), bytes),
                 },
             };
             self.held_bytes += bytes;

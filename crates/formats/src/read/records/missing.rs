@@ -1,10 +1,10 @@
 //! Tells a title from a record whose board is missing, since both are lines of words.
 
-use taquin_core::{Error, MovesOf};
+use taquin_core::{Error, MovesOf, invalid, words};
 
 use crate::read::{
     dialect::{Label, board_rank, is_known},
-    tokens::FAILED_CELLS,
+    tokens::{FAILED_CELLS, is_digit},
 };
 
 /// What people and programs write where a value is missing.
@@ -28,7 +28,7 @@ pub struct Naming {
 
 /// A name without its number, if it is one of a series such as `case 1`, `case 2`, ...
 fn series_of(name: &str) -> Option<&str> {
-    Some(name.trim_end_matches(|mark: char| mark.is_ascii_digit())).filter(|stem| stem.len() < name.len())
+    Some(name.trim_end_matches(is_digit)).filter(|stem| stem.len() < name.len())
 }
 
 fn tells_of_a_solution(words: &str) -> bool {
@@ -36,13 +36,13 @@ fn tells_of_a_solution(words: &str) -> bool {
 }
 
 pub fn not_a_board(text: &str) -> Error {
-    Error::invalid(format!("`{}` is not a board", text.chars().take(40).collect::<String>().escape_debug()))
+    invalid!("`{}` is not a board", words::excerpt(text))
 }
 
 /// The fault of a line that goes on with the series of names `above`, and has no board after its name.
 pub fn breaks_series(words: &str, above: &Naming) -> Option<Error> {
     let (name, rest) = words.split_once(above.mark?).unwrap_or((words, ""));
-    let fault = || if rest.is_empty() { Error::invalid("this row has no board") } else { not_a_board(rest.trim()) };
+    let fault = || if rest.is_empty() { invalid!("this row has no board") } else { not_a_board(rest.trim()) };
     let name_above = above.name.as_deref().filter(|&it| it != name)?;
     (series_of(name)? == series_of(name_above)?).then(fault)
 }

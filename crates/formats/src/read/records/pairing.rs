@@ -3,7 +3,7 @@
 //! A file keeps one order. If a goal comes before any board, each goal serves the boards below it. Otherwise each
 //! serves the one board above it.
 
-use std::io::Read;
+use std::{io::Read, mem};
 
 use super::conformity::Conforming;
 use crate::read::{
@@ -38,7 +38,7 @@ impl Pairing {
     pub fn next(&mut self, boards: &mut Conforming<impl Read>) -> Option<Item> {
         loop {
             let Some(next) = boards.next() else {
-                return unused_goal(std::mem::take(&mut self.order));
+                return unused_goal(mem::take(&mut self.order));
             };
             if next.label != Some(Label::Goal) {
                 return Some(self.with_goal(next, boards));
@@ -54,7 +54,7 @@ impl Pairing {
                     return Some(Err(ReadError::new(line, LATE_GOAL)));
                 }
                 _ => {
-                    if let Some(fault) = unused_goal(std::mem::replace(&mut self.order, next_order)) {
+                    if let Some(fault) = unused_goal(mem::replace(&mut self.order, next_order)) {
                         return Some(fault);
                     }
                 }
@@ -63,7 +63,8 @@ impl Pairing {
     }
 
     fn with_goal(&mut self, next: Labelled, boards: &mut Conforming<impl Read>) -> Item {
-        let (Labelled { item: start, label, named_goal }, in_pairs) = (next, boards.source.rules.in_pairs);
+        let Labelled { item: start, label, named_goal } = next;
+        let in_pairs = boards.source.rules.in_pairs;
         if start.as_ref().is_ok_and(|record| record.goal.is_some()) {
             return start;
         }

@@ -1,6 +1,7 @@
 //! Goals with open cells, written `?`.
 
-use taquin_core::{Error, PartialBoard, Remedy, Result, Shape};
+use itertools::Itertools;
+use taquin_core::{Error, PartialBoard, Remedy, Result, Shape, bail, ensure, invalid};
 
 use crate::read::{
     dialect::{ReadingRules, from_columns},
@@ -13,11 +14,9 @@ pub fn partial_goal(text: &str, rules: ReadingRules) -> Result<PartialBoard> {
         (Value::Open, _) => Ok(None),
         (value, _) if value.is_blank() => Ok(Some(0)),
         (_, Some(Ok(tile))) => Ok(Some(tile)),
-        _ => Err(Error::invalid(format!("`{}` in the goal is no tile, blank or ?", word.escape_debug()))),
+        _ => Err(invalid!("`{}` in the goal is no tile, blank or ?", word.escape_debug())),
     };
-    if rules.blank.is_some() {
-        return Err(Error::invalid("a goal with `?` does not show how its tiles count, so its blank must be 0"));
-    }
+    ensure!(rules.blank.is_none(), "a goal with `?` does not show how its tiles count, so its blank must be 0");
     // A run such as `????` is that many cells.
     let text = text.replace('?', " ? ");
     let words = |row: &'_ str| {
@@ -26,28 +25,23 @@ pub fn partial_goal(text: &str, rules: ReadingRules) -> Result<PartialBoard> {
             .map(cell)
             .collect()
     };
-    let mut rows: Vec<Vec<Option<u8>>> = text.split(['/', ';', ']', ')', '\n']).map(words).collect::<Result<_>>()?;
+    let mut rows: Vec<Vec<Option<u8>>> = text.split(['/', ';', ']', ')', '\n']).map(words).try_collect()?;
     rows.retain(|row| !row.is_empty());
     let cells = rows.concat();
     let shape = match &rows[..] {
         [_] => rules.shape_of(cells.len()).ok_or_else(|| match rules.required {
-            Some(shape) => Error::invalid(format!("a {shape} goal has {} cells, not {}", shape.cells(), cells.len())),
-            None => {
-                Error::invalid(format!("the goal's {} cells make no square", cells.len())).with_remedy(Remedy::GiveSize)
-            }
+            Some(shape) => invalid!("a {shape} goal has {} cells, not {}", shape.cells(), cells.len()),
+            None => invalid!("the goal's {} cells make no square", cells.len()).with_remedy(Remedy::GiveSize),
         })?,
-        _ if rows.iter().any(|row| row.len() != rows[0].len()) => {
-            return Err(Error::invalid("the goal's rows differ in length"));
-        }
+        _ if !rows.iter().map(Vec::len).all_equal() => bail!("the goal's rows differ in length"),
         _ if rules.by_columns => Shape::new(rows[0].len(), rows.len())?,
         _ => Shape::new(rows.len(), rows[0].len())?,
     };
-    if let Some(size) = rules.required.filter(|&size| size != shape) {
-        return Err(Error::invalid(format!("this goal is {shape}, not {size}")));
-    }
-    let is_repeat = |at: usize| cells[at] > Some(0) && cells[..at].contains(&cells[at]);
-    if let Some(tile) = (0..cells.len()).find(|&at| !rules.has_twins && is_repeat(at)).and_then(|at| cells[at]) {
-        return Err(Error::invalid(format!("tile {tile} appears twice in the goal")).with_remedy(Remedy::AllowTwins));
+    rules.check_shape("goal", shape)?;
+    if !rules.has_twins
+        && let Some(tile) = cells.iter().flatten().filter(|&&tile| tile > 0).duplicates().next()
+    {
+        return Err(invalid!("tile {tile} appears twice in the goal").with_remedy(Remedy::AllowTwins));
     }
     PartialBoard::new(shape, if rules.by_columns { from_columns(shape, &cells) } else { cells })
 }

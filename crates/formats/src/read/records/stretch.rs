@@ -2,6 +2,8 @@
 
 use std::io::Read;
 
+use itertools::Itertools;
+
 use super::{
     headings::numbers_of,
     lookahead::{Entry, Lookahead},
@@ -86,9 +88,11 @@ pub fn packed_width(entries: &mut Lookahead<impl Read>, rules: ReadingRules) -> 
     let second = text_at(entries, 1)?.1.trim();
     cells.extend(values(second).filter(|cells| cells.len() >= 2)?);
     let width = [&*first, second].iter().filter(|row| !row.contains(' ')).map(|row| row.len()).max()?;
-    let has_repeats = (1..cells.len()).any(|at| cells[..at].contains(&cells[at]));
+
     let may_repeat = rules.has_twins && !first.contains(' ');
-    Some(width).filter(|&width| width >= 3 && first.len().max(second.len()) == width && (!has_repeats || may_repeat))
+    Some(width).filter(|&width| {
+        width >= 3 && first.len().max(second.len()) == width && (cells.iter().all_unique() || may_repeat)
+    })
 }
 
 /// The commonest width among the first lines, as far as they could be rows of one grid. In a tie it is the larger.

@@ -2,15 +2,15 @@
 
 use std::io::{self, Read};
 
-use super::{
-    json::JsonRecords,
-    table::{Table, csv_reader, csv_record},
-};
-use crate::read::{
-    decode::Encoding,
-    dialect::{ReadingRules, SMALLEST_ALONE, VOTERS},
-    record::{Item, ReadError},
-    tokens::{MAX_LINE_BYTES, Parsed, Piece, Scanner},
+use super::{json::JsonRecords, table::Table};
+use crate::{
+    read::{
+        decode::Encoding,
+        dialect::{ReadingRules, SMALLEST_ALONE, VOTERS},
+        record::{Item, ReadError},
+        tokens::{MAX_LINE_BYTES, Parsed, Piece, Scanner},
+    },
+    spreadsheet::{csv_reader, csv_record},
 };
 
 /// What this stage passes on.
@@ -41,7 +41,7 @@ impl<R: Read> Read for Ahead<'_, R> {
         if self.seen > MAX_LINE_BYTES {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
-        let count = self.scanner.ahead(self.seen).read(buffer)?;
+        let count = self.scanner.input.ahead(self.seen).read(buffer)?;
         self.seen += count;
         Ok(count)
     }
@@ -90,15 +90,15 @@ impl<R: Read> Structured<R> {
             let values = csv_record(&mut reader)?;
             let bytes = reader.position().byte() as usize;
             // A quote that is never closed would take the rows below it into one field.
-            let text = self.scanner.ahead(0).get(..bytes)?;
+            let text = self.scanner.input.ahead(0).get(..bytes)?;
             let quotes = text.iter().filter(|&&byte| byte == b'"').count();
             if table.is_under_way && quotes % 2 == 1 && text.trim_ascii_end().contains(&b'\n') {
                 let first_line = text.iter().position(|&byte| byte == b'\n')? + 1;
-                self.scanner.skip(first_line);
+                self.scanner.input.skip(first_line);
                 return Some(Err(ReadError::new(line, "a quote on this line is never closed")));
             }
             let item = table.read(&values, line, self.rules)?;
-            self.scanner.skip(bytes);
+            self.scanner.input.skip(bytes);
             Some(item)
         });
         table.is_under_way &= row.is_some();
@@ -110,7 +110,7 @@ impl<R: Read> Structured<R> {
         let mut reader = csv_reader(Ahead { scanner: &mut self.scanner, seen: 0 }, delimiter);
         let mut rows = Vec::new();
         while rows.len() < VOTERS
-            && (rows.is_empty() || reader.get_ref().scanner.has_text_past(reader.position().byte() as usize))
+            && (rows.is_empty() || reader.get_ref().scanner.input.has_text_past(reader.position().byte() as usize))
             && let Some(row) = csv_record(&mut reader)
         {
             rows.push(row);
@@ -126,8 +126,9 @@ impl<R: Read> Structured<R> {
             return Passed::Text(line, row);
         }
         // `,0,1,2` could also be the top of a grid that starts in a sheet's second column. The next line tells.
-        self.frame = frame_header(&text)
-            .filter(|_| self.scanner.at_line_of_text().is_some() && self.scanner.ahead(0)[0].is_ascii_alphanumeric());
+        self.frame = frame_header(&text).filter(|_| {
+            self.scanner.at_line_of_text().is_some() && self.scanner.input.ahead(0)[0].is_ascii_alphanumeric()
+        });
         if self.frame.is_some() {
             return Passed::Text(line, String::new());
         }

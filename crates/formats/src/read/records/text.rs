@@ -1,8 +1,8 @@
 //! Finds the boards in lines of text, and hands each on with its titles and headings.
 
-use std::{collections::VecDeque, io::Read};
+use std::{collections::VecDeque, io::Read, mem};
 
-use taquin_core::{Error, Shape};
+use taquin_core::{Error, Shape, invalid};
 
 use super::{
     grid::{Rows, read_rows},
@@ -157,7 +157,7 @@ impl<R: Read> TextRecords<R> {
             return self.emit_line(Err(fault));
         }
         self.rules.stated = self.titles.shape().unwrap_or(self.rules.stated);
-        let is_first = !std::mem::replace(&mut self.has_had_words_or_values, true);
+        let is_first = !mem::replace(&mut self.has_had_words_or_values, true);
         let above = above.filter(|above| above.width == width);
         let forced = Container::forced(self.top(), self.rules);
         if forced.or(above.as_ref().map(|_| Container::Line)).unwrap_or_else(|| self.container(width))
@@ -209,7 +209,7 @@ impl<R: Read> TextRecords<R> {
                 for (item, lines) in grids {
                     let name = self.entries.line(0).and_then(|top| top.name.clone());
                     for _ in 0..lines {
-                        drop(self.entries.pop());
+                        self.entries.pop();
                     }
                     self.emit(item, name.as_deref());
                 }
@@ -222,7 +222,7 @@ impl<R: Read> TextRecords<R> {
         let top = self.top();
         let Some(numbers) = numbers_of(top) else {
             let fault = boards_in(top, 0..top.cells.len(), self.rules).err();
-            let row = || Error::invalid("this is one row of a grid; if it is a whole board, part its rows with `/`");
+            let row = || invalid!("this is one row of a grid; if it is a whole board, part its rows with `/`");
             return self.emit_line(Err(fault.unwrap_or_else(row)));
         };
         let line = top.number;
@@ -233,19 +233,20 @@ impl<R: Read> TextRecords<R> {
         self.entries.pop();
     }
 
+    /// The record as its headings and titles have it, unless they or the rules contradict it.
+    fn under_headings(&mut self, mut record: Record) -> Result<Record, Error> {
+        let shape = record.board.shape();
+        self.rules.check_shape("board", shape)?;
+        record.is_shape_stated |= self.headings.states(shape)? || self.rules.known_shape() == Some(shape);
+        self.titles.apply(record, self.rules)
+    }
+
     /// Hands a board on with its headings, titles and label. `own_name` stood on the board's first line.
     fn emit(&mut self, item: Item, own_name: Option<&str>) {
         let label = self.titles.label(own_name);
-        let item = item.and_then(|mut record| {
-            let shape = record.board.shape();
+        let item = item.and_then(|record| {
             let line = record.line;
-            let located = |fault: Error| ReadError::on_line(line, &fault);
-            if let Some(size) = self.rules.required.filter(|&size| size != shape) {
-                return Err(ReadError::new(line, format!("this board is {shape}, not {size}")));
-            }
-            record.is_shape_stated |=
-                self.headings.states(shape).map_err(located)? || self.rules.known_shape() == Some(shape);
-            self.titles.apply(record, self.rules).map_err(located)
+            self.under_headings(record).map_err(|fault| ReadError::on_line(line, &fault))
         });
         let (number, faults) = self.headings.settle(item.as_ref().ok().map(|record| record.board.shape()));
         self.ready.extend(faults.into_iter().map(Labelled::fault));

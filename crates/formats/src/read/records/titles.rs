@@ -1,6 +1,8 @@
 //! What the words above a board say of it: its name, its label, its shape and its goal.
 
-use taquin_core::{Error, Goal, Remedy, Result, Shape};
+use std::mem;
+
+use taquin_core::{Error, Goal, Remedy, Result, Shape, bail, invalid};
 
 use crate::read::{
     dialect::{Label, ReadingRules, StatedShape, speaks_of_positions},
@@ -39,11 +41,11 @@ impl Titles {
         if let Some((_, name)) = goal_name.filter(|(_, name)| !name.is_empty() && StatedShape::in_words(name).is_none())
         {
             let unknown = || {
-                Error::invalid(format!(
+                invalid!(
                     "line {line} names the goal `{}`, and the goals are {}",
                     name.trim().escape_debug(),
                     Goal::NAMES
-                ))
+                )
             };
             let unused = self.finish();
             self.named_goal = Some(NamedGoal { line, goal: Goal::named(name).ok_or_else(unknown), is_used: false });
@@ -66,11 +68,7 @@ impl Titles {
     /// The fault of a title such as `Goal:` that no board follows.
     pub fn lost_goal(&mut self) -> Option<Labelled> {
         let item = Err(ReadError::new(self.label_line, "the goal that this line announces is missing"));
-        std::mem::take(&mut self.announces_goal).then_some(Labelled {
-            item,
-            label: Some(Label::Goal),
-            named_goal: None,
-        })
+        mem::take(&mut self.announces_goal).then_some(Labelled { item, label: Some(Label::Goal), named_goal: None })
     }
 
     /// Takes account of a shape in the name on the board's own line, which overrules one in a title.
@@ -83,8 +81,7 @@ impl Titles {
         let is_game_id = name.parse::<Shape>().is_ok()
             && line.text.trim().split_once(':').is_some_and(|(_, rest)| !rest.contains(' '));
         if is_game_id && shape.rows != shape.cols && rules.required.is_none() && line.is_one_row() {
-            let cause = format!("`{name}` may be rows by columns, or width by height");
-            return Err(Error::invalid(cause).with_remedy(Remedy::GiveSize));
+            return Err(invalid!("`{name}` may be rows by columns, or width by height").with_remedy(Remedy::GiveSize));
         }
         Ok(())
     }
@@ -109,7 +106,7 @@ impl Titles {
         let shape = record.board.shape();
         // A grid shows its own rows, so it may stand under a size that has the width first.
         if !self.shape.allows(shape) && self.shape.whole() != Some(shape.transposed()) {
-            return Err(Error::invalid(format!("this board is {shape}, but is said to be {}", self.shape)));
+            bail!("this board is {shape}, but is said to be {}", self.shape);
         }
         if let Some(NamedGoal { goal: Err(fault), .. }) = &self.named_goal {
             return Err(fault.clone());

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use itertools::{Itertools, chain};
+
 use super::value::{Value, unpack};
 
 /// The marks that part fields, from the strongest on: `1,2;3,0` has two rows.
@@ -16,19 +18,25 @@ pub struct Cell {
     pub text: Range<usize>,
 }
 
+impl Cell {
+    pub fn is_number(&self) -> bool {
+        matches!(self.value, Value::Number(_))
+    }
+
+    pub fn is_letter(&self) -> bool {
+        matches!(self.value, Value::Letter(_))
+    }
+}
+
 /// The text between a cell and the one before it.
 pub fn before<'a>(text: &'a str, cells: &[Cell], at: usize) -> &'a str {
     &text[at.checked_sub(1).map_or(0, |previous| cells[previous].text.end)..cells[at].text.start]
 }
 
 pub fn cut(text: &str) -> Vec<Cell> {
-    let is_separator = |byte: u8| {
-        matches!(byte, b' ' | b'\t' | b',' | b';' | b'|' | b'/' | b':' | b'(' | b')' | b'<' | b'>')
-            || matches!(byte, b'[' | b']' | b'{' | b'}')
-    };
     let mut cells = Vec::with_capacity((text.len() / 2 + 1).min(32));
     let mut start = 0;
-    for word in text.as_bytes().split(|&byte| is_separator(byte)) {
+    for word in text.as_bytes().split(|byte| b" \t,;|/:()<>[]{}".contains(byte)) {
         let mut at = start;
         let word = &text[start..start + word.len()];
         start += word.len() + 1;
@@ -53,10 +61,10 @@ fn joiner(word: &str, is_alone: bool) -> Option<char> {
 
 /// The cells that start a row after the first, and the delimiter that ends rows, if no slash or bracket does.
 pub fn row_starts(text: &str, cells: &[Cell]) -> (Vec<usize>, Option<char>) {
-    let split_at = |marks: &[char]| -> (Vec<usize>, Vec<usize>) {
-        let starts: Vec<usize> = (1..cells.len()).filter(|&at| before(text, cells, at).contains(marks)).collect();
+    let split_at = |marks: &[char]| {
+        let starts = (1..cells.len()).filter(|&at| before(text, cells, at).contains(marks)).collect_vec();
         let values = |row: Range<usize>| cells[row].iter().filter(|cell| cell.value != Value::Word).count();
-        let widths = ranges(&starts, cells.len()).map(values).collect();
+        let widths = ranges(&starts, cells.len()).map(values).collect_vec();
         (starts, widths)
     };
     let has_rows = |widths: &[usize]| widths.iter().filter(|&&width| width >= 2).count() >= 2;
@@ -78,8 +86,7 @@ pub fn row_starts(text: &str, cells: &[Cell]) -> (Vec<usize>, Option<char>) {
 
 /// The cells of each row.
 pub fn ranges(starts: &[usize], cells: usize) -> impl Iterator<Item = Range<usize>> {
-    let ends = starts.iter().copied().chain([cells]);
-    [0].into_iter().chain(starts.iter().copied()).zip(ends).map(|(start, end)| start..end)
+    chain!([0], starts.iter().copied(), [cells]).tuple_windows().map(|(start, end)| start..end)
 }
 
 /// A cell for each character of `word`, which starts at `start` in its line. A space is a gap.
@@ -100,7 +107,7 @@ pub fn packed_rows(text: &str, words: &[Cell]) -> Option<(Vec<Cell>, Vec<usize>)
     let rows: Option<Vec<_>> = words.iter().map(|word| unpacked(&text[word.text.clone()], word.text.start)).collect();
     let cells = rows?.concat();
     // Without slashes, `10 23` is a row of a larger grid. No row of so few values has numbers of three digits.
-    let has_blank = cells.iter().any(|cell| cell.value.is_blank() || matches!(cell.value, Value::Letter(_)));
+    let has_blank = cells.iter().any(|cell| cell.value.is_blank() || cell.is_letter());
     let is_packed = width > 2 && has_blank || (1..words.len()).all(|at| before(text, words, at).contains('/'));
     is_packed.then(|| (cells, (1..words.len()).map(|row| row * width).collect()))
 }
@@ -112,8 +119,8 @@ pub fn join_later_lists(text: &str, cells: &mut Vec<Cell>) {
     let mut joined = Vec::new();
     let mut board_cells = None;
     for list in cells.chunk_by(has_comma_between) {
-        let has_repeats = (1..list.len().min(300)).any(|at| list[..at].iter().any(|it| it.value == list[at].value));
-        if list.len() > 1 && board_cells.is_some_and(|cells| has_repeats || list.len() + 1 < cells) {
+        let has_repeats = || !list.iter().map(|it| it.value).all_unique();
+        if list.len() > 1 && board_cells.is_some_and(|cells| has_repeats() || list.len() + 1 < cells) {
             joined.push(Cell { value: Value::Word, text: list[0].text.start..list[list.len() - 1].text.end });
         } else {
             board_cells = board_cells.or(Some(list.len()).filter(|&cells| cells >= 9));

@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
+use taquin_core::Result;
+
 use super::{
     cells::{self, Cell, OPENINGS, ROW_ENDS, before},
     row::Row,
     tidy::{split_comment, tidied},
     value::{Value, has_written_blank},
 };
+use Value::*;
 
 /// What a line of text is.
 pub enum Parsed {
@@ -19,7 +22,7 @@ pub enum Parsed {
 }
 
 /// A line that holds values.
-#[derive(Clone, Debug)]
+#[derive(Default, Clone, Debug)]
 pub struct Line {
     /// Its place in the file, from 1.
     pub number: u64,
@@ -60,28 +63,25 @@ impl Parsed {
 /// with a slip in it, such as `l 2 3` or `1 oops 3`, is none.
 fn is_title(text: &str, cells: &[Cell]) -> bool {
     let written = |cell: &Cell| &text[cell.text.clone()];
-    let is_number = |cell: &&Cell| matches!(cell.value, Value::Number(_));
     let is_word = |cell: &&Cell| match cell.value {
-        Value::Word => written(cell).contains(char::is_alphabetic),
-        Value::Letter(_) | Value::Blank => text[cell.text.end..].trim_start().starts_with(':'),
+        Word => written(cell).contains(char::is_alphabetic),
+        Letter(_) | Blank => text[cell.text.end..].trim_start().starts_with(':'),
         _ => false,
     };
-    let numbers = cells.iter().filter(is_number).count();
+    let numbers = cells.iter().filter(|cell| cell.is_number()).count();
     let words = cells.iter().filter(is_word).count();
-    let has_board = cells.iter().any(|cell| cell.value == Value::Packed && looks_packed(written(cell)))
-        || cells.windows(4).any(|run| run.iter().filter(is_number).count() == 4);
-    let figures = cells.iter().filter(|cell| cell.value == Value::Figure).count();
+    let has_board = cells.iter().any(|cell| cell.value == Packed && looks_packed(written(cell)))
+        || cells.windows(4).any(|run| run.iter().filter(|cell| cell.is_number()).count() == 4);
+    let figures = cells.iter().filter(|cell| cell.value == Figure).count();
     let has_large_number = cells.iter().any(|cell| cell.value.number() > Some(256));
     match cells {
         _ if has_board => false,
         // `n/a` is one word, and not a blank above a hex digit.
         [_, _] | [_, _, _] if text.trim_end().to_ascii_lowercase().ends_with("n/a") => true,
         // A short mix of digits and marks may be a packed row.
-        [only] if only.value == Value::Word => is_word(&only) || only.text.len() > 5,
-        [only] => {
-            matches!(only.value, Value::Letter(_) | Value::Open) || only.value == Value::Blank && only.text.len() > 3
-        }
-        [first, ..] if first.value == Value::Word && first.text.len() > 2 && (numbers <= 2 || has_large_number) => true,
+        [only] if only.value == Word => is_word(&only) || only.text.len() > 5,
+        [only] => matches!(only.value, Letter(_) | Open) || only.value == Blank && only.text.len() > 3,
+        [first, ..] if first.value == Word && first.text.len() > 2 && (numbers <= 2 || has_large_number) => true,
         _ => words > 0 && numbers <= (words + figures).min(8),
     }
 }
@@ -96,9 +96,9 @@ fn looks_packed(word: &str) -> bool {
 fn name_cells(text: &str, cells: &[Cell]) -> usize {
     let Some(first) = cells.first() else { return 0 };
     let is_word = |cell: &Cell| cell.value == Value::Word;
-    let is_number = |cell: &&Cell| matches!(cell.value, Value::Number(_));
     // A name has two numbers at the most.
-    let mut starts = (1..cells.len().min(32)).take_while(|&at| cells[..at].iter().filter(is_number).count() <= 2);
+    let mut starts =
+        (1..cells.len().min(32)).take_while(|&at| cells[..at].iter().filter(|cell| cell.is_number()).count() <= 2);
     let are_joined_by_colons = text.matches(':').count() >= 3 && !is_word(first);
     let after_colon =
         starts.clone().filter(|&at| before(text, cells, at).contains(':') && !are_joined_by_colons).last();
@@ -112,9 +112,8 @@ fn name_cells(text: &str, cells: &[Cell]) -> usize {
         let ends_in_dot = |cell: &Cell| cell.text.len() > 1 && text[cell.text.clone()].ends_with('.');
         before(text, cells, 1).contains([')', '[', '(', '{']) || ends_in_dot(first) && !ends_in_dot(&cells[1])
     };
-    let is_letter = |cell: &Cell| matches!(cell.value, Value::Letter(_));
-    let is_lone_letter = is_letter(first)
-        && !cells[1..].iter().any(is_letter)
+    let is_lone_letter = first.is_letter()
+        && !cells[1..].iter().any(Cell::is_letter)
         && (cells.len() > 9 && has_written_blank(cells.iter().map(|cell| cell.value))
             || cells.get(1).is_some_and(|next| next.value == Value::Packed));
     after_words.max(after_colon.unwrap_or(0)).max(usize::from(is_set_apart || is_lone_letter))
@@ -130,12 +129,11 @@ impl Line {
             return Line { number, text, name, cells, name_end, row_starts, row_delimiter: None };
         }
         // Single letters after numbers are moves, and no hex digits.
-        let is_letter = |cell: &Cell| matches!(cell.value, Value::Letter(_));
         let moves =
             cells.iter().rev().take_while(|cell| matches!(cell.value, Value::Letter('U' | 'D' | 'L' | 'R'))).count();
         let first_move = cells.len() - moves;
-        if moves > 0 && first_move >= 9 && !cells[..first_move].iter().any(is_letter) {
-            for cell in cells[first_move..].iter_mut() {
+        if moves > 0 && first_move >= 9 && !cells[..first_move].iter().any(Cell::is_letter) {
+            for cell in &mut cells[first_move..] {
                 cell.value = Value::Word;
             }
         }
@@ -146,7 +144,7 @@ impl Line {
         let (row_starts, row_delimiter) = if has_marks { cells::row_starts(&text, &cells) } else { (Vec::new(), None) };
         let line = Line { number, text, name, cells, name_end, row_starts, row_delimiter };
         let may_have_gap = has_marks && line.is_one_row() && !has_written_blank(line.values());
-        match may_have_gap.then(|| line.row(0..line.cells.len()).inner_gap()).flatten() {
+        match may_have_gap.then(|| line.whole_row().inner_gap()).flatten() {
             Some(gap) => line.with_gap(gap),
             None => line,
         }
@@ -155,22 +153,26 @@ impl Line {
     /// The line that a packed row such as `4.6` is, with a cell for each character.
     pub fn unpacked(number: u64, text: &str) -> Option<Line> {
         let cells = cells::unpacked(text, 0)?;
-        Some(Line {
-            number,
-            text: text.into(),
-            name: None,
-            cells,
-            name_end: 0,
-            row_starts: Vec::new(),
-            row_delimiter: None,
-        })
+        Some(Line { number, text: text.into(), cells, ..Line::default() })
     }
 
     /// The same line with an empty cell before the one at `place`.
-    pub fn with_gap(mut self, place: usize) -> Line {
+    fn with_gap(mut self, place: usize) -> Line {
         let at = place.checked_sub(1).map_or_else(|| self.cells[0].text.start, |before| self.cells[before].text.end);
         self.cells.insert(place, Cell { value: Value::Gap, text: at..at });
         self
+    }
+
+    /// What `read` makes of this line, or else of the line with its empty first or last field for the blank.
+    pub fn read_allowing_end_gap<T>(&self, read: impl Fn(&Line) -> Result<T>) -> Result<T> {
+        read(self).or_else(|fault| {
+            let gap = self.whole_row().end_gap().filter(|_| !has_written_blank(self.values()));
+            gap.and_then(|gap| read(&self.clone().with_gap(gap)).ok()).ok_or(fault)
+        })
+    }
+
+    pub fn whole_row(&self) -> Row<'_> {
+        self.row(0..self.cells.len())
     }
 
     pub fn is_one_row(&self) -> bool {

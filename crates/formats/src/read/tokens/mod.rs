@@ -11,4 +11,4 @@ pub(super) use line::{Line, Parsed};
 pub(super) use row::Row;
 pub(super) use scanner::{MAX_LINE_BYTES, Piece, Scanner};
 pub(super) use tidy::FAILED_CELLS;
-pub(super) use value::{Value, has_written_blank, resembles_board, unpack};
+pub(super) use value::{Value, has_written_blank, is_digit, resembles_board, unpack};

@@ -1,8 +1,8 @@
 //! One row of cells, and where it leaves a cell empty.
 
-use std::ops::Range;
+use std::{mem, ops::Range};
 
-use taquin_core::{Error, Remedy, Result};
+use taquin_core::{Error, Remedy, Result, invalid, words};
 
 use super::{
     cells::{Cell, DELIMITERS},
@@ -33,9 +33,8 @@ impl Row<'_> {
     }
 
     pub fn not_a_tile(&self, cell: &Cell) -> Error {
-        let shown: String = self.written(cell).chars().take(40).collect();
         let noun = if cell.value == Value::Packed && self.cells.len() < 4 { "board" } else { "tile" };
-        let fault = Error::invalid(format!("`{}` is not a {noun}", shown.escape_debug()));
+        let fault = invalid!("`{}` is not a {noun}", words::excerpt(self.written(cell)));
         fault.with_remedy((cell.value == Value::Open).then_some(Remedy::GiveOpenGoal))
     }
 
@@ -58,7 +57,7 @@ impl Row<'_> {
         let (mut counted, mut fields) = (start, 0);
         let columns = self.cells.iter().map(|cell| {
             let Some(delimiter) = delimiter else { return cell.text.start - start..cell.text.end - start };
-            fields += self.line[std::mem::replace(&mut counted, cell.text.start)..counted].matches(delimiter).count();
+            fields += self.line[mem::replace(&mut counted, cell.text.start)..counted].matches(delimiter).count();
             fields..fields + 1
         });
         (columns.collect(), delimiter.map_or(text.len(), |delimiter| text.matches(delimiter).count() + 1))

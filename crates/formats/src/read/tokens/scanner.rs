@@ -1,8 +1,9 @@
 //! Cuts text into lines and JSON objects. A list in brackets is cut into its rows, so that one of any length streams.
 
-use std::io::Read;
+use std::{io::Read, iter, mem};
 
-use taquin_core::{Error, ErrorKind, Remedy};
+use itertools::Itertools;
+use taquin_core::{Error, ErrorKind, Remedy, invalid};
 
 use crate::read::decode::{Decoded, Encoding};
 
@@ -44,7 +45,7 @@ impl<R: Read> Scanner<R> {
     /// The next piece, and the line on which it starts.
     pub fn next(&mut self) -> Option<(u64, Piece)> {
         let line = self.input.line;
-        if std::mem::take(&mut self.gap_due) {
+        if mem::take(&mut self.gap_due) {
             return Some((line, Piece::Text(String::new())));
         }
         let starts_file = |(start, _): &&(&str, _)| line == 1 && self.input.ahead(0).starts_with(start.as_bytes());
@@ -61,7 +62,7 @@ impl<R: Read> Scanner<R> {
         }
         match piece? {
             (line, Piece::Text(text)) if text.contains('\0') => {
-                let cause = Error::invalid("this line holds a NUL, so the file is damaged, or is not UTF-8 text");
+                let cause = invalid!("this line holds a NUL, so the file is damaged, or is not UTF-8 text");
                 Some((line, Piece::Fault(cause.with_remedy(Remedy::GiveEncoding))))
             }
             piece => Some(piece),
@@ -77,20 +78,6 @@ impl<R: Read> Scanner<R> {
     pub fn at_line_of_text(&mut self) -> Option<u64> {
         let is_between_pieces = !self.gap_due && self.open.is_empty() && self.input.is_at_margin();
         (is_between_pieces && !b"\r\n".contains(&self.input.peek()?)).then_some(self.input.line)
-    }
-
-    /// The text from `skipped` bytes ahead, for a stage that has its own way to cut it.
-    pub fn ahead(&mut self, skipped: usize) -> &[u8] {
-        self.input.ahead(skipped)
-    }
-
-    /// Whether more than white space has arrived beyond the next `bytes`.
-    pub fn has_text_past(&self, bytes: usize) -> bool {
-        self.input.has_text_past(bytes)
-    }
-
-    pub fn skip(&mut self, bytes: usize) {
-        self.input.skip(bytes);
     }
 
     /// Reads to the end of a line, an object or a row of a list. Each closing bracket becomes a slash.
@@ -158,8 +145,8 @@ impl<R: Read> Scanner<R> {
 
     /// A string in a list, which may be a whole board, and the numbers after it on its line, such as its length.
     fn listed_string(&mut self) -> Vec<u8> {
-        let bytes = std::iter::from_fn(|| self.input.take()).take(MAX_LINE_BYTES);
-        let mut text: Vec<u8> = bytes.take_while(|&byte| byte != b'"').collect();
+        let bytes = iter::from_fn(|| self.input.take()).take(MAX_LINE_BYTES);
+        let mut text = bytes.take_while(|&byte| byte != b'"').collect_vec();
         while text.len() < MAX_LINE_BYTES && self.input.peek().is_some_and(|it| b" ,.0123456789".contains(&it)) {
             text.extend(self.input.take().map(|byte| if byte == b',' { b' ' } else { byte }));
         }
@@ -187,7 +174,7 @@ impl<R: Read> Scanner<R> {
             };
             text.push(byte);
             match byte {
-                _ if std::mem::take(&mut escaped) => {}
+                _ if mem::take(&mut escaped) => {}
                 b'\\' => escaped = in_string,
                 b'"' => in_string = !in_string,
                 b'{' | b'[' if !in_string => depth += 1,
@@ -208,7 +195,7 @@ impl<R: Read> Scanner<R> {
     /// Drops the rest of the line.
     fn refuse(&mut self, line: u64, cause: &str) -> (u64, Piece) {
         self.open.clear();
-        let line_ends = std::iter::from_fn(|| self.input.take()).take(MAX_SKIPPED_BYTES).any(|byte| byte == b'\n');
+        let line_ends = iter::from_fn(|| self.input.take()).take(MAX_SKIPPED_BYTES).any(|byte| byte == b'\n');
         if line_ends || self.input.peek().is_none() {
             return fault(line, cause);
         }

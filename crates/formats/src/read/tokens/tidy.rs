@@ -1,5 +1,6 @@
 //! Takes from a line what is no part of a board, and puts its punctuation into one form.
 
+use crate::read::tokens::is_digit;
 pub const FAILED_CELLS: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"];
 
 /// The line's text and its comment.
@@ -8,8 +9,7 @@ pub fn split_comment(raw: &str) -> (&str, &str) {
     // A mark is part of a name if the board comes after it, as in `Puzzle #1: ...` and `#1: ...`.
     let is_in_name = |at: usize| {
         let (before, after) = (&raw[..at], &raw[at + 1..]);
-        let is_numbering = after.starts_with(|mark: char| mark.is_ascii_digit())
-            && after.trim_start_matches(|mark: char| mark.is_ascii_digit()).starts_with([':', ')']);
+        let is_numbering = after.starts_with(is_digit) && after.trim_start_matches(is_digit).starts_with([':', ')']);
         let has_word = before.contains(|mark: char| mark.is_alphabetic() && !"xXN".contains(mark));
         (has_word || is_numbering) && digits(before) < 4 && digits(after) >= 4
     };

@@ -1,7 +1,8 @@
 //! What can stand in one cell.
 
+use itertools::Itertools;
 /// What stands in one cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Hash, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Value {
     Number(u64),
     /// One letter. It may be a hex digit, or stand for the blank.
@@ -23,24 +24,25 @@ pub enum Value {
 
 impl Value {
     pub fn parse(word: &str) -> Value {
+        use Value::*;
         if is_packed(word) {
-            return Value::Packed;
+            return Packed;
         }
         if word.bytes().all(|byte| byte.is_ascii_digit()) {
-            return Value::Number(word.parse().unwrap_or(u64::MAX));
+            return Number(word.parse().unwrap_or(u64::MAX));
         }
         let is_run_of = |marks: &str| word.chars().count() <= 3 && word.chars().all(|mark| marks.contains(mark));
         let number = word.parse::<f64>().ok().filter(|number| number.is_finite());
         match (word, number) {
-            (_, Some(-1.0)) => Value::MinusOne,
+            (_, Some(-1.0)) => MinusOne,
             (_, Some(number)) if word.contains(['.', '+']) && number >= 0.0 && number.fract() == 0.0 => {
-                Value::Number(number as u64)
+                Number(number as u64)
             }
-            (_, Some(_)) => Value::Figure,
-            ("N" | "n" | "null" | "None" | "nil", _) => Value::Blank,
-            _ if is_run_of("xX_.-*·□") => Value::Blank,
-            _ if word.chars().all(|mark| mark == '?') => Value::Open,
-            _ => word.parse().ok().filter(char::is_ascii_alphabetic).map_or(Value::Word, Value::Letter),
+            (_, Some(_)) => Figure,
+            ("N" | "n" | "null" | "None" | "nil", _) => Blank,
+            _ if is_run_of("xX_.-*·□") => Blank,
+            _ if word.chars().all(|mark| mark == '?') => Open,
+            _ => word.parse().ok().filter(char::is_ascii_alphabetic).map_or(Word, Letter),
         }
     }
 
@@ -92,13 +94,15 @@ pub fn unpack(word: &str) -> Option<Vec<Value>> {
 pub fn resembles_board(text: &str) -> bool {
     const MOST_VALUES: usize = 300;
     let words = text.split(|mark: char| !mark.is_ascii_alphanumeric() && mark != '.').filter(|word| !word.is_empty());
-    let values = match &words.take(MOST_VALUES).collect::<Vec<_>>()[..] {
+    let values = match &words.take(MOST_VALUES).collect_vec()[..] {
         [word] if is_packed(word) => unpack(word).unwrap_or_default(),
         words => words.iter().map(|word| Value::parse(word)).filter(|&value| value != Value::Word).collect(),
     };
     let count = values.len();
-    let mut tiles: Vec<u64> = values.iter().filter_map(|it| it.number()).filter(|&it| it <= count as u64 + 1).collect();
-    tiles.sort_unstable();
-    tiles.dedup();
-    (4..MOST_VALUES).contains(&count) && 4 * tiles.len() >= 3 * count
+    let tiles = values.iter().filter_map(|it| it.number()).filter(|&it| it <= count as u64 + 1).unique();
+    (4..MOST_VALUES).contains(&count) && 4 * tiles.count() >= 3 * count
+}
+
+pub fn is_digit(mark: char) -> bool {
+    mark.is_ascii_digit()
 }

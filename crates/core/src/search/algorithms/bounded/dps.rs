@@ -5,7 +5,7 @@
 use super::{Figures, Queue, Selector};
 
 #[derive(Default)]
-pub(crate) struct Dps {
+pub struct Dps {
     limit: f64,
     /// By the inverse of the potential, under that limit.
     ranked: Queue,
@@ -21,8 +21,8 @@ impl Dps {
 }
 
 impl Selector for Dps {
-    fn add(&mut self, nodes: &[Figures]) {
-        self.rank(nodes.len() - 1, &nodes[nodes.len() - 1]);
+    fn add(&mut self, node: usize, nodes: &[Figures]) {
+        self.rank(node, &nodes[node]);
     }
 
     fn select(&mut self, nodes: &[Figures], limit: f64) -> Option<usize> {

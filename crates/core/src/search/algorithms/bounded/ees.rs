@@ -9,7 +9,7 @@ use super::{Figures, Queue, Selector, Weight};
 const LARGEST_ERROR: f64 = 0.999;
 
 #[derive(Default)]
-pub(crate) struct Ees {
+pub struct Ees {
     weight: f64,
     /// By corrected f: all the open nodes, and those that are not in the focal list.
     open: Queue,
@@ -34,8 +34,7 @@ impl Ees {
 }
 
 impl Selector for Ees {
-    fn add(&mut self, nodes: &[Figures]) {
-        let node = nodes.len() - 1;
+    fn add(&mut self, node: usize, nodes: &[Figures]) {
         let (f, d) = corrected(&nodes[0], &nodes[node]);
         self.open.push(node, f, d);
         self.waiting.push(node, f, d);

@@ -3,15 +3,14 @@
 use super::{Figures, Queue, Selector};
 
 #[derive(Default)]
-pub(crate) struct Focal {
+pub struct Focal {
     /// By f. The limit never falls, so a node that has left for the focal list never comes back.
     waiting: Queue,
     focal: Queue,
 }
 
 impl Selector for Focal {
-    fn add(&mut self, nodes: &[Figures]) {
-        let node = nodes.len() - 1;
+    fn add(&mut self, node: usize, nodes: &[Figures]) {
         self.waiting.push(node, nodes[node].f(), 0.0);
     }
 

@@ -8,46 +8,47 @@ mod ees;
 mod focal;
 mod queue;
 
+use super::{Hook, Searched, Weight};
+use crate::search::space::{Closed, NodeOf, Reached, Space};
 pub(crate) use dps::Dps;
 pub(crate) use ees::Ees;
 pub(crate) use focal::Focal;
 use queue::{Figures, Queue};
 
-use super::{Hook, Searched, Weight};
-use crate::search::space::{Closed, Reached, Space};
-
 /// For each node, beside the node itself: its figures, and its place in each of up to four queues.
 const BYTES_FOR_A_NODE: usize = size_of::<Figures>() + 4 * Queue::BYTES_FOR_A_NODE;
 
 /// Chooses the next node. Nodes are known by their places in `nodes`.
-pub(crate) trait Selector {
-    /// Hears of a new open node, which is the last of `nodes`.
-    fn add(&mut self, nodes: &[Figures]);
+pub trait Selector {
+    /// Hears of a new open node.
+    fn add(&mut self, node: usize, nodes: &[Figures]);
 
     /// An open node whose f is at most `limit`. The one with the least f is such a node, and stands in for `None`.
     fn select(&mut self, nodes: &[Figures], limit: f64) -> Option<usize>;
 }
 
-pub(crate) fn bounded_search<S: Space>(
+pub fn bounded_search<S: Space>(
     space: &mut S,
-    start: Reached<S::Node>,
+    start: NodeOf<S>,
     weight: Weight,
     selector: &mut dyn Selector,
     hook: &mut Hook,
 ) -> Searched {
-    let (mut nodes, mut figures) = (Vec::new(), Vec::new());
+    let mut nodes = Vec::new();
+    let mut figures = Vec::new();
     let mut open = Queue::default();
     let mut closed = Closed::new(space, &start);
-    let (mut children, mut depth) = (vec![start], 0);
+    let mut children = vec![start];
+    let mut depth = 0;
     let mut lower_bound = 0;
     loop {
         for child in children.drain(..) {
             if child.g == 0 || closed.add_if_cheaper(space, &child)? {
                 let (g, h) = (child.g as f64, space.h(&child.node) as f64);
                 open.push(nodes.len(), g + h, h);
-                nodes.push(child);
                 figures.push(Figures { g, h, d: space.moves_to_go(&child.node) as f64, depth, is_open: true });
-                selector.add(&figures);
+                selector.add(nodes.len(), &figures);
+                nodes.push(child);
             }
         }
         hook.holds(nodes.len(), closed.bytes() + (size_of_val(&nodes[..]) + nodes.len() * BYTES_FOR_A_NODE) as u64)?;

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 /// What a selector knows of a node.
-pub(crate) struct Figures {
+pub struct Figures {
     pub g: f64,
     pub h: f64,
     /// An estimate of the moves to go, whatever they cost.
@@ -21,7 +21,7 @@ impl Figures {
 /// The least key first, then the least tie-breaker, then the newest node. Neither number may be negative, so that their
 /// bits sort as they do.
 #[derive(Default)]
-pub(super) struct Queue(BinaryHeap<(Reverse<[u64; 2]>, usize)>);
+pub struct Queue(BinaryHeap<(Reverse<[u64; 2]>, usize)>);
 
 impl Queue {
     pub const BYTES_FOR_A_NODE: usize = 24;

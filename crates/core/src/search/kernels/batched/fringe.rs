@@ -5,6 +5,10 @@
 //! leaves the kept tree by such a move, so the iteration still follows every path. Having the whole fringe at the start
 //! also fills the pipeline at once, and lets the most promising node of the whole tree go first.
 
+use std::{iter, mem};
+
+use itertools::Itertools;
+
 use super::{
     frontier::{CAPACITY, Frontier},
     node::{Child, PackedNode},
@@ -19,7 +23,7 @@ use crate::{
 const SWEEP_LEAD: usize = 32;
 
 /// How the nodes in a workspace's first slots hang together. The root is in slot 0, and a parent is before its children.
-pub(super) struct Fringe {
+pub struct Fringe {
     /// By slot: the [`Child`] that the node grew from, which names its parent and its move.
     links: Box<[u32; CAPACITY]>,
     /// By slot: the set of moves that have a node. It is all zeros between sweeps.
@@ -53,8 +57,8 @@ impl Fringe {
     /// The moves from the root to a node of a tree that is still whole.
     pub fn path_to(&self, slot: u16) -> Vec<Move> {
         let link = |slot: u32| (slot != 0).then(|| Child(One(self.links[slot as usize])));
-        let links = std::iter::successors(link(slot.into()), |child| link(child.parent().0));
-        let mut path: Vec<Move> = links.map(|child| Move::ALL[child.step().0 as usize]).collect();
+        let links = iter::successors(link(slot.into()), |child| link(child.parent().0));
+        let mut path = links.map(|child| Move::ALL[child.step().0 as usize]).collect_vec();
         path.reverse();
         path
     }
@@ -79,7 +83,7 @@ impl Fringe {
         }
         // Every field of every budget rises by as much as the root's. None overflows, since none is above the root's.
         let raise = root.budget().0.0 - nodes[0].budget().0.0;
-        let kept = std::mem::take(&mut self.kept);
+        let kept = mem::take(&mut self.kept);
         frontier.skip_slots(kept as u16);
         for &link in &self.links[1..kept] {
             let child = Child(One(link));
@@ -87,7 +91,7 @@ impl Fringe {
         }
         for slot in (0..kept).rev() {
             prefetch(nodes.as_ptr().wrapping_add(slot).wrapping_sub(SWEEP_LEAD));
-            let has_moves = nodes[slot].reopen(raise, std::mem::take(&mut self.made[slot]));
+            let has_moves = nodes[slot].reopen(raise, mem::take(&mut self.made[slot]));
             frontier.push_if(has_moves, slot as u16, frontier.bucket(nodes[slot].budget()).0);
             counter.expanded += u64::from(!has_moves);
         }

@@ -1,10 +1,12 @@
 //! The waiting nodes of the batched search: a slot for each, and the order in which they come out.
 
+use std::mem;
+
 use super::{node::Budget, pipeline::MAX_PARENTS};
 use crate::sys::Lanes;
 
 /// Slots are numbered by `u16`.
-pub(super) const CAPACITY: usize = 1 << 16;
+pub const CAPACITY: usize = 1 << 16;
 const BUCKETS: usize = 64;
 /// Past this many waiting nodes, new ones go first, so the search turns depth-first and stays in the cache.
 const CROWDED: usize = 1 << 12;
@@ -21,7 +23,7 @@ const RUN: usize = MAX_PARENTS.next_multiple_of(16);
 type Stack = [u16; CAPACITY + 2 * RUN];
 
 /// Lists that outlive a search, so that they are allocated once. Most of their pages are never touched.
-pub(super) struct Stacks {
+pub struct Stacks {
     waiting: Box<[Stack; BUCKETS]>,
     free: Box<Stack>,
 }
@@ -33,7 +35,7 @@ impl Default for Stacks {
 }
 
 /// The slots of one batch's parents.
-pub(super) struct Popped {
+pub struct Popped {
     slots: [u16; 2 * RUN],
     count: usize,
 }
@@ -49,7 +51,7 @@ impl Popped {
 
 /// The order of a search, and what it holds on to.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Policy {
+pub enum Policy {
     DepthFirst,
     BestFirst,
     /// Best first, with no slot used twice while the tree is small, so that it can be [kept](super::fringe).
@@ -57,7 +59,7 @@ pub(super) enum Policy {
 }
 
 /// A stack for each degree of promise.
-pub(super) struct Frontier<'a> {
+pub struct Frontier<'a> {
     waiting: &'a mut [Stack; BUCKETS],
     free: &'a mut Stack,
     free_count: u16,
@@ -174,7 +176,7 @@ impl<'a> Frontier<'a> {
     #[inline(always)]
     fn batch_size(&mut self) -> usize {
         let lead = self.occupied.trailing_zeros();
-        let best = lead.min(std::mem::replace(&mut self.last_lead, lead));
+        let best = lead.min(mem::replace(&mut self.last_lead, lead));
         if self.sorting == 0 { MAX_PARENTS } else { (FEWEST_PARENTS + best.saturating_sub(NEAR_BUCKET)) as usize }
     }
 

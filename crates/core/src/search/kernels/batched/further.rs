@@ -1,7 +1,9 @@
 //! The views after the first two. A child that those two keep gets its slot, and then passes through one more stage for each
 //! further view before it joins the frontier. Each stage reads only for the survivors of the last, and takes a round.
 
-use bytemuck::{Pod, Zeroable};
+use std::{array, mem};
+
+use bytemuck::{Pod, Zeroable, cast_slice};
 
 use super::{Lookups, frontier::Frontier, node::Child};
 use crate::{
@@ -21,7 +23,7 @@ const PATTERNS: u32 = 8;
 /// What a node has for one further view: a cache line.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct ViewLine {
+pub struct ViewLine {
     /// By cell: the pattern that holds its tile.
     owners: [u8; MOST_CELLS],
     /// As in a [`Budget`](super::node::Budget).
@@ -39,7 +41,7 @@ impl ViewLine {
     }
 }
 
-pub(super) struct FurtherView<'a> {
+pub struct FurtherView<'a> {
     patterns: &'a [Pattern],
     /// The number of its first pattern among those of all views.
     first: usize,
@@ -89,7 +91,7 @@ struct Stage<'a> {
     tables: [&'a [u32]; MOST_PATTERNS],
 }
 
-pub(super) struct FurtherStages<'a, const LINES: usize> {
+pub struct FurtherStages<'a, const LINES: usize> {
     lookups: &'a Lookups<'a, LINES>,
     /// By slot, then by view.
     lines: &'a mut [ViewLine],
@@ -105,7 +107,7 @@ impl<'a, const LINES: usize> FurtherStages<'a, LINES> {
         root.first()?;
         lines[..root.len()].copy_from_slice(root);
         let stage = |view: &FurtherView<'a>| {
-            let tables = std::array::from_fn(|at| view.patterns[at % view.patterns.len()].table.words());
+            let tables = array::from_fn(|at| view.patterns[at % view.patterns.len()].table.words());
             Stage { batch: LookupBatch::EMPTY, patterns: Column::ZEROS, slacks: Column::ZEROS, tables }
         };
         let waiting = (0..=root.len()).map(|_| Waiting { children: Column::ZEROS, count: 0 }).collect();
@@ -145,7 +147,7 @@ impl<'a, const LINES: usize> FurtherStages<'a, LINES> {
 
         for (view, stage) in self.stages.iter_mut().enumerate().rev() {
             let [own, next] = self.waiting.get_disjoint_mut([view, view + 1]).expect("a list follows each stage");
-            let count = std::mem::take(&mut own.count);
+            let count = mem::take(&mut own.count);
             let [sets, orders, slacks, pruned] = &mut self.scratch;
             let (mut kept, mut dropped) = (0, 0);
             stage.batch.read(count);
@@ -175,14 +177,14 @@ impl<'a, const LINES: usize> FurtherStages<'a, LINES> {
             }
         }
         let passed = &mut self.waiting[views];
-        passed.children.0[..std::mem::take(&mut passed.count)].iter().map(|&child| Child(One(child)).parent().0 as u16)
+        passed.children.0[..mem::take(&mut passed.count)].iter().map(|&child| Child(One(child)).parent().0 as u16)
     }
 
     /// Starts every stage on the nodes that wait for it.
     #[inline(always)]
     pub fn request(&mut self, cpu: impl Cpu) {
         let lookups = self.lookups;
-        let words: &[u32] = bytemuck::cast_slice(self.lines);
+        let words: &[u32] = cast_slice(self.lines);
         let views = self.stages.len() as u32;
         for (view, (stage, waiting)) in self.stages.iter_mut().zip(&self.waiting).enumerate() {
             for vector in Vectors::new(cpu, waiting.count) {

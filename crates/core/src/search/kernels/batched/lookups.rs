@@ -1,5 +1,7 @@
 //! One board's tables, laid out for vectors of children.
 
+use std::array;
+
 use super::{
     further::FurtherView,
     node::{Budget, Child, PackedNode, Parents, Trail},
@@ -15,9 +17,9 @@ use crate::{
 const MAX_PATTERNS: usize = 16;
 
 /// By pattern.
-pub(super) type Tables<'a> = [&'a [u32]; MAX_PATTERNS];
+pub type Tables<'a> = [&'a [u32]; MAX_PATTERNS];
 
-pub(crate) struct Lookups<'a, const LINES: usize> {
+pub struct Lookups<'a, const LINES: usize> {
     /// The views after the first two.
     pub(super) further: Vec<FurtherView<'a>>,
     /// The first view's, then the second's. The rest is filler.
@@ -32,7 +34,7 @@ pub(crate) struct Lookups<'a, const LINES: usize> {
 
 /// The pattern that a view uses, from a cell's owners.
 #[inline(always)]
-pub(super) fn pattern_in<L: Lanes>(view: L, owners: L) -> L {
+pub fn pattern_in<L: Lanes>(view: L, owners: L) -> L {
     owners >> (view << 2) & 15
 }
 
@@ -52,7 +54,7 @@ impl<'a, const LINES: usize> Lookups<'a, LINES> {
         {
             return None;
         }
-        let laid_out: [_; MAX_PATTERNS] = std::array::from_fn(|at| &pair[at.min(count - 1) % pair.len()]);
+        let laid_out: [_; MAX_PATTERNS] = array::from_fn(|at| &pair[at.min(count - 1) % pair.len()]);
         let in_first_view = views.patterns.iter().filter(|pattern| pattern.view == 0).count();
         let mut offsets = [0; PICKABLE];
         offsets[..4].copy_from_slice(&Move::ALL.map(|step| shape.offset(step) as u32));
@@ -89,7 +91,7 @@ impl<'a, const LINES: usize> Lookups<'a, LINES> {
             let view = usize::from(at >= first);
             sums[view] += u32::from(value);
             node.set_pattern(at as u32, PackedPattern::new(pattern.cells(position, &mut [0; MAX_TILES]), value));
-            for &home in pattern.placement.homes.iter() {
+            for &home in &pattern.placement.homes {
                 owners[usize::from(home) % 32] |= (at as u8) << (4 * view);
             }
         }

@@ -1,6 +1,6 @@
 //! A node of the batched search: 32-bit words that vectors can gather, and one cache line on 4x4.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 use crate::{
     Move,
@@ -15,7 +15,7 @@ use crate::{
 /// | 0-15 | the moves that the bound leaves |
 /// | 16-23, 24-31 | each view's *slack*: half of what those moves exceed its sum by. A rising entry costs one |
 #[derive(Clone, Copy)]
-pub(super) struct Budget<L>(pub L);
+pub struct Budget<L>(pub L);
 
 impl<L: Lanes> Budget<L> {
     #[inline(always)]
@@ -59,7 +59,7 @@ impl<L: Lanes> Budget<L> {
 /// | 12-15 | a seed's set of moves to try |
 /// | 16-31 | a child's parent, or a seed's automaton state |
 #[derive(Clone, Copy)]
-pub(super) struct Child<L>(pub L);
+pub struct Child<L>(pub L);
 
 impl<L: Lanes> Child<L> {
     #[inline(always)]
@@ -131,7 +131,7 @@ struct Line([u32; 16]);
 /// A cell's owners are its tile's pattern in each view, four bits each.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct PackedNode<const LINES: usize>([Line; LINES]);
+pub struct PackedNode<const LINES: usize>([Line; LINES]);
 
 const SEED: u32 = 0;
 const BUDGET: u32 = SEED + 1;
@@ -146,12 +146,12 @@ impl<const LINES: usize> PackedNode<LINES> {
 
     #[inline(always)]
     fn words(&self) -> &[u32] {
-        bytemuck::cast_slice(&self.0)
+        cast_slice(&self.0)
     }
 
     #[inline(always)]
     fn words_mut<T: Pod>(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.0)
+        cast_slice_mut(&mut self.0)
     }
 
     #[inline(always)]
@@ -166,7 +166,7 @@ impl<const LINES: usize> PackedNode<LINES> {
 
     #[inline(always)]
     pub fn trail(&self) -> Trail {
-        Trail(bytemuck::cast_slice(&self.0)[1])
+        Trail(cast_slice(&self.0)[1])
     }
 
     #[inline(always)]
@@ -208,7 +208,7 @@ impl<const LINES: usize> PackedNode<LINES> {
 
 /// A node for each lane, to gather from.
 #[derive(Clone, Copy)]
-pub(super) struct Parents<'a, L, const LINES: usize> {
+pub struct Parents<'a, L, const LINES: usize> {
     words: &'a [u32],
     starts: L,
 }
@@ -216,7 +216,7 @@ pub(super) struct Parents<'a, L, const LINES: usize> {
 impl<'a, L: Lanes, const LINES: usize> Parents<'a, L, LINES> {
     #[inline(always)]
     pub fn of(children: Child<L>, nodes: &'a [PackedNode<LINES>]) -> Self {
-        Parents { words: bytemuck::cast_slice(nodes), starts: children.parent() * (16 * LINES as u32) }
+        Parents { words: cast_slice(nodes), starts: children.parent() * (16 * LINES as u32) }
     }
 
     #[inline(always)]
@@ -239,7 +239,7 @@ impl<'a, L: Lanes, const LINES: usize> Parents<'a, L, LINES> {
 
 /// The first 31 moves below the search's root: two bits each with the last lowest, under a leading 1.
 #[derive(Clone, Copy)]
-pub(super) struct Trail(u64);
+pub struct Trail(u64);
 
 impl Trail {
     pub const EMPTY: Trail = Trail(1);

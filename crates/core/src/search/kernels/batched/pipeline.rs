@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The most parents in one batch. A node has up to three children, a root four, and four are always written.
-pub(super) const MAX_PARENTS: usize = (BATCH - 2) / 3;
+pub const MAX_PARENTS: usize = (BATCH - 2) / 3;
 
 /// By set of moves: those moves, in front.
 const MOVE_LISTS: [[u32; 4]; 16] = {
@@ -48,7 +48,7 @@ struct Changes {
     orders: Column,
 }
 
-pub(super) struct Pipeline<'a, const LINES: usize> {
+pub struct Pipeline<'a, const LINES: usize> {
     lookups: &'a Lookups<'a, LINES>,
     tables: Tables<'a>,
     automaton: &'a Automaton,

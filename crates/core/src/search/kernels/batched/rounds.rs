@@ -3,6 +3,8 @@
 //! A round finishes one batch of children, moves a second on and starts a third, so each batch's entries arrive
 //! while another is worked on. An iteration that finds nothing makes the same nodes as the depth-first search.
 
+use bytemuck::cast_slice_mut;
+
 use super::{
     Lookups,
     frontier::{CAPACITY, Frontier, Policy, Popped},
@@ -20,14 +22,14 @@ use crate::{
 /// A tree that is kept fills its slots in order, so those this far ahead are asked for.
 const SLOT_LEAD: usize = 12;
 
-pub(super) struct Rounds<'a, const LINES: usize> {
+pub struct Rounds<'a, const LINES: usize> {
     pub lookups: &'a Lookups<'a, LINES>,
     pub automaton: &'a Automaton,
     /// The root's line for each further view.
     pub further: &'a [ViewLine],
 }
 
-pub(super) enum End {
+pub enum End {
     /// The first moves, and how many there are in all.
     Solved(Vec<Move>, u32),
     Exhausted,
@@ -51,8 +53,8 @@ impl<const LINES: usize> Rounds<'_, LINES> {
         let policy = if policy == Policy::Keeping && fringe.is_outgrown { Policy::BestFirst } else { policy };
         let mut frontier = Frontier::new(stacks, policy, left, capacity);
         let (nodes, lines) = nodes.split_at_mut(CAPACITY * LINES * 16);
-        let nodes = &mut bytemuck::cast_slice_mut::<_, PackedNode<LINES>>(nodes)[..CAPACITY];
-        let mut further = FurtherStages::new(self.lookups, bytemuck::cast_slice_mut(lines), self.further);
+        let nodes = &mut cast_slice_mut::<_, PackedNode<LINES>>(nodes)[..CAPACITY];
+        let mut further = FurtherStages::new(self.lookups, cast_slice_mut(lines), self.further);
         if !fringe.reopen(root, nodes, &mut frontier, counter) {
             return End::Stopped;
         }

@@ -22,7 +22,7 @@ use crate::{
     sys::with_cpu,
 };
 
-pub(crate) struct Batched<'a, const LINES: usize> {
+pub struct Batched<'a, const LINES: usize> {
     scalar: ScalarTree<'a, Additive>,
     lookups: Lookups<'a, LINES>,
     on_gpu: Option<GpuTree<'a>>,

@@ -11,7 +11,7 @@ use super::{
 use crate::sys::Zeroed;
 
 /// Working memory that searches borrow and return.
-pub(crate) struct Workspaces {
+pub struct Workspaces {
     /// Each with the thread that used it last, in whose cache it may still be.
     idle: Mutex<Vec<(ThreadId, Workspace)>>,
     /// How many nodes one search may hold. Only tests lower it, to reach what otherwise takes a huge search.
@@ -24,7 +24,7 @@ impl Default for Workspaces {
     }
 }
 
-pub(super) struct Workspace {
+pub struct Workspace {
     /// A node for each slot, and then the lines of their further views.
     pub nodes: Zeroed<u32>,
     pub stacks: Stacks,
@@ -51,7 +51,7 @@ impl Workspaces {
 }
 
 /// A workspace that goes back when it is dropped.
-pub(crate) struct Loan<'a> {
+pub struct Loan<'a> {
     lender: &'a Workspaces,
     /// `None` only once the workspace has gone back.
     workspace: Option<Workspace>,

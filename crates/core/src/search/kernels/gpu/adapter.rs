@@ -1,10 +1,13 @@
 //! An open device: what it can hold, and whether anything has gone wrong on it.
 
 use std::{
+    cmp::Reverse,
     path::Path,
     sync::{Arc, OnceLock},
 };
 
+use bytemuck::cast_slice;
+use itertools::Itertools;
 use wgpu::{Buffer, BufferUsages, DeviceType, ErrorFilter};
 
 use super::{
@@ -13,7 +16,7 @@ use super::{
 };
 use crate::words;
 
-pub(super) struct Adapter {
+pub struct Adapter {
     pub name: String,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
@@ -39,7 +42,7 @@ fn kind(adapter: &wgpu::Adapter) -> (u32, &'static str) {
 }
 
 /// The machine's adapters, strongest first, and the one that is wished for.
-pub(super) fn find(request: &AdapterRequest) -> (Vec<wgpu::Adapter>, Adapters) {
+pub fn find(request: &AdapterRequest) -> (Vec<wgpu::Adapter>, Adapters) {
     // Validation layers and debug labels are for those who develop wgpu programs, and they print.
     let flags = wgpu::InstanceFlags::empty();
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
@@ -52,11 +55,11 @@ pub(super) fn find(request: &AdapterRequest) -> (Vec<wgpu::Adapter>, Adapters) {
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     });
     let mut found = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
-    found.sort_by_key(|adapter| std::cmp::Reverse(kind(adapter).0));
+    found.sort_by_key(|adapter| Reverse(kind(adapter).0));
     let name = |adapter: &wgpu::Adapter| {
         format!("{} ({}, {:?})", adapter.get_info().name, kind(adapter).1, adapter.get_info().backend)
     };
-    let names: Vec<String> = found.iter().map(name).collect();
+    let names = found.iter().map(name).collect_vec();
     let hardware = found.iter().filter(|adapter| kind(adapter).0 > SOFTWARE_WIDTH).count();
     let chosen = request.choose(&names, hardware).map_err(|cause| match hardware {
         0 if has_device_file() => format!(
@@ -93,7 +96,7 @@ impl Adapter {
         let on_error = trouble.clone();
         let on_loss = trouble.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            on_error.get_or_init(|| error.to_string().split_whitespace().collect::<Vec<_>>().join(" "));
+            on_error.get_or_init(|| error.to_string().split_whitespace().join(" "));
         }));
         device.set_device_lost_callback(move |_, _| _ = on_loss.set("the device was lost".into()));
         Ok(Adapter {
@@ -138,6 +141,6 @@ impl Adapter {
 
     /// Fills a buffer from word number `start` on.
     pub fn write(&self, buffer: &Buffer, start: usize, words: &[u32]) {
-        self.queue.write_buffer(buffer, 4 * start as u64, bytemuck::cast_slice(words));
+        self.queue.write_buffer(buffer, 4 * start as u64, cast_slice(words));
     }
 }

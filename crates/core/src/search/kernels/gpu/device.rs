@@ -7,6 +7,7 @@ use std::{
 };
 
 use parking_lot::{Mutex, MutexGuard};
+use strum::{IntoStaticStr, VariantArray};
 
 use super::{
     fault::Fault,
@@ -14,7 +15,7 @@ use super::{
     session::{Session, Subject},
     slot::{Slot, Slots},
 };
-use crate::{Error, ErrorKind, Remedy, Result, search::progress::NodeCounter};
+use crate::{Error, ErrorKind, Remedy, Result, bail, named_choices, search::progress::NodeCounter};
 
 /// Opening a device and sending it the tables takes about as long as each core takes over this many nodes.
 const NODES_WORTH_OPENING: u64 = 100_000_000;
@@ -24,7 +25,7 @@ const NODES_WHEN_CHOSEN: u64 = 100_000;
 const TIME_BETWEEN_POLLS: Duration = Duration::from_millis(20);
 
 /// Where the large iterations of IDA* run. The choice never changes a solution's length.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Device {
@@ -38,12 +39,12 @@ pub enum Device {
     Gpu,
 }
 
-crate::named_choices!(Device);
+named_choices!(Device);
 
-pub(crate) type NoteListener = Arc<dyn Fn(&str) + Send + Sync>;
+pub type NoteListener = Arc<dyn Fn(&str) + Send + Sync>;
 
 /// One solver's GPU, which it may never open.
-pub(crate) struct Gpu {
+pub struct Gpu {
     choice: Device,
     request: AdapterRequest,
     slot: Arc<Slot>,
@@ -71,7 +72,7 @@ impl Gpu {
     /// Fails if the user chose a GPU, or named one, and there is none.
     pub fn require(&self) -> Result<()> {
         if self.choice == Device::Cpu && self.request.adapter.is_some() {
-            return Err(Error::invalid("an adapter cannot go with the device cpu"));
+            bail!("an adapter cannot go with the device cpu");
         }
         match (self.works_alone() || self.request.adapter.is_some()).then(|| self.slot.open()) {
             Some(Err(cause)) => Err(Error::new(ErrorKind::NoDevice, cause).with_remedy(Remedy::UseCpu)),

@@ -12,14 +12,14 @@ const VIEWS: usize = 2;
 const MOST_PATTERNS: usize = 8;
 
 /// The parts of the *legend*, which tells the shader about one tree. Each is named by its first word.
-pub(super) const TABLE_CELLS: usize = 0;
-pub(super) const PATTERN_FACTS: usize = TABLE_CELLS + VIEWS * MAX_CELLS * MOST_PATTERNS / 4;
-pub(super) const LEGAL_MOVES: usize = PATTERN_FACTS + VIEWS * MOST_PATTERNS * 4;
-pub(super) const LEGEND_WORDS: usize = LEGAL_MOVES + MAX_CELLS;
+pub const TABLE_CELLS: usize = 0;
+pub const PATTERN_FACTS: usize = TABLE_CELLS + VIEWS * MAX_CELLS * MOST_PATTERNS / 4;
+pub const LEGAL_MOVES: usize = PATTERN_FACTS + VIEWS * MOST_PATTERNS * 4;
+pub const LEGEND_WORDS: usize = LEGAL_MOVES + MAX_CELLS;
 
 /// The sizes in a node.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct NodeForm {
+pub struct NodeForm {
     /// In each view.
     pub patterns: usize,
     /// In the largest pattern.
@@ -81,17 +81,12 @@ impl NodeForm {
 }
 
 /// The moves in a node's trail.
-pub(super) fn trail_moves(trail: u32) -> impl Iterator<Item = Move> {
+pub fn trail_moves(trail: u32) -> impl Iterator<Item = Move> {
     (0..trail.max(1).ilog2() / 2).rev().map(move |at| Move::ALL[trail as usize >> (2 * at) & 3])
 }
 
 /// The legend of the tree that grows from `root`. `starts` gives the first word of each of the heuristic's tables.
-pub(super) fn legend(
-    additive: &Additive,
-    root: &Position,
-    starts: &[usize],
-    high_starts: &[u32],
-) -> [u32; LEGEND_WORDS] {
+pub fn legend(additive: &Additive, root: &Position, starts: &[usize], high_starts: &[u32]) -> [u32; LEGEND_WORDS] {
     let mut words = [0; LEGEND_WORDS];
     let shape = root.shape();
     for view in 0..VIEWS {

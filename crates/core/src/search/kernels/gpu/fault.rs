@@ -3,7 +3,7 @@
 #![cfg_attr(not(feature = "gpu"), allow(dead_code))]
 
 #[derive(Debug)]
-pub(super) enum Fault {
+pub enum Fault {
     /// Nodes were lost, because more were waiting than the stack holds. A narrower frontier may do.
     FullStack,
     /// The device cannot hold these tables, for this reason. Others may fit.
@@ -15,7 +15,7 @@ pub(super) enum Fault {
 /// Trouble that a test asks for, since real trouble does not come when it is called.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(test), allow(dead_code))]
-pub(crate) enum Injected {
+pub enum Injected {
     SmallBindings,
     SmallStack,
     FailedAllocation,

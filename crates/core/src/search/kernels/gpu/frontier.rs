@@ -5,7 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast_slice};
+use itertools::Itertools;
 use wgpu::{Buffer, BufferUsages};
 
 use super::{
@@ -14,7 +15,7 @@ use super::{
     fault::{Fault, Injected},
 };
 
-pub(super) const WORKGROUP: u32 = 256;
+pub const WORKGROUP: u32 = 256;
 /// On random 24-puzzles the stack peaks at about 13 times the width.
 const STACK_WIDTHS: u32 = 32;
 /// A device that is silent for this long has hung.
@@ -25,7 +26,7 @@ const LAST_PATIENCE: Duration = Duration::from_secs(3);
 /// The same fields as `Control` in the shader, which explains them.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Control {
+pub struct Control {
     pub batch: u32,
     pub width: u32,
     pub most_stacked: u32,
@@ -43,7 +44,7 @@ pub(super) struct Control {
 
 const CONTROL_BYTES: u64 = size_of::<Control>() as u64;
 
-pub(super) struct Frontier {
+pub struct Frontier {
     /// The most nodes that a round expands.
     pub width: u32,
     /// The most children that a round can make.
@@ -106,7 +107,7 @@ impl Frontier {
             return Err(Fault::FullStack);
         }
         for plane in 0..roots.first().map_or(0, Vec::len) / 4 {
-            let words: Vec<u32> = roots.iter().rev().flat_map(|root| &root[4 * plane..][..4]).copied().collect();
+            let words = roots.iter().rev().flat_map(|root| &root[4 * plane..][..4]).copied().collect_vec();
             adapter.write(&self.stack, 4 * plane * self.stack_capacity as usize, &words);
         }
         let control = Control {
@@ -116,7 +117,7 @@ impl Frontier {
             stacked: roots.len() as u32,
             ..Control::default()
         };
-        adapter.write(&self.control, 0, bytemuck::cast_slice(&[control]));
+        adapter.write(&self.control, 0, cast_slice(&[control]));
         Ok(control)
     }
 

@@ -16,9 +16,9 @@ use crate::{
 
 const CAUSE: &str = "this build of taquin lacks the `gpu` feature";
 
-pub(super) enum Session {}
+pub enum Session {}
 
-pub(super) struct Subject;
+pub struct Subject;
 
 impl Subject {
     pub fn of(_: &ScalarTree<Additive>) -> Result<Subject, Fault> {

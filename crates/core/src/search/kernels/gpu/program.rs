@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use wgpu::Buffer;
 
 use super::{
@@ -24,7 +25,7 @@ const OTHER_BINDINGS: usize = 4;
 
 /// What a program depends on. It borrows nothing, so a thread that outlives the search can load it.
 #[derive(Clone)]
-pub(super) struct Subject {
+pub struct Subject {
     shape: Shape,
     tables: Vec<Arc<PatternTable>>,
     flat_index: Arc<FlatIndex>,
@@ -53,7 +54,7 @@ impl PartialEq for Subject {
     }
 }
 
-pub(super) struct Program {
+pub struct Program {
     pub subject: Subject,
     pub frontier: Frontier,
     pub shader: Shader,
@@ -108,7 +109,7 @@ impl Program {
             ("$label", form.tiles),
             ("$part", tables.buffers.len()),
         ];
-        let buffers: Vec<&Buffer> = frontier.buffers().into_iter().chain([&index]).chain(&tables.buffers).collect();
+        let buffers = frontier.buffers().into_iter().chain([&index]).chain(&tables.buffers).collect_vec();
         let source = Shader::source(&constants, &repeats);
         let shader = shader.filter(|shader| shader.source == source);
         let shader = shader.unwrap_or_else(|| Shader::compile(&adapter.device, source, buffers.len()));

@@ -14,7 +14,7 @@ pub struct Adapters {
 
 /// Solvers with equal requests share one open device.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct AdapterRequest {
+pub struct AdapterRequest {
     /// A software adapter is slower than the cores that it runs on, so only a user who insists gets one.
     pub accepts_software: bool,
     /// A number from 1, or a part of a name.

@@ -32,7 +32,7 @@ const FEWEST_ROUNDS: u32 = 8;
 /// The device counts in 32 bits, which this many rounds of the widest frontier cannot wrap.
 const MOST_ROUNDS: u32 = 256;
 
-pub(super) struct Session {
+pub struct Session {
     adapter: Adapter,
     /// Only one heuristic's tables are on the device at a time.
     program: Option<Program>,

@@ -1,10 +1,11 @@
 //! `frontier.wgsl`, compiled for one form of node.
 
+use itertools::Itertools;
 use wgpu::{Buffer, ComputePipeline, Device};
 
 const WRITTEN_BINDINGS: u32 = 3;
 
-pub(super) struct Shader {
+pub struct Shader {
     pub source: String,
     pub expand: ComputePipeline,
     pub turn: ComputePipeline,
@@ -32,7 +33,7 @@ impl Shader {
             let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
             wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::COMPUTE, ty, count: None }
         };
-        let slots: Vec<_> = (0..bindings as u32).map(slot).collect();
+        let slots = (0..bindings as u32).map(slot).collect_vec();
         let group = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &slots });
         let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&group)], ..Default::default() };
         let layout = device.create_pipeline_layout(&layout);
@@ -53,10 +54,10 @@ impl Shader {
 
     /// Binds the buffers in order.
     pub fn bind(&self, device: &Device, buffers: &[&Buffer]) -> wgpu::BindGroup {
-        let entries: Vec<_> = (0..)
+        let entries = (0..)
             .zip(buffers)
             .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() })
-            .collect();
+            .collect_vec();
         device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &self.group, entries: &entries })
     }
 }

@@ -4,7 +4,10 @@ use std::{
     mem, process,
     sync::{
         Arc, OnceLock,
-        atomic::{AtomicBool, Ordering},
+        atomic::{
+            AtomicBool,
+            Ordering::{self, Relaxed},
+        },
     },
 };
 
@@ -14,7 +17,7 @@ use super::{request::AdapterRequest, session::Session};
 
 /// The devices of a family of solvers.
 #[derive(Default)]
-pub(crate) struct Slots(Mutex<Vec<Arc<Slot>>>);
+pub struct Slots(Mutex<Vec<Arc<Slot>>>);
 
 impl Slots {
     pub(super) fn granting(&self, request: &AdapterRequest) -> Arc<Slot> {
@@ -27,14 +30,14 @@ impl Slots {
 }
 
 /// A device that is opened when it is first needed.
-pub(super) struct Slot {
+pub struct Slot {
     request: AdapterRequest,
     /// Set by the first attempt to open it. An error says why there is none.
     opened: OnceLock<Result<Opened, String>>,
     is_retired: AtomicBool,
 }
 
-pub(super) struct Opened {
+pub struct Opened {
     pub session: Mutex<Session>,
     pub name: String,
     process: u32,
@@ -59,11 +62,11 @@ impl Slot {
 
     /// False once it is known that the device cannot be used.
     pub fn may_work(&self) -> bool {
-        !self.is_retired.load(Ordering::Relaxed) && (self.opened.get().is_none() || self.open().is_ok())
+        !self.is_retired.load(Relaxed) && (self.opened.get().is_none() || self.open().is_ok())
     }
 
     pub fn retire(&self) {
-        self.is_retired.store(true, Ordering::Relaxed);
+        self.is_retired.store(true, Relaxed);
     }
 }
 

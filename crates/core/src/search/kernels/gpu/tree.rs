@@ -1,6 +1,9 @@
 //! The GPU kernel as a [`WideTree`].
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{
+    AtomicBool, AtomicU64,
+    Ordering::{self, Relaxed},
+};
 
 use super::{Gpu, fault::Fault, session::Subject};
 use crate::{
@@ -16,7 +19,7 @@ use crate::{
 /// A node holds the moves that it has left in a byte.
 const HIGHEST_BOUND: u64 = 255;
 
-pub(crate) struct GpuTree<'a> {
+pub struct GpuTree<'a> {
     scalar: ScalarTree<'a, Additive>,
     pub gpu: &'a Gpu,
     /// Lowered once the device has refused these tables.
@@ -36,7 +39,7 @@ impl<'a> GpuTree<'a> {
                 return Finding::Overflowed;
             }
             Fault::DoesNotFit(cause) => {
-                self.fits.store(false, Ordering::Relaxed);
+                self.fits.store(false, Relaxed);
                 self.gpu.note(format!("this search runs on the CPU: {cause}"));
             }
             Fault::Broken(cause) => self.gpu.retire(&cause),
@@ -47,7 +50,7 @@ impl<'a> GpuTree<'a> {
 
 impl WideTree for GpuTree<'_> {
     fn takes(&self, bound: u64, nodes: u64) -> bool {
-        bound <= HIGHEST_BOUND && self.fits.load(Ordering::Relaxed) && self.gpu.takes(nodes)
+        bound <= HIGHEST_BOUND && self.fits.load(Relaxed) && self.gpu.takes(nodes)
     }
 
     fn works_alone(&self) -> bool {

@@ -1,6 +1,8 @@
 //! Depth-first search over batches: a few nodes of one depth are expanded together, and their children come next.
 
-use std::ops::Range;
+use std::{iter, ops::Range};
+
+use itertools::Itertools;
 
 use super::graph::{Graph, Node};
 use crate::{Move, puzzle::Units, search::progress::NodeCounter};
@@ -63,9 +65,9 @@ impl<const CELLS: usize> Graph<'_, CELLS> {
 }
 
 /// The moves from the first node to this one.
-pub(super) fn path_to<const CELLS: usize>(nodes: &[Node<CELLS>], at: usize) -> Vec<Move> {
-    let places = std::iter::successors(Some(at), |&at| Some(nodes[at].parent as usize)).take_while(|&at| at != 0);
-    let mut moves: Vec<Move> = places.flat_map(|at| nodes[at].turn.moves()).collect();
+pub fn path_to<const CELLS: usize>(nodes: &[Node<CELLS>], at: usize) -> Vec<Move> {
+    let places = iter::successors(Some(at), |&at| Some(nodes[at].parent as usize)).take_while(|&at| at != 0);
+    let mut moves = places.flat_map(|at| nodes[at].turn.moves()).collect_vec();
     moves.reverse();
     moves
 }

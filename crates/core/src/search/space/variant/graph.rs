@@ -1,5 +1,7 @@
 //! A problem's nodes, and how a batch of them is expanded.
 
+use std::{cmp::min_by_key, ops::Range};
+
 use crate::{
     Move, Problem, Technique,
     heuristic::variant::{MOST_ADDENDS, VariantHeuristic},
@@ -19,7 +21,7 @@ const AXES: [u32; 2] = [0b0110, 0b1001];
 
 /// A board of up to `CELLS` cells, and how it was reached.
 #[derive(Clone, Copy)]
-pub(crate) struct Node<const CELLS: usize> {
+pub struct Node<const CELLS: usize> {
     /// By cell, and by tile.
     pub tiles: [u8; CELLS],
     pub(super) cells: [u8; CELLS],
@@ -60,10 +62,10 @@ impl<const CELLS: usize> Node<CELLS> {
 
 /// For each child that is still within the bound: its place, and the entry that it waits for. Searches keep the list so
 /// as to allocate it once.
-pub(crate) type Reads<'a> = Vec<(usize, &'a u8)>;
+pub type Reads<'a> = Vec<(usize, &'a u8)>;
 
 /// The graph that a problem's searches move in.
-pub(crate) struct Graph<'a, const CELLS: usize> {
+pub struct Graph<'a, const CELLS: usize> {
     pub problem: &'a Problem,
     pub(super) rules: &'a Rules,
     pub(super) heuristic: &'a VariantHeuristic,
@@ -90,12 +92,19 @@ impl<'a, const CELLS: usize> Graph<'a, CELLS> {
 
     /// The node with these tiles by cell, as a root that is not estimated.
     fn node(&self, tiles: &[u8]) -> Node<CELLS> {
-        let (distance, excesses, g, h, guess, parent, moved) = Default::default();
-        let zeros = [0; CELLS];
-        let pruning = automaton::START;
-        let turn = Turn::NONE;
-        let mut node =
-            Node { tiles: zeros, cells: zeros, distance, excesses, g, h, guess, pruning, parent, turn, moved };
+        let mut node = Node {
+            tiles: [0; CELLS],
+            cells: [0; CELLS],
+            distance: 0,
+            excesses: [0; MOST_ADDENDS],
+            g: 0,
+            h: 0,
+            guess: 0.0,
+            pruning: automaton::START,
+            parent: 0,
+            turn: Turn::NONE,
+            moved: 0,
+        };
         for (cell, &tile) in (0..=u8::MAX).zip(tiles) {
             (node.tiles[usize::from(cell)], node.cells[usize::from(tile)]) = (tile, cell);
             node.distance += self.heuristic.distance(tile, cell);
@@ -115,7 +124,7 @@ impl<'a, const CELLS: usize> Graph<'a, CELLS> {
     pub(super) fn root_at(&self, tiles: &[u8]) -> Node<CELLS> {
         // The first run may go along either axis.
         let after = |step: Move| self.estimated(Node { turn: Turn { step, run: 0 }, ..self.node(tiles) });
-        std::cmp::min_by_key(after(Move::Up), after(Move::Left), |node| node.h)
+        min_by_key(after(Move::Up), after(Move::Left), |node| node.h)
     }
 
     /// The node at the end of a path of whole turns from the start.
@@ -151,7 +160,7 @@ impl<'a, const CELLS: usize> Graph<'a, CELLS> {
     pub fn expand(
         &self,
         nodes: &mut Vec<Node<CELLS>>,
-        parents: std::ops::Range<usize>,
+        parents: Range<usize>,
         bound: Units,
         reads: &mut Reads<'a>,
     ) -> u64 {

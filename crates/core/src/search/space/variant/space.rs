@@ -1,16 +1,18 @@
 //! Any problem's graph as a [`Space`].
 
+use std::mem;
+
 use super::graph::{Graph, Node, Reads};
 use crate::{
     Result,
     puzzle::Units,
-    search::space::{Reached, Space, Turn},
+    search::space::{NodeOf, Reached, Space, Turn},
 };
 
 /// Up to this many distinct boards, remembering them pays.
 const FEW_BOARDS: f64 = 1e12;
 
-pub(crate) struct VariantSpace<'a, const CELLS: usize> {
+pub struct VariantSpace<'a, const CELLS: usize> {
     graph: Graph<'a, CELLS>,
     /// By tile: the first that has its class and weight. Boards that differ only within these *kinds* are the same.
     kinds: Vec<u8>,
@@ -31,7 +33,8 @@ impl<'a, const CELLS: usize> VariantSpace<'a, CELLS> {
     /// Whether A* is likely to be quicker than IDA*. Where many tiles are alike, countless paths lead to each board,
     /// and only a search that remembers boards gets anywhere.
     pub fn suits_a_star(&self) -> bool {
-        let (mut counts, mut boards) = ([0.0; CELLS], 1.0);
+        let mut counts = [0.0; CELLS];
+        let mut boards = 1.0;
         for (placed, &kind) in (1..).zip(&self.kinds) {
             counts[usize::from(kind)] += 1.0;
             boards *= f64::from(placed) / counts[usize::from(kind)];
@@ -83,17 +86,17 @@ impl<const CELLS: usize> Space for VariantSpace<'_, CELLS> {
         let mut blank = key.iter().position(|&kind| kind == 0).expect("every board has a blank");
         for step in turn.moves() {
             let back = blank.wrapping_add_signed(-self.graph.rules.shape.offset(step));
-            key.swap(std::mem::replace(&mut blank, back), back);
+            key.swap(mem::replace(&mut blank, back), back);
         }
         key
     }
 
     fn expand(
         &mut self,
-        parents: &[Reached<Node<CELLS>>],
+        parents: &[NodeOf<Self>],
         banned: u32,
         ceiling: Units,
-        children: &mut Vec<Reached<Node<CELLS>>>,
+        children: &mut Vec<NodeOf<Self>>,
     ) -> Result<u64> {
         self.nodes.clear();
         self.nodes.extend(parents.iter().map(|parent| parent.node.without_moves(banned)));

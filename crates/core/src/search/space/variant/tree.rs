@@ -1,5 +1,7 @@
 //! A problem's graph as a [`Tree`], so that the one proof loop searches it.
 
+use itertools::Itertools;
+
 use super::{descent::path_to, graph::Graph, space::VariantSpace};
 use crate::{
     Move,
@@ -103,9 +105,8 @@ impl<const CELLS: usize> Tree for Graph<'_, CELLS> {
             }
             layer = layer.end..nodes.len();
         }
-        let mut leaves: Vec<usize> = layer.collect();
         let promise = |at: usize| if self.is_ordered { nodes[at].g as f32 + nodes[at].guess } else { 0.0 };
-        leaves.sort_by(|&a, &b| promise(a).total_cmp(&promise(b)));
-        Some(WorkUnits::of_prefixes(leaves.into_iter().map(|at| path_to(&nodes, at))))
+        let leaves = layer.sorted_by(|&a, &b| promise(a).total_cmp(&promise(b)));
+        Some(WorkUnits::of_prefixes(leaves.map(|at| path_to(&nodes, at))))
     }
 }
