@@ -19,15 +19,7 @@ use super::commands::{
     tune::TuneArgs,
     verify::VerifyArgs,
 };
-use crate::{
-    HeuristicSpec,
-    cli::{
-        commands::{
-            build_pdb, check, compare, devices, generate, inspect, manual, play, share, show, solve, tune, verify,
-        },
-        context::CommonArgs,
-    },
-};
+use crate::{HeuristicSpec, cli::context::CommonArgs};
 
 /// Shortest solutions to sliding-tile puzzles
 #[derive(Parser)]

@@ -8,10 +8,7 @@ use std::{
     str::FromStr,
     sync::{
         Arc,
-        atomic::{
-            AtomicBool,
-            Ordering::{self, Relaxed},
-        },
+        atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
 
@@ -26,9 +23,7 @@ use super::terminal::{has_extension, open_named};
 use crate::{
     Cost, ErrorKind, Goal, HeuristicSpec, Shape, Solver, SolverBuilder,
     batch::Job,
-    cli::terminal::{
-        Console, Exit, Output, catch_signals, open_input, source_name, unreadable, warn_of_extension, worded,
-    },
+    cli::terminal::{Console, Exit, Output, catch_signals, source_name, warn_of_extension, worded},
     formats::{BoardParser, Encoding},
 };
 

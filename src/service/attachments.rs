@@ -1,9 +1,6 @@
 //! What goes with one call beside its JSON.
 
-use std::{
-    fmt,
-    sync::{Arc, atomic::AtomicBool},
-};
+use std::sync::{Arc, atomic::AtomicBool};
 
 use derive_more::Debug;
 use serde_json::Value;

@@ -3,22 +3,19 @@
 use std::slice;
 
 use itertools::{Itertools, chain};
-use parking_lot::Mutex;
 use serde_json::{Value, json};
-use taquin_core::{bail, ensure, invalid, words};
+use taquin_core::{bail, ensure};
 
 use super::{
-    attachments::Attachments,
-    input::{Boards, Puzzle, moves_on, text_of},
+    input::{Boards, moves_on, text_of},
     options::*,
     request::Request,
 };
 use crate::{
-    Adapters, Board, Error, ErrorKind, Goal, Limit, Move, MovesOf, Problem, Result, Solver, Status,
+    Adapters, Board, Error, ErrorKind, Goal, Limit, MovesOf, Problem, Result, Status,
     batch::{Answer, Batch, Job, Sink, Task, Wanted},
     formats::{
-        AnswerFormat, AnswerWriter, ComparisonReport, ReadingHint, TableStyle, json_number, read_claims, svg,
-        verdict_json,
+        AnswerFormat, AnswerWriter, ComparisonReport, ReadingHint, TableStyle, json_number, read_claims, verdict_json,
     },
     judge::Judge,
     play::{Advice, Coach, Game},

@@ -1,23 +1,13 @@
 //! Keeps solvers between calls, and hands each call to the code that answers it.
 
-use std::{
-    fmt,
-    io::Write,
-    path::Path,
-    sync::{Arc, atomic::Ordering::Relaxed},
-};
+use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 use derive_more::Debug;
 use parking_lot::Mutex;
-use serde_json::{Value, json};
-use taquin_core::in_range;
+use serde_json::Value;
 
 use super::{attachments::Attachments, request::Request};
-use crate::{
-    Error, MovesOf, PatternValues, Problem, Result, Solver, SolverBuilder, TableEvent, TableShelf,
-    formats::{OutputFile, Trace},
-    play::Coach,
-};
+use crate::{Error, PatternValues, Problem, Result, Solver, SolverBuilder, TableEvent, TableShelf, play::Coach};
 
 const SOLVERS_KEPT: usize = 8;
 

@@ -4,7 +4,6 @@ use std::{
     collections::HashSet,
     fs::File,
     io::{Cursor, Read},
-    path::PathBuf,
 };
 
 use itertools::Itertools;
@@ -14,9 +13,9 @@ use taquin_core::{At, OrCannot, bail, invalid, take_options, words};
 
 use super::options::{Directions, FileOptions};
 use crate::{
-    Board, Cost, Error, Goal, Move, MovesOf, Result, Shape,
+    Board, Cost, Goal, Move, MovesOf, Result, Shape,
     batch::{Job, Task, Tasks},
-    formats::{BoardParser, BoardReader, LineLayout, ReaderOptions},
+    formats::{BoardParser, ReaderOptions},
 };
 
 pub type Jobs = Box<dyn Iterator<Item = Job> + Send>;

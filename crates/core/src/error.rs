@@ -1,6 +1,10 @@
 //! Failures, and what can be done about them.
 
-use std::{fmt, io, path::Path};
+use std::{
+    fmt, io,
+    path::Path,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use derive_more::Display;
 
@@ -161,6 +165,10 @@ impl Error {
             Some(remedy) => Self::new(self.kind, format!("{}; {}", self.message, wording(remedy))),
             None => self,
         }
+    }
+
+    pub(crate) fn if_cancelled(cancel: &AtomicBool) -> Result<()> {
+        if cancel.load(Relaxed) { Err(Error::cancelled()) } else { Ok(()) }
     }
 
     pub(crate) fn io(action: &str, path: &Path, cause: &io::Error) -> Self {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use crate::{Error, Result, invalid};
+use crate::{Result, invalid};
 
 /// `1,234,567`
 pub fn grouped(number: u64) -> String {

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead};
 
 use serde_json::Value;
-use taquin_core::{Error, Result, ensure, invalid};
+use taquin_core::{Result, ensure, invalid};
 
 use crate::spreadsheet::{csv_field, csv_fields};
 

@@ -9,10 +9,7 @@
 //! # Ok::<(), taquin::Error>(())
 //! ```
 
-use std::{
-    fmt::{Display, Write},
-    mem,
-};
+use std::{fmt::Display, mem};
 
 use itertools::{Itertools, chain};
 use strum::{IntoStaticStr, VariantArray};

@@ -3,7 +3,7 @@
 //! An array is the boards' tiles one after another, with 0 for the blank. Moves are numbered 0 to 3: the blank going up,
 //! down, left and right.
 
-use taquin_core::{Error, Move, Result, Shape, ensure, invalid};
+use taquin_core::{Move, Result, Shape, ensure, invalid};
 
 const MOVES: [Move; 4] = [Move::Up, Move::Down, Move::Left, Move::Right];
 

@@ -1,10 +1,10 @@
 //! Tests a heuristic against true distances.
 
-use std::{fmt, mem};
+use std::mem;
 
 use derive_more::Display;
 use rayon::prelude::*;
-use taquin_core::{Board, Error, Estimates, HeuristicSpec, Limit, Move, Position, Result, Shape, Solver, in_pool};
+use taquin_core::{Board, Estimates, HeuristicSpec, Move, Position, Result, Shape, Solver, in_pool};
 
 use super::{BoardGenerator, sphere::layers};
 

@@ -8,7 +8,7 @@ use std::{
 
 use itertools::Itertools;
 use rand_pcg::{Pcg64, rand_core::Rng};
-use taquin_core::{Board, Cost, Error, Goal, Move, Problem, Result, invalid, words};
+use taquin_core::{Board, Cost, Goal, Move, Problem, Result, invalid, words};
 
 /// Makes boards for a goal. A seed gives the same boards on every platform.
 ///

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use taquin_core::{
-    Board, Error, Limit, Move, Outcome, Position, Problem, Result, Solver, Status,
+    Board, Move, Outcome, Position, Problem, Result, Solver, Status,
     batch::{Answer, Batch, Job, Tasks, Wanted},
 };
 

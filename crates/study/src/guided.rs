@@ -10,7 +10,7 @@ use std::{
 };
 
 use itertools::Itertools;
-use taquin_core::{Board, Error, Node, Result, SearchSpace, ensure};
+use taquin_core::{Board, Node, Result, SearchSpace, ensure};
 
 /// A heuristic that may overestimate, as a function from a batch of boards to a value for each.
 pub type SharedGuide = Arc<dyn Fn(&[Board]) -> Result<Vec<f64>> + Send + Sync>;

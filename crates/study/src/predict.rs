@@ -4,7 +4,7 @@ use std::iter;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use taquin_core::{Board, Error, Move, Position, Result, Solver, in_pool};
+use taquin_core::{Board, Move, Position, Result, Solver, in_pool};
 
 use super::{BoardGenerator, sphere::layers};
 use crate::compare::mean;

@@ -1,7 +1,5 @@
 //! A request for boards, as the command and the bindings make it.
 
-use std::time::Duration;
-
 use taquin_core::{Error, Outcome, Result, Shape, Solver, ensure};
 
 use super::{

@@ -12,7 +12,7 @@ use anyhow::{Context as _, Result};
 use clap::Args;
 use itertools::{Itertools, chain};
 use serde_json::json;
-use taquin_core::{bail, ensure, invalid, words};
+use taquin_core::{bail, ensure, words};
 
 use crate::{
     LimitOptions, MovesOf,
@@ -21,8 +21,7 @@ use crate::{
         context::Context,
         options::{InputArgs, Jobs},
         terminal::{
-            Exit, Output, TIME_BEFORE_STATUS, failing, has_extension, in_flags, open_input, open_named,
-            open_or_failing, source_name, unreadable,
+            Exit, Output, TIME_BEFORE_STATUS, failing, in_flags, open_named, open_or_failing, source_name, unreadable,
         },
     },
     formats::{ClaimReader, Encoding, Handed, Roster, VerdictFormat, VerdictWriter, scramble_of, with_claims},

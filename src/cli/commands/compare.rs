@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fs, path::PathBuf, time::Instant};
 
 use anyhow::{Context as _, Result};
 use clap::{Args, ValueEnum, builder::PossibleValuesParser};
-use taquin_core::{bail, ensure, words};
+use taquin_core::{ensure, words};
 
 use crate::{
     MovesOf, Options,
@@ -12,7 +12,7 @@ use crate::{
     cli::{
         context::Context,
         options::{InputArgs, Jobs, TraceArgs},
-        terminal::{Exit, Output, has_extension, open_input, open_named, source_name, unreadable, warn_of_extension},
+        terminal::{Exit, Output, has_extension, open_named, source_name, warn_of_extension},
     },
     formats::{ComparisonJournal, ComparisonReport, TableStyle},
     study::{BoardGenerator, Comparison, Configuration, Entrant, Row},

@@ -1,7 +1,6 @@
 //! `taquin devices`: which GPU a search would use.
 
 use anyhow::Result;
-use clap::Args;
 use taquin_core::words;
 
 use crate::cli::{context::Context, terminal::Exit};

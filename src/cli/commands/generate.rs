@@ -19,7 +19,7 @@ use crate::{
         context::{Context, random_seed},
         options::seconds,
         progress::Progress,
-        terminal::{Exit, Output, TIME_BEFORE_STATUS, has_extension},
+        terminal::{Exit, Output, TIME_BEFORE_STATUS},
     },
     formats::{AnswerFormat, AnswerWriter},
     study::{Difficulty, Recipe},

@@ -1,7 +1,6 @@
 //! `taquin inspect`
 
 use std::{
-    fmt::Write,
     iter,
     path::{Path, PathBuf},
 };

@@ -8,7 +8,7 @@ use taquin_core::{ensure, words};
 
 use super::inspect::table_paths;
 use crate::{
-    ErrorKind, HeuristicSpec, Table,
+    ErrorKind, HeuristicSpec,
     cli::{context::Context, terminal::Exit},
     study::check_heuristic,
 };

@@ -13,13 +13,13 @@ use taquin_core::{ensure, invalid};
 use tempfile::NamedTempFile;
 
 use crate::{
-    Cost, Error, Goal, MovesOf, Remedy,
+    MovesOf, Remedy,
     batch::{Job, Task},
     cli::{
         context::Context,
-        terminal::{open_input, open_named, open_or_failing, source_name, unreadable},
+        terminal::{open_named, open_or_failing, source_name},
     },
-    formats::{BoardParser, BoardReader, Encoding, LineLayout, ReaderOptions},
+    formats::{Encoding, LineLayout, ReaderOptions},
 };
 
 #[derive(Args, Clone)]

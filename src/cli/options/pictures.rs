@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use crate::{
     Move, Problem,
     cli::{context::Context, terminal::warn_of_extension},
-    formats::svg::{self, Picture},
+    formats::svg::Picture,
 };
 
 #[derive(Args)]

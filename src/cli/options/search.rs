@@ -4,7 +4,6 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::Result;
 use clap::Args;
-use taquin_core::in_range;
 
 use crate::{
     Error, ErrorKind, MovesOf, SolverBuilder,

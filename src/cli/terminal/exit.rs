@@ -1,6 +1,6 @@
 //! Exit statuses, and the errors that lead to each.
 
-use std::{fmt, io};
+use std::io;
 
 use itertools::Itertools;
 

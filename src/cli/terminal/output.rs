@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context as _, Result};
 use same_file::Handle;
-use taquin_core::{bail, ensure, invalid};
+use taquin_core::{bail, ensure};
 
 use super::{console::say, input::source_name};
 use crate::formats::{Journal, OutputFile};

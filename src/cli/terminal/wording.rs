@@ -1,13 +1,12 @@
 //! The library's names and remedies, as flags and their values.
 
-use clap::builder::TypedValueParser;
 use taquin_core::words;
 
-use crate::{Error, MovesOf, Remedy};
-use Remedy::*;
+use crate::{Error, Remedy};
 
 /// A remedy, in the words of the command line.
 pub fn in_flags(remedy: &Remedy) -> String {
+    use Remedy::*;
     match remedy {
         RebuildTable => "delete it, or run `taquin build-pdb --force`",
         UpgradeOrRebuild => "upgrade taquin, use another --pdb-dir, or run `taquin build-pdb --force`",

@@ -5,10 +5,7 @@
 
 use std::{
     slice,
-    sync::atomic::{
-        AtomicUsize,
-        Ordering::{self, Relaxed},
-    },
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
 use taquin_beam::Metric;

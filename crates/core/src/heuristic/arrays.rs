@@ -13,12 +13,12 @@ use super::{
     values::{rank, unrank},
 };
 use crate::{
-    Error, Position, Result, invalid,
+    Position, Result, bail, ensure,
     pdb::{Partition, PartitionSpec, Store},
     puzzle::{Symmetry, name_tiles},
 };
 
-/// A pattern's tiles, and a value for each entry.
+/// A pattern's tiles or their homes, and a value for each entry.
 pub type OwnArray = (Vec<u8>, Arc<[u8]>);
 
 /// Which entries share a place, where the least of them is kept.
@@ -53,7 +53,7 @@ impl Compression {
 
 pub struct Arrays {
     /// The homes of each pattern's tiles, lowest tile first, and its values.
-    patterns: Vec<(Vec<u8>, Arc<[u8]>)>,
+    patterns: Vec<OwnArray>,
     compression: Compression,
     /// For the board as it is, and for any reflection of it: where each cell goes.
     views: Vec<Vec<u8>>,
@@ -76,30 +76,33 @@ impl Arrays {
         let cells = needs.goal.tiles().len();
         let mut patterns = Vec::new();
         for (tiles, own) in arrays {
-            let fault = |cause: String| Err(invalid!("the array for {} {cause}", name_tiles(tiles)));
+            let name = name_tiles(tiles);
             let entries = (0..tiles.len()).fold(1_usize, |entries, placed| entries.saturating_mul(cells - placed));
-            if own.len() != entries {
-                return fault(format!("has {} entries, and its table has {entries}", own.len()));
-            }
+            ensure!(
+                own.len() == entries,
+                "the array for {name} has {} entries, and its table has {entries}",
+                own.len()
+            );
             let PatternValues { homes, values, .. } = PatternValues::load(needs.goal, tiles, store)?;
             if let Some(entry) = (0..entries).find(|&entry| own[entry] > values[entry]) {
                 let placing = unrank(entry, tiles.len(), cells);
-                return fault(format!(
-                    "overestimates: entry {entry}, for the cells {placing:?}, is above the true {}",
+                bail!(
+                    "the array for {name} overestimates: entry {entry}, for the cells {placing:?}, is above the true {}",
                     values[entry]
-                ));
+                );
             }
             patterns.push((homes, own.clone()));
         }
         Ok(Arrays::new(patterns, Compression::Div(NonZeroUsize::MIN), needs))
     }
 
-    fn new(patterns: Vec<(Vec<u8>, Arc<[u8]>)>, compression: Compression, needs: &Needs) -> Arrays {
+    fn new(patterns: Vec<OwnArray>, compression: Compression, needs: &Needs) -> Arrays {
         let shape = needs.goal.shape();
         let home = needs.goal.blank();
         // A mirror through the blank's home takes the goal to itself, once each tile is known by its mirrored home.
-        let mirrors = Symmetry::between(shape, shape).filter(|it| it.cell(home) == home && it.cell(it.cell(0)) == 0);
-        let mirrors = mirrors.collect_vec();
+        let mirrors = Symmetry::between(shape, shape)
+            .filter(|it| it.cell(home) == home && it.cell(it.cell(0)) == 0)
+            .collect_vec();
         let reflection = mirrors[1..].last().filter(|_| needs.reflection);
         let cells = |view: &Symmetry| (0..shape.cells()).map(|cell| view.cell(cell) as u8).collect();
         Arrays { patterns, compression, views: mirrors[..1].iter().chain(reflection).map(cells).collect() }
@@ -110,7 +113,7 @@ impl Heuristic for Arrays {
     fn estimate(&self, position: &Position) -> u32 {
         let sum = |view: &Vec<u8>| {
             let cell_of = |&home: &u8| view[usize::from(position.cell_of(view[usize::from(home)]))];
-            let value = |(homes, values): &(Vec<u8>, Arc<[u8]>)| {
+            let value = |(homes, values): &OwnArray| {
                 let entry = rank(homes.iter().map(cell_of), view.len());
                 u32::from(values[self.compression.place(entry, values.len())])
             };

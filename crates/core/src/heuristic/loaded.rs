@@ -12,6 +12,7 @@ use crate::{
     Position, Result, Slide,
     pdb::{Kind, Table},
 };
+use PartState::Number;
 
 pub const MAX_PARTS: usize = 8;
 
@@ -88,52 +89,46 @@ pub struct LargestState {
     value: u32,
 }
 
-fn combine(heuristics: &[Loaded], parts: [PartState; MAX_PARTS]) -> LargestState {
-    let values = heuristics.iter().zip(&parts).map(|pair| match pair {
-        (Loaded::Walking(part), PartState::Walking(state)) => part.value(state),
-        (Loaded::Additive(part), PartState::Additive(state)) => part.value(state),
-        (_, PartState::Number(value)) => Custom::CEILING.min(*value),
-        _ => unreachable!("each part made its own state"),
-    });
-    LargestState { value: values.max().unwrap_or(0), parts }
-}
-
-fn start_each(heuristics: &[Loaded], position: &Position) -> Result<LargestState> {
-    let mut parts = [PartState::Number(0); MAX_PARTS];
-    for (state, part) in parts.iter_mut().zip(heuristics) {
-        *state = match part {
-            Loaded::Walking(part) => PartState::Walking(part.start(position)?),
-            Loaded::Additive(part) => PartState::Additive(part.start(position)?),
-            _ => PartState::Number(part.estimate(position)?),
-        };
-    }
-    Ok(combine(heuristics, parts))
-}
-
-fn slide_each(heuristics: &[Loaded], before: &LargestState, after: &Position, slide: Slide) -> LargestState {
-    let mut parts = before.parts;
-    for pair in heuristics.iter().zip(&mut parts) {
-        match pair {
-            (Loaded::Tiles(part), PartState::Number(state)) => *state = part.slide(state, after, slide),
-            (Loaded::Conflicts(part), PartState::Number(state)) => *state = part.slide(state, after, slide),
-            (Loaded::Custom(part), PartState::Number(state)) => *state = part.slide(state, after, slide),
-            (Loaded::Walking(part), PartState::Walking(state)) => *state = part.slide(state, after, slide),
-            (Loaded::Additive(part), PartState::Additive(state)) => *state = part.slide(state, after, slide),
+impl Largest {
+    fn combine(&self, parts: [PartState; MAX_PARTS]) -> LargestState {
+        let values = self.0.iter().zip(&parts).map(|pair| match pair {
+            (Loaded::Walking(part), PartState::Walking(state)) => part.value(state),
+            (Loaded::Additive(part), PartState::Additive(state)) => part.value(state),
+            (_, Number(value)) => Custom::CEILING.min(*value),
             _ => unreachable!("each part made its own state"),
-        }
+        });
+        LargestState { value: values.max().unwrap_or(0), parts }
     }
-    combine(heuristics, parts)
 }
 
 impl Estimator for Largest {
     type State = LargestState;
 
     fn start(&self, position: &Position) -> Result<LargestState> {
-        start_each(&self.0, position)
+        let mut parts = [Number(0); MAX_PARTS];
+        for (state, part) in parts.iter_mut().zip(&self.0) {
+            *state = match part {
+                Loaded::Walking(part) => PartState::Walking(part.start(position)?),
+                Loaded::Additive(part) => PartState::Additive(part.start(position)?),
+                _ => Number(part.estimate(position)?),
+            };
+        }
+        Ok(self.combine(parts))
     }
 
     fn slide(&self, before: &LargestState, after: &Position, slide: Slide) -> LargestState {
-        slide_each(&self.0, before, after, slide)
+        let mut parts = before.parts;
+        for pair in self.0.iter().zip(&mut parts) {
+            match pair {
+                (Loaded::Tiles(part), Number(state)) => *state = part.slide(state, after, slide),
+                (Loaded::Conflicts(part), Number(state)) => *state = part.slide(state, after, slide),
+                (Loaded::Custom(part), Number(state)) => *state = part.slide(state, after, slide),
+                (Loaded::Walking(part), PartState::Walking(state)) => *state = part.slide(state, after, slide),
+                (Loaded::Additive(part), PartState::Additive(state)) => *state = part.slide(state, after, slide),
+                _ => unreachable!("each part made its own state"),
+            }
+        }
+        self.combine(parts)
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Reads the names of heuristics.
 
-use std::{collections::HashSet, str::FromStr};
+use std::str::FromStr;
 
 use itertools::Itertools;
 
@@ -13,6 +13,7 @@ const CHOICES: &str = "zero, misplaced, euclidean, manhattan, linear-conflict, w
 
 impl Part {
     fn parse(text: &str) -> Result<Part> {
+        use Part::*;
         let partition = |partition: &str| {
             PartitionSpec::parse(partition)?
                 .ok_or_else(|| invalid!("`{text}` is no heuristic and no partition file; the choices are {CHOICES}"))
@@ -22,19 +23,19 @@ impl Part {
                 .parse()
                 .map_err(|_| invalid!("the K of {kind}:K:PARTITION is a whole number from 1, and not `{factor}`"))?;
             let compression = if kind == "div" { Compression::Div(factor) } else { Compression::Mod(factor) };
-            return Ok(Part::Compressed(partition(&format!("classic:{rest}"))?, compression));
+            return Ok(Compressed(partition(&format!("classic:{rest}"))?, compression));
         }
         Ok(match text {
-            "default" => Part::Default,
-            "zero" => Part::Zero,
-            "euclidean" => Part::Euclidean,
-            "misplaced" | "hamming" => Part::Misplaced,
-            "manhattan" => Part::Manhattan,
-            "linear-conflict" => Part::LinearConflict,
-            "walking-distance" => Part::WalkingDistance,
+            "default" => Default,
+            "zero" => Zero,
+            "euclidean" => Euclidean,
+            "misplaced" | "hamming" => Misplaced,
+            "manhattan" => Manhattan,
+            "linear-conflict" => LinearConflict,
+            "walking-distance" => WalkingDistance,
             _ => match text.strip_prefix("classes:") {
-                Some(rest) => Part::Classes(partition(rest)?),
-                None => Part::Tables(partition(text)?),
+                Some(rest) => Classes(partition(rest)?),
+                None => Tables(partition(text)?),
             },
         })
     }
@@ -74,10 +75,8 @@ impl FromStr for HeuristicSpec {
             "the brackets of `{name}` do not match"
         );
         // A heuristic beside itself is that heuristic, and then runs on its own kernel.
-        let mut seen = HashSet::new();
-        let mut arguments = arguments(&name);
-        arguments.retain(|argument| seen.insert(argument.clone()));
+        let arguments = arguments(&name).into_iter().unique().collect_vec();
         ensure!(arguments.len() <= MAX_PARTS, "max(...) takes up to {MAX_PARTS} heuristics");
-        Ok(HeuristicSpec { parts: arguments.iter().map(|text| Part::parse(text)).collect::<Result<_>>()?, name })
+        Ok(HeuristicSpec { parts: arguments.iter().map(|text| Part::parse(text)).try_collect()?, name })
     }
 }

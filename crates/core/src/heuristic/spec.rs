@@ -2,6 +2,7 @@
 
 use std::{fmt, iter, path::PathBuf, sync::Arc};
 
+use derive_more::Debug;
 use itertools::Itertools;
 
 use super::{
@@ -14,7 +15,7 @@ use super::{
     walking::WalkingDistance,
 };
 use crate::{
-    Board, Error, ErrorKind, Result, Shape, TableEvent, invalid,
+    Board, ErrorKind, Result, Shape, TableEvent, bail, ensure,
     pdb::{MAX_CELLS, Partition, PartitionSpec, Store, TableId},
 };
 
@@ -36,7 +37,8 @@ const ALWAYS_TABLED_CELLS: usize = 16;
 /// assert_eq!(spec.to_string(), "max(walking-distance,6-6-3)");
 /// # Ok::<(), taquin::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Debug, Clone)]
+#[debug("HeuristicSpec({name:?})")]
 pub struct HeuristicSpec {
     pub(super) name: String,
     /// The largest of these counts.
@@ -112,8 +114,7 @@ impl HeuristicSpec {
 
     /// Whether it asks for tables, which the default alone does not.
     pub(crate) fn names_tables(&self) -> bool {
-        self.partitions().next().is_some()
-            || self.parts.len() > 1 && self.parts.iter().any(|it| matches!(it, Part::Default))
+        self.partitions().next().is_some() || self.parts.len() > 1 && self.has_default()
     }
 
     /// Stands for what the heuristic is, where its name may stand for a file that has changed.
@@ -130,6 +131,10 @@ impl HeuristicSpec {
         self.has_arrays() || self.partitions().any(PartitionSpec::depends_on_goal)
     }
 
+    fn has_default(&self) -> bool {
+        self.parts.iter().any(|part| matches!(part, Part::Default))
+    }
+
     fn partitions(&self) -> impl Iterator<Item = &PartitionSpec> {
         self.parts.iter().filter_map(|part| match part {
             Part::Tables(partition) | Part::Classes(partition) | Part::Compressed(partition, _) => Some(partition),
@@ -139,8 +144,7 @@ impl HeuristicSpec {
 
     /// Its partitions, as they lie on the goal's board.
     pub(crate) fn partitions_for(&self, needs: &Needs) -> Result<Vec<Partition>> {
-        let default =
-            self.parts.iter().any(|part| matches!(part, Part::Default)).then(|| needs.default_partition()).flatten();
+        let default = self.has_default().then(|| needs.default_partition()).flatten();
         self.partitions().chain(&default).map(|partition| partition.for_goal(needs.goal)).collect()
     }
 
@@ -153,16 +157,9 @@ impl HeuristicSpec {
     }
 
     pub(crate) fn table_ids(&self, needs: &Needs) -> Result<Vec<TableId>> {
-        if self.parts.iter().any(|part| matches!(part, Part::Classes(_))) {
-            return Err(needless_classes());
-        }
-        let mut ids = Vec::new();
-        for partition in self.partitions_for(needs)? {
-            let tables = partition.tables(needs.homes.iter().copied(), needs.reflection);
-            let new = tables.into_iter().filter(|id| !ids.contains(id)).collect_vec();
-            ids.extend(new);
-        }
-        Ok(ids)
+        ensure!(!self.parts.iter().any(|part| matches!(part, Part::Classes(_))), "{NEEDLESS_CLASSES}");
+        let tables = |partition: Partition| partition.tables(needs.homes.iter().copied(), needs.reflection);
+        Ok(self.partitions_for(needs)?.into_iter().flat_map(tables).unique().collect())
     }
 
     pub(crate) fn load(&self, needs: &Needs, store: &Store) -> Result<Loaded> {
@@ -176,7 +173,7 @@ impl HeuristicSpec {
         {
             return Ok(Loaded::Additive(additive));
         }
-        let mut parts = self.parts.iter().map(|part| part.load(needs, store)).collect::<Result<Vec<_>>>()?;
+        let mut parts: Vec<Loaded> = self.parts.iter().map(|part| part.load(needs, store)).try_collect()?;
         Ok(if parts.len() == 1 { parts.remove(0) } else { Loaded::Largest(Largest(parts)) })
     }
 }
@@ -190,12 +187,13 @@ impl HeuristicSpec {
 
     /// Whether one move is known to change its value by at most 1.
     pub fn is_consistent(&self) -> bool {
+        use Part::*;
         self.parts.iter().all(|part| match part {
-            Part::Zero | Part::Misplaced | Part::Euclidean | Part::Manhattan => true,
-            Part::LinearConflict | Part::WalkingDistance | Part::Default => true,
-            Part::Tables(partition) | Part::Classes(partition) => !partition.is_classic(),
-            Part::Compressed(..) | Part::Arrays(_) => false,
-            Part::Custom(heuristic) => heuristic.is_consistent(),
+            Zero | Misplaced | Euclidean | Manhattan => true,
+            LinearConflict | WalkingDistance | Default => true,
+            Tables(partition) | Classes(partition) => !partition.is_classic(),
+            Compressed(..) | Arrays(_) => false,
+            Custom(heuristic) => heuristic.is_consistent(),
         })
     }
 
@@ -227,20 +225,20 @@ impl Part {
             Part::Euclidean => custom(Euclidean),
             Part::Misplaced => Loaded::Tiles(TileDistance::misplaced(shape)),
             Part::Manhattan => Loaded::Tiles(TileDistance::manhattan(shape)),
-            Part::LinearConflict => Loaded::Conflicts(Box::new(LinearConflict::new(shape))),
+            Part::LinearConflict => Loaded::Conflicts(LinearConflict::new(shape).into()),
             Part::WalkingDistance => {
                 let walking = WalkingDistance::new(shape)?;
                 for &home in &needs.homes {
                     walking.prepare(home);
                 }
-                Loaded::Walking(Box::new(walking))
+                Loaded::Walking(walking.into())
             }
             Part::Tables(partition) => {
                 let additive =
                     Additive::load(&[partition.for_goal(needs.goal)?], &needs.homes, needs.reflection, store)?;
                 Loaded::Additive(additive.expect("one partition always fits"))
             }
-            Part::Classes(_) => return Err(needless_classes()),
+            Part::Classes(_) => bail!("{NEEDLESS_CLASSES}"),
             Part::Compressed(partition, compression) => {
                 custom(Arrays::compressed(&partition.for_goal(needs.goal)?, *compression, needs, store)?)
             }
@@ -254,9 +252,7 @@ fn custom(heuristic: impl Heuristic + 'static) -> Loaded {
     Loaded::Custom(Custom(Arc::new(heuristic)))
 }
 
-fn needless_classes() -> Error {
-    invalid!("classes:PARTITION is for other costs and goals than the standard puzzle's")
-}
+const NEEDLESS_CLASSES: &str = "classes:PARTITION is for other costs and goals than the standard puzzle's";
 
 impl Default for HeuristicSpec {
     fn default() -> Self {
@@ -267,11 +263,5 @@ impl Default for HeuristicSpec {
 impl fmt::Display for HeuristicSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.name)
-    }
-}
-
-impl fmt::Debug for HeuristicSpec {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("HeuristicSpec").field(&self.name).finish()
     }
 }

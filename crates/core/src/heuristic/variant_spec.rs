@@ -8,30 +8,33 @@ use super::{
     variant::{Layout, Layouts, Steps, VariantHeuristic, Weighted, default_layouts},
 };
 use crate::{
-    Error, ErrorKind, Problem, Result, TableEvent, invalid,
+    ErrorKind, Problem, Result, TableEvent, bail, ensure,
     pdb::{
         PartitionSpec, Store, TableKey,
         index::{MAX_CLASS_TILES, Measure},
     },
 };
+use Part::*;
 
 /// Whether to reflect a named partition, and the most bytes that the default's tables may take.
 type Choices = (bool, Option<u64>);
 
 impl HeuristicSpec {
     pub(crate) fn variant_tables(&self, problem: &Problem, choices: Choices) -> Result<Vec<TableKey>> {
-        let mut keys = Vec::new();
-        for key in self.layouts(problem, choices)?.into_iter().flatten().map(|layout| TableKey::Class(layout.id)) {
-            keys.extend((!keys.contains(&key)).then_some(key));
-        }
-        Ok(keys)
+        Ok(self
+            .layouts(problem, choices)?
+            .into_iter()
+            .flatten()
+            .map(|layout| TableKey::Class(layout.id))
+            .unique()
+            .collect())
     }
 
     pub(crate) fn load_variant(&self, problem: &Problem, choices: Choices, store: &Store) -> Result<VariantHeuristic> {
         match VariantHeuristic::load(problem.rules(), self.layouts(problem, choices)?, self.steps(), store) {
             Err(error) if error.kind() == ErrorKind::DoesNotFit && self.is_default() => {
                 (store.on_event)(TableEvent::Forgone(&error));
-                Ok(VariantHeuristic::without_tables(problem.rules(), self.steps()))
+                Ok(self.without_tables(problem))
             }
             loaded => {
                 let mut loaded = loaded?;
@@ -47,7 +50,7 @@ impl HeuristicSpec {
     }
 
     fn weighted(&self, problem: &Problem) -> Option<Weighted> {
-        let [Part::Custom(heuristic)] = &self.parts[..] else { return None };
+        let [Custom(heuristic)] = &self.parts[..] else { return None };
         Weighted::new(heuristic, problem)
     }
 
@@ -60,9 +63,9 @@ impl HeuristicSpec {
             |rows, cols| rows + cols,
         ];
         let strength = |part: &Part| match part {
-            Part::Zero | Part::Custom(_) => 0,
-            Part::Misplaced => 1,
-            Part::Euclidean => 2,
+            Zero | Custom(_) => 0,
+            Misplaced => 1,
+            Euclidean => 2,
             _ => 3,
         };
         DISTANCES[self.parts.iter().map(strength).max().unwrap_or(0)]
@@ -70,28 +73,25 @@ impl HeuristicSpec {
 
     fn layouts(&self, problem: &Problem, (reflection, budget): Choices) -> Result<Layouts> {
         let rules = problem.rules();
-        let unsound = |why: &str| {
-            let choices = if rules.is_multi_tile { "" } else { "a partition, " };
-            Err(invalid!(
-                "the heuristic {self} {why}; use default, manhattan, misplaced, {choices}or classes:PARTITION"
-            ))
-        };
+        let partition = if rules.is_multi_tile { "" } else { "a partition, " };
+        let advice = format!("use default, manhattan, misplaced, {partition}or classes:PARTITION");
         let mut views = Layouts::new();
         for part in &self.parts {
             match part {
-                Part::Default => views.extend(default_layouts(rules, budget)),
-                Part::Zero | Part::Misplaced | Part::Euclidean | Part::Manhattan => {}
-                Part::Classes(partition) => {
+                Default => views.extend(default_layouts(rules, budget)),
+                Zero | Misplaced | Euclidean | Manhattan => {}
+                Classes(partition) => {
                     let measure = if rules.is_multi_tile { Measure::Runs } else { Measure::Moves };
                     let layout = |groups: &Vec<_>| vec![Layout::new(rules, measure, groups)];
                     views.extend(named_groups(partition, problem, reflection)?.iter().map(layout));
                 }
-                Part::Tables(_) if rules.is_multi_tile => {
-                    return unsound(
-                        "would overestimate in the multi-tile metric, where one move serves several patterns",
+                Tables(_) if rules.is_multi_tile => {
+                    bail!(
+                        "the heuristic {self} would overestimate in the multi-tile metric, where one move serves several \
+                         patterns; {advice}"
                     );
                 }
-                Part::Tables(partition) => {
+                Tables(partition) => {
                     let addend = |tiles: &Vec<u8>| {
                         let classes =
                             tiles.chunk_by(|&a, &b| rules.classes[usize::from(a)] == rules.classes[usize::from(b)]);
@@ -103,22 +103,20 @@ impl HeuristicSpec {
                             .map(|groups| groups.iter().map(addend).collect()),
                     );
                 }
-                Part::Custom(_) if self.weighted(problem).is_some() => {}
-                Part::LinearConflict
-                | Part::WalkingDistance
-                | Part::Custom(_)
-                | Part::Compressed(..)
-                | Part::Arrays(_) => {
-                    return unsound(
-                        "counts single moves to one arrangement, so it is no sound bound for this cost and goal",
+                Custom(_) if self.weighted(problem).is_some() => {}
+                LinearConflict | WalkingDistance | Custom(_) | Compressed(..) | Arrays(_) => {
+                    bail!(
+                        "the heuristic {self} counts single moves to one arrangement, so it is no sound bound for this \
+                         cost and goal; {advice}"
                     );
                 }
             }
         }
-        match views.iter().flatten().all(|layout| layout.tiles.len() <= MAX_CLASS_TILES) {
-            true => Ok(views),
-            false => Err(invalid!("a table can see up to {MAX_CLASS_TILES} tiles")),
-        }
+        ensure!(
+            views.iter().flatten().all(|layout| layout.tiles.len() <= MAX_CLASS_TILES),
+            "a table can see up to {MAX_CLASS_TILES} tiles"
+        );
+        Ok(views)
     }
 }
 

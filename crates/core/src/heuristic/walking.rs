@@ -6,7 +6,7 @@ use std::{array, sync::OnceLock};
 use hashbrown::HashMap;
 
 use super::Estimator;
-use crate::{Error, Position, Result, Shape, Slide, ensure};
+use crate::{Position, Result, Shape, Slide, ensure};
 
 pub struct WalkingDistance {
     axes: [Axis; 2],

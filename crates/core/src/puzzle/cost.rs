@@ -1,6 +1,6 @@
 //! What a solution costs.
 
-use std::{fmt, str::FromStr, sync::Arc};
+use std::{str::FromStr, sync::Arc};
 
 use derive_more::Display;
 use itertools::Itertools;

@@ -1,10 +1,8 @@
-use std::fmt;
-
 use derive_more::{Display, From};
 use itertools::Itertools;
 
 use super::{Board, Move, PartialBoard, Shape};
-use crate::{Error, Result, ensure, invalid};
+use crate::{Result, ensure};
 
 /// What is to be reached. Parsing takes `blank-last`, `blank-first`, `snail`, `rows`, `columns`, `fringes`,
 /// `checkerboard`, `first-row`, `first-fringe`, or a board, in which `?` leaves a cell open.

@@ -1,4 +1,4 @@
-use std::{fmt, iter};
+use std::iter;
 
 use derive_more::Display;
 

@@ -1,12 +1,12 @@
 //! Moves as people write them.
 
-use std::{iter, str::FromStr};
+use std::iter;
 
 use itertools::Itertools;
 use strum::{IntoStaticStr, VariantArray};
 
 use super::{Board, Move};
-use crate::{Error, Result, bail, ensure, invalid, named_choices};
+use crate::{Result, bail, ensure, named_choices};
 
 /// The most moves that a written solution may have.
 #[doc(hidden)]

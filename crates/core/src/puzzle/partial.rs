@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::Shape;
-use crate::{Error, Result, invalid};
+use crate::{Result, invalid};
 
 /// A goal in which some cells, written `?`, may hold any tile that is left over. That includes the blank, unless a cell
 /// asks for it.

@@ -1,7 +1,7 @@
 use itertools::Itertools;
 
 use super::{Board, Move, Shape, goal::same_shape};
-use crate::{Error, Result, ensure};
+use crate::{Result, ensure};
 
 /// A board as a search sees it: each tile is known by its *home*, the cell it has in the goal.
 /// That makes every goal alike, but for the home of the blank.

@@ -5,7 +5,7 @@ use std::{mem, sync::Arc};
 use itertools::Itertools;
 
 use super::{Board, Cost, Goal, Move, Parity, Position, Rules, Unit, Units, completion::complete};
-use crate::{Error, Result, ensure, invalid, words};
+use crate::{Result, ensure, words};
 
 /// A board to solve, with its goal and its cost. It knows what a solution is, what one costs, and whether there is any.
 ///

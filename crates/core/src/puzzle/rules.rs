@@ -8,7 +8,7 @@ use std::mem;
 use itertools::Itertools;
 
 use super::{Board, Cost, Goal, Shape, Unit, Units};
-use crate::{Error, Result, bail, ensure, invalid, words};
+use crate::{Result, ensure, invalid, words};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[doc(hidden)]

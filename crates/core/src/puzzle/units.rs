@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Cost, Shape};
-use crate::{Error, Result, ensure};
+use crate::{Result, ensure};
 
 /// A cost, counted in a problem's [`Unit`].
 pub type Units = u64;

@@ -2,11 +2,7 @@
 //!
 //! These choices change only the cost of an iteration, never its conclusion.
 
-use std::{
-    ops::Range,
-    sync::atomic::Ordering::{self, Relaxed},
-    time::Duration,
-};
+use std::{ops::Range, sync::atomic::Ordering::Relaxed, time::Duration};
 
 use super::{
     Sides, Technique, Techniques,

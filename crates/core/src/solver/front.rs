@@ -1,6 +1,6 @@
 //! The solver, as its users see it.
 
-use std::{fmt, path::Path, sync::Arc};
+use std::{path::Path, sync::Arc};
 
 use derive_more::Debug;
 

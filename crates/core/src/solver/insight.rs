@@ -1,9 +1,6 @@
 //! What Taquin's other crates may ask of a solver, beside what its users may.
 
-use std::sync::{
-    Arc,
-    atomic::Ordering::{self, Relaxed},
-};
+use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 use itertools::Itertools;
 
@@ -42,7 +39,7 @@ impl Estimates {
 impl Solver {
     /// Fails once the solver is cancelled.
     pub fn check_cancelled(&self) -> Result<()> {
-        if self.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
+        Error::if_cancelled(&self.engine.settings.cancel)
     }
     pub fn heuristic(&self) -> &HeuristicSpec {
         &self.engine.settings.heuristic

@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
 use super::SolverBuilder;
-use crate::{Algorithm, Error, GoalTest, Priority, Result, Technique, bail, ensure, invalid};
-use Technique::*;
+use crate::{Algorithm, Error, GoalTest, Priority, Result, Technique, bail, ensure};
 
 /// How to search, under the names of the command's flags. Whatever is left out stays as the builder has it.
 ///
@@ -192,6 +191,7 @@ impl LimitOptions {
 impl TechniqueOptions {
     /// Each technique that is named, and whether it is on.
     pub fn switches(&self) -> impl Iterator<Item = (Technique, bool)> {
+        use Technique::*;
         let flags = [
             (Reflection, self.no_reflection),
             (Automaton, self.no_automaton),

@@ -3,9 +3,7 @@
 use itertools::Itertools;
 
 use super::settings::Settings;
-use crate::{Algorithm, Error, GoalTest, Problem, Result, Technique, bail, ensure, search::Techniques};
-use Algorithm::*;
-use Technique::*;
+use crate::{Algorithm, GoalTest, Problem, Result, Technique, bail, ensure, search::Techniques};
 
 /// The width of the beam that is asked for by name, unless the user gives one.
 const USUAL_WIDTH: usize = 1000;
@@ -41,6 +39,7 @@ pub enum HeuristicChoice {
 
 impl Plan {
     pub fn resolve(problem: &Problem, settings: &Settings) -> Result<Plan> {
+        use Algorithm::*;
         let Settings { algorithm, weight, width, conventions, ref heuristic, .. } = *settings;
         let name = algorithm.name();
         let is_standard = problem.is_standard();
@@ -109,6 +108,7 @@ impl Plan {
 
 /// Why a technique cannot be used for this problem and method, if it cannot.
 fn objection(technique: Technique, problem: &Problem, method: Method) -> Option<&'static str> {
+    use Technique::*;
     let rules = problem.rules();
     let counts_moves = rules.has_even_weights() && !rules.is_multi_tile;
     Some(match (technique, method) {
@@ -132,6 +132,7 @@ fn objection(technique: Technique, problem: &Problem, method: Method) -> Option<
 
 /// What a technique needs and the other settings deny it, if anything.
 fn lack(technique: Technique, problem: &Problem, settings: &Settings) -> Option<&'static str> {
+    use Technique::*;
     let is_on = |other| settings.techniques.has(other);
     let has_tables = settings.heuristic.is_default() || settings.heuristic.names_tables();
     Some(match technique {

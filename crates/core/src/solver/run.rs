@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Algorithm, Board, Goal, Limit, Problem, Result, Technique,
-    approx::{BeamTurns, Beams, Effort, LargeTurns, greedy_beam_in, is_large, reduce},
+    approx::{BeamTurns, Beams, Effort, LargeTurns, greedy_beam_in, is_large},
     heuristic::{Estimator, Loaded, additive::Additive, variant::VariantHeuristic},
     search::{
         Iterations, Sides, TreeOptions, UpperBounds,

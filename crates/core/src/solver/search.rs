@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     Board, Checkpoint, Cost, Error, ErrorKind, Goal, Limit, Move, Outcome, Problem, Result, Shape, Share, Table,
-    Technique, TraceEvent, bail, ensure,
+    Technique, TraceEvent, ensure,
     error::At,
     puzzle::Units,
     search::{

@@ -16,7 +16,7 @@ use crate::{
         tree::Automaton,
     },
 };
-use Algorithm::{AStar, Auto, Bae, Beam, BreadthFirst, DepthFirst, Greedy, Ida, Iddfs, Mm, Rbfs, UniformCost};
+use Algorithm::{Auto, Bae, Beam, BreadthFirst, DepthFirst, Greedy, Ida, Iddfs, Mm, Rbfs, UniformCost};
 
 impl Run<'_> {
     /// `space` makes the space that leads to the goal, given 0, or to the start, given 1.

@@ -3,10 +3,7 @@
 use std::{
     fmt::Display,
     iter,
-    sync::atomic::{
-        AtomicBool, AtomicUsize,
-        Ordering::{self, Relaxed},
-    },
+    sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
     thread,
 };
 

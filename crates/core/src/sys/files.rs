@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::HUGE_PAGE;
-use crate::{Error, Result, error::OrCannot};
+use crate::{Result, error::OrCannot};
 
 /// What is added to a file's extension while the file is being written.
 #[doc(hidden)]

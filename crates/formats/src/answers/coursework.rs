@@ -1,7 +1,5 @@
 //! The `report` and `steps` formats, which course assignments lay down.
 
-use std::fmt::Write;
-
 use taquin_core::{MovesOf, Status, batch::Answer, judge::MOST_REPORTED_MOVES};
 
 use super::style::Style;

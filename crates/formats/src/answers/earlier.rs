@@ -11,7 +11,7 @@ use std::{
 };
 
 use taquin_core::{
-    Error, OrCannot, Result, bail,
+    OrCannot, Result,
     batch::{Job, StoredAnswer},
     ensure, replace_file,
 };

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use taquin_core::{
-    Checkpoint, Error, Goal, OrCannot, Result, bail,
+    Error, Goal, OrCannot, Result,
     batch::{Batch, Job, StoredAnswer, Tally},
     ensure, invalid, remove_partial_files, write_atomically,
 };

@@ -10,7 +10,7 @@ use std::{
 use derive_more::Deref;
 use serde_json::Value;
 use taquin_core::{
-    Error, Limit, Limits, Move, MovesOf, OrCannot, Result, Status,
+    Limit, Limits, Move, MovesOf, OrCannot, Result,
     batch::{Answer, Job, StoredAnswer, Wanted},
     invalid,
     judge::Body,

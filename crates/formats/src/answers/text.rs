@@ -1,7 +1,7 @@
 //! The `text` format.
 
 use taquin_core::{
-    Cost, Goal, Notation, Remedy, Status,
+    Cost, Notation, Remedy, Status,
     batch::{Answer, Job},
     words,
 };

@@ -5,7 +5,7 @@ use std::{ops::Range, sync::LazyLock};
 use itertools::Itertools;
 use regex_lite::Regex;
 use taquin_core::{
-    Board, Error, MovesOf, Result,
+    Error, MovesOf, Result,
     batch::Task,
     ensure, invalid,
     judge::{Body, Solution, Steps},

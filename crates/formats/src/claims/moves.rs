@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use taquin_core::{
-    Board, Error, Goal, MOST_MOVES, Move, MovesOf, Remedy, Result, Shape, bail, ensure, invalid,
+    Board, Goal, MOST_MOVES, Move, MovesOf, Remedy, Result, Shape, bail, ensure, invalid,
     judge::{Solution, Steps},
 };
 

@@ -1,6 +1,6 @@
 //! Hands out the claim for each board, and withholds blame wherever an answer's board is in doubt.
 
-use std::{collections::BTreeMap, fmt, io::Read, sync::Arc};
+use std::{collections::BTreeMap, io::Read, sync::Arc};
 
 use derive_more::Debug;
 use taquin_core::{

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use taquin_core::{
-    Error, MovesOf, Result, bail,
+    MovesOf, Result, bail,
     batch::Task,
     judge::{Body, Solution},
 };

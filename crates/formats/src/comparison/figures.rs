@@ -1,7 +1,5 @@
 //! A comparison's statistics and forecasts, rounded and set out in rows.
 
-use std::iter;
-
 use itertools::{Itertools, chain};
 use taquin_core::{Technique, words};
 use taquin_study::{Comparison, Effort, Listing, Point, Ratio, Summary};

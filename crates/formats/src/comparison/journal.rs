@@ -3,12 +3,12 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs::{self, File},
-    io::{self, Write},
+    io::Write,
     path::{Path, PathBuf},
 };
 
 use itertools::Itertools;
-use taquin_core::{Error, Limit, OrCannot, Result, bail, ensure, invalid, write_atomically};
+use taquin_core::{Limit, OrCannot, Result, ensure, invalid, write_atomically};
 use taquin_study::{Entrant, Row, SavedRun};
 
 use crate::beside;

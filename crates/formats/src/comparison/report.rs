@@ -1,9 +1,7 @@
 //! The forms in which a comparison can be written.
 
-use std::iter;
-
 use itertools::chain;
-use taquin_core::{Error, Result, ensure, invalid};
+use taquin_core::{Result, ensure, invalid};
 use taquin_study::{Comparison, Entrant, Row};
 
 use super::{

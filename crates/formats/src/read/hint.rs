@@ -4,13 +4,13 @@ use std::{mem, sync::Arc};
 
 use itertools::{Itertools, chain};
 use taquin_core::{
-    Board, Cost, Error, Goal, Problem, Remedy, Wording,
+    Board, Cost, Goal, Problem, Remedy, Wording,
     batch::{Job, Task},
     invalid,
 };
 
 use super::{
-    dialect::{BlankSpelling, LineLayout, from_columns},
+    dialect::{BlankSpelling, from_columns},
     record::{ReadError, Record},
 };
 

@@ -3,7 +3,7 @@
 use std::{io::Read, sync::Arc};
 
 use taquin_core::{
-    At, Cost, Error, Goal, MovesOf, Remedy, Result,
+    At, Cost, Goal, MovesOf, Remedy, Result,
     batch::{Job, Task, Tasks},
     invalid,
 };

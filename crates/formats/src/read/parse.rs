@@ -3,7 +3,7 @@
 use std::{io::Read, iter};
 
 use itertools::Itertools;
-use taquin_core::{Board, Error, Goal, MovesOf, Result, Shape, bail, invalid};
+use taquin_core::{Board, Goal, MovesOf, Result, Shape, invalid};
 
 use super::{
     Encoding, LineLayout,

@@ -1,6 +1,6 @@
 //! What the reader gives: records and errors.
 
-use std::{borrow::Cow, fmt};
+use std::borrow::Cow;
 
 use derive_more::Display;
 use taquin_core::{Board, Error, ErrorKind, Goal, Remedy};

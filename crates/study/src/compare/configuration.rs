@@ -1,12 +1,12 @@
 //! An entrant of a comparison, as its user writes it.
 
-use std::{fmt, path::Path, str::FromStr, sync::Arc};
+use std::{path::Path, str::FromStr, sync::Arc};
 
 use derive_more::Debug;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, json};
 use taquin_core::{
     Algorithm, CustomAlgorithm, Device, Error, HeuristicSpec, Options, Result, SearchSpace, SolverBuilder, Technique,
-    bail, ensure, invalid, take_options, words,
+    ensure, invalid, take_options, words,
 };
 
 use crate::{SharedGuide, guided_a_star};

@@ -1,11 +1,11 @@
 //! One heuristic or configuration in a comparison.
 
-use std::{fmt, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use derive_more::Debug;
 use itertools::Itertools;
 use parking_lot::Mutex;
-use taquin_core::{At, Error, Instant, Problem, Result, Solver, SolverBuilder, Table, TableEvent, bail, batch::Job};
+use taquin_core::{At, Instant, Problem, Result, Solver, SolverBuilder, Table, TableEvent, bail, batch::Job};
 
 use super::{Configuration, forecast::Forecast};
 use crate::SharedGuide;

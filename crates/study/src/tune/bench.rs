@@ -5,8 +5,7 @@
 
 use rayon::prelude::*;
 use taquin_core::{
-    Board, Device, Error, HeuristicSpec, Move, Partition, Result, Solver, SolverBuilder, Status, TableId, Technique,
-    in_pool,
+    Board, Device, HeuristicSpec, Move, Partition, Result, Solver, SolverBuilder, Status, TableId, Technique, in_pool,
 };
 
 use crate::BoardGenerator;

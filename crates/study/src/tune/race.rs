@@ -5,8 +5,8 @@ use std::{collections::HashSet, time::Duration};
 use itertools::Itertools;
 use rand_pcg::Pcg64;
 use taquin_core::{
-    Error, ErrorKind, HeuristicSpec, Instant, MAX_CELLS, Partition, PartitionSpec, Result, Shape, Solver, TableId,
-    ensure, invalid, words,
+    ErrorKind, HeuristicSpec, Instant, MAX_CELLS, Partition, PartitionSpec, Result, Shape, Solver, TableId, ensure,
+    invalid, words,
 };
 
 use super::{

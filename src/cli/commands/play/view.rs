@@ -2,7 +2,6 @@
 
 use std::env;
 
-use itertools::chain;
 use ratatui::{
     Frame,
     layout::{Constraint, Flex, Layout, Position, Rect},

@@ -11,19 +11,19 @@ use std::{
 
 use anyhow::{Context as _, Result};
 use clap::Args;
-use taquin_core::{bail, words};
+use taquin_core::words;
 
 use self::printer::Printer;
 use crate::{
-    Algorithm, Cost, GoalTest, HeuristicSpec, Move, MovesOf, Notation, Options, Priority, Technique,
+    Algorithm, Cost, GoalTest, HeuristicSpec, Move, MovesOf, Notation, Options, Priority,
     batch::{Batch, Sink, Wanted},
     cli::{
         context::Context,
         options::{HEURISTIC_HELP, InputArgs, Jobs, PictureArgs, TraceArgs},
         progress::Progress,
-        terminal::{Exit, has_extension, in_flags, source_name},
+        terminal::{Exit, in_flags, source_name},
     },
-    formats::{AnswerFormat, AnswerWriter, Journal, Trace},
+    formats::{AnswerFormat, AnswerWriter, Journal},
 };
 
 /// Find a shortest solution for every board; missing tables are built first

@@ -72,9 +72,7 @@ impl Catalogue {
 
     /// Just these partitions, numbered in this order. The first two become the usual ones.
     pub fn narrowed(&self, partitions: &[usize]) -> Catalogue {
-        let mut numbers = partitions.iter().flat_map(|&it| &self.partitions[it]).copied().collect_vec();
-        numbers.sort_unstable();
-        numbers.dedup();
+        let numbers = partitions.iter().flat_map(|&it| &self.partitions[it]).copied().sorted().dedup().collect_vec();
         let renumbered =
             |&it: &usize| self.partitions[it].iter().map(|old| numbers.partition_point(|other| other < old)).collect();
         let patterns = numbers.iter().map(|&number| self.patterns[number].clone()).collect();

@@ -6,10 +6,7 @@
 use std::{
     sync::{
         Arc,
-        atomic::{
-            AtomicU64,
-            Ordering::{self, Relaxed},
-        },
+        atomic::{AtomicU64, Ordering::Relaxed},
     },
     thread,
 };

@@ -2,14 +2,14 @@
 
 use std::{array, ops::Range, sync::Arc};
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::{
     Weighted,
     layout::{Layout, Layouts},
 };
 use crate::{
-    Error, Result, Table, ensure,
+    Result, Table, ensure,
     pdb::{
         ClassTable, Kind, Store,
         index::{MAX_CLASS_CELLS, MAX_CLASS_TILES, Measure},
@@ -23,6 +23,7 @@ pub const MOST_ADDENDS: usize = 16;
 /// How many steps count for a tile that is so many rows and columns from home. It is never more than their sum.
 pub type Steps = fn(usize, usize) -> usize;
 
+#[derive(Default)]
 pub struct VariantHeuristic {
     cells: usize,
     /// By tile, then by cell: what the tile adds to a board's *distance*. That is its weight times its steps to the
@@ -107,16 +108,13 @@ impl VariantHeuristic {
 
     pub fn without_tables(rules: &Rules, steps: Steps) -> VariantHeuristic {
         let shape = rules.shape;
-        let (wholes, sums, addends) = Default::default();
+
         VariantHeuristic {
             cells: shape.cells(),
             distances: (0..shape.cells()).flat_map(|tile| distances(rules, tile, steps)).collect(),
             longest_runs: rules.is_multi_tile.then_some([shape.rows() as Units - 1, shape.cols() as Units - 1]),
             lightest: rules.weights[1..].iter().copied().min().unwrap_or(1),
-            wholes,
-            sums,
-            addends,
-            custom: None,
+            ..Self::default()
         }
     }
 
@@ -140,23 +138,15 @@ impl VariantHeuristic {
     /// Whether one table sees every tile that the goal asks for in its own class, which makes its values exact or
     /// nearly so.
     pub fn is_sharp(&self, rules: &Rules) -> bool {
-        let mut classes: Vec<_> = rules.classes[1..].to_vec();
-        classes.sort_unstable();
-        classes.dedup();
-        let sees_all = |lookup: &Lookup| lookup.layout.id.classes.len() + 1 >= classes.len();
+        let classes = rules.classes[1..].iter().unique().count();
+        let sees_all = |lookup: &Lookup| lookup.layout.id.classes.len() + 1 >= classes;
         rules.has_even_weights() && matches!(&self.wholes[..], [lookup] if sees_all(lookup))
     }
 
     pub fn tables(&self) -> Vec<Arc<Table>> {
-        let mut tables = self
-            .wholes
-            .iter()
-            .chain(&self.addends)
-            .map(|lookup| Arc::new(Table(Kind::Class(lookup.table.clone()))))
-            .collect_vec();
-        tables.sort_by_key(|table| table.name());
-        tables.dedup_by_key(|table| table.name());
-        tables
+        let tables =
+            chain(&self.wholes, &self.addends).map(|lookup| Arc::new(Table(Kind::Class(lookup.table.clone()))));
+        tables.unique_by(|table| table.name()).sorted_by_key(|table| table.name()).collect()
     }
 }
 

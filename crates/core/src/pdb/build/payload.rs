@@ -10,7 +10,7 @@ use super::{
     rotation::{BLOCK_WORDS, BitLayout, Block},
 };
 use crate::{
-    Error, Result, ensure,
+    Result, ensure,
     pdb::{
         index::{Cohorts, Encoding, TableId, TableKey, row_words},
         table::{

@@ -46,7 +46,7 @@ impl Tier {
         let cells = |pattern: &Placement| pattern.homes.iter().map(|home| 1 << home).sum();
         let views = usual.views(home, true).into_iter();
         let mut covers = views.map(|view| array::from_fn(|at| cells(&view[at]))).collect_vec();
-        for cover in covers.iter_mut() {
+        for cover in &mut covers {
             cover.sort_unstable();
         }
         extend(&mut Vec::new(), Grid::new(usual.shape).all ^ 1 << home, patterns, &mut covers);
@@ -61,19 +61,13 @@ impl Tier {
                 .into_iter()
                 .map(move |cells| TableId::serving(usual.shape, cells, home, Encoding::ZeroAware).0)
         };
-        let mut tables = homes.flat_map(serving).collect_vec();
-        tables.sort_unstable();
-        tables.dedup();
-        tables
+        homes.flat_map(serving).sorted().dedup().collect()
     }
 }
 
 /// Each pattern once, in numerical order.
 pub fn patterns_in(covers: &[Cover]) -> Vec<u32> {
-    let mut patterns = covers.concat();
-    patterns.sort_unstable();
-    patterns.dedup();
-    patterns
+    covers.iter().flatten().copied().sorted().dedup().collect()
 }
 
 /// The cells whose right neighbour is among them too, and those whose lower neighbour is.

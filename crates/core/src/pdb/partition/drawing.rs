@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::Partition;
 use crate::{
-    Error, Result, Shape, bail, invalid,
+    Result, Shape, bail, ensure, invalid,
     pdb::index::{Encoding, MAX_CELLS},
 };
 
@@ -35,14 +35,13 @@ pub fn drawing(text: &str, file: &str) -> Result<Partition> {
             ref words => words.iter().map(|&word| word.to_owned()).collect(),
         };
         if let Some(first) = rows.first().filter(|first| first.len() != labels.len()) {
-            let (here, above) = (labels.len(), first.len());
-            bail!("{file}:{number}: this row has {here} cells and the first has {above}");
+            bail!("{file}:{number}: this row has {} cells and the first has {}", labels.len(), first.len());
         }
         rows.push(labels);
     }
-    let refuse = |cause: &str| invalid!("{file}: {cause}");
+
     let shape = Shape::new(rows.len(), rows.first().map_or(0, Vec::len)).ok().filter(|it| it.cells() <= MAX_CELLS);
-    let shape = shape.ok_or_else(|| refuse("a partition is drawn as a grid of labels, from 2x2 up to 32 cells"))?;
+    let shape = shape.ok_or(invalid!("{file}: a partition is drawn as a grid of labels, from 2x2 up to 32 cells"))?;
     let mut groups: Vec<(&str, u32)> = Vec::new();
     for (cell, label) in rows.iter().flatten().enumerate() {
         match groups.iter_mut().find(|(known, _)| known == label) {
@@ -56,9 +55,7 @@ pub fn drawing(text: &str, file: &str) -> Result<Partition> {
     };
     let (blanks, groups): (Vec<_>, Vec<_>) = groups.into_iter().partition(is_blank);
     let blanks: u32 = blanks.iter().map(|&(_, cells)| cells).sum();
-    if blanks.count_ones() > 1 {
-        return Err(refuse("more than one cell is drawn as the blank"));
-    }
+    ensure!(blanks.count_ones() <= 1, "{file}: more than one cell is drawn as the blank");
     let spare = (blanks != 0).then(|| blanks.trailing_zeros() as usize);
     let groups = groups.into_iter().map(|(_, cells)| cells).collect();
     Ok(Partition { shape, groups, spare, encoding: Encoding::ZeroAware })

@@ -38,13 +38,12 @@ impl Partition {
     pub fn in_bands(shape: Shape, sizes: &[usize], encoding: Encoding) -> Partition {
         let tall = shape.upright();
         let bands = tall.cols() / 2;
-        let mut walk = (0..tall.cells()).collect_vec();
-        walk.sort_by_key(|&cell| {
+        let mut walk = (0..tall.cells()).sorted_by_key(|&cell| {
             let (row, col) = tall.locate(cell);
             let band = (col / 2).min(bands - 1);
             (band, if band % 2 == 0 { row } else { tall.rows() - row })
         });
-        let mut walk = walk.into_iter();
+
         let groups = sizes.iter().map(|&size| walk.by_ref().take(size).map(|cell| 1_u32 << cell).sum());
         let partition = Partition { shape: tall, groups: groups.collect(), spare: None, encoding };
         partition.turned_onto(shape).expect("a shape is its upright form or the transpose of that")
@@ -63,18 +62,17 @@ impl Partition {
 
     /// Each view is a whole partition of the tiles, so each gives a lower bound of its own.
     pub fn views(&self, home: usize, reflection: bool) -> Vec<Vec<Placement>> {
-        let mut turns: Vec<_> = Symmetry::between(self.shape, self.shape)
+        let mut turns = Symmetry::between(self.shape, self.shape)
             .map(|symmetry| {
                 let turned = self.seen_through(symmetry);
                 (turned.misfit(home), symmetry.transposes, turned.patterns(home))
             })
-            .collect();
-        turns.sort_by_key(|&(misfit, ..)| misfit);
-        let (best_misfit, transposed, first) = turns.remove(0);
+            .sorted_by_key(|&(misfit, ..)| misfit);
+        let (best_misfit, transposed, first) = turns.next().expect("the identity is a symmetry");
         // On a square the second view splits the other way. On other shapes it is a flip, and one that
         // fits worse would cost large new tables for little gain.
         let square = self.shape.rows() == self.shape.cols();
-        let second = turns.into_iter().find(|(misfit, transposes, patterns)| {
+        let second = turns.find(|(misfit, transposes, patterns)| {
             let suits = if square { *transposes != transposed } else { *misfit == best_misfit };
             reflection && suits && (square || *patterns != first)
         });
@@ -97,8 +95,7 @@ impl Partition {
     fn patterns(&self, home: usize) -> Vec<u32> {
         let spare = self.spare.map_or(0, |cell| 1 << cell);
         let adapt = |&group: &u32| if group >> home & 1 == 1 { group ^ (1 << home) | spare } else { group };
-        let mut patterns = self.groups.iter().map(adapt).filter(|&cells| cells != 0).collect_vec();
-        patterns.sort_unstable();
+        let patterns = self.groups.iter().map(adapt).filter(|&cells| cells != 0).sorted().collect_vec();
         debug_assert_eq!(patterns.iter().sum::<u32>(), Grid::new(self.shape).all ^ 1 << home);
         patterns
     }
@@ -109,18 +106,15 @@ impl Partition {
         for (cell, image) in table_cell.iter_mut().enumerate().take(self.shape.cells()) {
             *image = symmetry.cell(cell) as u8;
         }
-        let mut homes = cells_in(cells).map(|cell| cell as u8).collect_vec();
-        homes.sort_by_key(|&home| table_cell[usize::from(home)]);
+        let homes = cells_in(cells).sorted_by_key(|&home| table_cell[home]).map(|home| home as u8).collect();
         Placement { table, table_cell, homes }
     }
 
     /// The tables that these homes of the blank need.
     pub fn tables(&self, homes: impl IntoIterator<Item = usize>, reflection: bool) -> Vec<TableId> {
         let views = homes.into_iter().flat_map(|home| self.views(home, reflection));
-        let mut tables = views.flatten().map(|placement| placement.table).collect_vec();
+        let tables = views.flatten().map(|placement| placement.table);
         // The largest is built first, so that the others are built while it is written.
-        tables.sort_by_key(|&table| (Reverse(table.tiles()), table));
-        tables.dedup();
-        tables
+        tables.sorted_by_key(|&table| (Reverse(table.tiles()), table)).dedup().collect()
     }
 }

@@ -9,25 +9,20 @@ use super::{
     drawing::{drawing, read_file},
 };
 use crate::{
-    Board, Error, Result, Shape, bail, ensure, invalid,
+    Board, Result, Shape, bail, ensure, invalid,
     pdb::index::{Encoding, Grid, MAX_CELLS, cells_in},
     puzzle::name_tiles,
 };
 
+/// Each name, with the text of its file.
+macro_rules! drawings {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../../partitions/", $name, ".txt")))),*] };
+}
+
 /// The first for each shape is its default. Tile counts already name groups cut from bands, so a new drawing needs a
 /// name of another form.
-const NAMED: &[(&str, &str)] = &[
-    ("7-8", include_str!("../../../partitions/7-8.txt")),
-    ("6-6-3", include_str!("../../../partitions/6-6-3.txt")),
-    ("6-6-3-halves", include_str!("../../../partitions/6-6-3-halves.txt")),
-    ("5-5-5", include_str!("../../../partitions/5-5-5.txt")),
-    ("4-4", include_str!("../../../partitions/4-4.txt")),
-    ("7-7", include_str!("../../../partitions/7-7.txt")),
-    ("6-6-6-6", include_str!("../../../partitions/6-6-6-6.txt")),
-    ("tuned-3x6", include_str!("../../../partitions/tuned-3x6.txt")),
-    ("tuned-4x5", include_str!("../../../partitions/tuned-4x5.txt")),
-    ("tuned-4x6", include_str!("../../../partitions/tuned-4x6.txt")),
-];
+const NAMED: &[(&str, &str)] =
+    drawings!["7-8", "6-6-3", "6-6-3-halves", "5-5-5", "4-4", "7-7", "6-6-6-6", "tuned-3x6", "tuned-4x5", "tuned-4x6"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[doc(hidden)]
@@ -155,7 +150,7 @@ fn named() -> impl Iterator<Item = (&'static str, Partition)> {
 }
 
 fn join(counts: &[usize]) -> String {
-    counts.iter().map(usize::to_string).join("-")
+    counts.iter().join("-")
 }
 
 /// The largest groups whose tables stay within a few hundred megabytes. Odd cells go to the two ends,
@@ -179,16 +174,17 @@ fn default_sizes(shape: Shape) -> Vec<usize> {
 fn cut_to_counts(counts: &[usize], shape: Shape, encoding: Encoding) -> Result<Partition> {
     let total = counts.iter().copied().fold(0, usize::saturating_add);
     let tiles = shape.cells() - 1;
-    if total != tiles || counts.contains(&0) {
-        let name = join(counts);
-        bail!("partition {name} does not split the {tiles} tiles of a {shape} board");
-    }
+    ensure!(
+        total == tiles && !counts.contains(&0),
+        "partition {} does not split the {tiles} tiles of a {shape} board",
+        join(counts)
+    );
     let mut sizes = counts.to_vec();
-    let smallest = (0..sizes.len()).min_by_key(|&at| sizes[at]).expect("a name has two counts or more");
+    let smallest = sizes.iter().position_min().expect("a name has two counts or more");
     sizes[smallest] += 1;
     let mut partition = Partition::in_bands(shape, &sizes, encoding);
     // Among equal groups any one can hold the home. Otherwise the blank needs a cell of its own.
-    if sizes.iter().any(|&size| size != sizes[0]) {
+    if !sizes.iter().all_equal() {
         let spare = cells_in(partition.groups[smallest]).min_by_key(|&cell| shape.legal_moves(cell).count_ones());
         partition.groups[smallest] ^= spare.map_or(0, |cell| 1 << cell);
         partition.spare = spare;
@@ -215,13 +211,8 @@ fn tile_lists(text: &str) -> Result<Source> {
 
 fn disjoint(lists: Vec<Vec<usize>>) -> Result<Source> {
     ensure!(!lists.iter().any(Vec::is_empty), "the partition has a pattern with no tiles");
-    let mut all = lists.concat();
-    all.sort_unstable();
-    let repeated = all.chunk_by(|a, b| a == b).filter(|run| run.len() > 1).map(|run| run[0]).collect_vec();
-    if !repeated.is_empty() {
-        let tiles = name_tiles(&repeated);
-        bail!("the partition repeats {tiles}; patterns must not overlap");
-    }
+    let repeated = lists.iter().flatten().sorted().duplicates().collect_vec();
+    ensure!(repeated.is_empty(), "the partition repeats {}; patterns must not overlap", name_tiles(&repeated));
     Ok(Source::Tiles(lists))
 }
 
@@ -230,11 +221,12 @@ fn lay_out_tiles(lists: &[Vec<usize>], goal: &Board) -> Result<Partition> {
     let shape = goal.shape();
     let cell_of = goal.cells_by_tile();
     let foreign = lists.iter().flatten().filter(|&tile| !(1..shape.cells()).contains(tile)).collect_vec();
-    if !foreign.is_empty() {
-        let tiles = name_tiles(&foreign);
-        let last = shape.cells() - 1;
-        bail!("the partition names {tiles}, but a {shape} board has tiles 1 to {last}");
-    }
+    ensure!(
+        foreign.is_empty(),
+        "the partition names {}, but a {shape} board has tiles 1 to {}",
+        name_tiles(&foreign),
+        shape.cells() - 1
+    );
     let cells_of = |list: &Vec<usize>| list.iter().map(|&tile| 1_u32 << cell_of[tile]).sum();
     let mut groups = lists.iter().map(cells_of).collect_vec();
     let unlisted = Grid::new(shape).all ^ groups.iter().sum::<u32>() ^ 1 << goal.blank();

@@ -4,16 +4,13 @@ use std::iter;
 
 use crate::{
     Goal, Shape, TablePlan,
-    pdb::{Partition, PartitionSpec, index::TableKey},
+    pdb::{PartitionSpec, index::TableKey},
 };
-
-fn keys_for_every_goal(partition: &Partition) -> Vec<TableKey> {
-    partition.tables(0..partition.shape.cells(), true).into_iter().map(TableKey::Pattern).collect()
-}
 
 /// The tables with which the partition of this name serves every goal.
 pub fn every_goals_tables(name: &str, shape: Shape) -> Option<Vec<TableKey>> {
-    Some(keys_for_every_goal(&PartitionSpec::parse(name).ok()??.for_goal(&Goal::BlankLast.board(shape).ok()?).ok()?))
+    let partition = PartitionSpec::parse(name).ok()??.for_goal(&Goal::BlankLast.board(shape).ok()?).ok()?;
+    Some(partition.tables(0..shape.cells(), true).into_iter().map(TableKey::Pattern).collect())
 }
 
 impl PartitionSpec {

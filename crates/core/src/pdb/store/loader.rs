@@ -1,19 +1,14 @@
 //! Where tables live: loads them, builds those that are missing, and shares them once loaded.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashMap,
     fs,
     path::{Path, PathBuf},
     slice,
-    sync::{
-        Arc,
-        atomic::{
-            AtomicBool,
-            Ordering::{self, Relaxed},
-        },
-    },
+    sync::{Arc, atomic::AtomicBool},
 };
 
+use itertools::Itertools;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
@@ -32,6 +27,7 @@ use crate::{
     sys::{Level, available_disk, available_memory, in_pool, write_atomically},
 };
 
+#[derive(Clone)]
 pub struct Store {
     /// Without one, tables are built in memory and nothing is written.
     pub folder: Option<PathBuf>,
@@ -56,10 +52,7 @@ impl LoadedTables {
 
     /// Its index must be there already.
     fn insert(&mut self, key: &TableKey, file: TableFile) -> Result<()> {
-        let table = match key {
-            TableKey::Pattern(id) => Kind::Pattern(Arc::new(PatternTable::checked(file, *id, self.cohorts(*id))?)),
-            TableKey::Class(id) => Kind::Class(Arc::new(ClassTable::checked(file, id.clone())?)),
-        };
+        let table = Kind::checked(key.clone(), file, |id| self.cohorts(id))?;
         self.tables.insert(key.clone(), table);
         Ok(())
     }
@@ -88,22 +81,19 @@ impl LoadedTables {
 
 impl Store {
     pub fn load_patterns(&self, ids: &[TableId]) -> Result<Vec<Arc<PatternTable>>> {
-        let tables = self.load(&ids.iter().copied().map(TableKey::Pattern).collect::<Vec<_>>())?;
+        let tables = self.load(&ids.iter().copied().map(TableKey::Pattern).collect_vec())?;
         Ok(tables.into_iter().filter_map(|it| if let Kind::Pattern(table) = it { Some(table) } else { None }).collect())
     }
 
     pub fn load_classes(&self, ids: &[ClassId]) -> Result<Vec<Arc<ClassTable>>> {
-        let tables = self.load(&ids.iter().cloned().map(TableKey::Class).collect::<Vec<_>>())?;
+        let tables = self.load(&ids.iter().cloned().map(TableKey::Class).collect_vec())?;
         Ok(tables.into_iter().filter_map(|it| if let Kind::Class(table) = it { Some(table) } else { None }).collect())
     }
 
     /// The tables, built first if missing. A damaged one is an error, since its owner should hear of it.
     fn load(&self, keys: &[TableKey]) -> Result<Vec<Kind>> {
-        let mut guard = self.loaded.lock();
-        let loaded = &mut *guard;
-        let mut seen = HashSet::new();
-        let mut new: Vec<TableKey> =
-            keys.iter().filter(|key| !loaded.tables.contains_key(key) && seen.insert(*key)).cloned().collect();
+        let loaded = &mut *self.loaded.lock();
+        let mut new = keys.iter().filter(|key| !loaded.tables.contains_key(key)).unique().cloned().collect_vec();
         new.retain(|key| loaded.take_from_shelf(key).is_none());
         if !new.is_empty() {
             in_pool(self.threads, || {
@@ -125,9 +115,7 @@ impl Store {
 
     /// A store that builds in memory, and whose tables last only as long as their users.
     pub fn transient(&self) -> Store {
-        let on_event = self.on_event.clone();
-        let cancel = self.cancel.clone();
-        Store { folder: None, on_event, cancel, loaded: Arc::default(), ..*self }
+        Store { folder: None, loaded: Arc::default(), ..self.clone() }
     }
 
     /// The bytes that the tables of other puzzles take in the folder.
@@ -147,7 +135,7 @@ impl Store {
     /// What [`Store::build`] would do.
     pub fn plan(&self, keys: &[TableKey], force: bool) -> Result<TablePlan> {
         let faults = in_pool(self.threads, || self.examine(keys, force))?;
-        let mut plan = self.checked_plan(keys, &faults.iter().map(Option::is_some).collect::<Vec<_>>())?;
+        let mut plan = self.checked_plan(keys, &faults.iter().map(Option::is_some).collect_vec())?;
         for (table, fault) in plan.tables.iter_mut().zip(faults) {
             table.fault = fault.flatten();
         }
@@ -156,8 +144,7 @@ impl Store {
 
     /// Builds whichever tables are missing or damaged, or with `force` all of them.
     pub fn build(&self, keys: &[TableKey], force: bool) -> Result<()> {
-        let mut guard = self.loaded.lock();
-        let loaded = &mut *guard;
+        let loaded = &mut *self.loaded.lock();
         let wanted = || Ok(self.examine(keys, force)?.iter().map(Option::is_some).collect());
         in_pool(self.threads, || self.build_when(keys, wanted, loaded))
     }
@@ -237,7 +224,8 @@ impl Store {
 
     fn build_each(&self, todo: &[(&TableKey, f64)], loaded: &mut LoadedTables) -> Result<()> {
         let total: f64 = todo.iter().map(|&(_, bytes)| bytes).sum();
-        let (mut done, mut unwritten) = (0.0, None);
+        let mut done = 0.0;
+        let mut unwritten = None;
         let write = |table: Option<Table>| match (&self.folder, table) {
             (Some(folder), Some(table)) => write_atomically(&folder.join(table.path()), table.file().image()),
             _ => Ok(()),
@@ -245,7 +233,7 @@ impl Store {
         for &(key, bytes) in todo {
             let on_progress = |share: f64| {
                 (self.on_event)(TableEvent::Advanced((done + share * bytes) / total));
-                self.check_cancel()
+                Error::if_cancelled(&self.cancel)
             };
             let previous = unwritten.take();
             let indexed = &*loaded;
@@ -272,15 +260,11 @@ impl Store {
         write(unwritten)
     }
 
-    fn check_cancel(&self) -> Result<()> {
-        if self.cancel.load(Relaxed) { Err(Error::cancelled()) } else { Ok(()) }
-    }
-
     fn wait(&self, attempt: u64) -> Result<()> {
         if attempt == 0 {
             (self.on_event)(TableEvent::Waiting);
         }
-        self.check_cancel()
+        Error::if_cancelled(&self.cancel)
     }
 }
 

@@ -4,6 +4,7 @@ use std::{
     fs::{self, File, TryLockError},
     io,
     path::Path,
+    thread,
     time::Duration,
 };
 
@@ -43,7 +44,7 @@ fn lock_with(
             Err(TryLockError::Error(_)) => return Ok(lock),
             Err(TryLockError::WouldBlock) => keep_waiting(attempt)?,
         }
-        std::thread::sleep(RETRY);
+        thread::sleep(RETRY);
     }
     remove_orphans(folder).map_err(unwritable)?;
     Ok(lock)

@@ -1,10 +1,11 @@
 //! A table of either kind, as users see it.
 
 use std::{
-    fmt,
     path::Path,
     sync::{Arc, atomic::AtomicBool},
 };
+
+use derive_more::Debug;
 
 use super::{
     ClassTable, PatternTable,
@@ -12,10 +13,16 @@ use super::{
 };
 use crate::{
     Result, Shape,
-    pdb::index::{Cohorts, TableKey, cells_in, wide_cells_in},
+    pdb::{
+        TableId,
+        index::{Cohorts, TableKey, cells_in, wide_cells_in},
+    },
 };
+use Kind::{Class, Pattern};
 
 /// A pattern database: for every way to place some of the tiles, a lower bound on what it costs to bring them home.
+#[derive(Debug)]
+#[debug("Table({:?})", self.path())]
 pub struct Table(pub(crate) Kind);
 
 #[derive(Clone)]
@@ -24,24 +31,29 @@ pub enum Kind {
     Class(Arc<ClassTable>),
 }
 
+impl Kind {
+    pub fn checked(key: TableKey, file: TableFile, cohorts: impl FnOnce(TableId) -> Arc<Cohorts>) -> Result<Kind> {
+        Ok(match key {
+            TableKey::Pattern(id) => Kind::Pattern(PatternTable::checked(file, id, cohorts(id))?.into()),
+            TableKey::Class(id) => Kind::Class(ClassTable::checked(file, id)?.into()),
+        })
+    }
+}
+
 impl Table {
     /// Maps a table file.
     ///
     /// # Errors
     /// If the file cannot be read, is damaged, or has a newer format.
     pub fn open(path: impl AsRef<Path>) -> Result<Table> {
-        Ok(Table(match file::read(path.as_ref())? {
-            (TableKey::Pattern(id), file) => {
-                Kind::Pattern(Arc::new(PatternTable::checked(file, id, Arc::new(Cohorts::new(id.shape, id.tiles())))?))
-            }
-            (TableKey::Class(id), file) => Kind::Class(Arc::new(ClassTable::checked(file, id)?)),
-        }))
+        let (key, file) = file::read(path.as_ref())?;
+        Kind::checked(key, file, |id| Cohorts::new(id.shape, id.tiles()).into()).map(Table)
     }
 
     pub(crate) fn file(&self) -> &TableFile {
         match &self.0 {
-            Kind::Pattern(table) => &table.file,
-            Kind::Class(table) => &table.file,
+            Pattern(table) => &table.file,
+            Class(table) => &table.file,
         }
     }
 
@@ -59,49 +71,47 @@ impl Table {
     /// `excess`.
     pub fn kind(&self) -> &'static str {
         match &self.0 {
-            Kind::Pattern(table) if table.is_zero_aware() => "zero-aware",
-            Kind::Pattern(_) => "classic",
-            Kind::Class(table) => table.index.id.measure_name(),
+            Pattern(table) if table.is_zero_aware() => "zero-aware",
+            Pattern(_) => "classic",
+            Class(table) => table.index.id.measure_name(),
         }
     }
 
     /// The board that it is for. It also serves the transpose.
     pub fn shape(&self) -> Shape {
         match &self.0 {
-            Kind::Pattern(table) => table.id().shape,
-            Kind::Class(table) => table.index.id.shape,
+            Pattern(table) => table.id().shape,
+            Class(table) => table.index.id.shape,
         }
     }
 
     /// The homes of each class of tiles that it cannot tell apart. For the standard puzzle each tile is a class.
     pub fn classes(&self) -> Vec<Vec<usize>> {
         match &self.0 {
-            Kind::Pattern(table) => cells_in(table.id().cells).map(|home| vec![home]).collect(),
-            Kind::Class(table) => {
-                table.index.id.classes.iter().map(|class| wide_cells_in(class.ends).collect()).collect()
-            }
+            Pattern(table) => cells_in(table.id().cells).map(|home| vec![home]).collect(),
+            Class(table) => table.index.id.classes.iter().map(|class| wide_cells_in(class.ends).collect()).collect(),
         }
     }
 
     /// How many tiles it sees.
     pub fn tiles(&self) -> usize {
         match &self.0 {
-            Kind::Pattern(table) => table.id().tiles(),
-            Kind::Class(table) => table.index.tiles,
+            Pattern(table) => table.id().tiles(),
+            Class(table) => table.index.tiles,
         }
     }
 
     /// The homes of the blank that it serves.
     pub fn blank_homes(&self) -> Vec<usize> {
         match &self.0 {
-            Kind::Pattern(table) => cells_in(table.cohorts.grid.region(table.id().cells, table.id().blank)).collect(),
-            Kind::Class(table) => wide_cells_in(table.index.id.blank_ends).collect(),
+            Pattern(table) => cells_in(table.cohorts.grid.region(table.id().cells, table.id().blank)).collect(),
+            Class(table) => wide_cells_in(table.index.id.blank_ends).collect(),
         }
     }
 
     /// Whether it has one bit for each region of the blank, where a classic table keeps the least value in a byte.
     pub fn is_zero_aware(&self) -> bool {
-        matches!(&self.0, Kind::Pattern(table) if table.is_zero_aware())
+        matches!(&self.0, Pattern(table) if table.is_zero_aware())
     }
 
     /// How many entries have the value 0, 1, 2, and so on up to the largest.
@@ -134,18 +144,12 @@ impl Table {
     /// of a zero-aware table. `on_progress` hears the share done, from 0 to 1.
     ///
     /// # Errors
-    /// [`DamagedTable`](crate::ErrorKind::DamagedTable), naming the first fault found; or
-    /// [`Cancelled`](crate::ErrorKind::Cancelled) once `cancel` is raised.
+    /// [`DamagedTable`](crate::ErrorDamagedTable), naming the first fault found; or
+    /// [`Cancelled`](crate::ErrorCancelled) once `cancel` is raised.
     pub fn verify(&self, threads: usize, cancel: &AtomicBool, on_progress: impl Fn(f64) + Sync) -> Result<()> {
         match &self.0 {
-            Kind::Pattern(table) => table.verify(threads, cancel, on_progress),
-            Kind::Class(table) => table.verify(threads, cancel, on_progress),
+            Pattern(table) => table.verify(threads, cancel, on_progress),
+            Class(table) => table.verify(threads, cancel, on_progress),
         }
-    }
-}
-
-impl fmt::Debug for Table {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Table").field(&self.path()).finish()
     }
 }

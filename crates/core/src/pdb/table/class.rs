@@ -1,10 +1,8 @@
 //! One class table, mapped and checked. An entry is a byte.
 
-use std::sync::atomic::{
-    AtomicBool, AtomicUsize,
-    Ordering::{self, Relaxed},
-};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
+use derive_more::Constructor;
 use rayon::prelude::*;
 
 use super::{
@@ -19,16 +17,13 @@ use crate::{
 
 const ENTRIES_IN_A_TASK: usize = 1 << 18;
 
+#[derive(Constructor)]
 pub struct ClassTable {
     pub file: TableFile,
     pub index: ClassIndex,
 }
 
 impl ClassTable {
-    pub fn new(file: TableFile, index: ClassIndex) -> ClassTable {
-        ClassTable { file, index }
-    }
-
     pub fn checked(file: TableFile, id: ClassId) -> Result<ClassTable> {
         let index = (id.entries() < 2.0 * file.payload().len() as f64).then(|| ClassIndex::new(id));
         match index.filter(|index| Self::payload_bytes(index) == file.payload().len()) {
@@ -45,7 +40,7 @@ impl ClassTable {
     pub fn count_values(values: &[u8]) -> Vec<u64> {
         let count = |values: &[u8]| {
             let mut counts = vec![0; 256];
-            for &value in values.iter() {
+            for &value in values {
                 counts[usize::from(value)] += 1;
             }
             counts
@@ -75,24 +70,20 @@ impl ClassTable {
                 least as u8
             }
         };
-        let damaged = |cause: &str| Err(file::damaged(&self.file.path, cause));
+        let path = &self.file.path;
         let check = |(task, chunk): (usize, &[u8])| {
-            if cancel.load(Relaxed) {
-                return Err(Error::cancelled());
-            }
+            Error::if_cancelled(cancel)?;
             on_progress(done.fetch_add(chunk.len(), Relaxed) as f64 / values.len() as f64);
             let wrong = (task * ENTRIES_IN_A_TASK..).zip(chunk).find(|&(entry, &value)| value != expected(entry));
             wrong.map_or(Ok(()), |(entry, value)| {
-                damaged(&format!("entry {entry} says {value}, which its neighbours contradict"))
+                Err(file::damaged(path, &format!("entry {entry} says {value}, which its neighbours contradict")))
             })
         };
         in_pool(threads, || {
             values.par_chunks(ENTRIES_IN_A_TASK).enumerate().try_for_each(check)?;
-            if Self::count_values(values) != self.file.histogram {
-                return damaged("its histogram is wrong");
-            }
+            file::require(Self::count_values(values) == self.file.histogram, path, "its histogram is wrong")?;
             let is_clean = padding.iter().all(|&byte| byte == UNREACHED) && self.file.has_clean_header();
-            if is_clean { Ok(()) } else { damaged("its padding is not empty") }
+            file::require(is_clean, path, "its padding is not empty")
         })
     }
 }

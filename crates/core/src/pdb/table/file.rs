@@ -7,10 +7,12 @@ use std::{
     sync::OnceLock,
 };
 
+use bincode::{Decode, Encode};
 use rayon::prelude::*;
 
 use crate::{
     Error, ErrorKind, Remedy, Result, Shape,
+    error::OrCannot,
     pdb::index::{
         ClassId, Cohorts, Encoding, Grid, MAX_CELLS, MAX_TILES, Measure, TableId, TableKey, TileClass,
         order::FACTORIALS, row_words,
@@ -30,7 +32,7 @@ pub const PAYLOAD_START: usize = 4096;
 pub const UNREACHED: u8 = 255;
 
 /// The header of format version 2. Any change to it needs a new version.
-#[derive(bincode::Encode, bincode::Decode)]
+#[derive(Encode, Decode)]
 struct ClassHeader {
     rows: u8,
     cols: u8,
@@ -42,7 +44,7 @@ struct ClassHeader {
 }
 
 /// The header of format version 1. Any change to it needs a new version.
-#[derive(bincode::Encode, bincode::Decode)]
+#[derive(Encode, Decode)]
 struct PatternHeader {
     rows: u8,
     cols: u8,
@@ -175,7 +177,7 @@ pub fn checksum(bytes: &[u8]) -> u32 {
     };
     let pieces: Vec<_> = bytes[CHECKSUM_BYTES.end..].par_chunks(4 * HUGE_PAGE).map(hash).collect();
     let mut whole = hash(&bytes[..CHECKSUM_BYTES.start]);
-    for piece in pieces.iter() {
+    for piece in &pieces {
         whole.combine(piece);
     }
     whole.finalize()
@@ -186,32 +188,30 @@ pub fn damaged(path: &Path, cause: &str) -> Error {
         .with_remedy(Remedy::RebuildTable)
 }
 
+/// Calls a table damaged, unless the condition holds.
+pub fn require(holds: bool, path: &Path, cause: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(damaged(path, cause)) }
+}
+
 /// Maps a file, and checks its header and its checksum.
 pub fn read(path: &Path) -> Result<(TableKey, TableFile)> {
-    let io_error = |cause| Error::io("read", path, &cause);
-    let file = File::open(path).map_err(io_error)?;
-    check_length(path, file.metadata().map_err(io_error)?.len())?;
-    checked(path, map_file(&file).map_err(io_error)?)
+    let file = File::open(path).or_cannot("read", path)?;
+    require(file.metadata().or_cannot("read", path)?.len() > PAYLOAD_START as u64, path, "it is too short")?;
+    checked(path, map_file(&file).or_cannot("read", path)?)
 }
 
 /// Copies a file's bytes, and checks them in the same way.
 pub fn from_bytes(name: &Path, bytes: &[u8]) -> Result<(TableKey, TableFile)> {
-    check_length(name, bytes.len() as u64)?;
+    require(bytes.len() > PAYLOAD_START, name, "it is too short")?;
     let mut copy = Zeroed::new(bytes.len())?;
     copy.copy_from_slice(bytes);
     checked(name, copy.freeze()?)
 }
 
-fn check_length(path: &Path, bytes: u64) -> Result<()> {
-    if bytes <= PAYLOAD_START as u64 { Err(damaged(path, "it is too short")) } else { Ok(()) }
-}
-
 fn checked(path: &Path, map: FrozenPages) -> Result<(TableKey, TableFile)> {
     let version = number(&map[VERSION_BYTES]);
     let stored_checksum = number(&map[CHECKSUM_BYTES]);
-    if !map.starts_with(MAGIC) || version == 0 {
-        return Err(damaged(path, "it does not start like a table"));
-    }
+    require(map.starts_with(MAGIC) && version > 0, path, "it does not start like a table")?;
     if version > CLASS_VERSION {
         let cause = format!(
             "table {} has the newer format {version}, and this release reads up to {CLASS_VERSION}",
@@ -220,12 +220,12 @@ fn checked(path: &Path, map: FrozenPages) -> Result<(TableKey, TableFile)> {
         return Err(Error::new(ErrorKind::NewerFormat, cause).with_remedy(Remedy::UpgradeOrRebuild));
     }
     let header = decode_header(&map).ok_or_else(|| damaged(path, "its header cannot be read"))?;
-    if header.payload_bytes != (map.len() - PAYLOAD_START) as u64 {
-        return Err(damaged(path, "its length is not what its header says"));
-    }
-    if checksum(&map) != stored_checksum {
-        return Err(damaged(path, "its checksum does not match"));
-    }
+    require(
+        header.payload_bytes == (map.len() - PAYLOAD_START) as u64,
+        path,
+        "its length is not what its header says",
+    )?;
+    require(checksum(&map) == stored_checksum, path, "its checksum does not match")?;
     let key = header.key.filter(|_| (1..=255).contains(&header.histogram.len()));
     let key = key.ok_or_else(|| damaged(path, "its header describes no table"))?;
     Ok((key, TableFile::new(path.to_owned(), header.histogram, stored_checksum, map)))

@@ -20,9 +20,11 @@ pub struct PatternTable {
 
 impl PatternTable {
     pub fn checked(file: TableFile, id: TableId, cohorts: Arc<Cohorts>) -> Result<PatternTable> {
-        if file.payload().len() != file::payload_bytes(&cohorts, id.encoding) {
-            return Err(file::damaged(&file.path, "its length does not suit its pattern"));
-        }
+        file::require(
+            file.payload().len() == file::payload_bytes(&cohorts, id.encoding),
+            &file.path,
+            "its length does not suit its pattern",
+        )?;
         Ok(PatternTable { file, id, cohorts })
     }
 

@@ -6,14 +6,7 @@
 //! This search numbers entries as the builder does, by `Cohorts` and `moved_ranks`, so it cannot find a fault in those.
 //! The tests of this module cover them, against a naive builder that shares nothing.
 
-use std::{
-    collections::HashMap,
-    iter, mem,
-    sync::atomic::{
-        AtomicBool,
-        Ordering::{self, Relaxed},
-    },
-};
+use std::{collections::HashMap, iter, mem, sync::atomic::AtomicBool};
 
 use rayon::prelude::*;
 
@@ -33,9 +26,7 @@ impl PatternTable {
             loop {
                 reached += proof.check_frontier()?;
                 on_progress(reached as f64 / entries);
-                if cancel.load(Relaxed) {
-                    return Err(Error::cancelled());
-                }
+                Error::if_cancelled(cancel)?;
                 if !proof.advance() {
                     return proof.check_the_rest();
                 }
@@ -182,12 +173,12 @@ impl<'a> Proof<'a> {
         let depth = self.depth;
         let fault =
             || format!("the entry for cells {set:#x}, blank region {region:#x} and order {rank} does not say {depth}");
-        if right { Ok(true) } else { Err(file::damaged(self.table.file.path.as_ref(), &fault())) }
+        if right { Ok(true) } else { Err(file::damaged(&self.table.file.path, &fault())) }
     }
 
     fn check_the_rest(mut self) -> Result<()> {
         let table = self.table;
-        let payload = self.table.payload();
+        let payload = table.payload();
         let (stored, expected) = if table.is_zero_aware() {
             (payload.par_iter().map(|byte| u64::from(byte.count_ones())).sum(), self.marked)
         } else {
@@ -196,15 +187,9 @@ impl<'a> Proof<'a> {
         while self.histogram.last() == Some(&0) {
             self.histogram.pop();
         }
-        let fault = if stored != expected {
-            "it has values where no entry can be reached"
-        } else if self.histogram != table.file.histogram {
-            "its histogram is wrong"
-        } else if !table.file.has_clean_header() {
-            "the padding after its header is not empty"
-        } else {
-            return Ok(());
-        };
-        Err(file::damaged(table.file.path.as_ref(), fault))
+        let path = &table.file.path;
+        file::require(stored == expected, path, "it has values where no entry can be reached")?;
+        file::require(self.histogram == table.file.histogram, path, "its histogram is wrong")?;
+        file::require(table.file.has_clean_header(), path, "the padding after its header is not empty")
     }
 }

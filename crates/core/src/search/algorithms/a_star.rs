@@ -6,7 +6,7 @@
 use super::{Hook, Searched, Weight};
 use crate::{
     puzzle::Units,
-    search::space::{Closed, NodeOf, Open, Reached, Space},
+    search::space::{Closed, NodeOf, Open, Space},
 };
 
 pub fn a_star<S: Space>(space: &mut S, start: NodeOf<S>, weight: Weight, hook: &mut Hook) -> Searched {

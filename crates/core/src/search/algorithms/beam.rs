@@ -6,7 +6,7 @@
 use super::{Hook, Searched, Stop};
 use crate::{
     Limit, Move,
-    search::space::{Closed, NodeOf, Reached, Space},
+    search::space::{Closed, NodeOf, Space},
 };
 
 /// So many nodes are expanded together, so that their table reads overlap.

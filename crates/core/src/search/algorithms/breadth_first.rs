@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use super::{Hook, Searched};
 use crate::{
     GoalTest,
-    search::space::{Closed, NodeOf, Reached, Space},
+    search::space::{Closed, NodeOf, Space},
 };
 
 /// The start must be no goal.

@@ -7,7 +7,7 @@
 use super::{Hook, Searched, Weight};
 use crate::{
     Priority,
-    search::space::{Closed, NodeOf, Open, Reached, Space},
+    search::space::{Closed, NodeOf, Open, Space},
 };
 
 fn value(priority: Option<Priority>, w: f64, g: f64, h: f64) -> f64 {

@@ -3,7 +3,7 @@
 use super::{Hook, Searched};
 use crate::{
     GoalTest,
-    search::space::{Closed, NodeOf, Open, Reached, Space},
+    search::space::{Closed, NodeOf, Open, Space},
 };
 
 pub fn depth_first<S: Space>(space: &mut S, start: NodeOf<S>, test: GoalTest, hook: &mut Hook) -> Searched {

@@ -12,7 +12,7 @@ use crate::{
     search::{
         UpperBounds,
         progress::{FRONTIER_SHOWN, Monitor, NodeCounter, Traced},
-        space::{Closed, NodeOf, OutOfMemory, Reached, Space},
+        space::{Closed, NodeOf, OutOfMemory, Space},
     },
 };
 

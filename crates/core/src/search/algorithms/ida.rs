@@ -10,7 +10,7 @@ use super::{Hook, Searched, Weight};
 use crate::{
     puzzle::Units,
     search::{
-        space::{NodeOf, Reached, Space},
+        space::{NodeOf, Space},
         tree::{Automaton, automaton},
     },
 };

@@ -2,7 +2,7 @@
 
 use crate::{
     puzzle::Units,
-    search::space::{NodeOf, Reached, Space},
+    search::space::{NodeOf, Space},
 };
 
 /// The W of f = g + W h. It is 1 for a proof.

@@ -3,10 +3,7 @@
 
 use std::{
     mem,
-    sync::atomic::{
-        AtomicBool, AtomicU64,
-        Ordering::{self, Relaxed},
-    },
+    sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     time::Duration,
 };
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{NodeOf, Reached, Space, Turn, packing::Packing};
 use crate::{
-    Board, Move, Position, Result, Shape, Slide,
+    Board, Move, Position, Result, Slide,
     heuristic::{
         Estimator, Loaded, TileCosts,
         additive::{Additive, AdditiveState},

@@ -2,8 +2,6 @@
 
 use std::array;
 
-use itertools::Itertools;
-
 use crate::{
     Move, Shape,
     puzzle::Rules,
@@ -84,6 +82,8 @@ impl Automaton {
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
+
     use std::collections::HashMap;
 
     use super::*;

@@ -1,9 +1,6 @@
 //! The GPU as a runner of work units. Its batches are sized by its measured speed.
 
-use std::{
-    sync::atomic::Ordering::{self, Relaxed},
-    time::Duration,
-};
+use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 
 use itertools::Itertools;
 

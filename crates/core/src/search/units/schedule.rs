@@ -8,10 +8,7 @@
 
 use std::{
     iter,
-    sync::atomic::{
-        AtomicBool,
-        Ordering::{self, Relaxed},
-    },
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
     thread,
     time::Duration,
 };

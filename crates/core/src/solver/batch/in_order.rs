@@ -3,10 +3,7 @@
 use std::{
     collections::BTreeMap,
     iter,
-    sync::atomic::{
-        AtomicBool,
-        Ordering::{self, Relaxed},
-    },
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
     thread,
     time::Duration,
 };

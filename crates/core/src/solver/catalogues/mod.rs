@@ -9,7 +9,7 @@ use super::{engine::Engine, settings::Settings};
 use crate::{
     Error, ErrorKind, Goal, Position, Shape, Technique,
     heuristic::additive::Catalogue,
-    pdb::{Partition, PartitionSpec, Store, TableId, TableKey, Tier},
+    pdb::{Partition, PartitionSpec, TableId, TableKey, Tier},
     search::progress::Limits,
     sys::available_memory,
 };

@@ -59,7 +59,7 @@ pub enum Steps {
 impl Claim {
     /// The claim that these moves of the blank solve the board.
     pub fn of_moves(moves: Vec<Move>) -> Claim {
-        Claim { place: "the solution".into(), body: Ok(Body::Solution(Steps::Letters(moves, MovesOf::Blank).into())) }
+        Claim { place: "the solution".into(), body: Ok(Body::Solution(Letters(moves, MovesOf::Blank).into())) }
     }
 
     /// Where it was read, as `file:line`.

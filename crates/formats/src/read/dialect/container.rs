@@ -4,8 +4,7 @@ use itertools::Itertools;
 use taquin_core::Shape;
 
 use super::{line_form::LineForm, rules::ReadingRules};
-use crate::read::tokens::{Line, Value, has_written_blank, resembles_board};
-use Container::*;
+use crate::read::tokens::{Line, has_written_blank, resembles_board};
 
 /// A line with this many values is taken for a board, unless the lines around it say otherwise.
 const WIDE: usize = 8;
@@ -24,13 +23,13 @@ impl Container {
         // A word among the values of a long line must not make the line short.
         let is_long = width > Shape::MAX_SIDE + 1 || width < 4 && line.cells.len() > WIDE;
         if !line.is_one_row() || is_long || LineForm::of_packed(line).is_some() {
-            return Some(Line);
+            return Some(Container::Line);
         }
         match rules.required {
-            _ if width < 4 => Some(Grid),
-            Some(shape) if width >= shape.cells() => Some(Line),
-            Some(shape) if width <= shape.rows().max(shape.cols()) + 1 => Some(Grid),
-            Some(_) => Some(Line),
+            _ if width < 4 => Some(Container::Grid),
+            Some(shape) if width >= shape.cells() => Some(Container::Line),
+            Some(shape) if width <= shape.rows().max(shape.cols()) + 1 => Some(Container::Grid),
+            Some(_) => Some(Container::Line),
             None => None,
         }
     }

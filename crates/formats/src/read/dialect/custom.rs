@@ -1,9 +1,7 @@
 //! What the boards of a file have in common, in whatever container.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
-use taquin_core::{Error, Result, Shape, ensure};
+use taquin_core::{Result, Shape, ensure};
 
 use super::rules::BlankSpelling;
 

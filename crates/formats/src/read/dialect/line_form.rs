@@ -3,7 +3,7 @@
 use std::{borrow::Cow, collections::BTreeMap, ops::Range};
 
 use itertools::{Itertools, chain};
-use taquin_core::{Error, Result, bail, ensure};
+use taquin_core::{Result, bail, ensure};
 
 use super::{
     one_line::boards_in,

@@ -1,9 +1,9 @@
 //! The boards that some cells of one line make.
 
-use std::{collections::BTreeSet, ops::Range};
+use std::ops::Range;
 
 use itertools::Itertools;
-use taquin_core::{Error, Remedy, Result, Shape, invalid};
+use taquin_core::{Remedy, Result, Shape, invalid};
 
 use super::rules::{Reading, ReadingRules};
 use crate::read::tokens::{Line, Row, Value, unpack};

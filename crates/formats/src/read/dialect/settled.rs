@@ -4,7 +4,7 @@ use std::fmt;
 
 use taquin_core::Shape;
 
-use super::{BlankSpelling, Container, Custom, LineForm};
+use super::{Container, Custom, LineForm};
 
 /// How a file writes its boards. Each part is settled once, by the first records that can show it.
 #[derive(Default)]

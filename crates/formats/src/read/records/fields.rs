@@ -1,13 +1,13 @@
 //! Boards and goals in fields, and the record that some fields make.
 
 use itertools::Itertools;
-use taquin_core::{Cost, Error, Goal, Remedy, Result, Shape, bail, ensure, invalid};
+use taquin_core::{Cost, Goal, Remedy, Result, Shape, bail, ensure, invalid};
 
 use super::{missing::not_a_board, partial::partial_goal};
 use crate::read::{
     dialect::{COLS, GOAL, LENGTH, Label, NAME, ROWS, Reading, ReadingRules, SIZE, StatedShape, boards_in, key_of},
     record::{Extras, Record},
-    tokens::{Line, Parsed, has_written_blank, is_digit, resembles_board},
+    tokens::{Parsed, is_digit, resembles_board},
 };
 
 /// A field that has a value.

@@ -1,9 +1,9 @@
 //! Cuts a stretch of rows into grids.
 
-use std::{collections::BTreeSet, io::Read, ops::Range};
+use std::{io::Read, ops::Range};
 
 use itertools::Itertools;
-use taquin_core::{Error, Remedy, Shape, invalid};
+use taquin_core::{Remedy, Shape, invalid};
 
 use super::{
     headings::{Headings, numbers_of},

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use taquin_core::{Error, Result, Shape, bail};
+use taquin_core::{Result, Shape, bail};
 
 use crate::read::{
     record::ReadError,

@@ -2,13 +2,13 @@
 
 use std::io::Read;
 
-use taquin_core::{Error, Remedy, Result, invalid};
+use taquin_core::{Remedy, Result, invalid};
 
 use super::lookahead::Lookahead;
 use crate::read::{
     dialect::{Dialect, Label, LineForm, ReadingRules, Undecided, VOTERS, is_known},
     record::Record,
-    tokens::{Line, Value, has_written_blank},
+    tokens::{Line, Value},
 };
 
 /// How many lines to look through for one that tells a number before the board from a length after it.

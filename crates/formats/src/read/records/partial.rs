@@ -1,7 +1,7 @@
 //! Goals with open cells, written `?`.
 
 use itertools::Itertools;
-use taquin_core::{Error, PartialBoard, Remedy, Result, Shape, bail, ensure, invalid};
+use taquin_core::{PartialBoard, Remedy, Result, Shape, bail, ensure, invalid};
 
 use crate::read::{
     dialect::{ReadingRules, from_columns},

@@ -1,9 +1,7 @@
 //! The rows under a header.
 
-use std::io::Read;
-
 use itertools::Itertools;
-use taquin_core::{Error, Result, bail, ensure, invalid};
+use taquin_core::{Result, bail, ensure, invalid};
 
 use super::{
     fields::{Field, Scope, board_in_field, name_in},

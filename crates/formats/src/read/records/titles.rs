@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use taquin_core::{Error, Goal, Remedy, Result, Shape, bail, invalid};
+use taquin_core::{Goal, Remedy, Result, Shape, bail, invalid};
 
 use crate::read::{
     dialect::{Label, ReadingRules, StatedShape, speaks_of_positions},

@@ -95,7 +95,7 @@ fn looks_packed(word: &str) -> bool {
 /// How many of the first cells make up a name.
 fn name_cells(text: &str, cells: &[Cell]) -> usize {
     let Some(first) = cells.first() else { return 0 };
-    let is_word = |cell: &Cell| cell.value == Value::Word;
+    let is_word = |cell: &Cell| cell.value == Word;
     // A name has two numbers at the most.
     let mut starts =
         (1..cells.len().min(32)).take_while(|&at| cells[..at].iter().filter(|cell| cell.is_number()).count() <= 2);
@@ -104,7 +104,7 @@ fn name_cells(text: &str, cells: &[Cell]) -> usize {
         starts.clone().filter(|&at| before(text, cells, at).contains(':') && !are_joined_by_colons).last();
     let starts_board = |&at: &usize| {
         let values = cells[at..].iter().take_while(|cell| !is_word(cell)).count();
-        is_word(&cells[at - 1]) && (values >= 9 || cells[at].value == Value::Packed)
+        is_word(&cells[at - 1]) && (values >= 9 || cells[at].value == Packed)
     };
     let leading_words = cells.iter().take_while(|cell| is_word(cell)).count();
     let after_words = starts.find(starts_board).unwrap_or(leading_words % cells.len());
@@ -115,7 +115,7 @@ fn name_cells(text: &str, cells: &[Cell]) -> usize {
     let is_lone_letter = first.is_letter()
         && !cells[1..].iter().any(Cell::is_letter)
         && (cells.len() > 9 && has_written_blank(cells.iter().map(|cell| cell.value))
-            || cells.get(1).is_some_and(|next| next.value == Value::Packed));
+            || cells.get(1).is_some_and(|next| next.value == Packed));
     after_words.max(after_colon.unwrap_or(0)).max(usize::from(is_set_apart || is_lone_letter))
 }
 
@@ -129,12 +129,11 @@ impl Line {
             return Line { number, text, name, cells, name_end, row_starts, row_delimiter: None };
         }
         // Single letters after numbers are moves, and no hex digits.
-        let moves =
-            cells.iter().rev().take_while(|cell| matches!(cell.value, Value::Letter('U' | 'D' | 'L' | 'R'))).count();
+        let moves = cells.iter().rev().take_while(|cell| matches!(cell.value, Letter('U' | 'D' | 'L' | 'R'))).count();
         let first_move = cells.len() - moves;
         if moves > 0 && first_move >= 9 && !cells[..first_move].iter().any(Cell::is_letter) {
             for cell in &mut cells[first_move..] {
-                cell.value = Value::Word;
+                cell.value = Word;
             }
         }
         let has_marks = text.bytes().any(|byte| byte != b' ' && !byte.is_ascii_digit());
@@ -159,7 +158,7 @@ impl Line {
     /// The same line with an empty cell before the one at `place`.
     fn with_gap(mut self, place: usize) -> Line {
         let at = place.checked_sub(1).map_or_else(|| self.cells[0].text.start, |before| self.cells[before].text.end);
-        self.cells.insert(place, Cell { value: Value::Gap, text: at..at });
+        self.cells.insert(place, Cell { value: Gap, text: at..at });
         self
     }
 
@@ -181,7 +180,7 @@ impl Line {
 
     /// The values up to the first word.
     pub fn values(&self) -> impl Iterator<Item = Value> + Clone {
-        self.cells.iter().map(|cell| cell.value).take_while(|&value| value != Value::Word)
+        self.cells.iter().map(|cell| cell.value).take_while(|&value| value != Word)
     }
 
     /// How many values come before the first word.

@@ -9,7 +9,7 @@ mod focal;
 mod queue;
 
 use super::{Hook, Searched, Weight};
-use crate::search::space::{Closed, NodeOf, Reached, Space};
+use crate::search::space::{Closed, NodeOf, Space};
 pub(crate) use dps::Dps;
 pub(crate) use ees::Ees;
 pub(crate) use focal::Focal;

@@ -4,10 +4,7 @@ use std::{
     mem, process,
     sync::{
         Arc, OnceLock,
-        atomic::{
-            AtomicBool,
-            Ordering::{self, Relaxed},
-        },
+        atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
 

@@ -1,9 +1,6 @@
 //! The GPU kernel as a [`WideTree`].
 
-use std::sync::atomic::{
-    AtomicBool, AtomicU64,
-    Ordering::{self, Relaxed},
-};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::{Gpu, fault::Fault, session::Subject};
 use crate::{
