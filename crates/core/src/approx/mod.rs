@@ -12,5 +12,4 @@ pub(crate) use beams::{Beams, greedy_beam_in};
 pub(crate) use large_turns::{LargeTurns, is_large};
 pub(crate) use learned::Effort;
 pub(crate) use networks::Networks;
-pub(crate) use reduction::reduce;
 pub(crate) use turns::BeamTurns;

@@ -93,6 +93,19 @@ impl Candidates {
         walks
     }
 
+    /// Walks round the middle of the board, from each cell on. Cut up, they give blocks like the vanes of a pinwheel.
+    fn circuits(&self, spare: Option<usize>) -> Vec<Vec<usize>> {
+        let shape = self.grid.shape;
+        let angle = |&cell: &usize| {
+            let (row, col) = shape.locate(cell);
+            let down = (2 * row + 1) as f64 - shape.rows() as f64;
+            let across = (2 * col + 1) as f64 - shape.cols() as f64;
+            (1e3 * down.atan2(across)) as i32
+        };
+        let circuit = (0..shape.cells()).filter(|&cell| Some(cell) != spare).sorted_by_key(angle).collect_vec();
+        (0..circuit.len()).map(|start| [&circuit[start..], &circuit[..start]].concat()).collect()
+    }
+
     /// The partitions to start from. The ways to draw the blank take turns.
     pub fn seeds(&mut self) -> Vec<Partition> {
         let lists = self.spares().into_iter().map(|spare| self.seeds_with(spare)).collect_vec();
@@ -112,7 +125,7 @@ impl Candidates {
                     .push([vec![largest; large_groups], vec![smaller; rest / smaller], vec![rest % smaller]].concat());
             }
         }
-        let walks = self.walks(spare);
+        let walks = [self.walks(spare), self.circuits(spare)].concat();
         let mut seeds = Vec::new();
         let mut splits_that_fit = 0;
         for sizes in splits {

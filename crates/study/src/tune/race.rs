@@ -18,15 +18,16 @@ use crate::{Ratio, generate::below};
 /// The boards of the first heat, and of both.
 const HEAT: usize = 60;
 const RACE: usize = 400;
-const FINAL: usize = 600;
+const FINAL: usize = 1000;
 /// A candidate that is further behind the leader after the first heat drops out.
 const MARGIN: f64 = 1.12;
-const FINALISTS: usize = 3;
+/// The race is from one side, which can misjudge a partition. So the final has the first seeds beside the leaders.
+const FINALISTS: usize = 4;
 /// A restart is from one of this many runners. After this many that lead nowhere new, every partition has been tried.
 const LEADERS: usize = 4;
 const RESTART_ATTEMPTS: usize = 200;
 /// The shares of the time limit by which the seeds end, the steps, and the final.
-const PHASES: [f64; 3] = [0.25, 0.85, 0.92];
+const PHASES: [f64; 3] = [0.25, 0.7, 0.92];
 
 /// A search for a partition.
 #[derive(Clone, Copy, Debug)]
@@ -128,7 +129,7 @@ impl Tuning {
             time_limit,
         };
         let default = PartitionSpec::within_budget(shape, budget).map(|spec| spec.for_goal(&goal)).transpose()?;
-        match race.search(&seeds).and_then(|()| race.conclude(default)) {
+        match race.search(&seeds).and_then(|()| race.conclude(&seeds, default)) {
             Err(error) if error.kind() != ErrorKind::Cancelled => Err(error),
             _ => Ok(race.standing()),
         }
@@ -232,10 +233,11 @@ impl Race<'_> {
 
     /// The final is run as users search, from both sides, on new boards. So is the confirmation, on others again, so that
     /// the luck which chose the winner has no part in its figure.
-    fn conclude(&mut self, default: Option<Partition>) -> Result<()> {
+    fn conclude(&mut self, seeds: &[Partition], default: Option<Partition>) -> Result<()> {
         let boards = self.bench.fresh_boards(FINAL);
         let mut least = f64::MAX;
-        let finalists = self.runners.iter().take(FINALISTS).map(|runner| runner.partition.clone()).collect_vec();
+        let leaders = self.runners.iter().map(|runner| &runner.partition).take(FINALISTS);
+        let finalists = leaders.interleave(seeds.iter().take(FINALISTS)).unique().cloned().collect_vec();
         for (number, partition) in finalists.into_iter().enumerate() {
             if number > 0 && self.spent() > PHASES[2] || number == 0 && self.runners.len() == 1 {
                 break;
