@@ -186,7 +186,7 @@ fn compressed_tables_have_the_values_of_their_definitions_and_never_overestimate
         let solver = builder.technique(Technique::Reflection, false).build();
         let tables = patterns.map(|tiles| (placings(8, tiles.len()), naive_values(&goal, tiles)));
         for start in random_boards(&goal, 10, 2) {
-            let value = |(tiles, (placings, values)): (&&[u8], &(Vec<Vec<usize>>, Vec<u8>))| {
+            let value = |(tiles, (placings, values)): (&&[u8], &(Vec<_>, Vec<u8>))| {
                 let place =
                     |entry: usize| if name == "div" { entry / factor } else { entry % values.len().div_ceil(factor) };
                 let own = place(placings.iter().position(|cells| *cells == cells_of(&start, tiles)).unwrap());
