@@ -28,7 +28,7 @@ const MOST_SAMPLES: usize = 1000;
 #[derive(Args)]
 #[command(after_help = "Examples:
   taquin compare --random 99 --heuristic 4-4 --heuristic manhattan --html report.html
-  taquin compare boards.txt --heuristic 7-8 --heuristic 7-8@no-automaton --output rows.csv")]
+  taquin compare boards.txt --heuristic 7-8 --heuristic 7-8@plain --output rows.csv")]
 pub struct CompareArgs {
     #[command(flatten)]
     pub input: InputArgs,
@@ -39,7 +39,7 @@ pub struct CompareArgs {
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// A heuristic as for solve; repeat it for each. The first is the baseline. After @ come its own switches, as
-    /// in 7-8@plain,automaton, 7-8@no-reflection, manhattan@astar,weight=1.5,label=WA* or manhattan@beam,width=100
+    /// in 7-8@plain,ordering, 7-8@no-reflection, manhattan@astar,weight=1.5,label=WA* or manhattan@beam,width=100
     #[arg(long, required_unless_present = "from_rows", value_name = "H[@SWITCHES]")]
     pub heuristic: Vec<Configuration>,
     /// Run each --heuristic at each of these weights, and plot effort and cost against the weight

@@ -85,7 +85,7 @@ pub struct TechniqueOptions {
     /// classic:PARTITION; the usual tables also know where the blank is, and make far fewer
     #[cfg_attr(feature = "clap", arg(long))]
     pub plain: bool,
-    /// Add a technique to the textbook search; repeat it for more
+    /// Add a technique to the textbook search; repeat it for more. The --no- flags below say what each does
     #[cfg_attr(feature = "clap", arg(long, value_name = "TECHNIQUE", value_delimiter = ','))]
     pub with: Vec<Technique>,
     /// Do not look the reflected board up
