@@ -17,8 +17,10 @@ const LISTED_BYTES: usize = 4 << 20;
 /// The search for one board of an exact length gives up after this many tries, or this many nodes.
 const MOST_TRIES: u32 = 5_000;
 const MOST_NODES: u64 = 1_000_000_000;
+/// Up to this many cells, every board is proved at once.
+const QUICKLY_PROVED_CELLS: usize = 16;
 /// On a board with more cells than this, proofs soon get out of reach, and one gets only this many nodes.
-const PROVED_CELLS: usize = 25;
+const PROVABLE_CELLS: usize = 25;
 const NODES_ON_A_LARGE_BOARD: u64 = 10_000_000;
 /// The tries in which a walk goes from aimless to always leading away from the goal.
 const STEEPENING_TRIES: usize = 8;
@@ -158,7 +160,7 @@ impl BoardGenerator {
                 problem.rules().shape
             )
         };
-        if cells <= 16 || cells <= PROVED_CELLS && shortest == longest {
+        if cells <= QUICKLY_PROVED_CELLS || cells <= PROVABLE_CELLS && shortest == longest {
             return self.climb(length, MOST_NODES, &hunt)?.ok_or_else(gave_up);
         }
         // With one thread and no beam, the same boards are proved on every machine.

@@ -127,7 +127,7 @@ impl Distinct {
     }
 }
 
-/// Its bias, under one part in 2^40, is far too small to see.
+/// A random number below `count`. The bias, under one part in 2^40, is far too small to see.
 pub fn below(random: &mut Pcg64, count: usize) -> usize {
     ((u128::from(random.next_u64()) * count as u128) >> 64) as usize
 }

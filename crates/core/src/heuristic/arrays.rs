@@ -24,9 +24,9 @@ pub type OwnArray = (Vec<u8>, Arc<[u8]>);
 /// Which entries share a place, where the least of them is kept.
 #[derive(Clone, Copy)]
 pub enum Compression {
-    /// So many in a row.
+    /// This many neighbouring entries share a place.
     Div(NonZeroUsize),
-    /// So many, evenly spaced.
+    /// This many evenly spaced entries share a place.
     Mod(NonZeroUsize),
 }
 

@@ -7,6 +7,9 @@ use itertools::Itertools;
 
 use crate::{Error, Result, bail, ensure, invalid};
 
+/// Sums of the same weights in another order may differ by this much.
+pub const ROUNDING: f64 = 1e-7;
+
 /// What is to be made least. Parsing takes `stm`, `mtm`, `heavy`, `inverse`, `sqrt` or a list such as `1,2.5,4`.
 #[derive(Display, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]

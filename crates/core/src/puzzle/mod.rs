@@ -18,6 +18,7 @@ mod units;
 
 pub use board::{Board, name_tiles, tile_set_fault};
 pub use cost::Cost;
+pub(crate) use cost::ROUNDING;
 pub use goal::Goal;
 pub use moves::Move;
 pub use notation::{MOST_MOVES, MovesOf, Notation};

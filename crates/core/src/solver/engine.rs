@@ -43,7 +43,7 @@ enum Kept {
     Standard(Arc<Loaded>),
     /// A heuristic and, if its tables are not built yet, the search time left before we build them.
     Variant(Arc<VariantHeuristic>, Option<Arc<BuildDelay>>),
-    /// Its tables are in memory alone, so only the latest such heuristic is kept.
+    /// A heuristic whose tables are in memory alone. Only the latest of these is kept.
     Transient(Arc<VariantHeuristic>),
 }
 

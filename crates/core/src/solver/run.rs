@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// Up to this size a search with tables proves any board soon enough.
-pub const PROVED_CELLS: usize = 16;
+pub const QUICKLY_PROVED_CELLS: usize = 16;
 const DEFAULT_MEMORY_LIMIT: u64 = 2_000_000_000;
 /// Up to this many cells A* cannot take much memory, and asking the system would take longer than the search.
 const TINY_CELLS: usize = 10;
@@ -158,7 +158,7 @@ impl Run<'_> {
         loop {
             let (heuristic, delay) = monitor.off_the_clock(|| engine.variant_heuristic(problem, plan.heuristic))?;
             // The coach limits each hint, and on a small board its player would rather wait once for proofs.
-            let is_small = problem.tiles().len() <= PROVED_CELLS;
+            let is_small = problem.tiles().len() <= QUICKLY_PROVED_CELLS;
             let limit = if is_small { engine.settings.limits.time } else { monitor.limits.time };
             let ran = monitor.delaying_build(
                 delay.map(|delay| delay.payer(limit)),

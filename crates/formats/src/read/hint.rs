@@ -93,9 +93,9 @@ pub struct ReadingHint {
     source: Option<Arc<str>>,
     /// The readings that suit every board of the file so far.
     suited: Vec<Remedy>,
-    /// How many boards it has had, while none of them is solvable.
+    /// How many boards the file has had, while none of them is solvable.
     unsolvable: Option<u64>,
-    /// Its second board, while every second board is that one, as a goal that follows each start would be.
+    /// The file's second board, while every second board is that one, as a goal that follows each start would be.
     second: Option<Board>,
     highest_as_blank: HighestAsBlank,
 }

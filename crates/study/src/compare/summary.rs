@@ -27,9 +27,9 @@ pub struct Summary {
 pub struct Effort {
     /// The mean of the nodes generated.
     pub mean_nodes: f64,
-    /// Their median.
+    /// The median of the nodes generated.
     pub median_nodes: f64,
-    /// Their geometric mean.
+    /// The geometric mean of the nodes generated.
     pub geometric_mean_nodes: f64,
     /// The mean of the nodes expanded.
     pub mean_expanded: f64,

@@ -23,8 +23,9 @@ const FINAL: usize = 1000;
 const MARGIN: f64 = 1.12;
 /// The race is from one side, which can misjudge a partition. So the final has the first seeds beside the leaders.
 const FINALISTS: usize = 4;
-/// A restart is from one of this many runners. After this many that lead nowhere new, every partition has been tried.
+/// A restart is from one of this many runners.
 const LEADERS: usize = 4;
+/// After this many restarts that lead nowhere new, every partition is taken to have been tried.
 const RESTART_ATTEMPTS: usize = 200;
 /// The shares of the time limit by which the seeds end, the steps, and the final.
 const PHASES: [f64; 3] = [0.25, 0.7, 0.92];

@@ -34,7 +34,7 @@ impl Reads<'_> {
 
 /// Partitions for one home of the blank. Each gives a lower bound of its own.
 pub struct Catalogue {
-    /// Their tables are zero-aware.
+    /// Every pattern has a zero-aware table.
     pub patterns: Vec<Pattern>,
     /// The patterns of each partition, by number.
     pub partitions: Vec<Vec<usize>>,

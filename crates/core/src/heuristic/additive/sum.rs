@@ -59,7 +59,7 @@ pub struct AdditiveState {
 }
 
 impl Pattern {
-    /// Its table must be among the `tables`.
+    /// The placement's table must be among the `tables`.
     pub(super) fn new(tables: &[Arc<PatternTable>], placement: Placement) -> Pattern {
         let table = tables.iter().find(|table| table.id() == placement.table).expect("its table is loaded").clone();
         let padding = MAX_TILES - placement.homes.len();

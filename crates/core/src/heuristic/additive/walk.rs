@@ -27,7 +27,7 @@ pub struct Walk<'a> {
     homes: [u8; MAX_TILES],
     /// By cell.
     labels: [u8; MAX_CELLS],
-    /// Its order is kept only for a pattern that can be packed.
+    /// The order is kept up to date only for a pattern that can be packed.
     pattern: PackedPattern<One>,
     /// The slides that would bring a tile nearer home, legal or not.
     homeward: Slides,

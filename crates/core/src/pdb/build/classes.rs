@@ -22,7 +22,7 @@ use crate::{
 };
 
 const WORDS_IN_A_TASK: usize = 1 << 14;
-/// Their neighbours are all on their way from memory before any is read.
+/// The neighbours of this many entries are all on their way from memory before any is read.
 const ENTRIES_AT_ONCE: usize = 24;
 
 pub fn build_classes(id: &ClassId, level: Level, on_progress: OnProgress) -> Result<ClassTable> {

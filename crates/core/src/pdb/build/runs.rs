@@ -22,7 +22,7 @@ use crate::{
 const ENTRIES_IN_A_TASK: usize = 1 << 12;
 const ENTRIES_AT_ONCE: usize = 32;
 
-/// The most memory that it takes beside the table: a word for each arrangement of the tiles.
+/// The most memory that this build takes beside the table: a word for each arrangement of the tiles.
 pub fn working_bytes(id: &ClassId) -> f64 {
     if id.measure == Measure::Runs { 4.0 * id.entries() / (id.shape.rows() + id.shape.cols()) as f64 } else { 0.0 }
 }

@@ -50,7 +50,7 @@ impl LoadedTables {
         LoadedTables { shelf: Some(shelf), ..LoadedTables::default() }
     }
 
-    /// Its index must be there already.
+    /// The table's cohorts must have been [indexed](Self::index) already.
     fn insert(&mut self, key: &TableKey, file: TableFile) -> Result<()> {
         let table = Kind::checked(key.clone(), file, |id| self.cohorts(id))?;
         self.tables.insert(key.clone(), table);

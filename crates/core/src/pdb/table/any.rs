@@ -144,8 +144,8 @@ impl Table {
     /// of a zero-aware table. `on_progress` hears the share done, from 0 to 1.
     ///
     /// # Errors
-    /// [`DamagedTable`](crate::ErrorDamagedTable), naming the first fault found; or
-    /// [`Cancelled`](crate::ErrorCancelled) once `cancel` is raised.
+    /// [`DamagedTable`](crate::ErrorKind::DamagedTable), naming the first fault found; or
+    /// [`Cancelled`](crate::ErrorKind::Cancelled) once `cancel` is raised.
     pub fn verify(&self, threads: usize, cancel: &AtomicBool, on_progress: impl Fn(f64) + Sync) -> Result<()> {
         match &self.0 {
             Pattern(table) => table.verify(threads, cancel, on_progress),

@@ -115,8 +115,9 @@ impl<'a> Proof<'a> {
                 let neighbour = self.table.cohorts.cohort(set, blank);
                 if active[neighbour] {
                     let back = &self.moved[&(to, from)];
-                    ranks_in(&frontier[neighbour * words..][..words])
-                        .for_each(|rank| next[back[rank] as usize / 64] |= 1 << (back[rank] % 64));
+                    for rank in ranks_in(&frontier[neighbour * words..][..words]) {
+                        next[back[rank] as usize / 64] |= 1 << (back[rank] % 64);
+                    }
                     touched = true;
                 }
             }

@@ -15,7 +15,7 @@ use crate::{
     },
 };
 
-/// The `automaton` says which moves may follow a path. If it `is_ordered`, children are tried from the least f up.
+/// The `automaton` says which moves may follow a path. If the search `is_ordered`, children are tried from the least f up.
 pub fn ida<S: Space>(
     space: &mut S,
     start: NodeOf<S>,

@@ -54,7 +54,7 @@ struct Descent<'a, 'm> {
     automaton: Automaton,
     counter: &'a mut NodeCounter<'m>,
     least_excess: u32,
-    /// Its last move comes first, since it is written as the recursion unwinds.
+    /// The last move comes first, since a solution is written as the recursion unwinds.
     solution: Option<Vec<Move>>,
 }
 

@@ -1,4 +1,4 @@
-//! The graphs that algorithms move in. Each algorithm is written once, against [`Space`].
+//! The graphs that algorithms move in. The textbook algorithms are written against [`Space`].
 
 mod closed;
 mod open;

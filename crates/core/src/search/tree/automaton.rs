@@ -1,4 +1,4 @@
-//! Which moves may follow a path. build/main.rs generates the automata, and argues that they lose no optimum.
+//! Which moves may follow a path. The crate's build.rs generates the automata, and argues that they lose no optimum.
 
 use std::array;
 

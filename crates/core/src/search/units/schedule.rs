@@ -29,7 +29,7 @@ pub struct Schedule<'a> {
     pub(super) tree: &'a dyn Tree,
     pub(super) units: &'a WorkUnits,
     pub(super) bound: u64,
-    /// Its record holds the ledger, so that a checkpoint can be taken at any time.
+    /// The monitor's record holds the ledger, so that a checkpoint can be taken at any time.
     pub(super) monitor: &'a Monitor<'a>,
     pause_at: Option<Duration>,
     queue: Mutex<Queue>,

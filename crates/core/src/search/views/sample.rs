@@ -20,7 +20,7 @@ use crate::{
 const IMPORTANCE: [f64; 3] = [1.0 / 64.0, 1.0 / 16.0, 1.0 / 4.0];
 const GROWTH_IN_ONE_VIEW: f64 = 2.6;
 const READS_IN_FLIGHT: usize = 32;
-/// Its multiples are spread evenly between whole numbers, which serves in place of random ones.
+/// The fractional parts of this number's multiples are evenly spread, so they serve in place of random numbers.
 const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
 
 #[derive(Default)]

@@ -5,10 +5,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::shortcuts::{Shortcut, shortcuts};
-use crate::{Move, Outcome, Problem, Result, Solver, Status};
-
-/// Sums of the same weights in another order may differ by this much.
-const ROUNDING: f64 = 1e-7;
+use crate::{Move, Outcome, Problem, Result, Solver, Status, puzzle::ROUNDING};
 
 /// One move of a solution, and what it did to the distance from the goal. In the multi-tile metric it is a whole run.
 #[derive(Clone, Copy, Debug, PartialEq)]

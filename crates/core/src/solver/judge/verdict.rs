@@ -13,7 +13,7 @@ use crate::{
     Cost, Error, Move, Outcome, Result, Solver, Status, Wording,
     batch::{Job, Task},
     named_choices,
-    solver::run::PROVED_CELLS,
+    solver::run::QUICKLY_PROVED_CELLS,
     words,
 };
 use Finding::*;
@@ -170,7 +170,7 @@ impl<'a> Judge<'a> {
 
     fn time_limit(&self, task: &Task) -> Option<Duration> {
         let limits = self.solver.engine.settings.limits;
-        let needs_one = limits.nodes.is_none() && task.board().shape().cells() > PROVED_CELLS;
+        let needs_one = limits.nodes.is_none() && task.board().shape().cells() > QUICKLY_PROVED_CELLS;
         limits.time.or(needs_one.then_some(TIME_FOR_A_LARGE_BOARD))
     }
 

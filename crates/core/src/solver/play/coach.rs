@@ -3,12 +3,12 @@
 use std::{collections::HashMap, iter, sync::Arc, time::Duration};
 
 use super::Game;
-use crate::{Board, Limit, Move, Outcome, Problem, Search, Solver, Status, solver::run::PROVED_CELLS};
+use crate::{
+    Board, Limit, Move, Outcome, Problem, Search, Solver, Status, puzzle::ROUNDING, solver::run::QUICKLY_PROVED_CELLS,
+};
 
 const TIME_FOR_A_HINT: Duration = Duration::from_millis(700);
 const MOST_BOARDS_KEPT: usize = 200_000;
-/// Sums of the same weights in another order may differ by this much.
-const ROUNDING: f64 = 1e-7;
 
 /// What the coach knows of one board.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,7 +73,7 @@ impl Coach {
         boards.into_iter().find(is_open).filter(|_| start.is_proved()).map(|board| (board, None))
     }
 
-    /// Its advice for the game as it stands, in which finishing a slide of several tiles may be free.
+    /// The advice for the game as it stands, in which finishing a slide of several tiles may be free.
     pub fn advice_in(&self, game: &Game) -> Option<Advice> {
         self.advice_after(game.problem(), game.board(), game.path().last().copied())
     }
@@ -98,7 +98,7 @@ impl Coach {
 
     /// The time limit that a search for the coach should have on this problem, if it needs one.
     pub fn time_limit(problem: &Problem) -> Option<Duration> {
-        (problem.tiles().len() > PROVED_CELLS || !problem.is_standard()).then_some(TIME_FOR_A_HINT)
+        (problem.tiles().len() > QUICKLY_PROVED_CELLS || !problem.is_standard()).then_some(TIME_FOR_A_HINT)
     }
 
     /// The search whose outcome it should [learn](Self::learn), given any solution that is known already.

@@ -144,7 +144,11 @@ impl<R: Read> TextRecords<R> {
     fn emit_line(&mut self, records: Result<Vec<Record>, Error>) {
         let Some(Entry::Values(line)) = self.entries.pop() else { return };
         match records {
-            Ok(records) => records.into_iter().for_each(|record| self.emit(Ok(record), line.name.as_deref())),
+            Ok(records) => {
+                for record in records {
+                    self.emit(Ok(record), line.name.as_deref());
+                }
+            }
             Err(fault) => self.emit(Err(ReadError::on_line(line.number, &fault)), line.name.as_deref()),
         }
     }

@@ -27,7 +27,7 @@ pub struct Titles {
     /// Whether a goal must follow the label.
     announces_goal: bool,
     pub is_below_start: bool,
-    /// Whether any title of the file so far has.
+    /// Whether any title of the file so far says that the values are the tiles' positions.
     speaks_of_positions: bool,
     named_goal: Option<NamedGoal>,
     /// Whether a board has gone by with no named goal above it.

@@ -16,7 +16,7 @@ const LARGEST_KEPT: u16 = 1 << 14;
 const FEWEST_PARENTS: u32 = 4;
 /// Up to this bucket, a node is so promising that it gets the smallest batch.
 const NEAR_BUCKET: u32 = 10;
-/// Slots move in runs of this fixed length, of which only the front counts.
+/// Slots are copied in runs of this fixed length, of which only the front counts.
 const RUN: usize = MAX_PARENTS.next_multiple_of(16);
 
 /// A stack can hold every slot, and a run beyond. That also keeps the stacks out of each other's cache sets.
