@@ -62,8 +62,8 @@ def solve(board: Any, **options: Any) -> Answer:
     """Finds a shortest solution, or the best that the limits allow.
 
     `all=True` lists the optimal solutions and `count=True` counts them. `known_solution` takes letters or tile numbers.
-    `heuristic` may be a dictionary from each pattern's tiles to an array like its `table`'s, and `priority` a function of
-    arrays of g and h.
+    `heuristic` may be a dictionary from each pattern's tiles to an array like its `table`'s, and `priority` a function
+    of arrays of g and h.
     """
     return solve_many([board], **options)[0]
 
@@ -168,8 +168,9 @@ def compare(boards: Any, heuristics: Sequence[Entrant] | Mapping[str, Entrant], 
     """Runs each entrant on every board. The first is the baseline, and a dictionary's keys are labels.
 
     An entrant is text, such as `7-8` or `manhattan@astar,weight=2`, or a heuristic of your own: a function, which runs
-    under A*, or a dictionary of arrays. Either may come with switches, as in `(model, "weight=1.5,batch=100")`. Text may
-    come with a priority function, as in `("manhattan", lambda g, h: g + 2 * h)`. `weights` runs each at several weights.
+    under A*, or a dictionary of arrays. Either may come with switches, as in `(model, "weight=1.5,batch=100")`. Text
+    may come with a priority function, as in `("manhattan", lambda g, h: g + 2 * h)`. `weights` runs each at several
+    weights.
     """
     entered = [_entered(it) for it in (heuristics.values() if isinstance(heuristics, Mapping) else heuristics)]
     texts = [text for text, _, _ in entered]

@@ -19,7 +19,7 @@ def test_a_table_is_an_array_in_the_order_of_permutations():
     assert (both == taquin.estimates(boards, heuristic="classic:1-4/5-8", no_reflection=True)).all()
     with pytest.raises(MemoryError):
         taquin.table(range(1, 13), size="5x5")
-    with pytest.raises(ValueError, match="goal"):
+    with pytest.raises(ValueError, match="4x4, not 3x3"):
         table.look_up(taquin.generate(1, size=4, seed=1))
 
 
