@@ -9,7 +9,7 @@ use crate::{Position, Result, Slide};
 /// compare with it.
 ///
 /// Answers are optimal only if it never overestimates, which
-/// [`study::check_heuristic`](crate::study::check_heuristic) tests.
+/// `study::check_heuristic` tests.
 ///
 /// ```
 /// use taquin::{Heuristic, HeuristicSpec, Position, Solver};

@@ -10,7 +10,7 @@ use Steps::*;
 pub const MOST_REPORTED_MOVES: usize = 1000;
 
 /// What someone says of one board: a solution, or that there is none.
-/// [`read_claims`](crate::formats::read_claims) reads a file of them.
+/// `formats::read_claims` reads a file of them.
 #[derive(Clone, Debug)]
 pub struct Claim {
     #[doc(hidden)]
