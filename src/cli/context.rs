@@ -28,7 +28,7 @@ use crate::{
 };
 
 #[derive(Args)]
-#[command(next_help_heading = "Options of every command", next_display_order = 100)]
+#[command(next_help_heading = "Common options", next_display_order = 100)]
 pub struct CommonArgs {
     /// The shape, where the input leaves it open
     #[arg(long, global = true, value_name = "ROWSxCOLS")]

@@ -14,31 +14,47 @@ const FIRST_OPTIONS: [(&str, &[&str]); 2] = [
     ("solve", &["files", "board", "goal", "metric", "format", "output", "time_limit", "help"]),
     ("compare", &["files", "random", "heuristic", "goal", "html", "output", "time_limit", "help"]),
 ];
-/// Of the options of every command, `-h` shows only these, and only for the commands that read or make boards.
-const FIRST_COMMON_OPTIONS: [&str; 2] = ["size", "goal"];
-const COMMANDS_WITHOUT_BOARDS: [&str; 5] = ["inspect", "verify", "devices", "completions", "man"];
+/// Of the common options, `-h` shows only these for the other commands.
+const FIRST_COMMON_OPTIONS: [&str; 3] = ["size", "goal", "output"];
 
-fn with_short_help(command: Command) -> Command {
+/// Whether a command has any use for this common option. Every command accepts them all, so that a script may pass the
+/// same ones to each.
+fn uses(command: &str, option: &str) -> bool {
+    match command {
+        "completions" | "man" => option == "output",
+        "devices" => ["output", "device", "adapter"].contains(&option),
+        "inspect" | "verify" | "tune" => ["size", "goal", "output", "pdb_dir", "threads", "kernel"].contains(&option),
+        "build-pdb" => !["device", "adapter"].contains(&option),
+        "play" => option != "output",
+        _ => true,
+    }
+}
+
+fn with_own_help(command: Command) -> Command {
     let name = command.get_name().to_owned();
     let listed = FIRST_OPTIONS.iter().find(|(owner, _)| *owner == name).map(|(_, options)| options);
     command.help_template(EXAMPLES_FIRST).mut_args(|option| {
         let id = option.get_id().as_str();
-        let is_common_and_first = FIRST_COMMON_OPTIONS.contains(&id) && !COMMANDS_WITHOUT_BOARDS.contains(&&*name);
-        let is_first = listed.map_or(!option.is_global_set() || is_common_and_first, |listed| listed.contains(&id));
-        let is_shown = is_first || id == "output";
-        option.hide_short_help(!is_shown)
+        let is_common = option.is_global_set();
+        let is_first = listed.map_or(!is_common || FIRST_COMMON_OPTIONS.contains(&id), |listed| listed.contains(&id));
+        let is_unused = is_common && !uses(&name, id);
+        option.hide_short_help(!is_first).hide(is_unused)
+    })
+}
+
+/// The command line's definition, with each command showing only the options that it uses.
+pub fn tailored(mut command: Command) -> Command {
+    // Building hands the common options down to each command, where they can be hidden one by one.
+    command.build();
+    command.mut_subcommands(with_own_help).mut_args(|option| {
+        let is_common = option.is_global_set();
+        option.hide_short_help(is_common)
     })
 }
 
 /// Parses the command line, or prints help or an error and exits.
 pub fn parse(words: &[OsString]) -> Cli {
-    let mut command = Cli::command();
-    // Building hands the common options down to each command, where they can be hidden one by one.
-    command.build();
-    let mut command = command.mut_subcommands(with_short_help).mut_args(|option| {
-        let is_common = option.is_global_set();
-        option.hide_short_help(is_common)
-    });
+    let mut command = tailored(Cli::command());
     let parsed = command.try_get_matches_from_mut(words).and_then(|matches| Cli::from_arg_matches(&matches));
     parsed.unwrap_or_else(|error| {
         let first = words.get(1).and_then(|word| word.to_str());

@@ -53,7 +53,7 @@ fn run(command: &Command, context: &Context) -> anyhow::Result<Exit> {
         Share(args) => share::run(args, context),
         Devices => devices::run(context),
         Completions(args) => manual::completions(args, Cli::command(), context),
-        Man(args) => manual::man(args, Cli::command(), context),
+        Man(args) => manual::man(args, help::tailored(Cli::command().disable_help_subcommand(true)), context),
     }?;
     Ok(exit.max(Exit::Interrupted.when(context.is_cancelled())))
 }

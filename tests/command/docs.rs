@@ -113,6 +113,10 @@ fn a_newcomer_gets_one_screen_of_help_and_is_understood() {
         desk.run(&format!("{command} --help")).prints("--no-automaton").prints("--adapter");
     }
     assert!(desk.run("-h").exits(0).stdout.lines().count() <= 40);
+    for command in ["devices --help", "man devices"] {
+        let help = desk.run(command).exits(0).prints("adapter").stdout;
+        assert!(!help.contains("twins"), "{help}");
+    }
     desk.run("'1 2 3/4 0 6/7 5 8'").exits(2).says("taquin solve '1 2 3/4 0 6/7 5 8'");
     desk.run("solve '1 2 3/4 0 6/7 5 8' --algorithm A* --heuristic hamming").exits(0).prints("optimal: 2 moves");
 }

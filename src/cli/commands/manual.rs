@@ -33,10 +33,9 @@ pub fn completions(args: &CompletionsArgs, mut root: Command, context: &Context)
     send(&script, context)
 }
 
+/// The `root` must have been built.
 pub fn man(args: &ManArgs, root: Command, context: &Context) -> Result<Exit> {
-    let mut root = root.disable_help_subcommand(true);
     let mut page = Vec::new();
-    root.build();
     let command = match &args.command {
         Some(name) => root.find_subcommand(name).ok_or_else(|| invalid!("there is no command `{name}`"))?.clone(),
         None => root,
