@@ -34,6 +34,10 @@ impl Cores {
         self.total
     }
 
+    pub fn idle(&self) -> usize {
+        self.total.saturating_sub(self.busy.load(Relaxed))
+    }
+
     pub fn occupy(&self) -> Busy<'_> {
         self.busy.fetch_add(1, Relaxed);
         Busy(self)
