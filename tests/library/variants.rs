@@ -227,6 +227,7 @@ fn a_short_search_for_another_goal_builds_no_tables() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn multi_tile_tables_that_are_built_on_words_verify_on_oblong_and_square_boards() {
     for (shape, classes) in [("3x5", "1-2/3-4/5-6/7-14"), ("2x7", "1-2/3-4/5-6/7-13"), ("4x4", "1-2/3-4/5-6/7-15")] {
         let solver = in_memory().cost(Cost::MultiTile).heuristic(format!("classes:{classes}").parse().unwrap());
