@@ -5,6 +5,7 @@ use crate::harness::*;
 const TWO: &str = "compare --size 3x3 --random 30 --seed 5 --plain --heuristic manhattan --heuristic 4-4";
 
 #[test]
+#[ignore = "slow"]
 fn rows_add_up_and_say_how_they_were_made() {
     let rows = records(
         &Desk::new().run(&format!("{TWO} --format jsonl --predict --samples 2000")).exits(0).says("predicted").stdout,

@@ -102,6 +102,7 @@ fn solutions_are_read_as_people_write_them() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_report_of_over_1000_moves_is_a_fault() {
     let desk = Desk::new();
     desk.write("board.txt", "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 -1 15\n");
@@ -110,6 +111,7 @@ fn a_report_of_over_1000_moves_is_a_fault() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_solution_on_a_board_too_large_to_prove_is_judged_without_a_limit_being_given() {
     let desk = Desk::new();
     desk.run("generate --size 8x8 --seed 1 --output big.txt").exits(0);

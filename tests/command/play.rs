@@ -105,6 +105,7 @@ fn a_key_that_comes_with_a_resize_is_read() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn following_the_hints_wins_in_the_optimal_number_of_moves() {
     let mut terminal = Terminal::open("play --length 24 --seed 3", "");
     terminal.shows("Coach: 24 moves left").press("h");

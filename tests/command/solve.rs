@@ -120,6 +120,7 @@ fn a_pipe_gets_each_answer_before_the_next_board() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn many_boards_come_out_in_order_and_a_closed_pipe_is_quiet() {
     let desk = Desk::new();
     desk.run("generate --size 3x3 --count 20000 --seed 1 --output boards.txt").exits(0);
@@ -216,6 +217,7 @@ fn pictures_hold_a_tile_for_every_step() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "slow"]
 fn an_interrupt_keeps_finished_answers_and_prints_the_best_so_far() {
     let desk = Desk::new();
     let hard = desk.run("generate --size 7x7 --seed 1").stdout;

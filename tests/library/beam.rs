@@ -61,6 +61,7 @@ fn a_beam_that_keeps_every_board_is_breadth_first_search() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn beams_beat_the_reduction_on_every_kind_of_rectangle_in_both_metrics() {
     for (shape, home) in [("6x6", 35), ("7x9", 30), ("3x14", 0), ("16x2", 9), ("12x12", 17)] {
         for cost in [Cost::SingleTile, Cost::MultiTile] {

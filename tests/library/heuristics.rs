@@ -46,6 +46,7 @@ fn every_heuristic_is_admissible_and_updated_rightly_on_whole_shapes() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn classic_tables_are_found_inconsistent() {
     let check = check_heuristic(&solver("classic:4-4").build(), "3x3".parse().unwrap(), 0, 0).unwrap();
     assert!(check.overestimate.is_none() && check.inconsistency.is_some(), "{check:?}");

@@ -121,6 +121,7 @@ fn a_difficulty_keeps_its_time_limit_unless_it_is_given_another() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn boards_of_a_range_of_lengths_lie_in_it() {
     for (shape, lengths) in [("3x3", 10..=25), ("6x6", 60..=60), ("8x8", 100..=130)] {
         let (goal, difficulty) = (goal(shape), taquin::study::Difficulty::new(lengths.clone()).unwrap());

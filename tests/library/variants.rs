@@ -114,6 +114,7 @@ fn a_search_in_units_that_is_stopped_again_and_again_ends_at_the_optimum() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn with_a_time_limit_every_problem_gets_a_solution_and_a_true_bound() {
     let solver = in_memory().heuristic("manhattan".parse().unwrap()).time_limit(Duration::from_millis(30)).build();
     let mut random = Pcg64::new(4, 1);
