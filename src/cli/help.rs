@@ -17,15 +17,12 @@ const FIRST_OPTIONS: [(&str, &[&str]); 2] = [
 /// Of the common options, `-h` shows only these for the other commands.
 const FIRST_COMMON_OPTIONS: [&str; 3] = ["size", "goal", "output"];
 
-/// Whether a command has any use for this common option. Every command accepts them all, so that a script may pass the
+/// Whether a command's help shows this common option. Every command accepts them all, so that a script may pass the
 /// same ones to each.
-fn uses(command: &str, option: &str) -> bool {
+fn shows(command: &str, option: &str) -> bool {
     match command {
         "completions" | "man" => option == "output",
         "devices" => ["output", "device", "adapter"].contains(&option),
-        "inspect" | "verify" | "tune" => ["size", "goal", "output", "pdb_dir", "threads", "kernel"].contains(&option),
-        "build-pdb" => !["device", "adapter"].contains(&option),
-        "play" => option != "output",
         _ => true,
     }
 }
@@ -37,12 +34,12 @@ fn with_own_help(command: Command) -> Command {
         let id = option.get_id().as_str();
         let is_common = option.is_global_set();
         let is_first = listed.map_or(!is_common || FIRST_COMMON_OPTIONS.contains(&id), |listed| listed.contains(&id));
-        let is_unused = is_common && !uses(&name, id);
-        option.hide_short_help(!is_first).hide(is_unused)
+        let is_hidden = is_common && !shows(&name, id);
+        option.hide_short_help(!is_first).hide(is_hidden)
     })
 }
 
-/// The command line's definition, with each command showing only the options that it uses.
+/// The command line's definition, with each command's own help.
 pub fn tailored(mut command: Command) -> Command {
     // Building hands the common options down to each command, where they can be hidden one by one.
     command.build();
