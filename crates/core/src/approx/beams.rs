@@ -84,7 +84,7 @@ impl Beams<'_> {
     fn run_learned(&self, effort: Effort, first: usize, is_the_cost: bool) {
         let Beams { problem, networks, monitor, cores, .. } = *self;
         let metric = if problem.rules().is_multi_tile { Metric::MultiTile } else { Metric::SingleTile };
-        let best = monitor.best().map(|best| problem.turns(&best).count());
+        let best = monitor.bounds().best().map(|best| problem.turns(best).count());
         let longest = best.filter(|_| is_the_cost).map_or(usize::MAX, |best| best.saturating_sub(1));
         let bytes = (monitor.limits.memory.unwrap_or(DEFAULT_BYTES) as f64 * SHARE_FOR_BEAMS) as usize / cores.total();
         let attempts = AtomicUsize::new(first);
@@ -112,7 +112,7 @@ pub fn greedy_beam_in<const CELLS: usize>(graph: &Graph<CELLS>, width: usize, ef
         let mut hook = Hook::new(monitor, 2 * GREEDY_BYTES as u64);
         hook.counter.pause_at = effort.deadline;
 
-        let longest = monitor.best().unwrap_or_default().len();
+        let longest = monitor.bounds().best().unwrap_or_default().len();
         let width = width.min(GREEDY_BYTES / (CELLS + 16) / (2 * longest + 16));
         let start = Reached::root(space.node(problem.tiles()).ok()?);
         let nearest = greedy_beam(&mut space, start, width, &mut hook)?;

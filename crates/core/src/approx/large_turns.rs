@@ -41,10 +41,9 @@ impl<'a> LargeTurns<'a> {
     }
 
     fn is_proof_in_reach(&self) -> bool {
-        self.beams.monitor.bounds(|bounds| {
-            let moves = bounds.best().map_or(0, <[_]>::len) as f64;
-            bounds.is_within(Some(moves / (moves - MOVES_IN_REACH).max(1.0)))
-        })
+        let bounds = self.beams.monitor.bounds();
+        let moves = bounds.best().map_or(0, <[_]>::len) as f64;
+        bounds.is_within(Some(moves / (moves - MOVES_IN_REACH).max(1.0)))
     }
 
     fn search_until(&mut self, end: Duration) {

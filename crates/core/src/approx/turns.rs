@@ -62,13 +62,14 @@ impl<'a> BeamTurns<'a> {
 
     fn beam(&mut self, width: usize, deadline: Option<Duration>) {
         let monitor = self.beams.monitor;
-        if monitor.best().is_none() {
+        if monitor.bounds().best().is_none() {
             self.beams.reduce();
         }
         let end = (self.sides.in_use(monitor) + self.beams_run) % 2;
         self.beams.run(Effort { width: Some(width), deadline }, end);
         self.beams_run += 1;
-        monitor.with(|progress| progress.beam_width = progress.beam_width.max(width));
+        let mut progress = monitor.progress();
+        progress.beam_width = progress.beam_width.max(width);
     }
 
     /// The width of the beam that an iteration of this many nodes earns, if it earns one.
@@ -99,7 +100,7 @@ impl UpperBounds for BeamTurns<'_> {
             self.last_beams();
             return true;
         }
-        let last_width = monitor.with(|progress| progress.beam_width);
+        let last_width = monitor.progress().beam_width;
         match self.earned_width(bound, nodes) {
             Some(width) if self.is_on && width >= 2 * last_width => {
                 self.beam(width.min(MOST_WIDENING * last_width.max(NARROWEST)), self.last_beams_at);

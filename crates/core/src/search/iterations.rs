@@ -61,12 +61,11 @@ pub struct Iterations<'a> {
 
 impl<'a> Iterations<'a> {
     pub fn new(sides: &'a Sides<'a>, techniques: Techniques, monitor: &'a Monitor<'a>, cores: &'a Cores) -> Self {
-        monitor.with(|progress| {
-            progress.estimate = sides.tree(0).estimate();
-            if progress.iterations.is_empty() {
-                progress.side = sides.likelier();
-            }
-        });
+        let mut progress = monitor.progress();
+        progress.estimate = sides.tree(0).estimate();
+        if progress.iterations.is_empty() {
+            progress.side = sides.likelier();
+        }
         Iterations { sides, techniques, monitor, cores, history: Vec::new(), units: None, choice: None }
     }
 
@@ -82,10 +81,11 @@ impl<'a> Iterations<'a> {
 
     /// The bound to search next, which is never below the lower bound. The bounds must not have met.
     pub fn next_bound(&self) -> u64 {
-        self.monitor.with(|progress| match self.sides.tree(0).stride() {
+        let progress = &mut self.monitor.progress();
+        match self.sides.tree(0).stride() {
             Some(stride) => next_leap(progress, stride),
             None => self.next_refutation(progress),
-        })
+        }
     }
 
     /// The lower bound, or else two below the best solution. Refuting that is the whole proof, so unless a limit may need
@@ -132,7 +132,7 @@ impl<'a> Iterations<'a> {
     }
 
     fn predicted(&self) -> u64 {
-        self.monitor.with(|progress| progress.predicted)
+        self.monitor.progress().predicted
     }
 
     /// The GPU, if it is to work on the iteration for `bound`.
@@ -153,14 +153,15 @@ impl<'a> Iterations<'a> {
 
     /// Runs the iteration for `bound`, or goes on with it. A solution leads from the start.
     pub fn run(&mut self, bound: u64, pause_at: Option<Duration>) -> Conclusion {
-        let predicted = self.monitor.with(|progress| {
-            if progress.iterations.last().is_none_or(|last| last.bound != bound) {
-                progress.iterations.push(Iteration { bound, generated: 0 });
-                progress.units = None;
-                self.units = None;
-            }
-            progress.predicted
-        });
+        let mut progress = self.monitor.progress();
+        if progress.iterations.last().is_none_or(|last| last.bound != bound) {
+            progress.iterations.push(Iteration { bound, generated: 0 });
+            progress.units = None;
+            self.units = None;
+        }
+        let predicted = progress.predicted;
+        drop(progress);
+
         if predicted >= LARGE_ITERATION && self.units.is_none() {
             self.choose_views(bound, predicted);
         }
@@ -180,23 +181,22 @@ impl<'a> Iterations<'a> {
     fn choose_views(&mut self, bound: u64, predicted: u64) {
         let Iterations { sides, monitor, .. } = *self;
         let in_use = sides.in_use(monitor);
-        let is_started = monitor.with(|progress| progress.units.is_some());
+        let is_started = monitor.progress().units.is_some();
         // A quick GPU would have made the nodes long before the cores had built any table.
         let pace = self.pace(bound);
         self.choice = None;
         // Once views have been chosen, the forecast is for those, and the usual tree may be many times as large.
-        let has_chosen = monitor.with(|progress| !progress.partitions.is_empty());
+        let has_chosen = !monitor.progress().partitions.is_empty();
         if !has_chosen && !sides.tree(in_use).has_catalogue(predicted / pace) {
             return;
         }
         if let Some((side, choice)) = sides.choose_views(bound, is_started.then_some(in_use), pace, monitor, self.cores)
         {
             self.rescale_history(choice.nodes, predicted);
-            monitor.with(|progress| {
-                progress.side = side;
-                progress.predicted = choice.nodes.max(LARGE_ITERATION);
-                progress.partitions = choice.drawings.clone();
-            });
+            let mut progress = monitor.progress();
+            progress.side = side;
+            progress.predicted = choice.nodes.max(LARGE_ITERATION);
+            progress.partitions = choice.drawings.clone();
             self.choice = Some(choice);
         }
     }
@@ -218,7 +218,8 @@ impl<'a> Iterations<'a> {
         }
         let conclusion = self.sides.tree(side).search(&[], bound, &mut counter);
         if conclusion == Conclusion::Stopped {
-            self.monitor.with(|progress| progress.predicted = progress.predicted.max(2 * counter.generated));
+            let mut progress = self.monitor.progress();
+            progress.predicted = progress.predicted.max(2 * counter.generated);
         }
         conclusion
     }
@@ -244,11 +245,11 @@ impl<'a> Iterations<'a> {
 
     /// Cuts the iteration into units. A checkpoint's ledger is kept only if it is for these very units.
     fn split(&self, side: usize, bound: u64, pause_at: Option<Duration>) -> Option<WorkUnits> {
-        let (ledger, predicted) = self.monitor.with(|progress| (progress.units.clone(), progress.predicted));
+        let ledger = self.monitor.progress().units.clone();
         let nodes_in_a_unit = if self.choice.is_some() { NODES_IN_A_UNIT_WITH_VIEWS } else { NODES_IN_A_UNIT };
         // Cutting an iteration up must cost little beside the search of its units, however quick a GPU makes that.
         let nodes_in_a_unit = nodes_in_a_unit.max(NODES_IN_A_UNIT * self.pace(bound));
-        let usual = (predicted / nodes_in_a_unit).clamp(FEWEST_UNITS, MOST_UNITS) as usize;
+        let usual = (self.predicted() / nodes_in_a_unit).clamp(FEWEST_UNITS, MOST_UNITS) as usize;
         let wanted = ledger.as_ref().map_or(usual, |ledger| ledger.wanted);
         let units = self.sides.tree(side).split(bound, wanted, &mut self.monitor.iteration_counter(pause_at))?;
         let tree = TreeId { side, bound };
@@ -259,7 +260,7 @@ impl<'a> Iterations<'a> {
             _ => UnitLedger::new(tree, wanted, fingerprint, units.least_excess),
         };
         ledger.tree = Some(tree);
-        self.monitor.with(|progress| progress.units = Some(ledger));
+        self.monitor.progress().units = Some(ledger);
         Some(units)
     }
 
@@ -267,7 +268,7 @@ impl<'a> Iterations<'a> {
     /// solver with one side kept it, so side 1 counts only if side 0 has other units. `None` if the search must stop.
     fn is_only_tree_for(&self, ledger: &UnitLedger, tree: TreeId, pause_at: Option<Duration>) -> Option<bool> {
         if tree.side == 0 {
-            return Some(self.monitor.with(|progress| progress.side == 0));
+            return Some(self.monitor.progress().side == 0);
         }
         let forward =
             self.sides.tree(0).split(tree.bound, ledger.wanted, &mut self.monitor.iteration_counter(pause_at))?;
@@ -278,32 +279,29 @@ impl<'a> Iterations<'a> {
     fn discount(&self, units: &WorkUnits, solution: &[Move]) {
         if !self.techniques.has(Technique::Ordering) {
             let (generated, expanded) = units.made_after(solution);
-            self.monitor.with(|progress| {
-                progress.generated -= generated;
-                progress.expanded -= expanded;
-                if let Some(last) = progress.iterations.last_mut() {
-                    last.generated -= generated;
-                }
-            });
+            let mut progress = self.monitor.progress();
+            progress.generated -= generated;
+            progress.expanded -= expanded;
+            if let Some(last) = progress.iterations.last_mut() {
+                last.generated -= generated;
+            }
         }
     }
 
     /// After an iteration is refuted, forecasts the next one and chooses its side.
     pub fn plan_next(&mut self) {
         self.units = None;
-        self.history.extend(self.monitor.with(|progress| {
-            progress.units = None;
-            progress.iterations.last().copied()
-        }));
+        self.monitor.progress().units = None;
+        self.history.extend(self.monitor.progress().iterations.last());
         self.reconsider_side();
         if let Some((last, growth)) = self.growth() {
-            self.monitor.with(|progress| progress.predicted = (last.generated as f64 * growth) as u64);
+            self.monitor.progress().predicted = (last.generated as f64 * growth) as u64;
         }
     }
 
     fn reconsider_side(&mut self) {
         let known = match self.history[..] {
-            _ if self.choice.is_some() || self.monitor.bounds(|bounds| bounds.is_optimal()) => return,
+            _ if self.choice.is_some() || self.monitor.bounds().is_optimal() => return,
             [.., last] if last.generated < SMALL_ITERATION => last,
             [.., earlier, _, last] if PROBED_ITERATIONS.contains(&last.generated) => earlier,
             _ => return,
@@ -311,7 +309,7 @@ impl<'a> Iterations<'a> {
         let side = self.sides.in_use(self.monitor);
         if let Some(generated) = self.sides.challenge(side, known, self.monitor) {
             self.rescale_history(generated, known.generated);
-            self.monitor.with(|progress| progress.side = 1 - side);
+            self.monitor.progress().side = 1 - side;
         }
     }
 }

@@ -28,7 +28,7 @@ impl Sides<'_> {
 
     /// The side that a search is using. A checkpoint may name one that this solver does not search.
     pub fn in_use(&self, monitor: &Monitor) -> usize {
-        monitor.with(|progress| progress.side % self.count())
+        monitor.progress().side % self.count()
     }
 
     /// A solution that one side found, as moves from the start.

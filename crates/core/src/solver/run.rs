@@ -51,7 +51,7 @@ impl Run<'_> {
             })?;
         }
         let owes_solution = monitor.limit() == Some(Limit::Time) || plan.techniques.has(Technique::Beam);
-        if owes_solution && monitor.best().is_none() {
+        if owes_solution && monitor.bounds().best().is_none() {
             self.beams().reduce();
         }
         Ok(())
@@ -191,7 +191,7 @@ impl Run<'_> {
         let mut beams = self.turns(&sides, Beams { greedy: Some(&greedy), ..self.beams() });
         let mut space = VariantSpace::new(&graph);
         // A checkpoint with iterations goes on with them. If A* runs out of memory, IDA* takes over.
-        if may_try_a_star && space.suits_a_star() && monitor.with(|progress| progress.iterations.is_empty()) {
+        if may_try_a_star && space.suits_a_star() && monitor.progress().iterations.is_empty() {
             // Every thread may be running such a search.
             let mut hook = Hook::new(monitor, self.memory() / engine.settings.threads as u64);
             hook.helper = Some(&mut *beams);

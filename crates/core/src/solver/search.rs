@@ -146,7 +146,7 @@ impl<'a> Search<'a> {
         let mut first_moves = Vec::new();
         let outcome = self.solve_then(Some(&mut |cost, run| {
             let Run { problem, monitor, .. } = *run;
-            let known = monitor.bounds(|bounds| bounds.best()?.first().copied());
+            let known = monitor.bounds().best().and_then(|moves| moves.first().copied());
             let longest_turn = if problem.rules().is_multi_tile { Shape::MAX_SIDE } else { 1 };
             let starts_solution = |turn: &[Move]| {
                 let (Ok(child), Some(left)) = (self.board.after(turn), cost.checked_sub(problem.units_of(turn))) else {
@@ -285,8 +285,9 @@ impl<'a> Search<'a> {
         run.run()?;
         let mut later_limit = None;
         if let Some(then) = then
-            && let Some(cost) = monitor.bounds(|bounds| bounds.is_optimal().then(|| bounds.lower()))
+            && monitor.bounds().is_optimal()
         {
+            let cost = monitor.bounds().lower();
             let _busy = engine.cores.occupy();
             then(cost, &run)?;
             later_limit = monitor.limit();

@@ -30,7 +30,7 @@ impl Run<'_> {
         let _busy = engine.cores.occupy();
         let mut forward = space(0)?;
         let start = Reached::root(forward.node(problem.tiles())?);
-        monitor.with(|progress| progress.estimate = forward.h(&start.node));
+        monitor.progress().estimate = forward.h(&start.node);
         if forward.is_goal(&start.node) {
             monitor.offer(Vec::new());
             return Ok(());

@@ -23,7 +23,7 @@ pub fn deepen(
 ) {
     let raise_lower_bound = |bound: Units| {
         let possible = bound.saturating_add(parity.map_or(0, |parity| (bound % 2 + parity) % 2));
-        monitor.bounds(|bounds| bounds.raise(possible));
+        monitor.bounds().raise(possible);
     };
     raise_lower_bound(iterations.highest_estimate());
 
@@ -36,7 +36,7 @@ pub fn deepen(
             // If this was the lower bound, the bounds now meet.
             Conclusion::Solved(moves) => monitor.offer(moves),
             Conclusion::Exhausted(_) if iterations.leaps() => {
-                monitor.bounds(|bounds| bounds.raise_up_to_best(bound + 1));
+                monitor.bounds().raise_up_to_best(bound + 1);
                 iterations.plan_next();
             }
             Conclusion::Exhausted(excess) => {

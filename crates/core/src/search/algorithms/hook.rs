@@ -88,7 +88,7 @@ impl<'a> Hook<'a> {
             return Ok(());
         }
         self.proved = Some(bound);
-        self.monitor.bounds(|bounds| bounds.raise(bound));
+        self.monitor.bounds().raise(bound);
         self.stop_if_settled()
     }
 
@@ -100,7 +100,7 @@ impl<'a> Hook<'a> {
             return Ok(());
         }
         self.proved = self.proved.max(Some(bound));
-        self.monitor.bounds(|bounds| bounds.raise_up_to_best(bound));
+        self.monitor.bounds().raise_up_to_best(bound);
         if let Some(helper) = &mut self.helper {
             helper.take_turn(bound, 0);
         }
@@ -110,12 +110,12 @@ impl<'a> Hook<'a> {
 
     /// Reports the heuristic's value for the start, which is a lower bound.
     pub(super) fn start_at(&self, h: Units) {
-        self.monitor.bounds(|bounds| bounds.raise(h));
+        self.monitor.bounds().raise(h);
     }
 
     /// From now on, children that cannot beat the best solution are left out.
     pub(super) fn leave_out_the_beaten(&mut self) {
-        self.ceiling = self.monitor.bounds(|bounds| bounds.ceiling());
+        self.ceiling = self.monitor.bounds().ceiling();
     }
 
     pub(super) fn stop_if_settled(&self) -> Searched {
@@ -139,14 +139,14 @@ impl<'a> Hook<'a> {
 
     /// The cost of the best solution, or the largest number if there is none.
     pub(super) fn best_cost(&self) -> Units {
-        self.monitor.bounds(|bounds| bounds.upper()).unwrap_or(Units::MAX)
+        self.monitor.bounds().upper().unwrap_or(Units::MAX)
     }
 
     /// The nodes from now on count towards an iteration for this bound.
     pub(super) fn start_iteration(&mut self, bound: Units) {
         self.bound = Some(bound);
         self.counter = self.monitor.iteration_counter(None);
-        self.monitor.with(|progress| progress.iterations.push(Iteration { bound, generated: 0 }));
+        self.monitor.progress().iterations.push(Iteration { bound, generated: 0 });
     }
 
     /// Appends a node's children to `children`, and counts them.
@@ -226,8 +226,6 @@ impl<'a> Hook<'a> {
 
 /// Takes a heuristic's value for the start as a lower bound.
 pub fn accept_estimate(estimate: Units, monitor: &Monitor) {
-    monitor.with(|progress| {
-        progress.estimate = estimate;
-        progress.bounds.raise(estimate);
-    });
+    monitor.progress().estimate = estimate;
+    monitor.bounds().raise(estimate);
 }

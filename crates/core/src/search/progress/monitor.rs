@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use parking_lot::Mutex;
+use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 
 use super::{Bounds, Limit, Outcome, Payer, Progress, Traced, Tracer};
 use crate::{Move, Problem, sys::Instant};
@@ -90,14 +90,14 @@ impl<'a> Monitor<'a> {
         Monitor::new(Outcome::default(), Limits { time, ..Limits::default() }, self.cancel, None)
     }
 
-    /// Reads or changes the record, under its lock.
-    pub fn with<R>(&self, work: impl FnOnce(&mut Progress) -> R) -> R {
-        work(&mut self.shared.lock().outcome.progress)
+    /// The record. It stays locked until the guard is dropped, so a statement may ask for it only once.
+    pub fn progress(&self) -> MappedMutexGuard<'_, Progress> {
+        MutexGuard::map(self.shared.lock(), |shared| &mut shared.outcome.progress)
     }
 
-    /// Reads or changes the bounds, under the record's lock.
-    pub fn bounds<R>(&self, work: impl FnOnce(&mut Bounds) -> R) -> R {
-        self.with(|progress| work(&mut progress.bounds))
+    /// The bounds in the [record](Self::progress), under the same lock.
+    pub fn bounds(&self) -> MappedMutexGuard<'_, Bounds> {
+        MappedMutexGuard::map(self.progress(), |progress| &mut progress.bounds)
     }
 
     pub fn traced_by(self, tracer: Option<Tracer>) -> Self {
@@ -157,16 +157,12 @@ impl<'a> Monitor<'a> {
 
     /// Offers a solution to the [`Bounds`].
     pub fn offer(&self, moves: Vec<Move>) {
-        self.bounds(|bounds| bounds.offer(moves));
-    }
-
-    pub fn best(&self) -> Option<Vec<Move>> {
-        self.bounds(|bounds| bounds.best().map(Vec::from))
+        self.bounds().offer(moves);
     }
 
     /// Whether the solution is as good as it was asked to be, and that is proved.
     pub fn is_settled(&self) -> bool {
-        self.with(|progress| progress.bounds.is_within(self.limits.within))
+        self.bounds().is_within(self.limits.within)
     }
 
     /// What has stopped the search, if anything has.
@@ -213,7 +209,7 @@ impl<'a> Monitor<'a> {
 
 /// One thread's count for one piece of work.
 pub struct NodeCounter<'a> {
-    monitor: &'a Monitor<'a>,
+    pub monitor: &'a Monitor<'a>,
     pub generated: u64,
     pub expanded: u64,
     /// The most nodes that it has held at once.
@@ -237,11 +233,6 @@ impl NodeCounter<'_> {
         allowed
     }
 
-    /// Reads or changes the bounds of its search.
-    pub fn bounds<R>(&self, work: impl FnOnce(&mut Bounds) -> R) -> R {
-        self.monitor.bounds(work)
-    }
-
     /// Asks the limits now.
     pub fn may_go_on(&mut self) -> bool {
         self.poll(1)
@@ -252,7 +243,7 @@ impl NodeCounter<'_> {
     pub fn add_from_gpu(&mut self, generated: u32, expanded: u32) {
         self.generated += u64::from(generated);
         self.expanded += u64::from(expanded);
-        self.monitor.with(|progress| progress.generated_on_gpu += u64::from(generated));
+        self.monitor.progress().generated_on_gpu += u64::from(generated);
     }
 
     fn report(&mut self, progress: &mut Progress) {
@@ -312,6 +303,6 @@ impl NodeCounter<'_> {
 impl Drop for NodeCounter<'_> {
     fn drop(&mut self) {
         let monitor = self.monitor;
-        monitor.with(|progress| self.report(progress));
+        self.report(&mut monitor.progress());
     }
 }

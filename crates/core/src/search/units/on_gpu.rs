@@ -26,12 +26,12 @@ impl Schedule<'_> {
         loop {
             let started = self.monitor.elapsed();
             let mut counter = self.counter();
-            let before = self.monitor.with(|progress| progress.generated);
+            let before = self.monitor.progress().generated;
             let mut batch = self.take_for_gpu(size);
             let is_last = batch.is_empty();
             if is_last {
                 // A quick GPU would otherwise wait for the cores' last units.
-                batch = self.ledger(|ledger| ledger.unfinished().to_vec());
+                batch = self.ledger().unfinished().to_vec();
                 if batch.is_empty() || batch.len() > LARGEST_BATCH {
                     return;
                 }
@@ -43,7 +43,7 @@ impl Schedule<'_> {
                     let on_gpu = counter.generated;
                     drop(counter);
                     // Both have been at work for the same time, so their nodes are as their speeds.
-                    let in_all = self.monitor.with(|progress| progress.generated) - before;
+                    let in_all = self.monitor.progress().generated - before;
                     if !is_last {
                         gpu.pace().store((in_all / (in_all - on_gpu).max(1)).clamp(1, FASTEST_PACE), Relaxed);
                     }

@@ -14,6 +14,7 @@ use std::{
 };
 
 use itertools::Itertools;
+use parking_lot::MappedMutexGuard;
 use parking_lot::Mutex;
 
 use crate::{
@@ -39,7 +40,6 @@ pub struct Schedule<'a> {
 }
 
 /// The units to take beside those that the ledger has never started.
-#[derive(Default)]
 struct Queue {
     /// Started before, and with no runner now.
     orphans: Vec<usize>,
@@ -56,23 +56,22 @@ impl<'a> Schedule<'a> {
         monitor: &'a Monitor<'a>,
         pause_at: Option<Duration>,
     ) -> Self {
-        let (queue, solution, is_over) = Default::default();
-        let schedule = Schedule { tree, units, bound, monitor, pause_at, queue, solution, is_over };
-        schedule.queue.lock().orphans = schedule.ledger(|ledger| ledger.unfinished().to_vec());
-        schedule
+        let orphans = monitor.progress().units.iter().flat_map(UnitLedger::unfinished).copied().collect();
+        let queue = Mutex::new(Queue { orphans, with_gpu: Vec::new() });
+        Schedule { tree, units, bound, monitor, pause_at, queue, solution: None.into(), is_over: false.into() }
     }
 
-    pub(super) fn ledger<R>(&self, work: impl FnOnce(&mut UnitLedger) -> R) -> R {
-        self.monitor.with(|progress| work(progress.units.as_mut().expect("the ledger outlives its schedule")))
+    pub(super) fn ledger(&self) -> MappedMutexGuard<'_, UnitLedger> {
+        MappedMutexGuard::map(self.monitor.progress(), |it| {
+            it.units.as_mut().expect("the ledger outlives its schedule")
+        })
     }
 
     pub(super) fn refute(&self, units: &[usize], excess: u32) {
         self.queue.lock().with_gpu.retain(|unit| !units.contains(unit));
-        let is_complete = self.ledger(|ledger| {
-            ledger.refute(units, excess);
-            ledger.refutation(self.units.len()).is_some()
-        });
-        self.is_over.fetch_or(is_complete, Relaxed);
+        let mut ledger = self.ledger();
+        ledger.refute(units, excess);
+        self.is_over.fetch_or(ledger.refutation(self.units.len()).is_some(), Relaxed);
     }
 
     pub(super) fn solve(&self, moves: Vec<Move>) {
@@ -81,7 +80,7 @@ impl<'a> Schedule<'a> {
     }
 
     fn take_unclaimed(&self, queue: &mut Queue) -> Option<usize> {
-        queue.orphans.pop().or_else(|| self.ledger(|ledger| ledger.start_next(self.units.len())))
+        queue.orphans.pop().or_else(|| self.ledger().start_next(self.units.len()))
     }
 
     pub(super) fn take_for_gpu(&self, most: usize) -> Vec<usize> {
@@ -130,7 +129,7 @@ impl<'a> Schedule<'a> {
             self.is_over.store(true, Relaxed);
         });
 
-        let refutation = self.ledger(|ledger| ledger.refutation(self.units.len()));
+        let refutation = self.ledger().refutation(self.units.len());
         match self.solution.into_inner() {
             Some(moves) => Conclusion::Solved(moves),
             None => refutation.map_or(Conclusion::Stopped, Conclusion::Exhausted),

@@ -1,6 +1,7 @@
 //! One machine's share of an iteration.
 
 use super::{Schedule, trial::Trial};
+use crate::search::progress::Progress;
 use crate::{
     Move,
     search::{
@@ -38,16 +39,15 @@ pub struct Share {
 pub fn search_share(sides: &Sides, bound: u64, share: usize, shares: usize, monitor: &Monitor) -> Share {
     let side = cheaper_side(sides, bound, monitor);
     // Every share repeats the probes, so they are not counted.
-    monitor.with(|progress| (progress.generated, progress.expanded) = (0, 0));
+    *monitor.progress() = Progress::default();
     let tree = sides.tree(side);
     let wanted = shares.saturating_mul(UNITS_IN_A_SHARE);
     let units = tree.split(bound, wanted, &mut monitor.counter());
     let fingerprint = units.as_ref().map_or(0, |units| units.fingerprint() ^ side as u32);
     let conclusion = units.map_or(Conclusion::Stopped, |mut units| {
         units.keep_share(share, shares);
-        monitor.with(|progress| {
-            progress.units = Some(UnitLedger::new(TreeId { side, bound }, wanted, fingerprint, units.least_excess))
-        });
+        monitor.progress().units =
+            Some(UnitLedger::new(TreeId { side, bound }, wanted, fingerprint, units.least_excess));
         let nodes = Trial::up_to(tree, bound).map_or(0, |trial| trial.forecast(bound) / shares as u64);
         // The units are those of the usual views, so machines that have different tables still agree on them.
         let choice = tree.choose_views(bound, nodes, &mut monitor.counter());
@@ -55,8 +55,7 @@ pub fn search_share(sides: &Sides, bound: u64, share: usize, shares: usize, moni
         let tree = chosen.as_deref().unwrap_or(tree);
         Schedule::new(tree, &units, bound, monitor, None).run(tree.on_gpu().filter(|gpu| gpu.takes(bound, nodes)), None)
     });
-    let (generated, expanded, generated_on_gpu) =
-        monitor.with(|progress| (progress.generated, progress.expanded, progress.generated_on_gpu));
+    let Progress { generated, expanded, generated_on_gpu, .. } = *monitor.progress();
     let exhausted = matches!(conclusion, Conclusion::Exhausted(_));
     let moves = if let Conclusion::Solved(moves) = conclusion { Some(Sides::forwards(side, moves)) } else { None };
     Share { moves, exhausted, fingerprint, generated, expanded, generated_on_gpu }

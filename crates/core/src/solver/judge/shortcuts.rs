@@ -58,7 +58,7 @@ fn shortcut(solver: &Solver, between: &Problem, turns: &[&[Move]], mut stretch: 
         Beams { problem: between, networks: &engine.networks, greedy: None, monitor: &monitor, cores: &engine.cores };
     let _busy = engine.cores.occupy();
     beams.run(Effort { width: Some(WIDTH), deadline: None }, 0);
-    let best = monitor.best()?;
+    let best = monitor.bounds().best()?.to_vec();
     let saving: Units = between.units_of(&played).checked_sub(between.units_of(&best)).filter(|&units| units > 0)?;
 
     // The turns that both ways share at their ends are no part of the shortcut.

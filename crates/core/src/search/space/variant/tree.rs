@@ -48,7 +48,7 @@ impl<const CELLS: usize> Tree for Graph<'_, CELLS> {
         // With weights the bound is above the lower bound, so a solution within it need not be the cheapest. It goes
         // into the record at once, and the search goes on for a cheaper one.
         let below_best = |counter: &NodeCounter| {
-            counter.bounds(|bounds| bounds.upper()).map_or(Some(bound), |best| Some(best.checked_sub(1)?.min(bound)))
+            counter.monitor.bounds().upper().map_or(Some(bound), |best| Some(best.checked_sub(1)?.min(bound)))
         };
         let is_weighted = !self.rules.has_even_weights();
         let mut visit = |moves: &[Move], counter: &NodeCounter| {
@@ -56,7 +56,7 @@ impl<const CELLS: usize> Tree for Graph<'_, CELLS> {
                 solution = Some(moves.to_vec());
                 return None;
             }
-            counter.bounds(|bounds| bounds.offer(moves.to_vec()));
+            counter.monitor.bounds().offer(moves.to_vec());
             below_best(counter)
         };
         let first_bound = if is_weighted { below_best(counter).unwrap_or(0) } else { bound };
