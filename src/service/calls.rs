@@ -4,6 +4,7 @@ use std::slice;
 
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
+use taquin_core::error;
 use taquin_core::{bail, ensure};
 
 use super::{
@@ -12,7 +13,7 @@ use super::{
     request::Request,
 };
 use crate::{
-    Adapters, Board, Error, ErrorKind, Goal, Limit, MovesOf, Problem, Result, Status,
+    Adapters, Board, Error, Goal, Limit, MovesOf, Problem, Result, Status,
     batch::{Answer, Batch, Job, Sink, Task, Wanted},
     formats::{
         AnswerFormat, AnswerWriter, ComparisonReport, ReadingHint, TableStyle, json_number, read_claims, verdict_json,
@@ -173,9 +174,9 @@ impl Request<'_> {
                     moves_of.letters(first_moves.as_deref().unwrap_or_default())
                 ])),
                 (_, Some(Limit::Cancelled)) => Err(Error::cancelled()),
-                _ => Err(Error::new(
-                    ErrorKind::OutOfTime,
-                    "the search ended before its proof, so there is no label; solving gives the bounds",
+                _ => Err(error!(
+                    OutOfTime,
+                    "the search ended before its proof, so there is no label; solving gives the bounds"
                 )),
             }
         })

@@ -11,11 +11,18 @@ use derive_more::Display;
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// An [`Error`] of bad input, whose message is made as by `format!`.
+/// An [`Error`] of this kind, whose message is made as by `format!`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! error {
+    ($kind:ident, $($message:tt)+) => { $crate::Error::new($crate::ErrorKind::$kind, format!($($message)+)) };
+}
+
+/// An [`Error`] of bad input.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! invalid {
-    ($($message:tt)+) => { $crate::Error::new($crate::ErrorKind::InvalidInput, format!($($message)+)) };
+    ($($message:tt)+) => { $crate::error!(InvalidInput, $($message)+) };
 }
 
 /// Returns an error of bad input.

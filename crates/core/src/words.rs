@@ -70,12 +70,17 @@ pub fn named<T: Copy + Into<&'static str>>(text: &str, all: &[T]) -> Result<T> {
     found.ok_or_else(|| invalid!("`{text}` is not one of {}", all.iter().map(|&choice| choice.into()).join(", ")))
 }
 
-/// Gives each of these enums `ALL` and `name`, from its `strum` derives, and has `parse`, serde and clap know
-/// its values by name.
+/// Declares an enum that users choose from. It gets `ALL` and `name`, and `parse`, serde and clap know its values by
+/// their names in kebab case.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! named_choices {
-    ($($choice:ty),*) => {$(
+macro_rules! choice {
+    ($(#[$attribute:meta])* pub enum $choice:ident $variants:tt) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+        #[strum(serialize_all = "kebab-case")]
+        $(#[$attribute])*
+        pub enum $choice $variants
+
         impl $choice {
             /// Every value.
             pub const ALL: &'static [Self] = <Self as strum::VariantArray>::VARIANTS;
@@ -116,5 +121,5 @@ macro_rules! named_choices {
                 String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
             }
         }
-    )*};
+    };
 }

@@ -6,7 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use taquin_core::{Error, ErrorKind, OrCannot, Result};
+use taquin_core::error;
+use taquin_core::{OrCannot, Result};
 
 /// The file that goes with an output, such as `answers.csv.checkpoint`.
 #[doc(hidden)]
@@ -46,7 +47,7 @@ impl OutputFile {
         let is_file = path.is_file();
         // Where the file system has no locks, the run goes on without one.
         if cfg!(unix) && is_file && matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
-            return Err(Error::new(ErrorKind::Io, format!("another run is writing {}", path.display())));
+            return Err(error!(Io, "another run is writing {}", path.display()));
         }
         Ok(OutputFile { path, file, is_new, kept: is_file.then_some(0) })
     }

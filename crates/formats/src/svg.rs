@@ -12,8 +12,7 @@
 use std::{fmt::Display, mem};
 
 use itertools::{Itertools, chain};
-use strum::{IntoStaticStr, VariantArray};
-use taquin_core::{Board, Goal, Move, Problem, Result, Shape, named_choices};
+use taquin_core::{Board, Goal, Move, Problem, Result, Shape, choice};
 
 const PITCH: usize = 64;
 const GAP: usize = 6;
@@ -45,18 +44,17 @@ fn paint_for(problem: &Problem) -> impl Fn(u8, usize) -> String {
     }
 }
 
-/// What a picture of a problem shows.
-#[derive(Clone, Copy, Default, PartialEq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-#[doc(hidden)]
-pub enum Picture {
-    #[default]
-    Board,
-    Animation,
-    Strip,
+choice! {
+    /// What a picture of a problem shows.
+    #[derive(Default)]
+    #[doc(hidden)]
+    pub enum Picture {
+        #[default]
+        Board,
+        Animation,
+        Strip,
+    }
 }
-
-named_choices!(Picture);
 
 impl Picture {
     pub fn draw(self, drawn: &Problem, moves: &[Move]) -> Result<String> {

@@ -4,11 +4,10 @@ use std::{collections::BTreeMap, mem};
 
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
-use strum::{IntoStaticStr, VariantArray};
 use taquin_core::{
-    MovesOf,
+    MovesOf, choice,
     judge::{Finding, ReviewedMove, Shortcut, Verdict},
-    named_choices, words,
+    words,
 };
 
 use super::{
@@ -20,17 +19,16 @@ use super::{
 const COLUMNS: [&str; 9] =
     ["index", "name", "verdict", "length", "optimal_length", "cost", "optimal_cost", "illegal_move", "message"];
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-#[doc(hidden)]
-pub enum VerdictFormat {
-    #[default]
-    Text,
-    Jsonl,
-    Csv,
+choice! {
+    #[derive(Default)]
+    #[doc(hidden)]
+    pub enum VerdictFormat {
+        #[default]
+        Text,
+        Jsonl,
+        Csv,
+    }
 }
-
-named_choices!(VerdictFormat);
 
 /// Writes verdicts one after another, and counts those of each submission.
 #[doc(hidden)]

@@ -2,9 +2,9 @@
 
 use std::{ops::RangeInclusive, time::Duration};
 
+use taquin_core::error;
 use taquin_core::{
-    Board, Error, ErrorKind, Goal, Instant, Limit, Move, Outcome, Problem, Result, Solver, Status, Technique, ensure,
-    invalid,
+    Board, Error, Goal, Instant, Limit, Move, Outcome, Problem, Result, Solver, Status, Technique, ensure, invalid,
 };
 
 use super::{
@@ -96,9 +96,9 @@ impl Hunt<'_> {
     fn solve(&self, board: &Board, known: Option<&[Move]>, time: Option<Duration>) -> Result<Outcome> {
         let left = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
         if left == Some(Duration::ZERO) {
-            return Err(Error::new(
-                ErrorKind::OutOfTime,
-                "no board of that length was found in time; allow more time, or a range of lengths such as 70-90",
+            return Err(error!(
+                OutOfTime,
+                "no board of that length was found in time; allow more time, or a range of lengths such as 70-90"
             ));
         }
         let search = self.solver.search(board).towards(self.goal).time_limit(left.into_iter().chain(time).min());

@@ -4,9 +4,10 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::Result;
 use clap::Args;
+use taquin_core::error;
 
 use crate::{
-    Error, ErrorKind, MovesOf, SolverBuilder,
+    MovesOf, SolverBuilder,
     cli::{context::Context, terminal::worded},
     formats::Trace,
 };
@@ -38,7 +39,7 @@ impl TraceArgs {
         let mut output = context.open_beside_output(path)?;
         let sink = move |text: &str, is_last: bool| {
             let written = if is_last || output.file().is_none() { output.send(text) } else { output.write(text) };
-            written.map_err(|cause| Error::new(ErrorKind::Io, format!("{cause:#}")))
+            written.map_err(|cause| error!(Io, "{cause:#}"))
         };
         let console = context.console.clone();
         let note = move |note| console.say(&format!("note: {}", worded(&note)));

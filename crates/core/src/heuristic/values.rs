@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 
+use crate::error;
 use crate::{
-    Board, Error, ErrorKind, Position, Result,
+    Board, Position, Result,
     pdb::{PartitionSpec, Store, index::order::locate},
     sys::{available_memory, in_pool},
     words,
@@ -56,7 +57,7 @@ impl PatternValues {
         if let Some(free) = available_memory().filter(|&free| 2.0 * entries > free as f64) {
             let [needed, free] = [(2.0 * entries) as u64, free].map(words::bytes);
             let cause = format!("the values of {} tiles need {needed} of memory, and {free} is free", tiles.len());
-            return Err(Error::new(ErrorKind::DoesNotFit, cause));
+            return Err(error!(DoesNotFit, "{cause}"));
         }
         let placement = partition.place(partition.groups[0], goal.blank());
         let table = store.load_patterns(&[placement.table])?.remove(0);

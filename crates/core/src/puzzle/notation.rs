@@ -3,36 +3,34 @@
 use std::iter;
 
 use itertools::Itertools;
-use strum::{IntoStaticStr, VariantArray};
 
 use super::{Board, Move};
-use crate::{Result, bail, ensure, named_choices};
+use crate::{Result, bail, choice, ensure};
 
 /// The most moves that a written solution may have.
 #[doc(hidden)]
 pub const MOST_MOVES: usize = 1_000_000;
 
-/// Whose direction a move's letter gives. The blank and the tile go opposite ways.
-///
-/// ```
-/// use taquin::{Move, MovesOf};
-///
-/// let moves = MovesOf::Tile.parse("L2 up")?;
-/// assert_eq!(moves, [Move::Right, Move::Right, Move::Down]);
-/// assert_eq!(MovesOf::Blank.letters(&moves), "RRD");
-/// # Ok::<(), taquin::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-pub enum MovesOf {
-    /// The blank's, as in most research.
-    #[default]
-    Blank,
-    /// The tile's, as players see it.
-    Tile,
+choice! {
+    /// Whose direction a move's letter gives. The blank and the tile go opposite ways.
+    ///
+    /// ```
+    /// use taquin::{Move, MovesOf};
+    ///
+    /// let moves = MovesOf::Tile.parse("L2 up")?;
+    /// assert_eq!(moves, [Move::Right, Move::Right, Move::Down]);
+    /// assert_eq!(MovesOf::Blank.letters(&moves), "RRD");
+    /// # Ok::<(), taquin::Error>(())
+    /// ```
+    #[derive(Default)]
+    pub enum MovesOf {
+        /// The blank's, as in most research.
+        #[default]
+        Blank,
+        /// The tile's, as players see it.
+        Tile,
+    }
 }
-
-named_choices!(MovesOf);
 
 impl MovesOf {
     /// Turns a move of the blank into this direction, or back.
@@ -132,30 +130,29 @@ fn marks(text: &str) -> Result<Vec<Mark>> {
     Ok(marks)
 }
 
-/// A way to write a solution down. `taquin check` reads each of them.
-///
-/// ```
-/// use taquin::{MovesOf, Notation};
-///
-/// let (board, moves) = ("0 1 2/4 5 3/7 8 6".parse()?, MovesOf::Blank.parse("RRDD")?);
-/// assert_eq!(Notation::Runs.write(&board, &moves, MovesOf::Tile), "L2U2");
-/// assert_eq!(Notation::Tiles.write(&board, &moves, MovesOf::Tile), "1 2 3 6");
-/// # Ok::<(), taquin::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Notation {
-    /// A letter for each move: `RRD`.
-    #[default]
-    Letters,
-    /// A letter for each run, with its length if that is over 1: `R2D`.
-    Runs,
-    /// The number of each tile that slides: `7 8 12`.
-    Tiles,
+choice! {
+    /// A way to write a solution down. `taquin check` reads each of them.
+    ///
+    /// ```
+    /// use taquin::{MovesOf, Notation};
+    ///
+    /// let (board, moves) = ("0 1 2/4 5 3/7 8 6".parse()?, MovesOf::Blank.parse("RRDD")?);
+    /// assert_eq!(Notation::Runs.write(&board, &moves, MovesOf::Tile), "L2U2");
+    /// assert_eq!(Notation::Tiles.write(&board, &moves, MovesOf::Tile), "1 2 3 6");
+    /// # Ok::<(), taquin::Error>(())
+    /// ```
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum Notation {
+        /// A letter for each move: `RRD`.
+        #[default]
+        Letters,
+        /// A letter for each run, with its length if that is over 1: `R2D`.
+        Runs,
+        /// The number of each tile that slides: `7 8 12`.
+        Tiles,
+    }
 }
-
-named_choices!(Notation);
 
 impl Notation {
     /// Writes the blank's moves from this board.

@@ -3,35 +3,33 @@
 use std::str::FromStr;
 
 use itertools::Itertools;
-use strum::{IntoStaticStr, VariantArray};
 
-use crate::{Error, Move, Result, invalid, named_choices};
+use crate::{Error, Move, Result, choice, invalid};
 
-/// What weighted A* expands first, for a weight w (Chen and Sturtevant, 2019 and 2021). The least comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
-pub enum Priority {
-    /// A convex downward parabola, which is near A* at the start and spends its slack towards the goal.
-    Xdp,
-    /// A convex upward parabola, which spends its slack at the start.
-    Xup,
-    /// Piecewise: A* while g < h, and then a weight of 2w - 1.
-    PwXd,
+choice! {
+    /// What weighted A* expands first, for a weight w (Chen and Sturtevant, 2019 and 2021). The least comes first.
+    #[non_exhaustive]
+    pub enum Priority {
+        /// A convex downward parabola, which is near A* at the start and spends its slack towards the goal.
+        Xdp,
+        /// A convex upward parabola, which spends its slack at the start.
+        Xup,
+        /// Piecewise: A* while g < h, and then a weight of 2w - 1.
+        #[strum(serialize = "pwxd")]
+        PwXd,
+    }
 }
 
-/// When a board is tested for the goal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
-pub enum GoalTest {
-    /// When it is made, as a child.
-    Made,
-    /// When it is taken, to be expanded.
-    Taken,
+choice! {
+    /// When a board is tested for the goal.
+    #[non_exhaustive]
+    pub enum GoalTest {
+        /// When it is made, as a child.
+        Made,
+        /// When it is taken, to be expanded.
+        Taken,
+    }
 }
-
-named_choices!(Priority, GoalTest);
 
 /// The order in which the blank's moves are visited. Parsing takes the four letters, as in `UDLR`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

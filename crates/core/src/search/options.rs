@@ -1,52 +1,49 @@
 //! The choices that shape a search.
 
-use strum::{IntoStaticStr, VariantArray};
+use crate::choice;
 
-use crate::named_choices;
-
-/// How to search. docs/algorithms.md compares them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Algorithm {
-    /// Whatever is quickest: IDA*, or A* where a goal leaves few distinct boards.
-    #[default]
-    Auto,
-    /// Iterative-deepening A*, which needs next to no memory.
-    Ida,
-    /// A*, which keeps every board that it has seen.
-    #[strum(serialize = "astar")]
-    AStar,
-    /// Breadth-first search, which uses no heuristic and keeps every board that it has seen.
-    #[strum(serialize = "bfs")]
-    BreadthFirst,
-    /// Uniform-cost search, which is A* with no heuristic.
-    #[strum(serialize = "ucs")]
-    UniformCost,
-    /// Iterative deepening, which is IDA* with no heuristic.
-    Iddfs,
-    /// Korf's recursive best-first search.
-    Rbfs,
-    /// The bidirectional BAE*, which needs a consistent heuristic.
-    Bae,
-    /// The bidirectional MM, whose searches meet in the middle.
-    Mm,
-    /// Greedy best-first search. Its solution may be of any length.
-    Greedy,
-    /// A beam of fixed width. Its solution may be of any length, and it may find none.
-    Beam,
-    /// Depth-first search that never returns to a board. Its solution is usually very long.
-    #[strum(serialize = "dfs")]
-    DepthFirst,
-    /// Focal search, or A*ε: the fewest moves to go, among the nodes that a weight allows.
-    Focal,
-    /// Explicit Estimation Search, which corrects its estimates as it goes.
-    Ees,
-    /// Dynamic Potential Search.
-    Dps,
+choice! {
+    /// How to search. docs/algorithms.md compares them.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum Algorithm {
+        /// Whatever is quickest: IDA*, or A* where a goal leaves few distinct boards.
+        #[default]
+        Auto,
+        /// Iterative-deepening A*, which needs next to no memory.
+        Ida,
+        /// A*, which keeps every board that it has seen.
+        #[strum(serialize = "astar")]
+        AStar,
+        /// Breadth-first search, which uses no heuristic and keeps every board that it has seen.
+        #[strum(serialize = "bfs")]
+        BreadthFirst,
+        /// Uniform-cost search, which is A* with no heuristic.
+        #[strum(serialize = "ucs")]
+        UniformCost,
+        /// Iterative deepening, which is IDA* with no heuristic.
+        Iddfs,
+        /// Korf's recursive best-first search.
+        Rbfs,
+        /// The bidirectional BAE*, which needs a consistent heuristic.
+        Bae,
+        /// The bidirectional MM, whose searches meet in the middle.
+        Mm,
+        /// Greedy best-first search. Its solution may be of any length.
+        Greedy,
+        /// A beam of fixed width. Its solution may be of any length, and it may find none.
+        Beam,
+        /// Depth-first search that never returns to a board. Its solution is usually very long.
+        #[strum(serialize = "dfs")]
+        DepthFirst,
+        /// Focal search, or A*ε: the fewest moves to go, among the nodes that a weight allows.
+        Focal,
+        /// Explicit Estimation Search, which corrects its estimates as it goes.
+        Ees,
+        /// Dynamic Potential Search.
+        Dps,
+    }
 }
-
-named_choices!(Algorithm);
 
 impl Algorithm {
     /// Whether it finds a cheapest solution, if it has no weight and no limit.
@@ -129,35 +126,33 @@ enum Memory {
     BothEnds,
 }
 
-/// One of the ways in which IDA* here departs from the textbook. None changes a solution's length.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Technique {
-    // Stored checkpoints know a technique by its number here, so no number may change.
-    /// Looks the reflected board up too. The textbook search keeps this one.
-    Reflection = 0,
-    /// Prunes paths that have the effect of an earlier one.
-    Automaton = 1,
-    /// Tries promising nodes first.
-    Ordering = 2,
-    /// Searches from the goal to the start where that is cheaper.
-    SideChoice = 3,
-    /// Keeps many table reads in flight.
-    Batching = 4,
-    /// Finds solutions early with a beam search, so that the last iteration can be skipped.
-    Beam = 5,
-    /// Lets idle threads take work units of one board.
-    WorkStealing = 6,
-    /// Skips bounds of the wrong parity, which only heuristics such as misplaced tiles give.
-    Parity = 7,
-    /// Keeps a small iteration's tree, and starts the next from its fringe. It needs ordering and batching.
-    Fringe = 8,
-    /// Chooses the views for each long iteration of a 24-puzzle, from a catalogue of partitions. It needs batching.
-    Catalogue = 9,
+choice! {
+    /// One of the ways in which IDA* here departs from the textbook. None changes a solution's length.
+    #[non_exhaustive]
+    pub enum Technique {
+        // Stored checkpoints know a technique by its number here, so no number may change.
+        /// Looks the reflected board up too. The textbook search keeps this one.
+        Reflection = 0,
+        /// Prunes paths that have the effect of an earlier one.
+        Automaton = 1,
+        /// Tries promising nodes first.
+        Ordering = 2,
+        /// Searches from the goal to the start where that is cheaper.
+        SideChoice = 3,
+        /// Keeps many table reads in flight.
+        Batching = 4,
+        /// Finds solutions early with a beam search, so that the last iteration can be skipped.
+        Beam = 5,
+        /// Lets idle threads take work units of one board.
+        WorkStealing = 6,
+        /// Skips bounds of the wrong parity, which only heuristics such as misplaced tiles give.
+        Parity = 7,
+        /// Keeps a small iteration's tree, and starts the next from its fringe. It needs ordering and batching.
+        Fringe = 8,
+        /// Chooses the views for each long iteration of a 24-puzzle, from a catalogue of partitions. It needs batching.
+        Catalogue = 9,
+    }
 }
-
-named_choices!(Technique);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Techniques(u32);

@@ -15,9 +15,10 @@ use super::{
     plan::{HeuristicChoice, Method, Plan},
     run::Run,
 };
+use crate::error;
 use crate::{
-    Board, Checkpoint, Cost, Error, ErrorKind, Goal, Limit, Move, Outcome, Problem, Result, Shape, Share, Table,
-    Technique, TraceEvent, ensure,
+    Board, Checkpoint, Cost, Error, Goal, Limit, Move, Outcome, Problem, Result, Shape, Share, Table, Technique,
+    TraceEvent, ensure,
     error::At,
     puzzle::Units,
     search::{
@@ -298,10 +299,7 @@ impl<'a> Search<'a> {
             let _ = listener(TraceEvent::Ended(problem, &outcome));
         }
         match outcome.progress.bounds.contradiction() {
-            Some(fault) => Err(Error::new(
-                ErrorKind::WrongResult,
-                format!("{}, with {}: {fault}", self.board, engine.settings.heuristic),
-            )),
+            Some(fault) => Err(error!(WrongResult, "{}, with {}: {fault}", self.board, engine.settings.heuristic)),
             None => Ok(outcome),
         }
     }
@@ -365,7 +363,6 @@ impl<'a> Search<'a> {
 type AfterProof<'a> = &'a mut dyn FnMut(Units, &Run) -> Result<()>;
 
 fn replay(problem: &Problem, moves: &[Move]) -> Result<()> {
-    let fault =
-        || Error::new(ErrorKind::WrongResult, format!("the moves found for {} do not reach the goal", problem.board()));
+    let fault = || error!(WrongResult, "the moves found for {} do not reach the goal", problem.board());
     problem.is_solved_by(moves).then_some(()).ok_or_else(fault)
 }

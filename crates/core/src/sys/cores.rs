@@ -7,7 +7,8 @@ use std::{
     thread,
 };
 
-use crate::{Error, ErrorKind, Result};
+use crate::Result;
+use crate::error;
 
 pub const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 
@@ -98,7 +99,7 @@ pub fn in_pool<T: Send>(threads: usize, work: impl FnOnce() -> Result<T> + Send)
     if !HAS_THREADS {
         return work();
     }
-    let unstarted = |cause: &dyn Display| Error::new(ErrorKind::Io, format!("cannot start {threads} threads: {cause}"));
+    let unstarted = |cause: &dyn Display| error!(Io, "cannot start {threads} threads: {cause}");
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|cause| unstarted(&cause))?;
     thread::scope(|scope| {
         let waiter = thread::Builder::new().spawn_scoped(scope, || pool.install(work)).map_err(|it| unstarted(&it))?;

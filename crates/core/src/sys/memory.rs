@@ -10,7 +10,8 @@ use std::{
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 use super::pages::{self, FrozenPages, Pages};
-use crate::{Error, ErrorKind, Result, words};
+use crate::error;
+use crate::{Result, words};
 
 pub const HUGE_PAGE: usize = 2 << 20;
 
@@ -26,13 +27,13 @@ impl<T: Pod> Zeroed<T> {
         let bytes = len.saturating_mul(size_of::<T>()).max(1);
         let map = pages::zeroed_pages(bytes).map_err(|cause| {
             let size = words::bytes(bytes as u64);
-            Error::new(ErrorKind::DoesNotFit, format!("cannot get {size} of memory: {cause}"))
+            error!(DoesNotFit, "cannot get {size} of memory: {cause}")
         })?;
         Ok(Zeroed { map, len, element: PhantomData })
     }
 
     pub fn freeze(self) -> Result<FrozenPages> {
-        pages::freeze(self.map).map_err(|cause| Error::new(ErrorKind::Io, cause.to_string()))
+        pages::freeze(self.map).map_err(|cause| error!(Io, "{cause}"))
     }
 }
 

@@ -1,31 +1,29 @@
 //! The choices that shape how answers are written.
 
-use strum::{IntoStaticStr, VariantArray};
 use taquin_core::{
     Cost, Limit, Move, MovesOf, Notation, Outcome, Remedy, Wording,
     batch::{Task, Wanted},
-    named_choices, words,
+    choice, words,
 };
 
-/// A form for answers. docs/formats.md and docs/coursework.md show each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum AnswerFormat {
-    /// A few lines for people.
-    #[default]
-    Text,
-    /// A JSON object on each line.
-    Jsonl,
-    /// A header and a row for each board.
-    Csv,
-    /// The report of a course assignment: each tile's cell and direction.
-    Report,
-    /// The board after every move.
-    Steps,
+choice! {
+    /// A form for answers. docs/formats.md and docs/coursework.md show each.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum AnswerFormat {
+        /// A few lines for people.
+        #[default]
+        Text,
+        /// A JSON object on each line.
+        Jsonl,
+        /// A header and a row for each board.
+        Csv,
+        /// The report of a course assignment: each tile's cell and direction.
+        Report,
+        /// The board after every move.
+        Steps,
+    }
 }
-
-named_choices!(AnswerFormat);
 
 impl AnswerFormat {
     /// Whether each record shows by itself which board it answers.

@@ -5,7 +5,8 @@ use std::{
     ops::Range,
 };
 
-use taquin_core::{Error, ErrorKind, Result, ensure};
+use taquin_core::error;
+use taquin_core::{Error, Result, ensure};
 use tempfile::SpooledTempFile;
 
 use crate::Encoding;
@@ -65,5 +66,5 @@ impl Source {
 }
 
 fn unreadable(cause: io::Error) -> Error {
-    Error::new(ErrorKind::Io, format!("cannot be read: {cause}"))
+    error!(Io, "cannot be read: {cause}")
 }

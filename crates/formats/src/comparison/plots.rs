@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use taquin_core::{Error, ErrorKind, Result};
+use taquin_core::Result;
+use taquin_core::error;
 use taquin_study::{Comparison, Effort};
 
 use super::chart::{
@@ -48,7 +49,7 @@ pub fn all(comparison: &Comparison) -> Result<Vec<Plot>> {
         planned.extend(of_runs(comparison));
     }
     planned.retain(|(.., series)| series.iter().any(|series| !series.points.is_empty()));
-    let undrawn = |cause| Error::new(ErrorKind::Io, format!("cannot draw a plot: {cause}"));
+    let undrawn = |cause| error!(Io, "cannot draw a plot: {cause}");
     let draw = |(name, title, axes, series): Planned| {
         Ok(Plot { name, title, svg: chart::draw(axes, &series).map_err(undrawn)? })
     };

@@ -3,23 +3,23 @@
 use std::iter;
 
 use itertools::Itertools;
-use strum::{IntoStaticStr, VariantArray};
-use taquin_core::named_choices;
+use taquin_core::choice;
 
 use super::provenance::Provenance;
 
-/// A form for the tables of a comparison.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum TableStyle {
-    /// Columns for a terminal.
-    #[default]
-    Text,
-    /// Markdown.
-    Markdown,
-    /// A LaTeX `table`.
-    Latex,
+choice! {
+    /// A form for the tables of a comparison.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum TableStyle {
+        /// Columns for a terminal.
+        #[default]
+        Text,
+        /// Markdown.
+        Markdown,
+        /// A LaTeX `table`.
+        Latex,
+    }
 }
 
 pub struct Table {
@@ -27,8 +27,6 @@ pub struct Table {
     pub rows: Vec<Vec<String>>,
     pub caption: String,
 }
-
-named_choices!(TableStyle);
 
 impl TableStyle {
     fn escaped(self, text: &str) -> String {

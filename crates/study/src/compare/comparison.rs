@@ -6,8 +6,9 @@ use std::{
     sync::{Arc, atomic::AtomicBool},
 };
 
+use taquin_core::error;
 use taquin_core::{
-    Checkpoint, Error, ErrorKind, Limit, Outcome, Result,
+    Checkpoint, Limit, Outcome, Result,
     batch::{Job, Sink, Task},
     invalid,
 };
@@ -209,7 +210,7 @@ fn refuse_disagreement(job: &Job, entrants: &[Entrant], runs: &[Run]) -> Result<
             [bound, length].map(|units| task.problem.in_words(task.problem.unit().cost(units as f64)));
         let fault =
             format!("the heuristics disagree on {}: {prover} needs {bound}, and {finder} {length}", task.board());
-        return Err(Error::new(ErrorKind::WrongResult, fault).at(job.place()));
+        return Err(error!(WrongResult, "{fault}").at(job.place()));
     }
     Ok(())
 }

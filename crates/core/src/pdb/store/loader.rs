@@ -13,6 +13,7 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::{TableEvent, TableShelf, budget::every_goals_tables, lock::lock_folder};
+use crate::error;
 use crate::{
     Error, ErrorKind, Remedy, Result, Shape, Table, TablePlan,
     pdb::{
@@ -179,7 +180,7 @@ impl Store {
         let plan = TablePlan::new(keys, wanted, self.folder.is_none());
         let Some(shortfall) = plan.shortfall(keys, memory, disk) else { return Ok(plan) };
         let Some(TableId { shape, encoding, .. }) = keys[0].pattern() else {
-            return Err(Error::new(ErrorKind::DoesNotFit, shortfall).with_remedy(Remedy::UseManhattan));
+            return Err(error!(DoesNotFit, "{shortfall}").with_remedy(Remedy::UseManhattan));
         };
         let prefix = if encoding == Encoding::Classic { "classic:" } else { "" };
         let fits = |name: &String| {
@@ -192,7 +193,7 @@ impl Store {
         };
         let mut names = PartitionSpec::names_for(shape).into_iter().map(|name| format!("{prefix}{name}"));
         let remedy = names.find(|name| fits(name) == Some(true)).map_or(Remedy::UseNoTables, Remedy::UsePartition);
-        Err(Error::new(ErrorKind::DoesNotFit, shortfall).with_remedy(remedy))
+        Err(error!(DoesNotFit, "{shortfall}").with_remedy(remedy))
     }
 
     /// Builds the tables that `wanted` picks. It is asked again after any wait for the lock, since the

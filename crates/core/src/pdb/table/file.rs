@@ -10,8 +10,9 @@ use std::{
 use bincode::{Decode, Encode};
 use rayon::prelude::*;
 
+use crate::error;
 use crate::{
-    Error, ErrorKind, Remedy, Result, Shape,
+    Error, Remedy, Result, Shape,
     error::OrCannot,
     pdb::index::{
         ClassId, Cohorts, Encoding, Grid, MAX_CELLS, MAX_TILES, Measure, TableId, TableKey, TileClass,
@@ -184,8 +185,7 @@ pub fn checksum(bytes: &[u8]) -> u32 {
 }
 
 pub fn damaged(path: &Path, cause: &str) -> Error {
-    Error::new(ErrorKind::DamagedTable, format!("table {} is damaged: {cause}", path.display()))
-        .with_remedy(Remedy::RebuildTable)
+    error!(DamagedTable, "table {} is damaged: {cause}", path.display()).with_remedy(Remedy::RebuildTable)
 }
 
 /// Calls a table damaged, unless the condition holds.
@@ -217,7 +217,7 @@ fn checked(path: &Path, map: FrozenPages) -> Result<(TableKey, TableFile)> {
             "table {} has the newer format {version}, and this release reads up to {CLASS_VERSION}",
             path.display()
         );
-        return Err(Error::new(ErrorKind::NewerFormat, cause).with_remedy(Remedy::UpgradeOrRebuild));
+        return Err(error!(NewerFormat, "{cause}").with_remedy(Remedy::UpgradeOrRebuild));
     }
     let header = decode_header(&map).ok_or_else(|| damaged(path, "its header cannot be read"))?;
     require(

@@ -6,7 +6,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::Progress;
-use crate::{Error, ErrorKind, Result, invalid};
+use crate::error;
+use crate::{Error, Result, invalid};
 
 const MAGIC: &str = "taquin-search";
 const VERSION: u32 = 1;
@@ -74,7 +75,7 @@ impl FromStr for Checkpoint {
             return Err(damaged());
         };
         if version.parse::<u32>().map_err(|_| damaged())? > VERSION {
-            return Err(Error::new(ErrorKind::NewerFormat, "the checkpoint is from a newer release; upgrade taquin"));
+            return Err(error!(NewerFormat, "the checkpoint is from a newer release; upgrade taquin"));
         }
         // A changed digit would turn into a false proof.
         if u32::from_str_radix(checksum, 16) != Ok(crc32fast::hash(body.as_bytes())) {

@@ -2,51 +2,45 @@
 
 use std::time::Duration;
 
-use strum::{IntoStaticStr, VariantArray};
-
 use super::{Checkpoint, Iteration, Progress};
 use crate::{
-    Move, Problem, named_choices,
+    Move, Problem, choice,
     puzzle::{Unit, Units},
     words,
 };
 
-/// How far a board is settled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Status {
-    /// The board has a solution, proved cheapest.
-    Optimal,
-    /// No moves reach the goal.
-    Unsolvable,
-    /// The board has a solution, not proved shortest.
-    Bounded,
-    /// The board has no solution yet.
-    Limit,
+choice! {
+    /// How far a board is settled.
+    #[non_exhaustive]
+    pub enum Status {
+        /// The board has a solution, proved cheapest.
+        Optimal,
+        /// No moves reach the goal.
+        Unsolvable,
+        /// The board has a solution, not proved shortest.
+        Bounded,
+        /// The board has no solution yet.
+        Limit,
+    }
 }
 
-named_choices!(Status);
-
-/// What stopped a search before its proof.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Limit {
-    /// The time limit.
-    Time,
-    /// The node limit.
-    Nodes,
-    /// The memory limit of a search that keeps the boards that it has seen.
-    Memory,
-    /// The cancel flag.
-    #[strum(serialize = "interrupt")]
-    Cancelled,
-    /// The width of a beam, which has lost every path to the goal.
-    Width,
+choice! {
+    /// What stopped a search before its proof.
+    #[non_exhaustive]
+    pub enum Limit {
+        /// The time limit.
+        Time,
+        /// The node limit.
+        Nodes,
+        /// The memory limit of a search that keeps the boards that it has seen.
+        Memory,
+        /// The cancel flag.
+        #[strum(serialize = "interrupt")]
+        Cancelled,
+        /// The width of a beam, which has lost every path to the goal.
+        Width,
+    }
 }
-
-named_choices!(Limit);
 
 /// The answer for one board, or, to an [observer](crate::Search::observe), the answer so far.
 #[derive(Clone, Debug, Default)]

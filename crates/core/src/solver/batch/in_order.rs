@@ -11,7 +11,8 @@ use std::{
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 use parking_lot::{Condvar, Mutex};
 
-use crate::{Error, ErrorKind, Solver, sys::HAS_THREADS};
+use crate::error;
+use crate::{Error, Solver, sys::HAS_THREADS};
 
 /// How many jobs may wait for a worker.
 const READ_AHEAD: usize = 1024;
@@ -85,7 +86,7 @@ impl<T, S: Sink<T>> Outbox<'_, T, S> {
 }
 
 fn unstarted(cause: std::io::Error) -> Error {
-    Error::new(ErrorKind::Io, format!("cannot start a thread: {cause}"))
+    error!(Io, "cannot start a thread: {cause}")
 }
 
 /// Numbers the jobs and sends them, until there are no more or no worker is left.

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use strum::{IntoStaticStr, VariantArray};
-
 use super::{
     Body, Claim, MOST_REPORTED_MOVES, ReviewedMove, Shortcut, Solution, Steps,
     replay::{likely_slip, replay},
@@ -12,7 +10,7 @@ use super::{
 use crate::{
     Cost, Error, Move, Outcome, Result, Solver, Status, Wording,
     batch::{Job, Task},
-    named_choices,
+    choice,
     solver::run::QUICKLY_PROVED_CELLS,
     words,
 };
@@ -21,35 +19,34 @@ use Finding::*;
 /// How long to look for the optimum of a larger board, if the solver has no limit of its own.
 const TIME_FOR_A_LARGE_BOARD: Duration = Duration::from_secs(2);
 
-/// What a claim comes to.
-#[derive(Default, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Finding {
-    /// The solution reaches the goal in the fewest moves.
-    Optimal,
-    /// The solution reaches the goal in more moves than are needed.
-    Longer,
-    /// The solution reaches the goal, and a limit left the optimum unknown.
-    Valid,
-    /// The board is rightly called unsolvable.
-    Unsolvable,
-    /// A move cannot be made.
-    Illegal,
-    /// The moves are legal, and end elsewhere.
-    MissesGoal,
-    /// The claim says something false of solvability, its length or its optimality.
-    FalseClaim,
-    /// The claim is a report of more than the 1,000 moves that a report may have.
-    TooLong,
-    /// Nothing is given for the board.
-    Missing,
-    /// The board or the claim cannot be read.
-    #[default]
-    Invalid,
+choice! {
+    /// What a claim comes to.
+    #[derive(Default, PartialOrd, Ord)]
+    #[non_exhaustive]
+    pub enum Finding {
+        /// The solution reaches the goal in the fewest moves.
+        Optimal,
+        /// The solution reaches the goal in more moves than are needed.
+        Longer,
+        /// The solution reaches the goal, and a limit left the optimum unknown.
+        Valid,
+        /// The board is rightly called unsolvable.
+        Unsolvable,
+        /// A move cannot be made.
+        Illegal,
+        /// The moves are legal, and end elsewhere.
+        MissesGoal,
+        /// The claim says something false of solvability, its length or its optimality.
+        FalseClaim,
+        /// The claim is a report of more than the 1,000 moves that a report may have.
+        TooLong,
+        /// Nothing is given for the board.
+        Missing,
+        /// The board or the claim cannot be read.
+        #[default]
+        Invalid,
+    }
 }
-
-named_choices!(Finding);
 
 /// A finding, with its figures and its reason.
 #[derive(Default, Clone, Debug)]

@@ -3,22 +3,22 @@
 use super::cpu::Portable;
 #[cfg(target_arch = "x86_64")]
 use super::x86::{Avx2, Avx512};
+use crate::choice;
 
-/// Which build of the search kernels runs, by the CPU features that it uses. Every choice gives the same tables, moves and node counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
-#[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
-pub enum Kernel {
-    /// The best that this CPU has.
-    #[default]
-    Auto,
-    /// AVX2 and BMI2 at most.
-    Avx2,
-    /// None.
-    Portable,
+choice! {
+    /// Which build of the search kernels runs, by the CPU features that it uses. Every choice gives the same tables, moves and node counts.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum Kernel {
+        /// The best that this CPU has.
+        #[default]
+        Auto,
+        /// AVX2 and BMI2 at most.
+        Avx2,
+        /// None.
+        Portable,
+    }
 }
-
-crate::named_choices!(Kernel);
 
 impl Kernel {
     /// What this choice comes to on this CPU: `avx512`, `avx2` or `portable`.

@@ -2,10 +2,7 @@
 
 use derive_more::Display;
 use itertools::Itertools;
-use strum::{IntoStaticStr, VariantArray};
-use taquin_core::{
-    Board, Error, Result, Shape, bail, ensure, invalid, name_tiles, named_choices, tile_set_fault, words,
-};
+use taquin_core::{Board, Error, Result, Shape, bail, choice, ensure, invalid, name_tiles, tile_set_fault, words};
 
 use super::stated_shape::StatedShape;
 use crate::read::tokens::{Row, Value, has_written_blank};
@@ -13,24 +10,22 @@ use crate::read::tokens::{Row, Value, has_written_blank};
 /// A shorter line is taken for a row of a grid, unless a size says otherwise.
 pub const SMALLEST_ALONE: usize = 9;
 
-/// A way of writing boards that the values alone cannot show.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum LineLayout {
-    /// A number comes before each board. This needs saying only where every line of a file reads both ways.
-    Numbered,
-    /// A length may come after each board.
-    Lengths,
-    /// The values run cell by cell, whatever a title says.
-    Rows,
-    /// The values run down the columns.
-    Columns,
-    /// The values give each tile's cell, from the blank on, and not each cell's tile.
-    Positions,
+choice! {
+    /// A way of writing boards that the values alone cannot show.
+    #[non_exhaustive]
+    pub enum LineLayout {
+        /// A number comes before each board. This needs saying only where every line of a file reads both ways.
+        Numbered,
+        /// A length may come after each board.
+        Lengths,
+        /// The values run cell by cell, whatever a title says.
+        Rows,
+        /// The values run down the columns.
+        Columns,
+        /// The values give each tile's cell, from the blank on, and not each cell's tile.
+        Positions,
+    }
 }
-
-named_choices!(LineLayout);
 
 /// The tiles row by row, given them column by column.
 pub fn from_columns<T: Copy>(shape: Shape, tiles: &[T]) -> Vec<T> {

@@ -3,7 +3,8 @@
 use std::{io::Read, iter, mem};
 
 use itertools::Itertools;
-use taquin_core::{Error, ErrorKind, Remedy, invalid};
+use taquin_core::error;
+use taquin_core::{Error, Remedy, invalid};
 
 use crate::read::decode::{Decoded, Encoding};
 
@@ -58,7 +59,7 @@ impl<R: Read> Scanner<R> {
         let piece = plain_line.map(|text| (line, Piece::Text(text))).or_else(|| self.scan());
         if let Some(error) = self.input.failure.take() {
             self.open.clear();
-            return Some((self.input.line, Piece::Fault(Error::new(ErrorKind::Io, error.to_string()))));
+            return Some((self.input.line, Piece::Fault(error!(Io, "{error}"))));
         }
         match piece? {
             (line, Piece::Text(text)) if text.contains('\0') => {

@@ -7,7 +7,6 @@ use std::{
 };
 
 use parking_lot::{Mutex, MutexGuard};
-use strum::{IntoStaticStr, VariantArray};
 
 use super::{
     fault::Fault,
@@ -15,7 +14,8 @@ use super::{
     session::{Session, Subject},
     slot::{Slot, Slots},
 };
-use crate::{Error, ErrorKind, Remedy, Result, bail, named_choices, search::progress::NodeCounter};
+use crate::error;
+use crate::{Remedy, Result, bail, choice, search::progress::NodeCounter};
 
 /// Opening a device and sending it the tables takes about as long as each core takes over this many nodes.
 const NODES_WORTH_OPENING: u64 = 100_000_000;
@@ -24,22 +24,21 @@ const NODES_WORTH_SENDING: u64 = 2_000_000;
 const NODES_WHEN_CHOSEN: u64 = 100_000;
 const TIME_BETWEEN_POLLS: Duration = Duration::from_millis(20);
 
-/// Where the large iterations of IDA* run. The choice never changes a solution's length.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Device {
-    /// A real GPU, if there is one, joins the cores in the iterations that are large enough to pay.
-    #[default]
-    Auto,
-    /// No GPU is ever opened.
-    Cpu,
-    /// Any adapter, a software one too, takes every iteration from about 100,000 nodes, and the cores keep out of
-    /// those. It is an error if there is none.
-    Gpu,
+choice! {
+    /// Where the large iterations of IDA* run. The choice never changes a solution's length.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum Device {
+        /// A real GPU, if there is one, joins the cores in the iterations that are large enough to pay.
+        #[default]
+        Auto,
+        /// No GPU is ever opened.
+        Cpu,
+        /// Any adapter, a software one too, takes every iteration from about 100,000 nodes, and the cores keep out of
+        /// those. It is an error if there is none.
+        Gpu,
+    }
 }
-
-named_choices!(Device);
 
 pub type NoteListener = Arc<dyn Fn(&str) + Send + Sync>;
 
@@ -75,7 +74,7 @@ impl Gpu {
             bail!("an adapter cannot go with the device cpu");
         }
         match (self.works_alone() || self.request.adapter.is_some()).then(|| self.slot.open()) {
-            Some(Err(cause)) => Err(Error::new(ErrorKind::NoDevice, cause).with_remedy(Remedy::UseCpu)),
+            Some(Err(cause)) => Err(error!(NoDevice, "{cause}").with_remedy(Remedy::UseCpu)),
             _ => Ok(()),
         }
     }
