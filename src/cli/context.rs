@@ -68,6 +68,7 @@ pub struct Context {
     pub cost: Option<Cost>,
     pub has_twins: bool,
     pub blank: Option<u16>,
+    pub parser: BoardParser,
     /// The command line, without the program's name.
     pub arguments: Vec<String>,
     pub output: Option<PathBuf>,
@@ -99,9 +100,13 @@ impl Context {
         let is_a_file =
             args.output.as_ref().is_some_and(|path| path.is_file() || !path.exists() && path != Path::new("-"));
         ensure!(is_a_file || !is_resumed, "--resume needs a file, named with --output");
-        let parse = |text: &str| read_goal(text, BoardParser::new(args.size, args.twins).blank(args.blank));
+        let parser = |size| BoardParser::new(size, args.twins).blank(args.blank);
         inputs.extend(args.goal.iter().map(PathBuf::from));
-        let goal = args.goal.as_deref().map_or(Ok(Goal::default()), parse).context("--goal")?;
+        let goal = args
+            .goal
+            .as_deref()
+            .map_or(Ok(Goal::default()), |text| read_goal(text, parser(args.size)))
+            .context("--goal")?;
         let cost = Cost::either(args.metric, args.cost)?;
         let console = Arc::<Console>::default();
         let cancel = Arc::<AtomicBool>::default();
@@ -111,10 +116,12 @@ impl Context {
             .goal(goal.clone())
             .cost(cost.clone().unwrap_or_default())
             .cancel(cancel.clone())
-            .on_device_note(move |note| for_notes.say(&format!("note: {note}")))
+            .on_device_note(move |note| for_notes.say(format!("note: {note}")))
             .on_table_event(move |event| for_tables.show_table_event(event));
+        let size = args.size.or(goal.shape());
         Ok(Context {
-            size: args.size.or(goal.shape()),
+            size,
+            parser: parser(size),
             goal,
             is_goal_chosen: args.goal.is_some(),
             cost,
@@ -133,10 +140,6 @@ impl Context {
     /// The shape for a command that reads no boards.
     pub fn shape(&self, heuristic: Option<&HeuristicSpec>) -> Shape {
         self.size.or(heuristic.and_then(HeuristicSpec::shape)).unwrap_or(Shape::new(4, 4).expect("4x4 is a shape"))
-    }
-
-    pub fn parser(&self) -> BoardParser {
-        BoardParser::new(self.size, self.has_twins).blank(self.blank)
     }
 
     pub fn cost(&self) -> &Cost {
@@ -162,10 +165,10 @@ impl Context {
     /// Prints a job's note and its fault, and gives the exit status that those call for.
     pub fn remark_on(&self, job: &Job) -> Exit {
         if let Some(note) = &job.note {
-            self.say(&format!("note: {}", worded(note)));
+            self.say(format!("note: {}", worded(note)));
         }
         let Some(fault) = job.fault() else { return Exit::Success };
-        self.say(&format!("error: {}", worded(&fault)));
+        self.say(format!("error: {}", worded(&fault)));
         if fault.kind() == ErrorKind::Io { Exit::Failure } else { Exit::BadInput }
     }
 
@@ -177,13 +180,13 @@ impl Context {
         self.cancel.load(Relaxed)
     }
 
+    pub fn say(&self, line: impl AsRef<str>) {
+        self.console.say(line);
+    }
+
     /// The format that the extension of `--output` names, if that is one for programs.
     pub fn format_by_extension<T: FromStr>(&self) -> Option<T> {
         ["jsonl", "csv"].into_iter().find(|it| has_extension(self.output.as_deref(), it))?.parse().ok()
-    }
-
-    pub fn say(&self, line: &str) {
-        self.console.say(line);
     }
 }
 

@@ -138,7 +138,7 @@ impl Request<'_> {
         let mut reporters: Vec<AnswerWriter> =
             formats.progress_formats.into_iter().map(writer).collect::<Result<_>>()?;
         let mut writer = writer(formats.format.unwrap_or(AnswerFormat::Csv))?;
-        let mut hint = ReadingHint::new(self.puzzle.has_goal(), ToString::to_string);
+        let mut hint = ReadingHint::new(!self.puzzle.goal.is_null(), ToString::to_string);
         let mut text = String::new();
         let mut errors = Vec::new();
         let mut warnings = Vec::new();

@@ -23,6 +23,7 @@ const SOLVERS_KEPT: usize = 8;
 /// ```
 #[derive(Debug)]
 #[debug("Service")]
+#[must_use]
 pub struct Service {
     /// By their options, with the latest last. They share their tables.
     solvers: Mutex<Vec<(String, Arc<Solver>)>>,
@@ -44,7 +45,6 @@ impl Service {
     }
 
     /// The same service, which keeps its tables on a shelf and uses no folder.
-    #[must_use]
     pub fn with_shelf(self, shelf: Arc<dyn TableShelf>) -> Service {
         Service { shelf: Some(shelf), ..self }
     }
@@ -83,7 +83,7 @@ impl Service {
             builder = builder.table_shelf(shelf.clone());
         }
         // The identity stands for the contents of a partition's file, which may have changed.
-        let key = format!("{options}{}", builder.identity());
+        let key = format!("{options}{}", builder.0.identity());
         let mut solvers = self.solvers.lock();
         let kept = match (solvers.iter().position(|(known, _)| *known == key), solvers.last()) {
             (Some(at), _) => solvers.remove(at).1,

@@ -15,7 +15,7 @@ use super::options::{Directions, FileOptions};
 use crate::{
     Board, Cost, Goal, Move, MovesOf, Result, Shape,
     batch::{Job, Task, Tasks},
-    formats::{BoardParser, ReaderOptions},
+    formats::BoardParser,
 };
 
 pub type Jobs = Box<dyn Iterator<Item = Job> + Send>;
@@ -24,7 +24,7 @@ pub type Jobs = Box<dyn Iterator<Item = Job> + Send>;
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Puzzle {
-    goal: Value,
+    pub goal: Value,
     cost: Value,
     metric: Option<String>,
     size: Value,
@@ -60,10 +60,6 @@ impl Puzzle {
     /// For a call that has no boards to take it from.
     pub fn shape_or_usual(&self) -> Result<Shape> {
         self.shape()?.map_or(Shape::new(4, 4), Ok)
-    }
-
-    pub fn has_goal(&self) -> bool {
-        !self.goal.is_null()
     }
 
     /// `None` unless a metric or a cost is given.
@@ -130,8 +126,8 @@ impl Puzzle {
         };
         let encoding = encoding.as_deref().map(str::parse).transpose()?.unwrap_or_default();
         let name = name.or(path.map(|path| path.display().to_string())).unwrap_or("input".into());
-        let options = ReaderOptions { parser: self.parser()?, in_pairs: pairs, layouts: layout, moves_of };
-        Ok(Box::new(options.reader(input, encoding).jobs(&name, self.goal()?, self.cost()?)))
+        let reader = self.parser()?.laid_out(&layout, pairs).reader(input, encoding).moves_of(moves_of);
+        Ok(Box::new(reader.jobs(&name, self.goal()?, self.cost()?)))
     }
 
     /// Each value is text, a list of rows, a flat list, or what `read` gives.

@@ -42,6 +42,6 @@ pub use {
     },
     puzzle::{MOST_MOVES, name_tiles, tile_set_fault},
     search::{TraceEvent, progress::Limits},
-    solver::{Estimates, ResourceOptions, in_range, take_options},
+    solver::{Estimates, QUICKLY_PROVED_CELLS, ResourceOptions, in_range, take_options},
     sys::{Instant, in_pool, processor_name, remove_partial_files, replace_file, write_atomically},
 };

@@ -55,6 +55,14 @@ pub fn excerpt(text: &str) -> String {
     format!("{text:.40}").escape_debug().to_string()
 }
 
+/// The pieces in lines of up to this width, with `gap` between those that share a line.
+pub fn wrapped(pieces: impl IntoIterator<Item: Into<String>>, gap: &str, width: usize) -> Vec<String> {
+    let join = |line: String, piece: String| {
+        if line.len() + gap.len() + piece.len() <= width { Ok(line + gap + &piece) } else { Err((line, piece)) }
+    };
+    pieces.into_iter().map(Into::into).coalesce(join).collect()
+}
+
 /// Other spellings that people know, each with the name that it stands for.
 const ALIASES: [(&str, &str); 3] = [("a*", "astar"), ("ida*", "ida"), ("bae*", "bae")];
 
@@ -76,7 +84,8 @@ pub fn named<T: Copy + Into<&'static str>>(text: &str, all: &[T]) -> Result<T> {
 #[macro_export]
 macro_rules! choice {
     ($(#[$attribute:meta])* pub enum $choice:ident $variants:tt) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray, serde::Serialize)]
+        #[serde(into = "&'static str")]
         #[strum(serialize_all = "kebab-case")]
         $(#[$attribute])*
         pub enum $choice $variants
@@ -110,14 +119,10 @@ macro_rules! choice {
             }
         }
 
-        impl serde::Serialize for $choice {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-                serializer.serialize_str(self.name())
-            }
-        }
+
 
         impl<'de> serde::Deserialize<'de> for $choice {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> $crate::Result<Self, D::Error> {
                 String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
             }
         }

@@ -16,10 +16,8 @@ fn framed(cols: usize, cells: &[Option<u8>]) -> String {
         Some(0) => String::new(),
         Some(tile) => tile.to_string(),
     };
-    let row = |row: &[Option<u8>]| {
-        row.iter().map(|cell| format!("| {:>width$} ", word(cell))).collect::<String>() + "|\n" + &rule
-    };
-    rule.clone() + &cells.chunks(cols).map(row).collect::<String>()
+    let row = |row: &[Option<u8>]| row.iter().map(|cell| format!("| {:>width$} ", word(cell))).join("") + "|\n" + &rule;
+    rule.clone() + &cells.chunks(cols).map(row).join("")
 }
 
 /// Draws a job's task, says how it was read, and tells whether it is solvable.

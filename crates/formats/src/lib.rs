@@ -16,12 +16,12 @@ mod values;
 mod verdicts;
 
 pub use answers::{AnswerFormat, AnswerWriter, Journal};
-pub use claims::{ClaimReader, Handed, Roster, read_claims, scramble_of, with_claims};
+pub use claims::{ClaimReader, Roster, read_claims, scramble_of};
 pub use comparison::{ComparisonJournal, ComparisonReport, TableStyle};
 pub use frame::describe_task;
 pub use npy::npy_header;
 pub use output_file::{OutputFile, beside};
-pub use read::{BoardParser, BoardReader, Encoding, LineLayout, ReadError, ReaderOptions, ReadingHint, Record};
+pub use read::{BoardParser, BoardReader, Encoding, LineLayout, ReadError, ReadingHint, Record};
 pub use trace::Trace;
 pub use values::json_number;
 pub use verdicts::{VerdictFormat, VerdictWriter, verdict_json};

@@ -4,7 +4,8 @@ use std::{ops::RangeInclusive, time::Duration};
 
 use taquin_core::error;
 use taquin_core::{
-    Board, Error, Goal, Instant, Limit, Move, Outcome, Problem, Result, Solver, Status, Technique, ensure, invalid,
+    Board, Error, Goal, Instant, Limit, Move, Outcome, Problem, QUICKLY_PROVED_CELLS, Result, Solver, Status,
+    Technique, ensure, invalid,
 };
 
 use super::{
@@ -17,8 +18,7 @@ const LISTED_BYTES: usize = 4 << 20;
 /// The search for one board of an exact length gives up after this many tries, or this many nodes.
 const MOST_TRIES: u32 = 5_000;
 const MOST_NODES: u64 = 1_000_000_000;
-/// Up to this many cells, every board is proved at once.
-const QUICKLY_PROVED_CELLS: usize = 16;
+
 /// On a board with more cells than this, proofs soon get out of reach, and one gets only this many nodes.
 const PROVABLE_CELLS: usize = 25;
 const NODES_ON_A_LARGE_BOARD: u64 = 10_000_000;
@@ -34,8 +34,10 @@ const DIAMETERS: [&[u32]; 3] = [&[6, 21, 36, 55, 80, 108, 140], &[31, 53, 84], &
 
 /// How hard a board should be, and how long to look for one. Parsing takes a length, or a range such as `70-90`.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
 pub struct Difficulty {
-    lengths: RangeInclusive<u32>,
+    pub(super) shortest: u32,
+    pub(super) longest: u32,
     time_limit: Option<Duration>,
 }
 
@@ -49,24 +51,15 @@ impl Difficulty {
     /// If there are none.
     pub fn new(lengths: RangeInclusive<u32>) -> Result<Difficulty> {
         ensure!(!lengths.is_empty(), "a range of lengths goes from the shorter to the longer");
-        Ok(Difficulty { lengths, time_limit: Some(Self::USUAL_TIME_LIMIT) })
-    }
-
-    pub(super) fn shortest(&self) -> u32 {
-        *self.lengths.start()
-    }
-
-    pub(super) fn longest(&self) -> u32 {
-        *self.lengths.end()
+        Ok(Difficulty { shortest: *lengths.start(), longest: *lengths.end(), time_limit: Some(Self::USUAL_TIME_LIMIT) })
     }
 
     /// The same time for boards of just one length.
     pub(super) fn exactly(&self, length: u32) -> Difficulty {
-        Difficulty { lengths: length..=length, ..*self }
+        Difficulty { shortest: length, longest: length, ..*self }
     }
 
     /// How long the search for one board may take. `None` leaves that as it is.
-    #[must_use]
     pub fn time_limit(self, limit: impl Into<Option<Duration>>) -> Self {
         Self { time_limit: limit.into().or(self.time_limit), ..self }
     }
@@ -118,7 +111,7 @@ impl BoardGenerator {
     /// # Errors
     /// If no board has that length, or none turns up after a long search, or the solver fails or meets a limit.
     pub fn of_length(&mut self, length: u32, solver: &Solver) -> Result<Board> {
-        self.of_difficulty(&Difficulty { lengths: length..=length, time_limit: None }, solver, &|_| {})
+        self.of_difficulty(&Difficulty { shortest: length, longest: length, time_limit: None }, solver, &|_| {})
     }
 
     /// A board whose proved bounds lie within the difficulty's lengths. `on_try` hears of each board that is tried.
@@ -144,8 +137,8 @@ impl BoardGenerator {
             deadline: difficulty.time_limit.map(|limit| Instant::now() + limit),
             on_try,
         };
-        let shortest = difficulty.shortest();
-        let longest = self.longest_possible().min(difficulty.longest());
+        let shortest = difficulty.shortest;
+        let longest = self.longest_possible().min(difficulty.longest);
         let length = if shortest < longest {
             shortest + below(&mut self.random, (longest - shortest + 1) as usize) as u32
         } else {
@@ -184,7 +177,7 @@ impl BoardGenerator {
                 return Ok(board);
             }
         }
-        self.shuffle_into(shortest..=longest, &hunt)?.ok_or_else(gave_up)
+        self.shuffle_into(shortest, longest, &hunt)?.ok_or_else(gave_up)
     }
 
     /// The problem of the solver's goal and metric, from a board that meets that goal.
@@ -238,13 +231,13 @@ impl BoardGenerator {
 
     /// For lengths near those of random boards, which no walk of as many moves reaches: shuffles more or less until the
     /// bounds of a short search lie in the range.
-    fn shuffle_into(&mut self, lengths: RangeInclusive<u32>, hunt: &Hunt) -> Result<Option<Board>> {
-        let mut moves = 2 * lengths.end();
+    fn shuffle_into(&mut self, shortest: u32, longest: u32, hunt: &Hunt) -> Result<Option<Board>> {
+        let mut moves = 2 * longest;
         for _ in 0..MOST_TRIES / 20 {
             let board = self.walk(moves);
             let outcome = hunt.solve(&board, None, Some(TIME_FOR_A_SHUFFLE))?;
-            moves = match outcome.cost().unwrap_or(f64::MAX) <= f64::from(*lengths.end()) {
-                true if outcome.lower_bound() >= *lengths.start() => return Ok(Some(board)),
+            moves = match outcome.cost().unwrap_or(f64::MAX) <= longest.into() {
+                true if outcome.lower_bound() >= shortest => return Ok(Some(board)),
                 true => (moves + moves / 2).min(1 << 20),
                 false => moves - moves / 4,
             };

@@ -47,7 +47,7 @@ impl Grader {
         solver: &Solver,
         on_try: &dyn Fn(&Outcome),
     ) -> Result<Labelled> {
-        let length = self.difficulty.shortest() + (made / self.per_length) as u32;
+        let length = self.difficulty.shortest + (made / self.per_length) as u32;
         let wanted = self.per_length - made % self.per_length;
         let problem = generator.problem_for(solver)?;
         if let Some(board) = generator.listed_board(length, &problem)? {
@@ -84,7 +84,7 @@ impl Grader {
                 self.effort *= if found < length { 1.0 + step } else { 1.0 - step / 2.0 };
                 misses += 1;
                 let is_wanted =
-                    outcome.status() == Status::Optimal && (length..=self.difficulty.longest()).contains(&found);
+                    outcome.status() == Status::Optimal && (length..=self.difficulty.longest).contains(&found);
                 let queue = self.waiting.entry(found).or_default();
                 if is_wanted && (queue.len() as u64) < self.per_length {
                     queue.push_back((board, outcome.moves().map(<[Move]>::to_vec)));

@@ -37,14 +37,14 @@ impl Recipe {
         ensure!(!unsolvable || walk.is_none() && length.is_none(), "an unsolvable board has no walk and no length");
         ensure!(per_length.is_none() || length.is_some(), "a number for each length needs a range of lengths");
         ensure!(per_length.is_none() || count.is_none(), "a number for each length cannot go with a count");
-        let length = length.map(|length| length.time_limit(solver.limits().time));
+        let length = length.map(|length| length.time_limit(solver.settings.limits.time));
         let mut generator = BoardGenerator::new(&solver.goal().board(shape)?, seed);
         let mut count = count.unwrap_or(1);
         let mut grader = None;
         if let Some((length, each)) = length.clone().zip(per_length) {
             // The longest length is refused now, if at all, and not after all the others have been written.
-            generator.clone().listed_board(length.longest(), &generator.problem_for(solver)?)?;
-            count = each.saturating_mul(u64::from(length.longest() - length.shortest()) + 1);
+            generator.clone().listed_board(length.longest, &generator.problem_for(solver)?)?;
+            count = each.saturating_mul(u64::from(length.longest - length.shortest) + 1);
             grader = Some(Grader::new(length, each));
         }
         let mut distinct = distinct.then(Distinct::default);

@@ -15,12 +15,7 @@ pub fn layers(goal: &Board) -> impl Iterator<Item = Vec<Board>> + use<> {
             None => vec![goal.clone()],
             Some(last) => {
                 // Every move flips the distance's parity, so a neighbour is new unless it is in the layer behind.
-                let layer = last
-                    .iter()
-                    .flat_map(neighbours)
-                    .map(|(_, board)| board)
-                    .filter(|board| behind.insert(board.clone()))
-                    .collect();
+                let layer = last.iter().flat_map(neighbours).filter(|board| behind.insert(board.clone())).collect();
                 behind = last.into_iter().collect();
                 layer
             }
@@ -30,9 +25,9 @@ pub fn layers(goal: &Board) -> impl Iterator<Item = Vec<Board>> + use<> {
     })
 }
 
-pub fn neighbours(board: &Board) -> impl Iterator<Item = (Move, Board)> {
+fn neighbours(board: &Board) -> impl Iterator<Item = Board> {
     Move::ALL.into_iter().filter_map(|step| {
         let mut next = board.clone();
-        next.slide(step).map(|_| (step, next))
+        next.slide(step).map(|_| next)
     })
 }

@@ -43,24 +43,24 @@ pub fn run(args: &BuildPdbArgs, context: &Context) -> Result<Exit> {
         if let Some(name) = &args.partition {
             bail!("{name} is no partition, and needs no tables");
         }
-        output.send(&format!("{shape} is too large for tables; solve does without them\n"))?;
+        output.send(format!("{shape} is too large for tables; solve does without them\n"))?;
         return Ok(Exit::Success);
     }
     let (fate, state) = if args.dry_run { ("would", "to build") } else { ("will", "built") };
     for fault in plan.tables.iter().filter_map(|table| table.fault.as_ref()) {
         let cause = fault.split(';').next().unwrap_or_default();
-        context.say(&format!("warning: {cause}; it {fate} be built again"));
+        context.say(format!("warning: {cause}; it {fate} be built again"));
     }
     if !args.dry_run && plan.tables.iter().any(|table| table.build) {
         solver.build_tables(shape, args.force)?;
     }
     for table in &plan.tables {
         let state = if table.build { state } else { "valid" };
-        output.write(&format!("{:<30} {:>9}  {state}\n", table.name, words::bytes(table.bytes)))?;
+        output.write(format!("{:<30} {:>9}  {state}\n", table.name, words::bytes(table.bytes)))?;
     }
     let [disk, memory, total] =
         [plan.disk_bytes, plan.memory_bytes, plan.tables.iter().map(|it| it.bytes).sum()].map(words::bytes);
-    output.send(&match args.dry_run {
+    output.send(match args.dry_run {
         true => format!("the build needs {disk} of disk in {folder}, and {memory} of memory\n"),
         false => format!("{total} in {folder}, ready after {}\n", words::duration(started.elapsed())),
     })?;

@@ -1,5 +1,6 @@
 //! `taquin check`
 
+use std::fs::DirEntry;
 use std::{
     io::{self, IsTerminal, Read},
     iter,
@@ -24,8 +25,8 @@ use crate::{
             Exit, Output, TIME_BEFORE_STATUS, failing, in_flags, open_named, open_or_failing, source_name, unreadable,
         },
     },
-    formats::{ClaimReader, Encoding, Handed, Roster, VerdictFormat, VerdictWriter, scramble_of, with_claims},
-    judge::{Claim, Finding, Judge, Verdict},
+    formats::{ClaimReader, Encoding, Roster, VerdictFormat, VerdictWriter, scramble_of},
+    judge::{Finding, Judge, Verdict},
 };
 
 /// Judge someone's solutions: legal or not, at the goal or not, and how far above optimal
@@ -87,7 +88,7 @@ fn submissions_below(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = folder.read_dir().and_then(io::Result::<Vec<_>>::from_iter);
     let mut entries = entries.map_err(|cause| unreadable(folder, &cause))?;
     entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".") && entry.file_name() != "__MACOSX");
-    entries.sort_by_key(|entry| entry.file_name());
+    entries.sort_by_key(DirEntry::file_name);
     let mut files = Vec::new();
     for entry in entries {
         // A link to a folder is not followed, since it may lead in a circle.
@@ -141,7 +142,7 @@ fn inputs(args: &CheckArgs) -> Result<(InputArgs, Solutions)> {
 fn scrambles(args: &CheckArgs, context: &Context) -> Result<Vec<Job>> {
     let job = |(index, solution): (u64, &String)| {
         let board = scramble_of(solution, &context.goal, context.shape(None), args.moves).context("--solution")?;
-        context.say(&format!("note: solution {index} starts from {board}"));
+        context.say(format!("note: solution {index} starts from {board}"));
         Ok(Job::new(index, "--solution", Task::new(&board, &context.goal, context.cost())?))
     };
     (1..).zip(&args.solution).map(job).collect()
@@ -179,7 +180,7 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<Exit> {
     }
     let roster = Arc::new(roster);
     let encoding = args.input.encoding.unwrap_or_default();
-    let (names, readers): (Vec<String>, Vec<ClaimReader>) = match solutions {
+    let (names, mut readers) = match solutions {
         Solutions::Submissions(paths) => {
             let reader =
                 |path| ClaimReader::new(open_submission(path), encoding, &source_name(path), args.moves, &roster);
@@ -210,19 +211,23 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<Exit> {
 
     let judge = Judge::new(&solver).reviewing(args.review).wording(in_flags);
     context.catch_interrupts();
-    let work = |handed, _: &_| match handed {
-        Handed::Job(job, claims) => {
-            Ok((judge.verdicts(&job, &claims.iter().map(Option::as_ref).collect_vec())?, Vec::new()))
-        }
-        Handed::Leftovers(claims) => Ok((Vec::new(), claims)),
-    };
-    let result = solver.in_order(with_claims(jobs, readers), work, &mut printer);
+    let leftovers = readers.iter().filter_map(ClaimReader::leftover).collect_vec();
+    let with_claims = jobs.map(move |job| (readers.iter_mut().map(|reader| reader.claim_for(&job)).collect_vec(), job));
+    let result = solver.in_order(
+        with_claims,
+        |(claims, job), _| judge.verdicts(&job, &claims.iter().map(Option::as_ref).collect_vec()),
+        &mut printer,
+    );
     context.console.clear_status();
     result?;
+    for claim in leftovers {
+        context.say(format!("error: {}: this solution has no board", claim.place()));
+        printer.exit = printer.exit.max(Exit::BadInput);
+    }
     for summary in printer.writer.summaries() {
         context.say(&summary);
     }
-    context.say(&format!(
+    context.say(format!(
         "{} checked, {}",
         words::count(printer.boards, "board"),
         words::count(printer.faults, "fault")
@@ -242,16 +247,11 @@ struct Printer<'a> {
 }
 
 /// The printer takes each file's verdict on one board, and at the end the claims that have no board.
-impl Sink<(Vec<Verdict>, Vec<Claim>)> for Printer<'_> {
+impl Sink<Vec<Verdict>> for Printer<'_> {
     type Error = anyhow::Error;
 
-    fn take(&mut self, (verdicts, leftovers): (Vec<Verdict>, Vec<Claim>)) -> Result<()> {
-        let console = &self.context.console;
-        for claim in leftovers {
-            console.say(&format!("error: {}: this solution has no board", claim.place()));
-            self.exit = self.exit.max(Exit::BadInput);
-        }
-        self.boards += u64::from(!verdicts.is_empty());
+    fn take(&mut self, verdicts: Vec<Verdict>) -> Result<()> {
+        self.boards += 1;
         for (file, verdict) in verdicts.iter().enumerate() {
             let exit = match verdict.finding {
                 Finding::Optimal | Finding::Unsolvable => Exit::Success,
@@ -261,11 +261,11 @@ impl Sink<(Vec<Verdict>, Vec<Claim>)> for Printer<'_> {
                 _ => Exit::Failure,
             };
             if exit == Exit::BadInput && self.args.submissions.is_empty() {
-                console.say(&format!("error: {}", words::on_one_line(&verdict.message)));
+                self.context.say(format!("error: {}", words::on_one_line(&verdict.message)));
             }
             self.faults += u64::from(exit >= Exit::BadInput);
             self.exit = self.exit.max(exit);
-            self.output.write(&self.writer.next_text(file, verdict))?;
+            self.output.write(self.writer.next_text(file, verdict))?;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fs, path::PathBuf, time::Instant};
 
 use anyhow::{Context as _, Result};
-use clap::{Args, ValueEnum, builder::PossibleValuesParser};
+use clap::{Args, builder::PossibleValuesParser};
 use taquin_core::{ensure, words};
 
 use crate::{
@@ -50,8 +50,8 @@ pub struct CompareArgs {
     pub from_rows: Vec<PathBuf>,
     /// The form of the rows; with no --output they go to standard output, and the summary to standard error
     /// [default: by the extension of --output, else csv]
-    #[arg(long)]
-    format: Option<Format>,
+    #[arg(long, value_parser = ["csv", "jsonl"])]
+    format: Option<String>,
     /// The form of the summary
     #[arg(long, default_value = "text")]
     table: TableStyle,
@@ -83,12 +83,6 @@ pub struct CompareArgs {
     trace: TraceArgs,
     #[command(flatten)]
     options: Options,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
-    Csv,
-    Jsonl,
 }
 
 fn read_jobs(args: &CompareArgs, input: &InputArgs, context: &Context) -> Result<Jobs> {
@@ -135,7 +129,7 @@ fn survey(jobs: Jobs, args: &CompareArgs, context: &Context) -> Result<Survey> {
     }
     ensure!(survey.solvable > 0, "no board can reach the goal; is it another, such as --goal blank-first?");
     if unsolvable > 0 {
-        context.say(&format!("note: the summary leaves out {}", words::count(unsolvable, "unsolvable board")));
+        context.say(format!("note: the summary leaves out {}", words::count(unsolvable, "unsolvable board")));
     }
     Ok(survey)
 }
@@ -166,7 +160,7 @@ fn draw(
     context: &Context,
 ) -> Result<()> {
     if let Some(mut page) = page {
-        page.send(&report.html(comparison)?)?;
+        page.send(report.html(comparison)?)?;
     }
     let Some(folder) = &args.plots else { return Ok(()) };
     let mut plots = report.plot_files(comparison)?.into_iter();
@@ -178,13 +172,13 @@ fn summarise_rows(args: &CompareArgs, context: &Context) -> Result<Exit> {
     let (comparison, report) = ComparisonReport::from_rows(args.from_rows.iter().map(open).collect::<Result<_>>()?)?;
     if comparison.boards_left_out > 0 {
         let boards = words::count(comparison.boards_left_out, "board");
-        context.say(&format!(
+        context.say(format!(
             "note: the summary leaves out {boards}: invalid, unsolvable, or not finished by every entrant"
         ));
     }
     let report = styled(report, args)?;
     let page = open_page(args, context)?;
-    context.open_output(args.table.name())?.send(&report.tables(&comparison, args.table))?;
+    context.open_output(args.table.name())?.send(report.tables(&comparison, args.table))?;
     draw(&report, &comparison, page, args, context)?;
     Ok(Exit::Success)
 }
@@ -199,7 +193,7 @@ pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
     let Survey { jobs, solvable, samples, exit } = survey(read_jobs(args, &input, context)?, args, context)?;
 
     let path = context.output.as_deref();
-    let is_json = args.format.map_or(has_extension(path, "jsonl"), |format| format == Format::Jsonl);
+    let is_json = args.format.as_ref().map_or(has_extension(path, "jsonl"), |format| format == "jsonl");
     let wants_rows = path.is_some() || args.format.is_some();
     let rows = wants_rows.then(|| context.open_output(if is_json { "jsonl" } else { "csv" })).transpose()?;
     let file = path.filter(|path| path.is_file());
@@ -222,7 +216,7 @@ pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
         None => BTreeMap::new(),
     };
     if !saved.is_empty() {
-        context.say(&format!("note: resuming with {} done", words::count(saved.len(), "run")));
+        context.say(format!("note: resuming with {} done", words::count(saved.len(), "run")));
     }
     let report = styled(ComparisonReport::new(&entrants, args.seed, &context.arguments), args)?;
     let mut printer = Printer { rows, journal, is_json, report, jobs, context };
@@ -247,7 +241,7 @@ pub fn run(args: &CompareArgs, context: &Context) -> Result<Exit> {
     {
         journal.complete()?;
     }
-    context.say(&format!(
+    context.say(format!(
         "{} in {}",
         words::count(comparison.runs().count(), "run"),
         words::duration(started.elapsed())
@@ -271,11 +265,11 @@ impl Sink<Row<'_>> for Printer<'_> {
     fn take(&mut self, row: Row) -> Result<()> {
         self.context.console.advance(row.job.index as f64 / self.jobs as f64);
         if let Some(Err(fault)) = self.journal.as_mut().map(|journal| journal.add(&row)) {
-            self.context.say(&format!("warning: {fault}; the comparison goes on without a checkpoint"));
+            self.context.say(format!("warning: {fault}; the comparison goes on without a checkpoint"));
             self.journal = None;
         }
         let Some(rows) = &mut self.rows else { return Ok(()) };
-        rows.write(&if self.is_json { self.report.json_row(&row) } else { self.report.csv_row(&row) })
+        rows.write(if self.is_json { self.report.json_row(&row) } else { self.report.csv_row(&row) })
     }
 
     fn tick(&mut self) -> Result<()> {

@@ -76,7 +76,7 @@ impl Sink<Answer> for Labels<'_> {
 
     fn take(&mut self, answer: Answer) -> Result<()> {
         self.progress.last_answer = Instant::now();
-        self.output.write(&self.writer.next_text(&answer))
+        self.output.write(self.writer.next_text(&answer))
     }
 
     fn tick(&mut self) -> Result<()> {
@@ -107,7 +107,7 @@ pub fn run(args: &GenerateArgs, context: &Context) -> Result<Exit> {
     let format = args.format.or(context.format_by_extension()).unwrap_or_default();
     let mut output = context.open_output(format.name())?;
     if args.seed.is_none() {
-        context.say(&format!("note: --seed {seed} makes these boards again"));
+        context.say(format!("note: --seed {seed} makes these boards again"));
     }
     context.catch_interrupts();
     if format == AnswerFormat::Text {

@@ -114,9 +114,8 @@ fn export(args: &InspectArgs, paths: &[PathBuf], context: &Context) -> Result<Ex
         [path] if !args.tables.is_empty() => solver.values_of_table(&solver.open_table(path)?)?,
         _ => bail!("an array holds one table; name it, or give its --tiles"),
     };
-    output.write(&npy_header(pattern.values().len()))?;
-    output.write(pattern.values())?;
-    output.flush()?;
+    output.write(npy_header(pattern.values().len()))?;
+    output.send(pattern.values())?;
     Ok(Exit::Success)
 }
 
@@ -130,7 +129,7 @@ pub fn run(args: &InspectArgs, context: &Context) -> Result<Exit> {
     let mut exit = Exit::Success;
     if args.tables.is_empty() {
         let folder = solver.pdb_dir().unwrap_or(Path::new("memory")).display();
-        output.write(&match paths.len() {
+        output.write(match paths.len() {
             0 => format!("no tables in {folder}; `taquin build-pdb` makes some\n"),
             count => format!(
                 "{} in {folder}\n{:<30} shape tiles kind              entries      size     mean  max\n",
@@ -141,7 +140,7 @@ pub fn run(args: &InspectArgs, context: &Context) -> Result<Exit> {
     }
     for path in &paths {
         match solver.open_table(path) {
-            Ok(table) => output.write(&if args.tables.is_empty() { list_line(&table) } else { describe(&table) })?,
+            Ok(table) => output.write(if args.tables.is_empty() { list_line(&table) } else { describe(&table) })?,
             Err(error) => exit = exit.max(Exit::report(&error.into())),
         }
         output.flush()?;

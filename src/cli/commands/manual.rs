@@ -23,7 +23,7 @@ pub struct ManArgs {
 }
 
 fn send(bytes: &[u8], context: &Context) -> Result<Exit> {
-    context.open_output("text")?.send(&String::from_utf8_lossy(bytes))?;
+    context.open_output("text")?.send(bytes)?;
     Ok(Exit::Success)
 }
 

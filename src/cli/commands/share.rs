@@ -35,7 +35,7 @@ pub struct ShareArgs {
 }
 
 pub fn run(args: &ShareArgs, context: &Context) -> Result<Exit> {
-    let board = context.parser().board(&args.board).context("--board")?;
+    let board = context.parser.board(&args.board).context("--board")?;
     let mut output = context.open_output("json")?;
     let solver = args.techniques.apply(context.solver().heuristic(args.heuristic.clone())).build();
     context.catch_interrupts();
@@ -58,6 +58,6 @@ pub fn run(args: &ShareArgs, context: &Context) -> Result<Exit> {
         "expanded": share.expanded,
         "generated_on_gpu": share.generated_on_gpu,
     });
-    output.send(&format!("{record}\n"))?;
+    output.send(format!("{record}\n"))?;
     Ok(Exit::Success)
 }

@@ -45,13 +45,13 @@ pub fn run(args: &ShowArgs, context: &Context) -> Result<Exit> {
     for job in jobs {
         exit = exit.max(Some(context.remark_on(&job)));
         let Ok(task) = &job.task else { continue };
-        output.send(&format!("{}{}", if job.index > 1 { "\n" } else { "" }, describe_task(&job, task)))?;
+        output.send(format!("{}{}", if job.index > 1 { "\n" } else { "" }, describe_task(&job, task)))?;
         let needs_solution = given.is_none() && args.pictures.picture.is_some_and(|it| it != Picture::Board);
         let solved =
             needs_solution.then(|| task.search(&solver).time_limit(TIME_FOR_A_SOLUTION).solve()).transpose()?;
         if solved.as_ref().is_some_and(|outcome| outcome.limit().is_some()) {
             let remedy = "`taquin solve --svg` searches for longer";
-            context.say(&format!("note: {}: the picture's solution is not proved shortest; {remedy}", job.place()));
+            context.say(format!("note: {}: the picture's solution is not proved shortest; {remedy}", job.place()));
         }
         let moves = given.as_deref().or(solved.as_ref().and_then(|outcome| outcome.moves()));
         args.pictures.write(job.index, &task.problem, moves, context)?;

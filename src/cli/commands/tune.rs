@@ -66,7 +66,7 @@ pub fn run(args: &TuneArgs, context: &Context) -> Result<Exit> {
             ratio.mean
         );
     }
-    output.send(&format!("# {}\n{}", summary.replace('\n', "\n# "), tuned.drawing))?;
+    output.send(format!("# {}\n{}", summary.replace('\n', "\n# "), tuned.drawing))?;
     if context.output.is_some() {
         context.say(&summary);
     }

@@ -57,7 +57,7 @@ fn prove_tables(named: &[PathBuf], context: &Context) -> Result<Exit> {
         });
         let time = context.console.end();
         match result {
-            Ok(name) => output.send(&format!("{name}: every entry is right ({})\n", words::duration(time)))?,
+            Ok(name) => output.send(format!("{name}: every entry is right ({})\n", words::duration(time)))?,
             Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error.into()),
             Err(error) => exit = exit.max(Exit::report(&error.into())),
         }
@@ -72,7 +72,7 @@ fn test_heuristic(heuristic: &HeuristicSpec, args: &VerifyArgs, context: &Contex
     let check =
         check_heuristic(&context.solver().heuristic(heuristic.clone()).build(), shape, args.samples, args.seed)?;
     let extent = if check.is_exhaustive { "all" } else { "a sample of" };
-    output.write(&format!(
+    output.write(format!(
         "{heuristic} on {extent} {} of {shape}, for the goal {}\n",
         words::count(check.boards, "board"),
         context.goal
@@ -84,11 +84,10 @@ fn test_heuristic(heuristic: &HeuristicSpec, args: &VerifyArgs, context: &Contex
     ];
     for (property, counterexample) in findings {
         let passed = if check.is_exhaustive { "yes" } else { "no counterexample" };
-        output.write(&format!(
+        output.send(format!(
             "{property}: {}\n",
             counterexample.as_ref().map_or(passed.into(), |it| format!("no: {it}"))
         ))?;
     }
-    output.flush()?;
     Ok(Exit::Failure.when(check.overestimate.is_some() || check.wrong_update.is_some()))
 }

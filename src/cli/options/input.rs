@@ -19,7 +19,7 @@ use crate::{
         context::Context,
         terminal::{open_named, open_or_failing, source_name},
     },
-    formats::{Encoding, LineLayout, ReaderOptions},
+    formats::{Encoding, LineLayout},
 };
 
 #[derive(Args, Clone)]
@@ -133,8 +133,7 @@ impl InputArgs {
         for (number, text) in (1..).zip(&self.scramble) {
             scrambles.push(Job::new(number, "--scramble", scrambled(text).context("--scramble")?));
         }
-        let reading =
-            ReaderOptions { parser: context.parser(), in_pairs: self.pairs, layouts: self.layout.clone(), moves_of };
+        let parser = context.parser.laid_out(&self.layout, self.pairs);
         let goal = context.goal.clone();
         let cost = context.cost.clone();
         let has_others = sources.len() + scrambles.len() > 1;
@@ -144,7 +143,7 @@ impl InputArgs {
                 Source::Text(name, text) => (name, Box::new(Cursor::new(text)), Encoding::default()),
                 Source::Path(name, path) => (name, open_or_failing(&path), encoding),
             };
-            let mut jobs = reading.reader(input, encoding).jobs(&name, goal.clone(), cost.clone());
+            let mut jobs = parser.reader(input, encoding).moves_of(moves_of).jobs(&name, goal.clone(), cost.clone());
             // Among other inputs, one with no board would otherwise pass unnoticed.
             let no_boards = || has_others.then(|| Job::read_at(1, name.as_str().into(), 0, Err(invalid!("no boards"))));
             jobs.next().or_else(no_boards).into_iter().chain(jobs)

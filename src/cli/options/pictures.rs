@@ -31,6 +31,6 @@ impl PictureArgs {
             warn_of_extension(Some(&path), "svg");
         }
         let picture = moves.map_or(Picture::Board, |_| self.picture.unwrap_or(Picture::Animation));
-        context.open_beside_output(&path)?.send(&picture.draw(problem, moves.unwrap_or_default())?)
+        context.open_beside_output(&path)?.send(picture.draw(problem, moves.unwrap_or_default())?)
     }
 }

@@ -42,7 +42,7 @@ impl TraceArgs {
             written.map_err(|cause| error!(Io, "{cause:#}"))
         };
         let console = context.console.clone();
-        let note = move |note| console.say(&format!("note: {}", worded(&note)));
+        let note = move |note| console.say(format!("note: {}", worded(&note)));
         let trace = Trace::new(path, moves_of, self.trace_limit, Box::new(sink))?;
         Ok((trace.attach(builder, note), trace))
     }

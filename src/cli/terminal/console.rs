@@ -21,8 +21,8 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(30);
 
 /// Writes a line, with no character that could steer the terminal. With standard error closed there is nobody to tell
 /// of a failure.
-pub fn say(line: &str) {
-    let line = line.replace(|mark: char| mark.is_control() && mark != '\n', " ");
+pub fn say(line: impl AsRef<str>) {
+    let line = line.as_ref().replace(|mark: char| mark.is_control() && mark != '\n', " ");
     let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
@@ -82,7 +82,7 @@ impl Console {
         }
     }
 
-    pub fn say(&self, line: &str) {
+    pub fn say(&self, line: impl AsRef<str>) {
         self.aside(|| say(line));
     }
 
@@ -134,13 +134,13 @@ impl Console {
                 let tables = plan.tables.iter().filter(|table| table.build);
                 let count = words::count(tables.clone().count(), "table");
                 let size = tables.map(|table| table.bytes).sum();
-                self.say(&format!("note: building {count} ({}); this is needed only once", words::bytes(size)));
+                self.say(format!("note: building {count} ({}); this is needed only once", words::bytes(size)));
                 self.begin("building");
             }
             TableEvent::Advanced(share) => self.advance(share),
             TableEvent::Ended => _ = self.end(),
             TableEvent::Forgone(cause) => {
-                self.say(&format!("note: using a weaker heuristic with no tables, because {}", worded(cause)))
+                self.say(format!("note: using a weaker heuristic with no tables, because {}", worded(cause)))
             }
             _ => {}
         }

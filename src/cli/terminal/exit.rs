@@ -33,7 +33,7 @@ impl Exit {
         };
         let cause =
             |cause: &(dyn std::error::Error + 'static)| cause.downcast_ref().map_or_else(|| cause.to_string(), worded);
-        say(&format!("error: {}", error.chain().map(cause).join(": ")));
+        say(format!("error: {}", error.chain().map(cause).join(": ")));
         exit
     }
 

@@ -77,7 +77,7 @@ impl Output {
     }
 
     /// The first write drops a file's old contents, even if the text is empty.
-    pub fn write(&mut self, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<()> {
+    pub fn write(&mut self, text: impl AsRef<[u8]>) -> Result<()> {
         let begun = self.file().map_or(Ok(()), OutputFile::begin);
         self.attempt(|writer| begun.and_then(|()| writer.write_all(text.as_ref())))
     }
@@ -87,7 +87,7 @@ impl Output {
     }
 
     /// Writes and flushes.
-    pub fn send(&mut self, text: &str) -> Result<()> {
+    pub fn send(&mut self, text: impl AsRef<[u8]>) -> Result<()> {
         self.write(text)?;
         self.flush()
     }
@@ -101,7 +101,7 @@ pub fn has_extension(path: Option<&Path>, wanted: &str) -> bool {
 pub fn warn_of_extension(path: Option<&Path>, format: &str) {
     let promised = PROMISING_EXTENSIONS.into_iter().find(|&it| it != format && has_extension(path, it));
     if let Some((path, promised)) = path.zip(promised) {
-        say(&format!(
+        say(format!(
             "warning: {} will hold the {format} format, though its name promises {promised}",
             source_name(path)
         ));

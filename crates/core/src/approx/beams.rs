@@ -86,7 +86,7 @@ impl Beams<'_> {
         let metric = if problem.rules().is_multi_tile { Metric::MultiTile } else { Metric::SingleTile };
         let best = monitor.bounds().best().map(|best| problem.turns(best).count());
         let longest = best.filter(|_| is_the_cost).map_or(usize::MAX, |best| best.saturating_sub(1));
-        let bytes = (monitor.limits.memory.unwrap_or(DEFAULT_BYTES) as f64 * SHARE_FOR_BEAMS) as usize / cores.total();
+        let bytes = (monitor.limits.memory.unwrap_or(DEFAULT_BYTES) as f64 * SHARE_FOR_BEAMS) as usize / cores.total;
         let attempts = AtomicUsize::new(first);
         cores.on_each_idle(|| {
             let attempt = attempts.fetch_add(1, Relaxed);

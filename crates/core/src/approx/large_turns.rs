@@ -52,7 +52,7 @@ impl<'a> LargeTurns<'a> {
         let effort = Effort { width: None, deadline: Some(end) };
         self.beams.run(effort, self.first_attempt);
         while monitor.elapsed() < last_start && self.beams.is_wanted() {
-            self.first_attempt += self.beams.cores.total();
+            self.first_attempt += self.beams.cores.total;
             self.beams.run(effort, self.first_attempt);
         }
     }

@@ -52,7 +52,7 @@ impl<'a> BeamTurns<'a> {
         let end = monitor.limits.time.unwrap_or_default().mul_f64(LAST_BEAMS_END);
         // A narrow beam tells the wide ones how deep they must go.
         self.beam(NARROWEST, Some(end));
-        if self.beams.cores.total() == 1 && self.beams.is_wanted() {
+        if self.beams.cores.total == 1 && self.beams.is_wanted() {
             self.beams.run(Effort { width: None, deadline: Some((monitor.elapsed() + end) / 2) }, 1);
         }
         if self.beams.is_wanted() {
@@ -74,7 +74,7 @@ impl<'a> BeamTurns<'a> {
 
     /// The width of the beam that an iteration of this many nodes earns, if it earns one.
     fn earned_width(&self, bound: u64, nodes: u64) -> Option<usize> {
-        let tree = self.sides.tree(0);
+        let tree = self.sides[0];
         let depth = bound / tree.stride().unwrap_or(1);
         let width_at = |nodes_each: u64| nodes / nodes_each / (depth + 1);
         let (width, least) = if self.beams.monitor.limits.within.is_some() {

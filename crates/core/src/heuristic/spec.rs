@@ -1,8 +1,8 @@
 //! Heuristics as users name them.
 
-use std::{fmt, iter, path::PathBuf, sync::Arc};
+use std::{iter, path::PathBuf, sync::Arc};
 
-use derive_more::Debug;
+use derive_more::{Debug, Display};
 use itertools::Itertools;
 
 use super::{
@@ -37,10 +37,11 @@ const ALWAYS_TABLED_CELLS: usize = 16;
 /// assert_eq!(spec.to_string(), "max(walking-distance,6-6-3)");
 /// # Ok::<(), taquin::Error>(())
 /// ```
-#[derive(Debug, Clone)]
+#[derive(Debug, Display, Clone)]
 #[debug("HeuristicSpec({name:?})")]
+#[display("{name}")]
 pub struct HeuristicSpec {
-    pub(super) name: String,
+    pub(crate) name: String,
     /// The largest of these counts.
     pub(super) parts: Vec<Part>,
 }
@@ -121,10 +122,6 @@ impl HeuristicSpec {
     pub(crate) fn identity(&self) -> String {
         let drawings = self.partitions().filter(|partition| partition.file.is_some()).map(PartitionSpec::drawing);
         iter::once(self.name.clone()).chain(drawings).collect()
-    }
-
-    pub(crate) fn name(&self) -> &str {
-        &self.name
     }
 
     pub(crate) fn depends_on_goal(&self) -> bool {
@@ -257,11 +254,5 @@ const NEEDLESS_CLASSES: &str = "classes:PARTITION is for other costs and goals t
 impl Default for HeuristicSpec {
     fn default() -> Self {
         HeuristicSpec { name: "default".into(), parts: vec![Part::Default] }
-    }
-}
-
-impl fmt::Display for HeuristicSpec {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.name)
     }
 }

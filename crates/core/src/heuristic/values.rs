@@ -56,8 +56,11 @@ impl PatternValues {
         // The table and the array are in memory together.
         if let Some(free) = available_memory().filter(|&free| 2.0 * entries > free as f64) {
             let [needed, free] = [(2.0 * entries) as u64, free].map(words::bytes);
-            let cause = format!("the values of {} tiles need {needed} of memory, and {free} is free", tiles.len());
-            return Err(error!(DoesNotFit, "{cause}"));
+            return Err(error!(
+                DoesNotFit,
+                "the values of {} tiles need {needed} of memory, and {free} is free",
+                tiles.len()
+            ));
         }
         let placement = partition.place(partition.groups[0], goal.blank());
         let table = store.load_patterns(&[placement.table])?.remove(0);

@@ -36,11 +36,7 @@ impl HeuristicSpec {
                 (store.on_event)(TableEvent::Forgone(&error));
                 Ok(self.without_tables(problem))
             }
-            loaded => {
-                let mut loaded = loaded?;
-                loaded.custom = self.weighted(problem);
-                Ok(loaded)
-            }
+            loaded => Ok(VariantHeuristic { custom: self.weighted(problem), ..loaded? }),
         }
     }
 

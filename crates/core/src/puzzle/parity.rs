@@ -1,5 +1,3 @@
-use std::fmt;
-
 use super::Position;
 use crate::words;
 
@@ -31,14 +29,11 @@ impl Parity {
     pub fn is_solvable(self) -> bool {
         self.swaps % 2 == self.blank_distance % 2
     }
-}
 
-impl fmt::Display for Parity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    pub fn in_words(self) -> String {
         let count =
             |number: u32, noun| format!("{} ({})", words::count(number, noun), ["even", "odd"][number as usize % 2]);
-        write!(
-            f,
+        format!(
             "the goal is {} away and the blank is {} from home; each move flips both parities, {}",
             count(self.swaps, "swap"),
             count(self.blank_distance, "step"),

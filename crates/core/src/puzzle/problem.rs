@@ -206,10 +206,12 @@ impl Problem {
     /// Why it is solvable or not.
     pub fn solvability(&self) -> String {
         match (self.rules().has_one_goal(), self.is_solvable()) {
-            (true, _) => self.0.parity.to_string(),
+            (true, _) => self.0.parity.in_words(),
             (false, true) => "several arrangements meet the goal, and parity allows one of them".into(),
 
-            (false, false) => format!("parity rules out both arrangements that meet the goal: {}", self.0.parity),
+            (false, false) => {
+                format!("parity rules out both arrangements that meet the goal: {}", self.0.parity.in_words())
+            }
         }
     }
 

@@ -1,4 +1,6 @@
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
+
+use derive_more::Display;
 
 use super::Move;
 use crate::{Error, Result, ensure, invalid};
@@ -10,7 +12,9 @@ use crate::{Error, Result, ensure, invalid};
 /// assert_eq!((shape.rows(), shape.cols(), shape.cells()), (3, 5, 15));
 /// # Ok::<(), taquin::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Display, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+// The text is made whole first, so that a width in the caller's format applies to it.
+#[display("{}", format!("{rows}x{cols}"))]
 pub struct Shape {
     rows: u8,
     cols: u8,
@@ -104,12 +108,6 @@ impl Shape {
     /// This shape or its transpose, whichever is no wider than it is tall.
     pub fn upright(self) -> Shape {
         if self.cols > self.rows { self.transposed() } else { self }
-    }
-}
-
-impl fmt::Display for Shape {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{}x{}", self.rows, self.cols))
     }
 }
 

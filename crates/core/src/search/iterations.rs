@@ -7,9 +7,10 @@ use std::{ops::Range, sync::atomic::Ordering::Relaxed, time::Duration};
 use super::{
     Sides, Technique, Techniques,
     progress::{Iteration, Monitor, TreeId, UnitLedger},
-    tree::{Choice, Conclusion, WideTree, WorkUnits},
+    tree::{Choice, Conclusion, WorkUnits},
     units::Schedule,
 };
+use crate::search::kernels::GpuTree;
 use crate::{
     Move,
     search::progress::{Limits, Progress},
@@ -62,7 +63,7 @@ pub struct Iterations<'a> {
 impl<'a> Iterations<'a> {
     pub fn new(sides: &'a Sides<'a>, techniques: Techniques, monitor: &'a Monitor<'a>, cores: &'a Cores) -> Self {
         let mut progress = monitor.progress();
-        progress.estimate = sides.tree(0).estimate();
+        progress.estimate = sides[0].estimate();
         if progress.iterations.is_empty() {
             progress.side = sides.likelier();
         }
@@ -71,18 +72,18 @@ impl<'a> Iterations<'a> {
 
     /// The heuristic's value, at whichever end it is higher.
     pub fn highest_estimate(&self) -> u64 {
-        (0..self.sides.count()).map(|side| self.sides.tree(side).estimate()).max().unwrap_or(0)
+        self.sides.iter().map(|tree| tree.estimate()).max().unwrap_or(0)
     }
 
     /// Whether bounds leap ahead of the lower bound.
     pub fn leaps(&self) -> bool {
-        self.sides.tree(0).stride().is_some()
+        self.sides[0].stride().is_some()
     }
 
     /// The bound to search next, which is never below the lower bound. The bounds must not have met.
     pub fn next_bound(&self) -> u64 {
         let progress = &mut self.monitor.progress();
-        match self.sides.tree(0).stride() {
+        match self.sides[0].stride() {
             Some(stride) => next_leap(progress, stride),
             None => self.next_refutation(progress),
         }
@@ -100,7 +101,7 @@ impl<'a> Iterations<'a> {
         let Limits { time, nodes, within, .. } = self.monitor.limits;
         let may_skip = (time, nodes, within) == (None, None, None)
             && self.techniques.has(Technique::Beam)
-            && self.sides.tree(0).is_batched()
+            && self.sides[0].is_batched()
             && progress.predicted >= LARGE_ITERATION;
         let last = upper.saturating_sub(2).max(lower);
         match self.forecast(last) {
@@ -136,14 +137,14 @@ impl<'a> Iterations<'a> {
     }
 
     /// The GPU, if it is to work on the iteration for `bound`.
-    fn gpu_for(&self, bound: u64) -> Option<&'a dyn WideTree> {
-        let gpu = self.sides.tree(self.sides.in_use(self.monitor)).on_gpu()?;
+    fn gpu_for(&self, bound: u64) -> Option<&'a GpuTree<'a>> {
+        let gpu = self.sides[self.sides.in_use(self.monitor)].on_gpu()?;
         gpu.takes(bound, self.predicted()).then_some(gpu)
     }
 
     /// How many times as fast as on the cores alone that iteration will run.
     fn pace(&self, bound: u64) -> u64 {
-        self.gpu_for(bound).map_or(1, |gpu| gpu.pace().load(Relaxed))
+        self.gpu_for(bound).map_or(1, |gpu| gpu.device.pace.load(Relaxed))
     }
 
     /// The nodes that the cores would make in the time that the iteration for `bound` is expected to take.
@@ -187,7 +188,7 @@ impl<'a> Iterations<'a> {
         self.choice = None;
         // Once views have been chosen, the forecast is for those, and the usual tree may be many times as large.
         let has_chosen = !monitor.progress().partitions.is_empty();
-        if !has_chosen && !sides.tree(in_use).has_catalogue(predicted / pace) {
+        if !has_chosen && !sides[in_use].has_catalogue(predicted / pace) {
             return;
         }
         if let Some((side, choice)) = sides.choose_views(bound, is_started.then_some(in_use), pace, monitor, self.cores)
@@ -216,7 +217,7 @@ impl<'a> Iterations<'a> {
         if self.techniques.has(Technique::Beam) || self.techniques.has(Technique::WorkStealing) {
             counter.budget = 4 * LARGE_ITERATION;
         }
-        let conclusion = self.sides.tree(side).search(&[], bound, &mut counter);
+        let conclusion = self.sides[side].search(&[], bound, &mut counter);
         if conclusion == Conclusion::Stopped {
             let mut progress = self.monitor.progress();
             progress.predicted = progress.predicted.max(2 * counter.generated);
@@ -229,7 +230,7 @@ impl<'a> Iterations<'a> {
             return Conclusion::Stopped;
         };
         // The units are those of the usual views, so a ledger holds whichever views are chosen, now or after a resume.
-        let usual = self.sides.tree(side);
+        let usual = self.sides[side];
         let chosen = self.choice.as_ref().and_then(|choice| usual.under(choice));
         let tree = chosen.as_deref().unwrap_or(usual);
         let gpu = tree.on_gpu().filter(|_| self.gpu_for(bound).is_some());
@@ -251,7 +252,7 @@ impl<'a> Iterations<'a> {
         let nodes_in_a_unit = nodes_in_a_unit.max(NODES_IN_A_UNIT * self.pace(bound));
         let usual = (self.predicted() / nodes_in_a_unit).clamp(FEWEST_UNITS, MOST_UNITS) as usize;
         let wanted = ledger.as_ref().map_or(usual, |ledger| ledger.wanted);
-        let units = self.sides.tree(side).split(bound, wanted, &mut self.monitor.iteration_counter(pause_at))?;
+        let units = self.sides[side].split(bound, wanted, &mut self.monitor.iteration_counter(pause_at))?;
         let tree = TreeId { side, bound };
         let fingerprint = units.fingerprint();
         let mut ledger = match ledger.filter(|ledger| ledger.fingerprint == fingerprint) {
@@ -270,8 +271,7 @@ impl<'a> Iterations<'a> {
         if tree.side == 0 {
             return Some(self.monitor.progress().side == 0);
         }
-        let forward =
-            self.sides.tree(0).split(tree.bound, ledger.wanted, &mut self.monitor.iteration_counter(pause_at))?;
+        let forward = self.sides[0].split(tree.bound, ledger.wanted, &mut self.monitor.iteration_counter(pause_at))?;
         Some(forward.fingerprint() != ledger.fingerprint)
     }
 

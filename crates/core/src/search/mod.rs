@@ -29,6 +29,8 @@ pub(crate) use iterations::{Iterations, LARGE_ITERATION, UpperBounds};
 pub(crate) use kernels::Injected;
 pub(crate) use kernels::{AdapterRequest, Gpu, NoteListener, Slots, TreeOptions, Workspaces, grow_trees};
 pub use kernels::{Adapters, Device, quieten_gpu_panics};
+#[cfg(test)]
+pub(crate) use kernels::{Finding, Purpose};
 pub(crate) use options::Techniques;
 pub use options::{Algorithm, Technique};
 pub use progress::{Checkpoint, Expansion, Iteration, Limit, Outcome, Status, TraceEvent};

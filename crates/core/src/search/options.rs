@@ -155,17 +155,12 @@ choice! {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Techniques(u32);
+pub struct Techniques(pub u32);
 
 impl Techniques {
     pub const ALL: Techniques = Techniques((1 << Technique::ALL.len()) - 1);
     pub const NONE: Techniques = Techniques(0);
     pub const PLAIN: Techniques = Techniques(1 << Technique::Reflection as u32);
-
-    /// A bit for each technique, at its number.
-    pub fn bits(self) -> u32 {
-        self.0
-    }
 
     pub fn has(self, technique: Technique) -> bool {
         self.0 >> technique as u32 & 1 == 1

@@ -7,11 +7,10 @@ use std::{
     time::Duration,
 };
 
-use super::{Solver, engine::Engine, settings::Settings};
+use super::{Solver, settings::Settings};
 use crate::{
     Algorithm, Cost, Device, Expansion, Goal, GoalTest, HeuristicSpec, Kernel, MoveOrder, Priority, Result,
     SearchSpace, Shape, TableEvent, TableShelf, Technique, TraceEvent,
-    pdb::LoadedTables,
     search::{Conventions, Techniques, progress::Limits},
 };
 
@@ -28,7 +27,7 @@ const MOST_WEIGHT: f64 = 100.0;
 /// ```
 #[derive(Clone, Default)]
 #[must_use]
-pub struct SolverBuilder(pub(super) Settings);
+pub struct SolverBuilder(#[doc(hidden)] pub Settings);
 
 impl Solver {
     /// A solver with the default settings and this shape's tables ready, built first if they are missing.
@@ -51,12 +50,12 @@ impl Solver {
 impl Solver {
     /// This solver's settings and tables, to change.
     pub fn to_builder(&self) -> SolverBuilder {
-        SolverBuilder(self.engine.settings.clone()).sharing_tables_of(self)
+        SolverBuilder(self.settings.clone()).sharing_tables_of(self)
     }
 
     /// The same solver, which uses and adds to all that `other` has loaded. The two must search alike.
     pub fn sharing_caches_of(mut self, other: &Solver) -> Solver {
-        self.engine.shared = other.engine.shared.clone();
+        self.shared = other.shared.clone();
         self
     }
 
@@ -72,7 +71,7 @@ impl Solver {
             width: None,
             conventions: Conventions::default(),
             trace: None,
-            ..self.engine.settings.clone()
+            ..self.settings.clone()
         })
         .sharing_tables_of(self)
     }
@@ -216,8 +215,9 @@ impl SolverBuilder {
     }
 
     /// Keeps tables on a shelf, in place of a folder.
-    pub fn table_shelf(self, shelf: Arc<dyn TableShelf>) -> Self {
-        Self(Settings { folder: None, loaded_tables: Some(Arc::new(LoadedTables::with_shelf(shelf).into())), ..self.0 })
+    pub fn table_shelf(mut self, shelf: Arc<dyn TableShelf>) -> Self {
+        self.0.loaded_tables.insert(Arc::default()).lock().shelf = Some(shelf);
+        self.tables_in_memory()
     }
 
     /// Builds tables in memory, and reads and writes no table file.
@@ -282,7 +282,7 @@ impl SolverBuilder {
         if self.0.trace.is_some() {
             self.0.threads = 1;
         }
-        Solver { engine: Engine::new(self.0) }
+        Solver::new(self.0)
     }
 }
 
@@ -296,22 +296,14 @@ impl SolverBuilder {
 
     /// Uses the GPU that another solver has opened, and the tables that it has loaded if it keeps them in the same place.
     pub fn sharing_tables_of(mut self, other: &Solver) -> Self {
-        let Engine { store, settings, .. } = &other.engine;
+        let Solver { store, settings, .. } = other;
         self.0.loaded_tables = (store.folder == self.0.folder).then(|| store.loaded.clone());
         self.0.gpu_slots = settings.gpu_slots.clone();
         self
     }
 
-    pub fn table_listener(&self) -> Arc<dyn Fn(TableEvent) + Send + Sync> {
-        self.0.on_table_event.clone()
-    }
-
     /// The same builder, unless its options go together for no problem.
     pub fn checked(self) -> Result<Self> {
         self.0.check().map(|()| self)
-    }
-
-    pub fn identity(&self) -> String {
-        self.0.identity()
     }
 }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use derive_more::Deref;
 use hashbrown::HashMap;
 use parking_lot::Mutex;
 
+use super::front::Solver;
 use super::{catalogues::Catalogues, plan::HeuristicChoice, settings::Settings};
 use crate::{
     Algorithm, Board, Cost, Goal, HeuristicSpec, Problem, Result, Shape, Table, Technique,
@@ -47,17 +47,8 @@ enum Kept {
     Transient(Arc<VariantHeuristic>),
 }
 
-#[derive(Deref)]
-pub struct Engine {
-    pub settings: Settings,
-    pub store: Store,
-    pub gpu: Gpu,
-    pub networks: Networks,
-    #[deref]
-    pub(super) shared: Arc<Shared>,
-}
-
 /// What solvers that search alike can have in common.
+#[derive(Default)]
 pub struct Shared {
     pub cores: Cores,
     pub workspaces: Workspaces,
@@ -67,8 +58,8 @@ pub struct Shared {
     heuristics: Mutex<HashMap<(Key, HeuristicChoice), Kept>>,
 }
 
-impl Engine {
-    pub(super) fn new(settings: Settings) -> Engine {
+impl Solver {
+    pub(super) fn new(settings: Settings) -> Solver {
         let Settings { device, threads, ref on_device_note, .. } = settings;
         let store = Store {
             folder: settings.folder.clone(),
@@ -84,13 +75,12 @@ impl Engine {
             on_note: on_device_note.clone(),
             loaded: Mutex::default(),
         };
-        let (workspaces, memory_turn, catalogues, heuristics) = Default::default();
-        let shared = Arc::new(Shared { cores: Cores::new(threads), workspaces, memory_turn, catalogues, heuristics });
-        Engine { settings, store, gpu, networks, shared }
+        let shared = Arc::new(Shared { cores: Cores::new(threads), ..Shared::default() });
+        Solver { settings, store, gpu, networks, shared }
     }
 
     /// The solver's problem on this shape, from a board that meets its goal.
-    pub fn solved_problem(&self, shape: Shape) -> Result<Problem> {
+    pub(super) fn solved_problem(&self, shape: Shape) -> Result<Problem> {
         Problem::new(&self.settings.goal.board(shape)?, &self.settings.goal, &self.settings.cost)
     }
 
@@ -157,7 +147,7 @@ impl Engine {
 
     /// Other searches wait while a heuristic loads, since they would need it too.
     fn kept(&self, key: (Key, HeuristicChoice), load: impl FnOnce(&HeuristicSpec) -> Result<Kept>) -> Result<Kept> {
-        let mut heuristics = self.heuristics.lock();
+        let mut heuristics = self.shared.heuristics.lock();
         if let Some(kept) = heuristics.get(&key) {
             return Ok(kept.clone());
         }
@@ -177,7 +167,7 @@ impl Engine {
         Ok(heuristics.entry(key).or_insert(kept).clone())
     }
 
-    pub fn heuristic_for(&self, goal: &Board) -> Result<Arc<Loaded>> {
+    pub(super) fn heuristic_for(&self, goal: &Board) -> Result<Arc<Loaded>> {
         self.standard_heuristic(&Problem::new(goal, &goal.clone().into(), &Cost::SingleTile)?, HeuristicChoice::Named)
     }
 

@@ -4,7 +4,12 @@ use std::{path::Path, sync::Arc};
 
 use derive_more::Debug;
 
-use super::{Search, engine::Engine};
+use super::Search;
+use super::engine::Shared;
+use super::settings::Settings;
+use crate::approx::Networks;
+use crate::pdb::Store;
+use crate::search::Gpu;
 use crate::{
     Adapters, Board, Cost, Goal, Outcome, PatternValues, Problem, Result, Shape, Table, TablePlan, sys::in_pool,
 };
@@ -13,9 +18,14 @@ use crate::{
 ///
 /// Share one among threads to solve many boards at once. A long search borrows the cores that the others leave idle.
 #[derive(Debug)]
-#[debug("Solver({})", engine.settings.heuristic)]
+#[debug("Solver({})", settings.heuristic)]
 pub struct Solver {
-    pub(crate) engine: Engine,
+    #[doc(hidden)]
+    pub settings: Settings,
+    pub(super) store: Store,
+    pub(super) gpu: Gpu,
+    pub(super) networks: Networks,
+    pub(super) shared: Arc<Shared>,
 }
 
 impl Solver {
@@ -29,34 +39,34 @@ impl Solver {
 
     /// A search to set up further: with its own goal, an observer or a checkpoint, or for every solution.
     pub fn search<'a>(&'a self, board: &'a Board) -> Search<'a> {
-        Search::new(&self.engine, board, self.goal(), self.cost())
+        Search::new(self, board, self.goal(), self.cost())
     }
 
     /// The search for a problem, whose goal and cost stand in for the solver's.
     pub fn search_problem<'a>(&'a self, problem: &'a Problem) -> Search<'a> {
-        let mut search = Search::new(&self.engine, problem.board(), problem.goal(), problem.cost());
+        let mut search = Search::new(self, problem.board(), problem.goal(), problem.cost());
         search.problem = Some(problem);
         search
     }
 
     /// The goal of boards that are given none of their own.
     pub fn goal(&self) -> &Goal {
-        &self.engine.settings.goal
+        &self.settings.goal
     }
 
     /// What its searches make least, unless they are given another cost.
     pub fn cost(&self) -> &Cost {
-        &self.engine.settings.cost
+        &self.settings.cost
     }
 
     /// How many threads it may keep busy.
     pub fn threads(&self) -> usize {
-        self.engine.settings.threads
+        self.settings.threads
     }
 
     /// The machine's graphics adapters, and which of them this solver would use or why it would use none.
     pub fn adapters(&self) -> Adapters {
-        self.engine.gpu.adapters()
+        self.gpu.adapters()
     }
 
     /// Loads what boards of this shape need, building any table that is missing, and returns the tables.
@@ -65,7 +75,7 @@ impl Solver {
     /// If the heuristic or the goal does not suit the shape, or a table is damaged, does not fit or cannot be
     /// written.
     pub fn prepare(&self, shape: Shape) -> Result<Vec<Arc<Table>>> {
-        self.engine.tables_for(&self.engine.solved_problem(shape)?)
+        self.tables_for(&self.solved_problem(shape)?)
     }
 
     /// The classic table of these tiles for the solver's goal, as an array. The table is built first if it is missing.
@@ -74,7 +84,7 @@ impl Solver {
     /// Unless the solver's is the standard puzzle, and the tiles are distinct ones of this shape. A table that cannot fit is
     /// refused before it is built.
     pub fn pattern_values(&self, shape: Shape, tiles: &[u8]) -> Result<PatternValues> {
-        PatternValues::load(&self.standard_goal(shape, "a table's values")?, tiles, &self.engine.store)
+        PatternValues::load(&self.standard_goal(shape, "a table's values")?, tiles, &self.store)
     }
 
     /// What [`build_tables`](Self::build_tables) would build, and the disk and memory that it would take.
@@ -82,7 +92,7 @@ impl Solver {
     /// # Errors
     /// If the heuristic does not suit the shape, or the tables would not fit.
     pub fn plan_tables(&self, shape: Shape, force: bool) -> Result<TablePlan> {
-        self.engine.store.plan(&self.engine.table_keys(shape)?, force)
+        self.store.plan(&self.table_keys(shape)?, force)
     }
 
     /// Builds this shape's tables: those that are missing or damaged, or with `force` all. The standard puzzle's serve every
@@ -91,7 +101,7 @@ impl Solver {
     /// # Errors
     /// As [`plan_tables`](Self::plan_tables), or if a table cannot be written.
     pub fn build_tables(&self, shape: Shape, force: bool) -> Result<()> {
-        self.engine.store.build(&self.engine.table_keys(shape)?, force)
+        self.store.build(&self.table_keys(shape)?, force)
     }
 
     /// As [`Table::open`], but checks the file on this solver's threads only.
@@ -104,6 +114,6 @@ impl Solver {
 
     /// Where tables are stored, unless they are kept in memory.
     pub fn pdb_dir(&self) -> Option<&Path> {
-        self.engine.store.folder.as_deref()
+        self.store.folder.as_deref()
     }
 }

@@ -6,8 +6,7 @@ use itertools::Itertools;
 
 use super::Solver;
 use crate::{
-    Algorithm, Board, Error, HeuristicSpec, Kernel, Limits, Move, PatternValues, Position, Result, Shape, Table,
-    ensure,
+    Board, Error, Move, PatternValues, Position, Result, Shape, Table, ensure,
     heuristic::{Estimator, Loaded, with_estimator},
     pdb::{TableId, TableKey},
 };
@@ -39,49 +38,25 @@ impl Estimates {
 impl Solver {
     /// Fails once the solver is cancelled.
     pub fn check_cancelled(&self) -> Result<()> {
-        Error::if_cancelled(&self.engine.settings.cancel)
-    }
-    pub fn heuristic(&self) -> &HeuristicSpec {
-        &self.engine.settings.heuristic
-    }
-
-    pub fn algorithm(&self) -> Algorithm {
-        self.engine.settings.algorithm
-    }
-
-    pub fn weight(&self) -> Option<f64> {
-        self.engine.settings.weight
-    }
-
-    pub fn limits(&self) -> Limits {
-        self.engine.settings.limits
-    }
-
-    pub fn kernel(&self) -> Kernel {
-        self.engine.settings.kernel
-    }
-
-    /// Stands for everything that shapes the nodes of a search.
-    pub fn identity(&self) -> String {
-        self.engine.settings.identity()
+        Error::if_cancelled(&self.settings.cancel)
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.engine.settings.cancel.load(Relaxed)
+        self.settings.cancel.load(Relaxed)
     }
 
     /// The goal on this shape, for a `purpose` that only the standard puzzle serves.
     pub fn standard_goal(&self, shape: Shape, purpose: &str) -> Result<Board> {
-        self.engine.solved_problem(shape)?.standard_goal(purpose)
+        self.solved_problem(shape)?.standard_goal(purpose)
     }
 
     pub fn estimates(&self, goal: &Board) -> Result<Estimates> {
-        self.engine.heuristic_for(goal).map(Estimates)
+        self.heuristic_for(goal).map(Estimates)
     }
 
     /// The tiles' homes in each pattern of each partition, as the first view has them for this goal.
     pub fn patterns(&self, goal: &Board) -> Result<Vec<Vec<Vec<u8>>>> {
-        let partitions = self.heuristic().partitions_for(&self.engine.needs(goal, None))?;
+        let partitions = self.settings.heuristic.partitions_for(&self.needs(goal, None))?;
         let first_views = partitions.iter().map(|partition| partition.views(goal.blank(), false).remove(0));
         Ok(first_views.map(|view| view.into_iter().map(|placement| placement.homes).collect()).collect())
     }
@@ -97,11 +72,11 @@ impl Solver {
         let mut tiles = (1..table.shape().cells() as u8).collect_vec();
         tiles.insert(table.blank_homes()[0], 0);
         let pattern = table.classes().concat().into_iter().map(|home| tiles[home]).collect_vec();
-        PatternValues::load(&Board::new(table.shape(), tiles)?, &pattern, &self.engine.store)
+        PatternValues::load(&Board::new(table.shape(), tiles)?, &pattern, &self.store)
     }
 
     /// Frees every other table.
     pub fn keep_only_tables(&self, kept: Vec<TableId>) {
-        self.engine.store.keep_only(&kept.into_iter().map(TableKey::Pattern).collect_vec());
+        self.store.keep_only(&kept.into_iter().map(TableKey::Pattern).collect_vec());
     }
 }

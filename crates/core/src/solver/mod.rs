@@ -26,4 +26,5 @@ pub use front::Solver;
 pub use insight::Estimates;
 pub use options::{LimitOptions, Options, TechniqueOptions, in_range, take_options};
 pub use resources::ResourceOptions;
+pub use run::QUICKLY_PROVED_CELLS;
 pub use search::Search;

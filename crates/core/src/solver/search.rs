@@ -11,7 +11,7 @@ use itertools::Itertools;
 
 use super::{
     catalogues::has_catalogues,
-    engine::Engine,
+    front::Solver,
     plan::{HeuristicChoice, Method, Plan},
     run::Run,
 };
@@ -41,7 +41,7 @@ use crate::{
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Search<'a> {
-    engine: &'a Engine,
+    solver: &'a Solver,
     board: &'a Board,
     /// The board, the goal and the cost together, while none of them has been changed.
     pub(super) problem: Option<&'a Problem>,
@@ -55,9 +55,19 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(engine: &'a Engine, board: &'a Board, goal: &'a Goal, cost: &'a Cost) -> Self {
-        let (problem, checkpoint, observer, cancel, known_solution, time_limit) = Default::default();
-        Search { engine, board, problem, goal, cost, checkpoint, observer, cancel, known_solution, time_limit }
+    pub(super) fn new(solver: &'a Solver, board: &'a Board, goal: &'a Goal, cost: &'a Cost) -> Self {
+        Search {
+            solver,
+            board,
+            problem: None,
+            goal,
+            cost,
+            checkpoint: None,
+            observer: None,
+            cancel: None,
+            known_solution: None,
+            time_limit: None,
+        }
     }
 
     /// A goal in place of the solver's.
@@ -120,7 +130,7 @@ impl<'a> Search<'a> {
         self.solve_then(Some(&mut |cost, run| {
             let mut replayed = Ok(());
             run.with_sides(false, |sides| {
-                sides.tree(0).each_solution(cost, &mut run.monitor.counter(), &mut |moves| {
+                sides[0].each_solution(cost, &mut run.monitor.counter(), &mut |moves| {
                     replayed = replay(run.problem, moves);
                     replayed.is_ok() && visit(moves).is_continue()
                 })
@@ -154,7 +164,7 @@ impl<'a> Search<'a> {
                     return Ok(false);
                 };
                 Run { problem: &problem.restarted_at(&child)?, ..*run }
-                    .with_sides(false, |sides| sides.tree(0).has_solution(left, &mut monitor.counter()))
+                    .with_sides(false, |sides| sides[0].has_solution(left, &mut monitor.counter()))
             };
             for step in Move::ALL.into_iter().filter(|_| cost > 0) {
                 let mut turns = (1..=longest_turn).map(|run| starts_solution(&vec![step; run]));
@@ -180,7 +190,7 @@ impl<'a> Search<'a> {
     /// # Errors
     /// As [`Solver::prepare`](crate::Solver::prepare).
     pub fn tables(self) -> Result<Vec<Arc<Table>>> {
-        self.engine.tables_for(&self.problem()?)
+        self.solver.tables_for(&self.problem()?)
     }
 
     /// The heuristic's value for a solvable board, without searching. A fractional cost is rounded down.
@@ -198,7 +208,7 @@ impl<'a> Search<'a> {
     pub fn cost_estimate(self) -> Result<f64> {
         let problem = self.problem()?;
         ensure!(problem.is_solvable(), "{} cannot reach its goal", self.board);
-        Ok(problem.unit().cost(self.engine.estimate(&problem)? as f64))
+        Ok(problem.unit().cost(self.solver.estimate(&problem)? as f64))
     }
 
     /// Searches one of `shares` parts of the iteration for `bound`, counted from 0, on this thread or the GPU. Machines
@@ -215,7 +225,7 @@ impl<'a> Search<'a> {
             "a share needs a solvable board, a bound of up to {LONGEST} and a number below {shares}"
         );
         ensure!(!problem.cost().is_weighted(), "a share's bound counts moves, so it cannot be given with weights");
-        self.engine.gpu.require()?;
+        self.solver.gpu.require()?;
         let mut share = self.with_iterations(|run| {
             run.with_sides(true, |sides| search::search_share(sides, bound.into(), share, shares, run.monitor))
         })?;
@@ -226,7 +236,7 @@ impl<'a> Search<'a> {
         let mut hasher = crc32fast::Hasher::new_with_initial(share.fingerprint);
         let tables = self.tables()?.iter().map(|table| table.checksum()).collect_vec();
         let goal = &problem.rules().wanted;
-        let heuristic = self.engine.settings.heuristic.identity();
+        let heuristic = self.solver.settings.heuristic.identity();
         hasher.update(
             format!("{} {goal:?} {} {heuristic} {tables:?} {bound} {shares}", self.board, problem.cost()).as_bytes(),
         );
@@ -237,19 +247,19 @@ impl<'a> Search<'a> {
     /// Calls `work` with a run for single iterations, whose trees are the same on every machine.
     fn with_iterations<R>(self, work: impl FnOnce(&Run) -> Result<R>) -> Result<R> {
         let problem = self.problem()?;
-        let plan = Plan { heuristic: HeuristicChoice::Named, ..Plan::resolve(&problem, &self.engine.settings)? };
-        work(&Run { engine: self.engine, problem: &problem, plan: &plan, monitor: &self.monitor(Outcome::default()) })
+        let plan = Plan { heuristic: HeuristicChoice::Named, ..Plan::resolve(&problem, &self.solver.settings)? };
+        work(&Run { solver: self.solver, problem: &problem, plan: &plan, monitor: &self.monitor(Outcome::default()) })
     }
 
     fn monitor(&self, outcome: Outcome) -> Monitor<'a> {
-        let mut limits: Limits = self.engine.settings.limits;
+        let mut limits = self.solver.settings.limits;
         limits.time = self.time_limit.or(limits.time);
-        Monitor::new(outcome, limits, [Some(&self.engine.store.cancel), self.cancel], self.observer)
+        Monitor::new(outcome, limits, [Some(&self.solver.store.cancel), self.cancel], self.observer)
     }
 
     /// Where the search starts: at nothing, or at the checkpoint.
     fn first_outcome(&self, problem: &Problem) -> Result<Outcome> {
-        let mut outcome = Outcome { subject: self.engine.settings.subject(problem), ..Outcome::default() };
+        let mut outcome = Outcome { subject: self.solver.settings.subject(problem), ..Outcome::default() };
         let progress = &mut outcome.progress;
         let unit = problem.cost().is_weighted().then(|| problem.unit().cost(1.0));
         if let Some(checkpoint) = self.checkpoint {
@@ -274,32 +284,32 @@ impl<'a> Search<'a> {
     /// Solves the problem, and calls `then` with the cost in units if that is proved.
     fn solve_then(self, then: Option<AfterProof>) -> Result<Outcome> {
         let problem = &self.problem()?;
-        let engine = self.engine;
-        let plan = Plan::resolve(problem, &engine.settings)?;
-        engine.gpu.require()?;
+        let solver = self.solver;
+        let plan = Plan::resolve(problem, &solver.settings)?;
+        solver.gpu.require()?;
         if !problem.is_solvable() {
             return Ok(Outcome { unsolvable: true, ..Outcome::default() });
         }
-        let tracer = engine.settings.trace.clone().map(|listener| Tracer::new(problem, listener));
+        let tracer = solver.settings.trace.clone().map(|listener| Tracer::new(problem, listener));
         let monitor = self.monitor(self.first_outcome(problem)?).traced_by(tracer);
-        let run = Run { engine, problem, plan: &plan, monitor: &monitor };
+        let run = Run { solver, problem, plan: &plan, monitor: &monitor };
         run.run()?;
         let mut later_limit = None;
         if let Some(then) = then
             && monitor.bounds().is_optimal()
         {
             let cost = monitor.bounds().lower();
-            let _busy = engine.cores.occupy();
+            let _busy = solver.shared.cores.occupy();
             then(cost, &run)?;
             later_limit = monitor.limit();
         }
         let mut outcome = monitor.finish();
         outcome.limit = outcome.limit.or(later_limit);
-        if let Some(listener) = &engine.settings.trace {
+        if let Some(listener) = &solver.settings.trace {
             let _ = listener(TraceEvent::Ended(problem, &outcome));
         }
         match outcome.progress.bounds.contradiction() {
-            Some(fault) => Err(error!(WrongResult, "{}, with {}: {fault}", self.board, engine.settings.heuristic)),
+            Some(fault) => Err(error!(WrongResult, "{}, with {}: {fault}", self.board, solver.settings.heuristic)),
             None => Ok(outcome),
         }
     }
@@ -310,16 +320,16 @@ impl<'a> Search<'a> {
     /// Refuses the solver's options if they do not suit this problem.
     pub fn check(&self) -> Result<()> {
         let problem = self.problem()?;
-        Plan::resolve(&problem, &self.engine.settings)?;
-        self.engine.check_heuristic(&problem)?;
+        Plan::resolve(&problem, &self.solver.settings)?;
+        self.solver.check_heuristic(&problem)?;
         self.first_outcome(&problem).map(drop)
     }
 
     /// The children that the textbook search makes for `bound`, if it goes on after each solution.
     pub fn whole_iteration(self, bound: u32) -> Result<u64> {
-        let monitor = Monitor::of(&self.problem()?, Limits::default(), &self.engine.store.cancel);
+        let monitor = Monitor::of(&self.problem()?, Limits::default(), &self.solver.store.cancel);
         let every_solution =
-            |sides: &Sides| sides.tree(0).each_solution(bound.into(), &mut monitor.counter(), &mut |_| true);
+            |sides: &Sides| sides[0].each_solution(bound.into(), &mut monitor.counter(), &mut |_| true);
         let conclusion = self.with_iterations(|run| run.with_sides(false, every_solution))?;
         if conclusion == Conclusion::Stopped { Err(Error::cancelled()) } else { Ok(monitor.finish().generated()) }
     }
@@ -329,7 +339,7 @@ impl<'a> Search<'a> {
     pub fn sampled_nodes(self, steps: u64) -> Result<Option<u64>> {
         self.with_iterations(|run| {
             let bound = run.problem.position().manhattan_distance() as u64 + 2 * steps;
-            run.with_sides(true, |sides| sides.0.iter().filter_map(|tree| tree.sampled_nodes(bound)).min())
+            run.with_sides(true, |sides| sides.iter().filter_map(|tree| tree.sampled_nodes(bound)).min())
         })
     }
 
@@ -338,7 +348,7 @@ impl<'a> Search<'a> {
         self.with_iterations(|run| {
             let lacked = match (run.plan.method, run.problem.is_standard()) {
                 (Method::Textbook { .. }, _) => return Ok(None),
-                (_, true) => run.with_sides(false, |sides| sides.tree(0).lacks().to_vec())?,
+                (_, true) => run.with_sides(false, |sides| sides[0].lacks().to_vec())?,
                 (_, false) => Vec::new(),
             };
             let applies = |it: &Technique| *it != Technique::Catalogue || has_catalogues(run.problem.rules().shape);

@@ -19,6 +19,7 @@ use crate::{
 };
 
 #[derive(Clone)]
+#[doc(hidden)]
 pub struct Settings {
     pub heuristic: HeuristicSpec,
     pub goal: Goal,
@@ -59,7 +60,7 @@ impl Settings {
              {weight:?} {width:?}{}",
             self.heuristic.identity(),
             self.algorithm.name(),
-            self.techniques.bits(),
+            self.techniques.0,
             self.conventions.words(),
         )
     }
@@ -67,22 +68,17 @@ impl Settings {
     /// Tells a problem and a method from others. Stored checkpoints hold it, so it may not change.
     pub fn subject(&self, problem: &Problem) -> u32 {
         let board = problem.board();
-        let mut hasher = crc32fast::Hasher::new();
+
         let method = [board.shape().cols() as u8, self.algorithm.stored_number()];
-        for part in [board.tiles(), problem.arrangement().tiles(), &method, self.heuristic.name().as_bytes()] {
-            hasher.update(part);
-        }
-        if let Some(weight) = self.weight {
-            hasher.update(&weight.to_le_bytes());
-        }
-        if let Some(width) = self.width {
-            hasher.update(&(width as u64).to_le_bytes());
-        }
+        let mut bytes =
+            [board.tiles(), problem.arrangement().tiles(), &method, self.heuristic.name.as_bytes()].concat();
+        bytes.extend(self.weight.into_iter().flat_map(f64::to_le_bytes));
+        bytes.extend(self.width.into_iter().flat_map(|width| (width as u64).to_le_bytes()));
         if !problem.is_standard() || *problem.cost() != Cost::SingleTile {
-            hasher.update(format!("{:?} {}", problem.rules().wanted, problem.cost()).as_bytes());
+            bytes.extend(format!("{:?} {}", problem.rules().wanted, problem.cost()).bytes());
         }
-        hasher.update(self.conventions.words().as_bytes());
-        hasher.finalize()
+        bytes.extend(self.conventions.words().bytes());
+        crc32fast::hash(&bytes)
     }
 }
 

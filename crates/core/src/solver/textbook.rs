@@ -21,13 +21,13 @@ use Algorithm::{Auto, Bae, Beam, BreadthFirst, DepthFirst, Greedy, Ida, Iddfs, M
 impl Run<'_> {
     /// `space` makes the space that leads to the goal, given 0, or to the start, given 1.
     pub fn run_textbook<S: Space>(&self, space: impl Fn(usize) -> Result<S>, goal: &[u8]) -> Result<()> {
-        let Run { engine, problem, plan, monitor } = *self;
+        let Run { solver, problem, plan, monitor } = *self;
         let Method::Textbook { algorithm, weight, width } = plan.method else {
             unreachable!("the plan has a textbook")
         };
-        engine.gpu.pass_over();
-        let _turn = algorithm.keeps_boards().then(|| monitor.off_the_clock(|| engine.memory_turn.lock()));
-        let _busy = engine.cores.occupy();
+        solver.gpu.pass_over();
+        let _turn = algorithm.keeps_boards().then(|| monitor.off_the_clock(|| solver.shared.memory_turn.lock()));
+        let _busy = solver.shared.cores.occupy();
         let mut forward = space(0)?;
         let start = Reached::root(forward.node(problem.tiles())?);
         monitor.progress().estimate = forward.h(&start.node);
@@ -36,12 +36,12 @@ impl Run<'_> {
             return Ok(());
         }
         let mut hook = Hook::new(monitor, if algorithm.keeps_boards() { self.memory() } else { 0 });
-        let Conventions { priority, never_reopens, order, goal_test } = engine.settings.conventions;
+        let Conventions { priority, never_reopens, order, goal_test } = solver.settings.conventions;
         // An open list gives its newest node first, so the child that is to come first goes in last.
         let keeps_order = !algorithm.keeps_boards() || algorithm == BreadthFirst;
         hook.order = order.map(|order| if keeps_order { order } else { order.reversed() });
         let weight = Weight(weight);
-        if let Some(custom) = &engine.settings.custom_algorithm {
+        if let Some(custom) = &solver.settings.custom_algorithm {
             hook.order = order;
             return self.conclude(run_custom(&mut forward, start, custom, problem, weight.0, hook));
         }
@@ -71,13 +71,13 @@ impl Run<'_> {
     }
 
     fn conclude(&self, searched: Searched) -> Result<()> {
-        let Run { engine, problem, plan, monitor } = *self;
+        let Run { solver, problem, plan, monitor } = *self;
         if let Some(limit) = outgrown_limit(searched)? {
             monitor.stop(limit);
         }
         // A search that ignores the heuristic still reports the bound of one that the user has named.
-        if plan.heuristic == HeuristicChoice::Zero && !engine.settings.heuristic.is_default() {
-            let estimate = monitor.off_the_clock(|| engine.estimate(problem))?;
+        if plan.heuristic == HeuristicChoice::Zero && !solver.settings.heuristic.is_default() {
+            let estimate = monitor.off_the_clock(|| solver.estimate(problem))?;
             accept_estimate(estimate, monitor);
         }
         Ok(())

@@ -12,8 +12,9 @@ use crate::error;
 
 pub const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 
+#[derive(Default)]
 pub struct Cores {
-    total: usize,
+    pub total: usize,
     busy: AtomicUsize,
 }
 
@@ -29,10 +30,6 @@ impl Drop for Busy<'_> {
 impl Cores {
     pub fn new(total: usize) -> Cores {
         Cores { total, busy: AtomicUsize::new(0) }
-    }
-
-    pub fn total(&self) -> usize {
-        self.total
     }
 
     pub fn idle(&self) -> usize {

@@ -6,7 +6,7 @@
 use std::{
     fs::{self, File},
     io::{self, Read, Write},
-    iter::{self, Peekable},
+    iter::{self},
     path::{Path, PathBuf},
 };
 
@@ -55,9 +55,9 @@ impl Earlier {
         Ok(is_own)
     }
 
-    fn records(&self, writer: &AnswerWriter) -> Result<Peekable<impl Iterator<Item = OldRecord> + use<>>> {
+    fn records(&self, writer: &AnswerWriter) -> Result<impl Iterator<Item = OldRecord> + use<>> {
         let records = self.start.map(|start| OldRecords::open(&self.path, start, writer)).transpose()?;
-        Ok(records.into_iter().flatten().peekable())
+        Ok(records.into_iter().flatten())
     }
 
     /// Takes in the records of `output` that the writer has not kept. They are newer than any that it holds already.
@@ -92,7 +92,7 @@ impl Earlier {
         writer: &AnswerWriter,
         standard: Standard,
     ) -> Result<impl Iterator<Item = Job> + use<J>> {
-        let mut records = self.records(writer)?;
+        let mut records = self.records(writer)?.peekable();
         let writer = writer.clone();
         Ok(jobs.map(move |mut job| {
             let record = iter::from_fn(|| records.next_if(|record| record.index() <= job.index)).last();

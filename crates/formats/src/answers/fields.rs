@@ -1,13 +1,13 @@
 //! The `jsonl` and `csv` formats, which have the same fields.
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use taquin_core::{
     Board, Limit, Status,
     batch::{Answer, Task, Wanted},
 };
 
-use super::style::Style;
+use super::AnswerWriter;
 use crate::{
     spreadsheet::{csv_field, csv_line},
     values::{json_goal, json_number, metric_name},
@@ -58,12 +58,12 @@ struct Fields<'a> {
     partitions: Option<&'a [String]>,
 }
 
-fn fields<'a>(answer: &'a Answer, style: &Style) -> Fields<'a> {
+fn fields<'a>(answer: &'a Answer, writer: &AnswerWriter) -> Fields<'a> {
     let Answer { job, outcome, .. } = answer;
     let task = answer.task();
     let board = task.map(Task::board);
     let solutions = answer.solutions.as_ref();
-    let letters = |moves: &[_]| style.moves_of.letters(moves);
+    let letters = |moves: &[_]| writer.moves_of.letters(moves);
     Fields {
         index: job.index,
         name: job.name.as_deref(),
@@ -74,35 +74,39 @@ fn fields<'a>(answer: &'a Answer, style: &Style) -> Fields<'a> {
         status: answer.status(),
         length: outcome.length(),
         moves: outcome.moves().map(letters),
-        moves_of: style.moves_of.name(),
+        moves_of: writer.moves_of.name(),
         lower_bound: (task.is_some() && outcome.status() != Status::Unsolvable)
             .then(|| json_number(answer.best_lower_bound())),
         solutions: solutions
-            .filter(|_| style.wanted != Wanted::Count)
+            .filter(|_| writer.wanted != Wanted::Count)
             .map(|it| it.listed.iter().map(|moves| letters(moves)).collect()),
         solution_count: solutions.map(|solutions| solutions.count),
         solutions_complete: solutions.map(|solutions| solutions.is_complete),
         generated: outcome.generated(),
         expanded: outcome.expanded(),
         seconds: outcome.elapsed().as_micros() as f64 / 1e6,
-        error: job.fault().map(|error| error.worded(style.wording).to_string()),
+        error: job.fault().map(|error| error.worded(writer.wording).to_string()),
         stopped_by: outcome.limit().map(Limit::name),
         claimed_length: task.and_then(|task| task.claimed_length),
         generated_on_gpu: outcome.generated_on_gpu(),
         cost: outcome.cost().map(json_number),
         metric: task.and_then(|task| metric_name(task.problem.cost())),
-        notation: style.notation.and(task).zip(outcome.moves()).map(|(task, moves)| style.written(task, moves)),
+        notation: writer.notation.and(task).zip(outcome.moves()).map(|(task, moves)| writer.in_notation(task, moves)),
         optimal_moves: answer.first_moves.as_deref().map(letters),
         partitions: Some(outcome.partitions()).filter(|drawings| !drawings.is_empty()),
     }
 }
 
-pub fn json_line(answer: &Answer, style: &Style) -> String {
-    serde_json::to_string(&fields(answer, style)).expect("every field has a JSON form") + "\n"
+pub fn json_line(answer: &Answer, writer: &AnswerWriter) -> String {
+    serde_json::to_string(&fields(answer, writer)).expect("every field has a JSON form") + "\n"
 }
 
-pub fn json_value(answer: &Answer, style: &Style) -> Value {
-    serde_json::to_value(fields(answer, style)).expect("every field has a JSON form")
+impl AnswerWriter {
+    /// An answer's fields as JSON Lines has them, whatever the output's format. It is not counted.
+    #[doc(hidden)]
+    pub fn record(&self, answer: &Answer) -> Value {
+        json!(fields(answer, self))
+    }
 }
 
 pub fn columns(wanted: Wanted) -> Vec<String> {
@@ -115,7 +119,7 @@ pub fn columns(wanted: Wanted) -> Vec<String> {
     NAMES.split_whitespace().filter(is_written).map(ToString::to_string).collect()
 }
 
-pub fn csv_row(answer: &Answer, style: &Style, columns: &[String]) -> String {
-    let fields = json_value(answer, style);
-    csv_line(columns.iter().map(|name| csv_field(&fields[name])))
+pub fn csv_row(answer: &Answer, writer: &AnswerWriter) -> String {
+    let fields = writer.record(answer);
+    csv_line(writer.columns.iter().map(|name| csv_field(&fields[name])))
 }

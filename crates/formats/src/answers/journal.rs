@@ -8,6 +8,7 @@ use std::{
     sync::Arc,
 };
 
+use crc32fast::Hasher;
 use itertools::Itertools;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -58,21 +59,19 @@ pub struct Journal {
     saved: Saved,
     earlier: Earlier,
     /// Whether the user asked to resume. Otherwise the file is written only while a long run has something to lose.
-    is_asked_for: bool,
+    pub is_asked_for: bool,
     /// The index of the last job read, and the digest of the jobs up to it.
     read: Arc<Mutex<(u64, u32)>>,
 }
 
 fn digest(before: u32, job: &Job) -> u32 {
-    let mut hasher = crc32fast::Hasher::new_with_initial(before);
+    let mut hasher = Hasher::new_with_initial(before);
     hasher.update(&job.index.to_le_bytes());
     if let Ok(task) = &job.task {
         let board = task.board();
         let goal = task.problem.goal();
         let goal = if let Goal::Board(goal) = goal { goal.tiles().to_vec() } else { goal.to_string().into_bytes() };
-        for it in [&[board.shape().cols() as u8], board.tiles(), &goal] {
-            hasher.update(it);
-        }
+        hasher.update(&[&[board.shape().cols() as u8], board.tiles(), &goal].concat());
     }
     hasher.finalize()
 }
@@ -150,13 +149,14 @@ impl Journal {
         let mut compared = jobs.by_ref().inspect(|_| is_same_input |= *self.read.lock() == started);
         let mut left = Vec::new();
         let solver = batch.solver;
-        let standard = Standard { limits: solver.limits(), is_any_solution_good: !solver.algorithm().is_optimal() };
+        let standard =
+            Standard { limits: solver.settings.limits, is_any_solution_good: !solver.settings.algorithm.is_optimal() };
         batch.is_saved = true;
         let is_replaced =
             self.saved.replaces.is_some_and(|old| kept::checksum(output.path(), u64::MAX).ok() == Some(old));
         if is_replaced || !self.is_asked_for {
             // The output holds nothing of this run.
-        } else if writer.style.format.has_records() {
+        } else if writer.format.has_records() {
             left = kept::keep_records(output.path(), &mut compared, writer, standard)?;
         } else {
             self.keep_blocks(output.path(), &mut compared, writer, standard)?;
@@ -170,7 +170,7 @@ impl Journal {
         }
         self.saved.searches.retain(|&index, _| index > answered);
         let has_format_1 = !mem::replace(&mut self.saved.has_marked_files, true)
-            && writer.style.format.has_records()
+            && writer.format.has_records()
             && self.earlier.adopt_format_1(&left, writer)?;
         if has_open_records || has_format_1 {
             self.earlier.set_aside(output.path(), writer)?;
@@ -205,7 +205,7 @@ impl Journal {
         let answered = jobs.take(tally.boards() as usize);
         let is_ours = match output_checksum {
             Some(saved) => answered.count() as u64 == tally.boards() && saved == checksum,
-            None => kept::are_blocks_of(answered, output, bytes, writer.style.format)?,
+            None => kept::are_blocks_of(answered, output, bytes, writer.format)?,
         };
         (writer.tally, writer.written) = (tally.clone(), (bytes, checksum));
         self.refuse_if(!is_ours, "is a checkpoint for other answers than the output holds")
@@ -239,11 +239,6 @@ impl Journal {
             .map(|kind| beside(output, kind))
             .into_iter()
             .find(|path| path.is_file() && !is_finished(path))
-    }
-
-    /// Whether the user asked to resume.
-    pub fn is_asked_for(&self) -> bool {
-        self.is_asked_for
     }
 
     /// Whether the file has been written.
@@ -284,7 +279,7 @@ impl Journal {
     /// # Errors
     /// If the file cannot be written or removed.
     pub fn complete(mut self, writer: &AnswerWriter, batch: &Batch) -> Result<()> {
-        if self.is_asked_for && !writer.style.format.has_records() {
+        if self.is_asked_for && !writer.format.has_records() {
             return self.write(writer, batch, true);
         }
         if self.exists() {

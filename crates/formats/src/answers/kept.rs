@@ -8,7 +8,7 @@ use std::{
 };
 
 use derive_more::Deref;
-use serde_json::Value;
+use taquin_core::batch::Task;
 use taquin_core::{
     Limit, Limits, Move, MovesOf, OrCannot, Result,
     batch::{Answer, Job, StoredAnswer, Wanted},
@@ -17,7 +17,7 @@ use taquin_core::{
     words,
 };
 
-use super::{AnswerFormat, AnswerWriter, fields, text};
+use super::{AnswerFormat, AnswerWriter, text};
 use crate::{
     read_claims,
     spreadsheet::{csv_field, csv_fields},
@@ -34,7 +34,7 @@ fn open(output: &Path) -> Result<BufReader<File>> {
 }
 
 fn record_format(writer: &AnswerWriter) -> RecordFormat {
-    match writer.style.format {
+    match writer.format {
         AnswerFormat::Csv => RecordFormat::Csv { delimiter: b',', titles: writer.columns.clone() },
         _ => RecordFormat::Jsonl,
     }
@@ -53,7 +53,7 @@ pub struct Standard {
 pub struct OldRecord {
     pub written: String,
     #[deref]
-    pub fields: StoredRecord,
+    fields: StoredRecord,
 }
 
 /// The whole records of a file, from some byte on.
@@ -86,15 +86,15 @@ impl OldRecord {
 
     /// Whether it is for this job, and is written as the writer would write it.
     pub fn answers(&self, job: &Job, writer: &AnswerWriter) -> bool {
-        let expected = fields::json_value(&Answer::unsearched(job.clone()), &writer.style);
-        let found = &self.fields.0;
-        let on_one_line = |value: &Value| words::on_one_line(&csv_field(value));
-        let agrees = |name: &&str| on_one_line(&expected[name]) == on_one_line(&found[name]);
+        let expected = writer.record(&Answer::unsearched(job.clone()));
+        let found = &self.0;
+        let agrees =
+            |name: &&str| words::on_one_line(&csv_field(&expected[name])) == words::on_one_line(&self.text(name));
         // A board can also be invalid for the heuristic in use, and is then written without its tiles.
         let is_invalid = found["status"] == "invalid";
         let has_its_board = ["rows", "cols", "board", "goal", "metric"].iter().all(agrees);
         let has_its_solutions =
-            found["solution_count"].is_null() == matches!(writer.style.wanted, Wanted::One | Wanted::FirstMoves);
+            found["solution_count"].is_null() == matches!(writer.wanted, Wanted::One | Wanted::FirstMoves);
         found["status"].is_string()
             && ["index", "moves_of"].iter().all(agrees)
             && (is_invalid || has_its_board && has_its_solutions)
@@ -111,7 +111,7 @@ impl OldRecord {
     /// Whether all that can be checked without a search is so: its solutions reach the goal, and its figures fit them.
     pub fn is_true(&self, job: &Job) -> bool {
         let status = self.text("status");
-        let Some(problem) = job.task.as_ref().ok().map(|task| &task.problem).filter(|_| status != "invalid") else {
+        let Some(Task { problem, .. }) = job.task.as_ref().ok().filter(|_| status != "invalid") else {
             return status == "invalid";
         };
         let Some(moves) = self.moves() else {
@@ -140,8 +140,8 @@ impl OldRecord {
         let cost = self.number("cost").or(self.number("length"));
         let lower_bound = self.number("lower_bound");
         let is_within = |factor: f64| cost.zip(lower_bound).is_some_and(|(cost, bound)| cost <= factor * bound + 1e-9);
-        let has_all_that_is_wanted = match writer.style.wanted {
-            Wanted::FirstMoves => !self.fields.0["optimal_moves"].is_null(),
+        let has_all_that_is_wanted = match writer.wanted {
+            Wanted::FirstMoves => !self.0["optimal_moves"].is_null(),
             Wanted::List(most) => {
                 let listed = self.text("solutions").split(' ').count() as f64;
                 Some(listed) == self.number("solution_count")
@@ -167,7 +167,7 @@ impl OldRecord {
             lower_bound: self.number("lower_bound"),
             solution_count: self.number("solution_count").map(|count| count as u64),
             // Results of format 1 that have no `cost` give no cause for a stop.
-            is_finished: !self.fields.0["cost"].is_null() && self.text("stopped_by").is_empty(),
+            is_finished: !self.0["cost"].is_null() && self.text("stopped_by").is_empty(),
             text: self.written,
             stands,
         }
@@ -188,7 +188,7 @@ pub fn keep_records(
             output.display()
         )
     };
-    let is_csv = writer.style.format == AnswerFormat::Csv;
+    let is_csv = writer.format == AnswerFormat::Csv;
     let (first, is_whole) = record_format(writer).read(&mut open(output)?).or_cannot("read", output)?;
     if !is_whole {
         let start = if is_csv { writer.columns.join(",") } else { "{".into() };

@@ -1,10 +1,8 @@
-//! The choices that shape how answers are written.
+//! The formats of answers, and the phrases that they share.
 
-use taquin_core::{
-    Cost, Limit, Move, MovesOf, Notation, Outcome, Remedy, Wording,
-    batch::{Task, Wanted},
-    choice, words,
-};
+use taquin_core::{Cost, Limit, Move, Notation, Outcome, Remedy, batch::Task, choice, words};
+
+use super::AnswerWriter;
 
 choice! {
     /// A form for answers. docs/formats.md and docs/coursework.md show each.
@@ -32,18 +30,9 @@ impl AnswerFormat {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Style {
-    pub format: AnswerFormat,
-    pub moves_of: MovesOf,
-    /// The one that the user chose, if any.
-    pub notation: Option<Notation>,
-    pub wanted: Wanted,
-    pub wording: Wording,
-}
-
-impl Style {
+impl AnswerWriter {
     /// Why a search stopped short, and what it proved.
+    #[doc(hidden)]
     pub fn shortfall(&self, outcome: &Outcome) -> Option<String> {
         let verb = if outcome.is_weighted() { "is" } else { "are" };
         let stop = match outcome.limit()? {
@@ -61,13 +50,13 @@ impl Style {
     }
 
     /// A solution in the chosen notation, or else in the usual one for its metric.
-    pub fn written(&self, task: &Task, moves: &[Move]) -> String {
+    pub(super) fn in_notation(&self, task: &Task, moves: &[Move]) -> String {
         let usual = if *task.problem.cost() == Cost::MultiTile { Notation::Runs } else { Notation::Letters };
         self.notation.unwrap_or(usual).write(task.board(), moves, self.moves_of)
     }
 
     /// An error on one line, in the front end's words.
-    pub fn worded(&self, error: &taquin_core::Error) -> String {
+    pub(super) fn worded(&self, error: &taquin_core::Error) -> String {
         words::on_one_line(&error.clone().worded(self.wording).to_string())
     }
 }

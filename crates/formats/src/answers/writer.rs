@@ -5,7 +5,7 @@ use taquin_core::{
     batch::{Answer, StoredAnswer, Tally, Wanted},
 };
 
-use super::{AnswerFormat, coursework, fields, style::Style, text};
+use super::{AnswerFormat, coursework, fields};
 use crate::spreadsheet::csv_line;
 
 /// Writes a batch's answers in one format, and counts them.
@@ -21,8 +21,14 @@ use crate::spreadsheet::csv_line;
 /// # Ok::<(), taquin::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[must_use]
 pub struct AnswerWriter {
-    pub(super) style: Style,
+    pub(super) format: AnswerFormat,
+    pub(super) moves_of: MovesOf,
+    /// The notation that the user chose, if any.
+    pub(super) notation: Option<Notation>,
+    pub(super) wanted: Wanted,
+    pub(super) wording: Wording,
     /// The columns of CSV. An output that an earlier release began keeps its own.
     pub(super) columns: Vec<String>,
     pub(super) tally: Tally,
@@ -33,29 +39,32 @@ pub struct AnswerWriter {
 impl AnswerWriter {
     /// A writer for answers with this many solutions each, whose letters give the blank's direction.
     pub fn new(format: AnswerFormat, wanted: Wanted) -> Self {
-        let style = Style { format, moves_of: MovesOf::Blank, notation: None, wanted, wording: ToString::to_string };
-        AnswerWriter { style, columns: fields::columns(wanted), tally: Tally::default(), written: (0, 0) }
+        AnswerWriter {
+            format,
+            moves_of: MovesOf::Blank,
+            notation: None,
+            wanted,
+            wording: ToString::to_string,
+            columns: fields::columns(wanted),
+            tally: Tally::default(),
+            written: (0, 0),
+        }
     }
 
     /// Whose direction the letters give.
-    #[must_use]
-    pub fn moves_of(mut self, moves_of: MovesOf) -> Self {
-        self.style.moves_of = moves_of;
-        self
+    pub fn moves_of(self, moves_of: MovesOf) -> Self {
+        Self { moves_of, ..self }
     }
 
     /// How the `text` format writes solutions. JSON Lines and CSV keep their letters, and get the field `notation` too.
-    #[must_use]
     pub fn notation(mut self, notation: impl Into<Option<Notation>>) -> Self {
-        self.style.notation = notation.into();
+        self.notation = notation.into();
         self
     }
 
     /// The words for remedies in messages.
-    #[must_use]
-    pub fn wording(mut self, wording: Wording) -> Self {
-        self.style.wording = wording;
-        self
+    pub fn wording(self, wording: Wording) -> Self {
+        Self { wording, ..self }
     }
 
     /// The text that adds this answer to the output, with any header or gap that goes before it.
@@ -78,7 +87,7 @@ impl AnswerWriter {
 
     /// The format that it writes.
     pub fn format(&self) -> AnswerFormat {
-        self.style.format
+        self.format
     }
 
     /// The answers so far.
@@ -91,13 +100,13 @@ impl AnswerWriter {
 impl AnswerWriter {
     /// An answer's own text. It does not depend on the answers before it, so any thread can write it.
     pub fn draft(&self, answer: &Answer) -> String {
-        match self.style.format {
+        match self.format {
             _ if answer.better_stored().is_some() => String::new(),
-            AnswerFormat::Jsonl => fields::json_line(answer, &self.style),
-            AnswerFormat::Csv => fields::csv_row(answer, &self.style, &self.columns),
-            AnswerFormat::Text => text::block(answer, &self.style),
-            AnswerFormat::Report => coursework::report(answer, &self.style),
-            AnswerFormat::Steps => coursework::steps(answer, &self.style),
+            AnswerFormat::Jsonl => fields::json_line(answer, self),
+            AnswerFormat::Csv => fields::csv_row(answer, self),
+            AnswerFormat::Text => self.describe(answer),
+            AnswerFormat::Report => coursework::report(answer, self),
+            AnswerFormat::Steps => coursework::steps(answer, self),
         }
     }
 
@@ -106,7 +115,7 @@ impl AnswerWriter {
         if let Some(stored) = answer.better_stored() {
             return self.add_stored(stored);
         }
-        match (self.style.format, self.written.0 == 0) {
+        match (self.format, self.written.0 == 0) {
             (AnswerFormat::Csv, true) => text.insert_str(0, &csv_line(self.columns.iter().cloned())),
             (format, false) if !format.has_records() => text.insert(0, '\n'),
             _ => {}
@@ -114,20 +123,5 @@ impl AnswerWriter {
         self.tally.add(answer);
         self.count_written(text.as_bytes());
         text
-    }
-
-    /// An answer's fields as JSON Lines has them, whatever the output's format. It is not counted.
-    pub fn record(&self, answer: &Answer) -> serde_json::Value {
-        fields::json_value(answer, &self.style)
-    }
-
-    /// An answer in the `text` format, whatever the output's. It is not counted.
-    pub fn describe(&self, answer: &Answer) -> String {
-        text::block(answer, &self.style)
-    }
-
-    /// Why an answer's search stopped short, and what it proved.
-    pub fn shortfall(&self, answer: &Answer) -> Option<String> {
-        self.style.shortfall(&answer.outcome)
     }
 }

@@ -16,7 +16,7 @@ use super::{
     line::{Said, pattern, without_decoration},
     moves::{self, DIRECTIONS, resembles_moves},
 };
-use crate::{BoardParser, BoardReader};
+use crate::{BoardParser, Encoding};
 
 /// What sets a final answer apart from drafts. Each alternative captures the answer.
 static MARKER: LazyLock<Regex> = LazyLock::new(|| {
@@ -179,7 +179,7 @@ impl<'a> Answer<'a> {
         }
         let parser = BoardParser::new(Some(start.shape()), !start.is_whole_set());
         let mut boards =
-            parser.apply(BoardReader::new(self.text.as_bytes())).flatten().map(|record| record.board).collect_vec();
+            parser.reader(self.text.as_bytes(), Encoding::default()).flatten().map(|record| record.board).collect_vec();
         boards.dedup();
         let shows_start = boards.first()? == start;
         let boards = boards.split_off(usize::from(shows_start));

@@ -98,16 +98,17 @@ pub fn cut(source: &mut Source, roster: &Roster, moves_of: MovesOf) -> Result<Cu
             break;
         }
     }
-    let plain = |pieces| Cut { container: Container::Plain, pieces, stray_line: None };
-    Ok(match (structure, style) {
-        (Some(Container::Records(records)), _) => {
-            Cut { pieces: records.pieces(source)?, container: Container::Records(records), stray_line: None }
+    let (pieces, container) = match (structure, style) {
+        (Some(Container::Records(records)), _) => (records.pieces(source)?, Container::Records(records)),
+        (Some(container), _) => (report::pieces(source)?, container),
+
+        (None, Some(style)) if roster.count() != 1 || !style.is_empty() => {
+            return by_keys(source, &style, roster, moves_of);
         }
-        (Some(container), _) => Cut { container, pieces: report::pieces(source)?, stray_line: None },
-        (None, Some(style)) if roster.count() != 1 || !style.is_empty() => by_keys(source, &style, roster, moves_of)?,
-        _ if roster.count() == 1 => plain(whole_file(source)?),
-        _ => plain(by_paragraphs_or_lines(source, moves_of)?),
-    })
+        _ if roster.count() == 1 => (whole_file(source)?, Container::Plain),
+        _ => (by_paragraphs_or_lines(source, moves_of)?, Container::Plain),
+    };
+    Ok(Cut { container, pieces, stray_line: None })
 }
 
 fn whole_file(source: &mut Source) -> Result<Vec<Piece>> {

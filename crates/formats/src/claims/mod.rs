@@ -16,6 +16,7 @@ mod report;
 mod source;
 mod ties;
 
+pub(crate) use line::pattern;
 pub use moves::scramble_of;
-pub use reader::{ClaimReader, Handed, read_claims, with_claims};
+pub use reader::{ClaimReader, read_claims};
 pub use ties::Roster;

@@ -107,24 +107,6 @@ impl Answers {
     }
 }
 
-/// A job with each file's claim about it, or, after the last job, the claims that have no board.
-#[doc(hidden)]
-pub enum Handed {
-    Job(Box<Job>, Vec<Option<Claim>>),
-    Leftovers(Vec<Claim>),
-}
-
-/// Joins each job with what every reader claims of it.
-#[doc(hidden)]
-pub fn with_claims(jobs: impl Iterator<Item = Job>, mut readers: Vec<ClaimReader>) -> impl Iterator<Item = Handed> {
-    let leftovers = Handed::Leftovers(readers.iter().filter_map(ClaimReader::leftover).collect());
-    let handed = jobs.map(move |job| {
-        let claims = readers.iter_mut().map(|reader| reader.claim_for(&job)).collect();
-        Handed::Job(Box::new(job), claims)
-    });
-    handed.chain([leftovers])
-}
-
 /// Reads the claims about these jobs as a [`ClaimReader`] does, and gives them by a job's index.
 pub fn read_claims(text: &str, source: &str, moves_of: MovesOf, jobs: &[Job]) -> BTreeMap<u64, Claim> {
     let mut reader = ClaimReader::new(text.as_bytes(), Encoding::default(), source, moves_of, &Roster::of(jobs).into());

@@ -68,11 +68,10 @@ impl Roster {
 
     /// `are_keys_places` is set where the format itself says so.
     pub(super) fn tie(&self, pieces: Vec<Piece>, are_keys_places: bool) -> Ties {
-        let is_by_place = pieces.iter().all(|piece| piece.key.is_none());
         let mut ties = Ties::default();
-        let indices: Vec<Option<u64>> = if let Some(indices) = self.by_board(&pieces) {
+        let indices = if let Some(indices) = self.by_board(&pieces) {
             indices
-        } else if is_by_place {
+        } else if pieces.iter().all(|piece| piece.key.is_none()) {
             ties.is_by_place = true;
             if pieces.len() != self.count() && !pieces.is_empty() {
                 let answers = words::count(pieces.len(), "answer");
@@ -92,22 +91,25 @@ impl Roster {
         let mut indices = indices.into_iter();
         for piece in pieces {
             let line = piece.span.line;
-            match indices.next().flatten() {
+            let doubt = match indices.next().flatten() {
                 Some(index) if ties.answers.contains_key(&index) => {
-                    ties.doubt.get_or_insert_with(|| format!("line {line} answers board {index} a second time"));
                     ties.leftover.get_or_insert(piece);
+                    format!("line {line} answers board {index} a second time")
                 }
                 Some(index) => {
-                    if piece.board.zip(self.boards[&index]).is_some_and(|(shown, own)| shown != own) {
-                        ties.doubt.get_or_insert_with(|| format!("the answer on line {line} is for another board"));
-                    }
+                    let boards = piece.board.zip(self.boards[&index]);
                     ties.answers.insert(index, piece);
+                    if boards.is_none_or(|(shown, own)| shown == own) {
+                        continue;
+                    }
+                    format!("the answer on line {line} is for another board")
                 }
                 None => {
-                    ties.doubt.get_or_insert_with(|| format!("the answer on line {line} has no board"));
                     ties.leftover.get_or_insert(piece);
+                    format!("the answer on line {line} has no board")
                 }
-            }
+            };
+            ties.doubt.get_or_insert(doubt);
         }
         ties
     }

@@ -2,6 +2,7 @@
 
 use std::{f64::consts::TAU, io, ops::Range};
 
+use itertools::Itertools;
 use plotters::prelude::*;
 use taquin_core::words;
 
@@ -78,7 +79,7 @@ impl Axis {
 
     /// The range that holds these places, and the most ticks on it. Only whole powers of ten get one.
     fn span(self, places: impl Iterator<Item = f64>) -> (Range<f64>, usize) {
-        let (low, high) = places.fold((f64::MAX, f64::MIN), |(low, high), place| (low.min(place), high.max(place)));
+        let (low, high) = places.minmax().into_option().unwrap_or_default();
         let margin = if high > low { (high - low) * 0.04 } else { 0.5 };
         match self {
             Axis::Linear(_) => ((low - margin).max(0.0)..high + margin, 8),

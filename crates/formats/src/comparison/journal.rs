@@ -109,11 +109,11 @@ impl ComparisonJournal {
 /// searches are run again. Returns `None` if the checkpoint is for other entrants or options.
 fn have_same_tables(head: &str, entrants: &[Entrant], arguments: &str) -> Option<Vec<bool>> {
     if head == format!("{MAGIC} 1 {}", arguments.escape_debug()) {
-        return Some(entrants.iter().map(|entrant| !entrant.solver.heuristic().has_tile_counts()).collect());
+        return Some(entrants.iter().map(|entrant| !entrant.solver.settings.heuristic.has_tile_counts()).collect());
     }
     let stored = head.strip_prefix(MAGIC)?.strip_prefix(" 2 ")?.split("; ").collect_vec();
     let has_same_tables = |(entrant, stored): (&Entrant, &&str)| {
-        let tables = stored.strip_prefix(&format!("{} ", entrant.solver.identity().escape_debug()))?;
+        let tables = stored.strip_prefix(&format!("{} ", entrant.solver.settings.identity().escape_debug()))?;
         Some(tables == entrant.checksums().join(" "))
     };
     (stored.len() == entrants.len()).then(|| entrants.iter().zip(&stored).map(has_same_tables).collect())?

@@ -49,11 +49,10 @@ pub fn all(comparison: &Comparison) -> Result<Vec<Plot>> {
         planned.extend(of_runs(comparison));
     }
     planned.retain(|(.., series)| series.iter().any(|series| !series.points.is_empty()));
-    let undrawn = |cause| error!(Io, "cannot draw a plot: {cause}");
-    let draw = |(name, title, axes, series): Planned| {
-        Ok(Plot { name, title, svg: chart::draw(axes, &series).map_err(undrawn)? })
-    };
-    planned.into_iter().map(draw).collect()
+    let plots = planned
+        .into_iter()
+        .map(|(name, title, axes, series)| chart::draw(axes, &series).map(|svg| Plot { name, title, svg }));
+    plots.try_collect().map_err(|cause| error!(Io, "cannot draw a plot: {cause}"))
 }
 
 /// The plots that have a point for each entrant.
@@ -112,8 +111,7 @@ fn trend(points: Vec<Point>, group: fn(f64) -> i64) -> Vec<Point> {
 
 /// For each value that occurs, how many are at most that.
 fn cumulative(values: impl Iterator<Item = f64>) -> Vec<Point> {
-    let mut values = values.collect_vec();
-    values.sort_by(f64::total_cmp);
+    let values = values.sorted_by(f64::total_cmp).collect_vec();
     let at_most = |run: &[f64]| (run[0], values.partition_point(|&value| value <= run[0]) as f64);
     values.chunk_by(f64::eq).map(at_most).collect()
 }

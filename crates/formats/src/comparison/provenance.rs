@@ -20,12 +20,11 @@ pub struct Provenance {
 
 impl Provenance {
     pub fn new(seed: u64, entrants: &[Entrant], options: &[String]) -> Provenance {
-        let brand = processor_name();
-        let machine = |first: &Entrant| {
-            let solver = &first.solver;
-            format!("{brand}, {} kernel, {}", solver.kernel().in_use(), words::count(solver.threads(), "thread"))
-        };
-        let cpu = entrants.first().map_or(brand.clone(), machine);
+        let mut cpu = processor_name();
+        if let Some(Entrant { solver, .. }) = entrants.first() {
+            cpu +=
+                &format!(", {} kernel, {}", solver.settings.kernel.in_use(), words::count(solver.threads(), "thread"));
+        }
         let quoted =
             |word: String| match word.contains(|mark: char| !mark.is_alphanumeric() && !"-_./:,@=".contains(mark)) {
                 true => format!("'{}'", word.replace('\'', "'\\''")),

@@ -1,6 +1,6 @@
 //! The forms in which a comparison can be written.
 
-use itertools::chain;
+use itertools::{Itertools, chain};
 use taquin_core::{Result, ensure, invalid};
 use taquin_study::{Comparison, Entrant, Row};
 
@@ -48,7 +48,7 @@ impl ComparisonReport {
         let place = |name: &String| {
             Self::column_names().position(|it| it == name).ok_or_else(|| invalid!("there is no column `{name}`"))
         };
-        Ok(Self { columns: Some(names.iter().map(place).collect::<Result<_>>()?), ..self })
+        Ok(Self { columns: Some(names.iter().map(place).try_collect()?), ..self })
     }
 
     /// The label of the LaTeX table. The default is `tab:heuristics`.

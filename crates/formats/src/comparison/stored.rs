@@ -156,11 +156,7 @@ impl ComparisonReport {
                     comparison.entrants.push(Listing { label, table_bytes, ..Listing::default() });
                     comparison.entrants.len() - 1
                 });
-                for field in OPTIONAL_FIELDS {
-                    if !row.has(field) && !comparison.lacking.contains(&field) {
-                        comparison.lacking.push(field);
-                    }
-                }
+                comparison.lacking.extend(OPTIONAL_FIELDS.into_iter().filter(|field| !row.has(field)));
                 provenance.add_row(&row.0);
                 let figures = figures(&row).at(place)?;
                 entries.push(Entry { entrant, board, figures, claimed_length: row.number("claimed_length") });

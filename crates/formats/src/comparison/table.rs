@@ -60,7 +60,8 @@ impl Table {
             });
             format!("{start}{}{end}", padded.join(gap))
         };
-        let (head, body): (String, String) = (line(&cells[0]), cells[1..].iter().map(line).collect());
+        let head = line(&cells[0]);
+        let body = cells[1..].iter().map(line).join("");
         let caption = style.escaped(&self.caption);
         let figures = widths.len() - 1;
         match style {

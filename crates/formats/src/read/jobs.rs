@@ -30,7 +30,7 @@ impl<R: Read> BoardReader<R> {
                 invalid!("{source}:{line}: some bytes are not text in the encoding in use")
                     .with_remedy(Remedy::GiveEncoding)
             });
-            job.dialect = (index == 1).then(|| self.dialect().to_string().into());
+            job.dialect = (index == 1).then(|| self.boards.source.dialect.in_words().into());
             Some(job)
         })
     }

@@ -20,6 +20,6 @@ mod tokens;
 pub use decode::Encoding;
 pub use dialect::LineLayout;
 pub use hint::ReadingHint;
-pub use parse::{BoardParser, ReaderOptions};
+pub use parse::BoardParser;
 pub use reader::BoardReader;
 pub use record::{ReadError, Record};

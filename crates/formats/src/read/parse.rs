@@ -3,7 +3,7 @@
 use std::{io::Read, iter};
 
 use itertools::Itertools;
-use taquin_core::{Board, Goal, MovesOf, Result, Shape, invalid};
+use taquin_core::{Board, Goal, Result, Shape, invalid};
 
 use super::{
     Encoding, LineLayout,
@@ -22,31 +22,32 @@ use super::{
 /// # Ok::<(), taquin::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
-pub struct BoardParser {
-    size: Option<Shape>,
-    has_twins: bool,
-    blank: Option<u16>,
-}
+#[must_use]
+pub struct BoardParser(ReadingRules);
 
 impl BoardParser {
     /// A parser of boards that have this size, if one is given, and that may have [twins](Board::with_twins).
     pub fn new(size: Option<Shape>, has_twins: bool) -> Self {
-        BoardParser { size, has_twins, blank: None }
+        BoardParser(ReadingRules { required: size, has_twins, ..ReadingRules::default() })
     }
 
     /// The same parser, for which this value, if one is given, [is the blank](BoardReader::blank).
-    #[must_use]
     pub fn blank(self, blank: Option<u16>) -> Self {
-        BoardParser { blank, ..self }
+        BoardParser(ReadingRules { blank, ..self.0 })
     }
 
     /// Tells a reader the same.
     pub fn apply<R: Read>(self, reader: BoardReader<R>) -> BoardReader<R> {
         reader.with_rules(|rules| {
-            rules.required = self.size.or(rules.required);
-            rules.has_twins |= self.has_twins;
-            rules.blank = self.blank.or(rules.blank);
+            rules.required = self.0.required.or(rules.required);
+            rules.has_twins |= self.0.has_twins;
+            rules.blank = self.0.blank.or(rules.blank);
         })
+    }
+
+    /// A reader of many such boards.
+    pub fn reader<R: Read>(self, input: R, encoding: Encoding) -> BoardReader<R> {
+        BoardReader::with_encoding(input, encoding).with_rules(|rules| *rules = self.0)
     }
 
     /// Parses a board.
@@ -54,7 +55,7 @@ impl BoardParser {
     /// # Errors
     /// Unless `text` is one such board.
     pub fn board(self, text: &str) -> Result<Board> {
-        only_board(self.apply(BoardReader::new(text.as_bytes())))
+        only_board(self.reader(text.as_bytes(), Encoding::default()))
     }
 
     /// Parses a goal.
@@ -62,25 +63,30 @@ impl BoardParser {
     /// # Errors
     /// Unless `text` names a goal, or is one such board with or without open cells.
     pub fn goal(self, text: &str) -> Result<Goal> {
-        goal_in_field(text, self.rules())
-    }
-
-    fn rules(self) -> ReadingRules {
-        ReadingRules { required: self.size, has_twins: self.has_twins, blank: self.blank, ..ReadingRules::default() }
+        goal_in_field(text, self.0)
     }
 }
 
 #[doc(hidden)]
 impl BoardParser {
+    /// The same parser, for files that have these layouts and perhaps a goal after each start.
+    pub fn laid_out(mut self, layouts: &[LineLayout], in_pairs: bool) -> Self {
+        self.0.in_pairs = in_pairs;
+        for &layout in layouts {
+            self.0.add_layout(layout);
+        }
+        self
+    }
+
     /// Parses a board that must take every value, so that none can pass for a number before it or a length after it.
     pub fn whole_board(self, text: &str) -> Result<Board> {
-        Ok(board_in_field(text, self.rules())?.board)
+        Ok(board_in_field(text, self.0)?.board)
     }
 
     /// The board of these bytes, whose blank is 0 or the number of cells.
     pub fn board_of_tiles(self, shape: Shape, tiles: &[u8]) -> Result<Board> {
-        self.rules().check_shape("board", shape)?;
-        Ok(self.rules().board(shape, &tiles.iter().map(|&tile| Value::Number(tile.into())).collect_vec())?.board)
+        self.0.check_shape("board", shape)?;
+        Ok(self.0.board(shape, &tiles.iter().map(|&tile| Value::Number(tile.into())).collect_vec())?.board)
     }
 
     /// Parses a file that holds one goal, which may have titles, comments and a size as any board in a file may.
@@ -90,7 +96,7 @@ impl BoardParser {
         if bare.contains('?') || Goal::named(&bare).is_some() {
             return self.goal(&bare);
         }
-        let mut boards = self.apply(BoardReader::new(text.as_bytes())).boards;
+        let mut boards = self.reader(text.as_bytes(), Encoding::default()).boards;
         only_board(iter::from_fn(|| boards.next().map(|labelled| labelled.item))).map(Goal::Board)
     }
 }
@@ -101,25 +107,5 @@ fn only_board(mut items: impl Iterator<Item = Item>) -> Result<Board> {
         (Some(Ok(record)), None) => Ok(record.board),
         (Some(_), Some(_)) => Err(invalid!("there is more than one board")),
         (None, _) => Err(invalid!("there is no board")),
-    }
-}
-
-/// All that a front end's options say about how to read its inputs.
-#[doc(hidden)]
-pub struct ReaderOptions {
-    pub parser: BoardParser,
-    pub in_pairs: bool,
-    pub layouts: Vec<LineLayout>,
-    pub moves_of: MovesOf,
-}
-
-impl ReaderOptions {
-    pub fn reader<R: Read>(&self, input: R, encoding: Encoding) -> BoardReader<R> {
-        let reader = self.parser.apply(BoardReader::with_encoding(input, encoding)).moves_of(self.moves_of);
-        self.layouts
-            .iter()
-            .copied()
-            .fold(reader, BoardReader::layout)
-            .with_rules(|rules| rules.in_pairs = self.in_pairs)
     }
 }

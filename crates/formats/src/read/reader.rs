@@ -6,7 +6,7 @@ use taquin_core::{Goal, MovesOf, Shape};
 
 use super::{
     decode::Encoding,
-    dialect::{Dialect, LineLayout, ReadingRules},
+    dialect::{LineLayout, ReadingRules},
     hint::both_readings,
     pipe::EarlyRecords,
     record::{Item, ReadError, Record},
@@ -26,6 +26,7 @@ use super::{
 /// assert_eq!(records[1].board.to_string(), "7 2 4/5 0 6/8 3 1");
 /// # Ok::<(), taquin::formats::ReadError>(())
 /// ```
+#[must_use]
 pub struct BoardReader<R> {
     pub(super) boards: Conforming<R>,
     pairing: Pairing,
@@ -57,54 +58,39 @@ impl<R: Read> BoardReader<R> {
     }
 
     /// Every board has this shape. Only a board on one line that is not square needs it said.
-    #[must_use]
     pub fn size(self, shape: Shape) -> Self {
         self.with_rules(|rules| rules.required = Some(shape))
     }
 
     /// Boards may [repeat and skip numbers](taquin_core::Board::with_twins). The blank must then be written as one, and a line
     /// may have no number before its board or after it.
-    #[must_use]
     pub fn twins(self) -> Self {
         self.with_rules(|rules| rules.has_twins = true)
     }
 
     /// This value is the blank. The other tiles keep their order, and are numbered from 1.
-    #[must_use]
     pub fn blank(self, value: u16) -> Self {
         self.with_rules(|rules| rules.blank = Some(value))
     }
 
     /// Boards come as start, goal, start, goal. Boards that are labelled as starts and goals do not need it said.
-    #[must_use]
     pub fn in_pairs(self) -> Self {
         self.with_rules(|rules| rules.in_pairs = true)
     }
 
     /// Whose direction the letters of a `known_solution` field give, unless its record says.
-    #[must_use]
     pub fn moves_of(self, moves_of: MovesOf) -> Self {
         Self { moves_of, ..self }
     }
 
     /// Says how the values are written. Call it again for each layout that applies.
-    #[must_use]
     pub fn layout(self, layout: LineLayout) -> Self {
-        self.with_rules(|rules| match layout {
-            LineLayout::Rows => rules.by_rows = true,
-            LineLayout::Columns => rules.by_columns = true,
-            LineLayout::Positions => rules.by_positions = true,
-            LineLayout::Numbered | LineLayout::Lengths => rules.is_numbered = Some(layout == LineLayout::Numbered),
-        })
+        self.with_rules(|rules| rules.add_layout(layout))
     }
 
     /// The first line whose bytes did not decode. It is given once, as soon as the reader has met it.
     pub(super) fn take_undecoded_line(&mut self) -> Option<u64> {
         self.boards.source.entries.source.scanner.input.undecoded_line.take()
-    }
-
-    pub(super) fn dialect(&self) -> &Dialect {
-        &self.boards.source.dialect
     }
 
     fn next_record(&mut self) -> Option<Item> {

@@ -126,8 +126,7 @@ impl Writer {
         match (event, self.format) {
             (TraceEvent::Expanded(expansion), Format::Jsonl | Format::Csv) => {
                 let record = self.record(expansion);
-                let is_csv = self.format == Format::Csv;
-                let text = if is_csv {
+                let text = if self.format == Format::Csv {
                     csv_line(COLUMNS.map(|column| csv_field(&record[column])))
                 } else {
                     format!("{record}\n")
@@ -177,10 +176,8 @@ impl Writer {
         }
         let bound = tree.bound().map(|bound| format!("bound {}", words::decimal(bound)));
         let caption = chain(bound, solution.map(|it| it.description)).join("; ");
-        let text = match self.format {
-            Format::Dot => dot::cluster(self.trees_drawn, &caption, &nodes, self.moves_of),
-            _ => table::table(self.trees_drawn, &caption, &nodes, self.moves_of),
-        };
+        let draw = if self.format == Format::Dot { dot::cluster } else { table::table };
+        let text = draw(self.trees_drawn, &caption, &nodes, self.moves_of);
         self.trees_drawn += 1;
         self.send(&text, false);
     }

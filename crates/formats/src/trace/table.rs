@@ -1,5 +1,8 @@
 //! A table for a lecture: a row for each expansion with the frontier below it, and a star on each row of the solution.
 
+use std::iter::repeat;
+
+use itertools::chain;
 use taquin_core::{Expansion, MovesOf, words};
 
 use super::tree::Shown;
@@ -24,7 +27,7 @@ pub fn table(number: u64, caption: &str, nodes: &[Shown], moves_of: MovesOf) -> 
         let root = if node.is_backward { "goal" } else { "start" };
         let from = node.parent.map_or(root.into(), |parent| format!("{parent} by {}", moves_of.letters(&node.moves)));
         let step = if is_expanded { node.number.to_string() } else { "end".into() };
-        let [g, h, f] = [node.g, node.h, node.f].map(|it| words::decimal((it * 100.0).round() / 100.0));
+        let [g, h, f] = [node.g, node.h, node.f].map(to_hundredths);
         text += &line([if is_on_solution { "*" } else { "" }, &step, &from, &node.board.to_string(), &g, &h, &f]);
         text += &frontier(node);
     }
@@ -33,16 +36,17 @@ pub fn table(number: u64, caption: &str, nodes: &[Shown], moves_of: MovesOf) -> 
 
 /// The other nodes that wait, each with its f, in lines that fit a terminal.
 fn frontier(node: &Expansion) -> String {
-    let boards =
-        node.frontier.iter().map(|(board, f)| format!("{board} ({})", words::decimal((f * 100.0).round() / 100.0)));
+    let boards = node.frontier.iter().map(|(board, f)| format!("{board} ({})", to_hundredths(*f)));
     let more = node.frontier_size - node.frontier.len();
-    let mut lines: Vec<String> = Vec::new();
-    for entry in boards.chain((more > 0).then(|| format!("and {more} more"))) {
-        match lines.last_mut() {
-            Some(line) if line.len() + entry.len() + 2 <= WIDTH => *line += &format!("  {entry}"),
-            Some(_) => lines.push(format!("{:1$} {entry}", "", OPEN.len())),
-            None => lines.push(format!("{OPEN} {entry}")),
-        }
-    }
-    lines.into_iter().map(|line| line + "\n").collect()
+    let lines =
+        words::wrapped(boards.chain((more > 0).then(|| format!("and {more} more"))), "  ", WIDTH - OPEN.len() - 1);
+    lines
+        .iter()
+        .zip(chain([OPEN], repeat("")))
+        .map(|(line, title)| format!("{title:0$} {line}\n", OPEN.len()))
+        .collect()
+}
+
+fn to_hundredths(number: f64) -> String {
+    words::decimal((number * 100.0).round() / 100.0)
 }

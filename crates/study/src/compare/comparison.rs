@@ -1,5 +1,6 @@
 //! Runs every entrant on every board, and checks that they agree.
 
+use std::collections::BTreeSet;
 use std::{
     collections::BTreeMap,
     iter, mem, slice,
@@ -77,7 +78,7 @@ pub struct Comparison {
     pub boards_left_out: usize,
     /// The fields that some stored rows do not have.
     #[doc(hidden)]
-    pub lacking: Vec<&'static str>,
+    pub lacking: BTreeSet<&'static str>,
 }
 
 impl Comparison {
@@ -208,9 +209,12 @@ fn refuse_disagreement(job: &Job, entrants: &[Entrant], runs: &[Run]) -> Result<
     {
         let [bound, length] =
             [bound, length].map(|units| task.problem.in_words(task.problem.unit().cost(units as f64)));
-        let fault =
-            format!("the heuristics disagree on {}: {prover} needs {bound}, and {finder} {length}", task.board());
-        return Err(error!(WrongResult, "{fault}").at(job.place()));
+        let fault = error!(
+            WrongResult,
+            "the heuristics disagree on {}: {prover} needs {bound}, and {finder} {length}",
+            task.board()
+        );
+        return Err(fault.at(job.place()));
     }
     Ok(())
 }

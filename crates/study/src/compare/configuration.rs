@@ -6,7 +6,7 @@ use derive_more::Debug;
 use serde_json::{Map, json};
 use taquin_core::{
     Algorithm, CustomAlgorithm, Device, Error, HeuristicSpec, Options, Result, SearchSpace, SolverBuilder, Technique,
-    ensure, invalid, take_options, words,
+    bail, ensure, invalid, take_options, words,
 };
 
 use crate::{SharedGuide, guided_a_star};
@@ -20,6 +20,7 @@ pub const SWEPT: &str = " w=";
 /// `device=D`, `label=TEXT`, or `batch=N` for a [guide](Self::guided_by). An algorithm may also stand by itself, as `bfs` does.
 #[derive(Debug, Default, Clone)]
 #[debug("Configuration({label:?})")]
+#[must_use]
 pub struct Configuration {
     pub(super) label: String,
     heuristic: HeuristicSpec,
@@ -38,19 +39,16 @@ impl Configuration {
     }
 
     /// The same configuration, run as [`guided_a_star`] with its weight, and a batch of 1 unless it names another.
-    #[must_use]
     pub fn guided_by(self, guide: SharedGuide) -> Self {
         Configuration { guide: Some(guide), ..self }
     }
 
     /// The same configuration, run by an [algorithm of your own](taquin_core::SearchSpace).
-    #[must_use]
     pub fn with_algorithm(self, algorithm: impl Fn(&mut SearchSpace) -> Result<()> + Send + Sync + 'static) -> Self {
         Configuration { algorithm: Some(Arc::new(algorithm)), ..self }
     }
 
     /// The same switches with another heuristic.
-    #[must_use]
     pub fn with_heuristic(self, heuristic: HeuristicSpec) -> Self {
         Configuration { heuristic, ..self }
     }
@@ -65,19 +63,14 @@ impl Configuration {
         if weights.is_empty() { vec![self.clone()] } else { weights.iter().map(at).collect() }
     }
     /// The same configuration under another name.
-    #[must_use]
     pub fn labelled(self, label: &str) -> Self {
         Configuration { label: words::on_one_line(label), ..self }
     }
 
     pub(super) fn apply(&self, builder: SolverBuilder) -> Result<SolverBuilder> {
         let mut builder = builder.heuristic(self.heuristic.clone());
-        if let Some(device) = self.device {
-            builder = builder.device(device);
-        }
-        if let Some(algorithm) = self.algorithm.clone() {
-            builder = builder.custom_algorithm(move |space| algorithm(space));
-        }
+        builder.0.device = self.device.unwrap_or(builder.0.device);
+        builder.0.custom_algorithm = self.algorithm.clone().or(builder.0.custom_algorithm);
         if let Some(guide) = self.guide.clone() {
             let batch = self.batch.unwrap_or(1);
             builder = builder.custom_algorithm(move |space| guided_a_star(space, &guide, space.weight(), batch));
@@ -131,13 +124,13 @@ impl FromStr for Configuration {
         }
         set("with", json!(with));
         configuration.options = take_options(&mut fields)?;
-        match fields.keys().next() {
-            Some(name) => Err(invalid!(
+        if let Some(name) = fields.keys().next() {
+            bail!(
                 "`{}` is not plain, an algorithm, a technique with or without no-, or an option such as weight=W, \
                  width=N, device=D or label=TEXT",
                 name.replace('_', "-")
-            )),
-            None => Ok(configuration),
+            );
         }
+        Ok(configuration)
     }
 }

@@ -42,7 +42,7 @@ impl Entrant {
         let label = configuration.label.clone();
         let building = Arc::new(Mutex::new((started, Duration::ZERO)));
         let clock = building.clone();
-        let listener = builder.table_listener();
+        let listener = builder.0.on_table_event.clone();
         let on_event = move |event: TableEvent| {
             match (&event, &mut *clock.lock()) {
                 (TableEvent::Started(_), (since, _)) => *since = Instant::now(),
@@ -59,7 +59,7 @@ impl Entrant {
             let search = solver.search_problem(problem);
             tables.extend(search.check().and_then(|()| search.tables()).at(&label)?);
         }
-        tables.sort_by_cached_key(|table| table.name());
+        tables.sort_by_key(|table| table.name());
         tables.dedup_by_key(|table| table.name());
         let goal = problems.first().filter(|problem| problem.is_standard()).map(Problem::arrangement);
         let own_bytes = goal.map_or(Ok(0), |goal| solver.estimates(&goal).map(|it| it.own_bytes()))?;
@@ -98,6 +98,6 @@ impl Entrant {
     /// Stands for everything that its runs depend on: the contents of its heuristic and tables, and its options.
     #[doc(hidden)]
     pub fn identity(&self) -> String {
-        format!("{} {}", self.solver.identity(), self.checksums().join(" "))
+        format!("{} {}", self.solver.settings.identity(), self.checksums().join(" "))
     }
 }

@@ -75,7 +75,7 @@ impl Listing {
             preparation: Some([entrant.build_time, entrant.load_time]),
             forecast: entrant.forecast.as_ref().map(|forecast| forecast.points.clone()).unwrap_or_default(),
             techniques: entrant.problems.first().and_then(|it| entrant.solver.search_problem(it).techniques().ok()?),
-            is_consistent: entrant.solver.heuristic().is_consistent(),
+            is_consistent: entrant.solver.settings.heuristic.is_consistent(),
             partitions: goal.and_then(|goal| entrant.solver.patterns(&goal).ok().map(|patterns| (goal, patterns))),
         }
     }

@@ -24,20 +24,15 @@ pub fn mean_with_margin(values: &[f64]) -> (f64, Option<f64>) {
     (centre, (count > 1).then(|| t_quantile(count - 1) * (variance() / count as f64).sqrt()))
 }
 
-/// The geometric mean of ratios, given their logarithms, and its 95% confidence interval.
-pub fn ratio_with_interval(logs: &[f64]) -> (f64, Option<(f64, f64)>) {
-    let (centre, margin) = mean_with_margin(logs);
-    (centre.exp(), margin.map(|margin| ((centre - margin).exp(), (centre + margin).exp())))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Ratio;
 
     #[test]
     fn the_interval_is_students_on_the_logarithms() {
         // The logarithms have mean 4.5 and standard error 0.866, and t for 7 degrees of freedom is 2.365.
-        let (ratio, interval) = ratio_with_interval(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0]);
+        let Ratio { mean: ratio, interval } = Ratio::of_pairs((1..=8).map(|log| (f64::from(log).exp(), 1.0)));
         let (low, high) = interval.unwrap();
         for (found, expected) in [(ratio, 4.5), (low, 2.452), (high, 6.548)] {
             assert!((found.ln() - expected).abs() < 0.005, "{} is not {expected}", found.ln());

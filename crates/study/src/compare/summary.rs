@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{
     Comparison, Figures,
-    statistics::{mean, median, ratio_with_interval},
+    statistics::{mean, mean_with_margin, median},
 };
 
 /// How one entrant did.
@@ -60,8 +60,8 @@ pub struct Ratio {
 impl Ratio {
     /// The ratio of each pair's first figure to its second. No figure may be 0.
     pub(crate) fn of_pairs(pairs: impl Iterator<Item = (f64, f64)>) -> Ratio {
-        let (mean, interval) = ratio_with_interval(&pairs.map(|(own, baseline)| (own / baseline).ln()).collect_vec());
-        Ratio { mean, interval }
+        let (centre, margin) = mean_with_margin(&pairs.map(|(own, baseline)| (own / baseline).ln()).collect_vec());
+        Ratio { mean: centre.exp(), interval: margin.map(|margin| ((centre - margin).exp(), (centre + margin).exp())) }
     }
 }
 
@@ -96,7 +96,7 @@ impl Comparison {
         Effort {
             mean_nodes: mean(&generated),
             median_nodes: median(&generated),
-            geometric_mean_nodes: Ratio::of_pairs(each(Figures::nodes).into_iter().map(|nodes| (nodes, 1.0))).mean,
+            geometric_mean_nodes: mean(&each(|run| run.nodes().ln())).exp(),
             mean_expanded: mean(&each(|run| run.expanded as f64)),
             peak_stored: self.common().map(|(runs, _)| runs[at].peak_stored).max().filter(|&nodes| nodes > 0),
             mean_cost: mean(&each(|run| run.cost.unwrap_or_default())),

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::HashMap};
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use taquin_core::{Encoding, Grid, Move, Partition, Shape, TableKey, TablePlan, cells_in};
 
 /// The batched search holds patterns of up to this many tiles.
@@ -23,7 +23,7 @@ impl Candidates {
 
     /// The bytes of the tables with which a partition serves every goal.
     pub fn bytes(&mut self, partition: &Partition) -> u64 {
-        let size = |id| TablePlan::new(&[TableKey::Pattern(id)], &[true], false).disk_bytes;
+        let size = |id| TablePlan::new(&[TableKey::Pattern(id)], [true], false).disk_bytes;
         partition
             .tables(0..partition.shape.cells(), true)
             .into_iter()
@@ -73,9 +73,7 @@ impl Candidates {
     fn walks(&self, spare: Option<usize>) -> Vec<Vec<usize>> {
         let shape = self.grid.shape;
         let mut walks = Vec::new();
-        for (symmetry, band, turns_back) in
-            (0..8).flat_map(|symmetry| (1..=3).flat_map(move |band| [(symmetry, band, false), (symmetry, band, true)]))
-        {
+        for (symmetry, band, turns_back) in iproduct!(0..8, 1..=3, [false, true]) {
             let mut walk = (0..shape.cells()).filter(|&cell| Some(cell) != spare).collect_vec();
             walk.sort_by_key(|&cell| {
                 let (row, col) = shape.locate(cell);
@@ -157,7 +155,7 @@ impl Candidates {
             group.count_ones() as usize <= MOST_TILES
                 && (group.count_ones() <= 1 || cells_in(group).all(|cell| touches(group, cell)))
         };
-        for (giver, taker) in (0..groups.len()).flat_map(|giver| (0..groups.len()).map(move |taker| (giver, taker))) {
+        for (giver, taker) in iproduct!(0..groups.len(), 0..groups.len()) {
             for given in cells_in(groups[giver]).filter(|_| giver != taker) {
                 for changed in cells_in(groups[taker]).map(|taken| 1 << given | 1 << taken).chain([1 << given]) {
                     let mut next = groups.clone();

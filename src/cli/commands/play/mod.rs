@@ -78,7 +78,7 @@ impl Drop for Terminal {
 
 pub fn run(args: &PlayArgs, context: &Context) -> Result<Exit> {
     let given = match (&args.board, &args.scramble) {
-        (Some(text), _) => Some(context.parser().board(text).context("--board")?),
+        (Some(text), _) => Some(context.parser.board(text).context("--board")?),
         (_, Some(text)) => {
             Some(context.goal.board(context.shape(None))?.after(&args.moves.parse(text)?).context("--scramble")?)
         }

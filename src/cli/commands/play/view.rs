@@ -13,6 +13,7 @@ use ratatui::{
     widgets::{Block, BorderType, Paragraph, Wrap},
 };
 use taquin_core::words;
+use taquin_core::words::wrapped;
 
 use super::session::Session;
 use crate::{
@@ -54,7 +55,8 @@ impl View {
         let rows = game.board().shape().rows() as u16;
         let cols = game.board().shape().cols() as u16;
         let digits = game.board().tiles().iter().max().map_or(1, |highest| highest.to_string().len() as u16);
-        let keys = [goal_lines(game, area.width), wrapped(KEYS.into_iter(), "   ", area.width)].concat();
+        let line_width = area.width.min(60).into();
+        let keys = [goal_lines(game, line_width), wrapped(KEYS, "   ", line_width)].concat();
         // The keys give way before the board does.
         let key_height = (keys.len() as u16).min(area.height.saturating_sub(rows + 1 + MESSAGE_LINES));
         let message_height = MESSAGE_LINES.min(area.height.saturating_sub(rows + 1));
@@ -139,23 +141,10 @@ fn hinted_cell(game: &Game, advice: Advice) -> Option<usize> {
 }
 
 /// Nothing for the usual goal.
-fn goal_lines(game: &Game, width: u16) -> Vec<String> {
+fn goal_lines(game: &Game, width: usize) -> Vec<String> {
     let goal = game.problem().goal().by_name();
     let text = format!("Goal: {goal}");
     wrapped(text.split('/').filter(|_| goal != Goal::BlankLast), " / ", width)
-}
-
-fn wrapped<'a>(pieces: impl Iterator<Item = &'a str>, gap: &str, width: u16) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for piece in pieces {
-        match lines.last_mut() {
-            Some(line) if line.len() + gap.len() + piece.len() <= width.min(60).into() => {
-                *line = format!("{line}{gap}{piece}")
-            }
-            _ => lines.push(piece.into()),
-        }
-    }
-    lines
 }
 
 fn messages(session: &Session) -> Vec<String> {

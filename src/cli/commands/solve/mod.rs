@@ -167,7 +167,7 @@ pub fn run(args: &SolveArgs, context: &Context) -> Result<Exit> {
         if writer.tally().boards() > 0 || journal.searches() > 0 {
             let answers = words::count(writer.tally().boards(), "answer");
             let searches = journal.searches();
-            context.say(&format!("note: resuming with {answers} written and {searches} under way"));
+            context.say(format!("note: resuming with {answers} written and {searches} under way"));
         }
     }
 

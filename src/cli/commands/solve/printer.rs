@@ -44,7 +44,7 @@ impl<'a> Printer<'a> {
         pictures: &'a PictureArgs,
     ) -> Self {
         let hint = ReadingHint::new(progress.context.is_goal_chosen, in_flags);
-        let is_asked_for = journal.as_ref().is_some_and(Journal::is_asked_for);
+        let is_asked_for = journal.as_ref().is_some_and(|journal| journal.is_asked_for);
         let next_checkpoint = progress.started + if is_asked_for { Duration::ZERO } else { TIME_BETWEEN_CHECKPOINTS };
         Printer {
             output,
@@ -62,7 +62,7 @@ impl<'a> Printer<'a> {
 
     fn warning(&self, answer: &Answer) -> Option<String> {
         match (answer.outcome.status(), answer.outcome.limit()) {
-            (_, Some(Limit::Memory)) if self.writer.format().has_records() => self.writer.shortfall(answer),
+            (_, Some(Limit::Memory)) if self.writer.format().has_records() => self.writer.shortfall(&answer.outcome),
             // Whole files are unsolvable when they are read wrongly, and the hint about that says enough.
             (Status::Unsolvable, _) if self.hint.is_likely() => None,
             _ => answer.contradiction(),
@@ -98,10 +98,10 @@ impl<'a> Printer<'a> {
             return Ok(None);
         }
         if let Some(hint) = self.hint.finish() {
-            context.say(&format!("note: {hint}"));
+            context.say(format!("note: {hint}"));
         }
         if tally.boards() > 0 {
-            context.say(&format!(
+            context.say(format!(
                 "{tally}; {} in {}",
                 words::count(self.generated, "node"),
                 words::duration(started.elapsed())
@@ -137,11 +137,11 @@ impl Sink<(String, Answer)> for Printer<'_> {
         self.progress.last_answer = Instant::now();
 
         if let Some(hint) = self.hint.add(job) {
-            console.say(&format!("note: {hint}"));
+            console.say(format!("note: {hint}"));
         }
         self.exit = self.exit.max(context.remark_on(job)).max(Exit::Limited.when(outcome.limit().is_some()));
         if let Some(it) = self.warning(&answer) {
-            console.say(&format!("warning: {}: {it}", job.place()));
+            console.say(format!("warning: {}: {it}", job.place()));
         }
         let task = answer.task().filter(|_| answer.better_stored().is_none());
         task.map_or(Ok(()), |task| self.pictures.write(job.index, &task.problem, outcome.moves(), context))

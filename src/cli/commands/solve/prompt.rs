@@ -18,7 +18,7 @@ const LONGEST_LINE: u64 = 1 << 16;
 
 pub fn ask(context: &Context) -> Result<Job> {
     let start =
-        ask_until_valid("Enter 15-puzzle starting state by rows (0 for blank):", |text| context.parser().board(text))?;
+        ask_until_valid("Enter 15-puzzle starting state by rows (0 for blank):", |text| context.parser.board(text))?;
     let parser = BoardParser::new(Some(start.shape()), context.has_twins).blank(context.blank);
     let task = ask_until_valid("Enter ending state by rows (0 for blank):", |text| {
         Task::new(
@@ -37,7 +37,7 @@ fn count_values(line: &str) -> usize {
 fn ask_until_valid<T>(question: &str, parse: impl Fn(&str) -> crate::Result<T>) -> Result<T> {
     let mut screen = Output::standard();
     loop {
-        screen.send(&format!("{question}\n"))?;
+        screen.send(format!("{question}\n"))?;
         let mut text = read_line()?;
         // Three or four numbers are the first row of a square, unless a whole board follows them.
         let width = count_values(&text);
@@ -47,7 +47,7 @@ fn ask_until_valid<T>(question: &str, parse: impl Fn(&str) -> crate::Result<T>) 
             }
             let row = read_line()?;
             if count_values(&row) != width {
-                say(&format!("error: `{}` is only part of a board", text.trim().escape_debug()));
+                say(format!("error: `{}` is only part of a board", text.trim().escape_debug()));
                 text = row;
                 break;
             }
@@ -55,7 +55,7 @@ fn ask_until_valid<T>(question: &str, parse: impl Fn(&str) -> crate::Result<T>) 
         }
         match parse(&text) {
             Ok(board) => return Ok(board),
-            Err(cause) => say(&format!("error: {}; please try again", worded(&cause))),
+            Err(cause) => say(format!("error: {}; please try again", worded(&cause))),
         }
     }
 }

@@ -51,7 +51,7 @@ impl FlatIndex {
     /// Builds the flat index, or `None` if a table is classic or too large for 32-bit addresses.
     pub fn new(tables: &[Arc<PatternTable>]) -> Option<FlatIndex> {
         let suits = |it: &Arc<PatternTable>| {
-            it.is_zero_aware() && it.id().tiles() <= PACKED_TILES && (it.payload().len() as u64) < LARGEST_TABLE
+            it.is_zero_aware() && it.id.tiles() <= PACKED_TILES && (it.payload().len() as u64) < LARGEST_TABLE
         };
         let mut sizes: Vec<&Cohorts> =
             tables.iter().map(|it| suits(it).then_some(&*it.cohorts)).collect::<Option<_>>()?;

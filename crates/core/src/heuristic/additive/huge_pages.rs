@@ -32,9 +32,9 @@ pub struct HugePages {
 
 impl HugePages {
     pub fn new(tables: &[Arc<PatternTable>]) -> Self {
-        let large = tables.iter().filter(|it| HAS_THREADS && it.payload().len() >= HUGE_PAGE).cloned().collect_vec();
-        let bytes: u64 = large.iter().map(|table| table.payload().len() as u64).sum();
-        HugePages { tables: large, nodes: AtomicU64::new(0), copy_after: bytes / BYTES_FOR_A_NODE }
+        let tables = tables.iter().filter(|it| HAS_THREADS && it.payload().len() >= HUGE_PAGE).cloned().collect_vec();
+        let bytes: u64 = tables.iter().map(|table| table.payload().len() as u64).sum();
+        HugePages { tables, nodes: 0.into(), copy_after: bytes / BYTES_FOR_A_NODE }
     }
 
     /// Hears of nodes that were looked up in the tables.

@@ -23,7 +23,7 @@ const MAX_PATTERNS: usize = 2 * MAX_CELLS;
 
 pub struct Additive {
     /// By the home of the blank. Homes that were not asked for have no patterns.
-    pub(super) by_home: Vec<Views>,
+    pub by_home: Vec<Views>,
     pub tables: Vec<Arc<PatternTable>>,
     /// The index that the batched search reads, or `None` if it cannot use these tables.
     pub flat_index: Option<Arc<FlatIndex>>,
@@ -61,7 +61,7 @@ pub struct AdditiveState {
 impl Pattern {
     /// The placement's table must be among the `tables`.
     pub(super) fn new(tables: &[Arc<PatternTable>], placement: Placement) -> Pattern {
-        let table = tables.iter().find(|table| table.id() == placement.table).expect("its table is loaded").clone();
+        let table = tables.iter().find(|table| table.id == placement.table).expect("its table is loaded").clone();
         let padding = MAX_TILES - placement.homes.len();
         let padded_homes = array::from_fn(|at| placement.homes[at.saturating_sub(padding)]);
         Pattern { view: 0, table, placement, padded_homes }
@@ -146,12 +146,8 @@ impl Additive {
         let pattern = |placement: Placement| Pattern::new(&tables, placement);
         let mut by_home = vec![Views::default(); MAX_CELLS];
         for &home in homes {
-            let mut known = Vec::new();
-            for view in partitions.iter().flat_map(|partition| partition.views(home, reflection)) {
-                if !known.contains(&view) {
-                    by_home[home].add(view.iter().cloned().map(pattern));
-                    known.push(view);
-                }
+            for view in partitions.iter().flat_map(|partition| partition.views(home, reflection)).unique() {
+                by_home[home].add(view.into_iter().map(pattern));
             }
         }
         let fits = by_home.iter().all(|views| views.patterns.len() <= MAX_PATTERNS);
@@ -167,10 +163,6 @@ impl Additive {
     #[inline(always)]
     pub fn views(&self, position: &Position) -> &Views {
         &self.by_home[position.blank_home()]
-    }
-
-    pub fn patterns_for(&self, blank_home: usize) -> usize {
-        self.by_home[blank_home].patterns.len()
     }
 
     /// The state of a position whose patterns have these values.
@@ -196,10 +188,11 @@ impl Additive {
 
 /// Each table once, the largest first.
 pub fn tables_of<'a>(patterns: impl Iterator<Item = &'a Pattern>) -> Vec<Arc<PatternTable>> {
-    let mut tables = patterns.map(|pattern| pattern.table.clone()).collect_vec();
-    tables.sort_by_key(|table| (Reverse(table.id().tiles()), table.id()));
-    tables.dedup_by_key(|table| table.id());
-    tables
+    patterns
+        .map(|pattern| pattern.table.clone())
+        .unique_by(|table| table.id)
+        .sorted_by_key(|table| (Reverse(table.id.tiles()), table.id))
+        .collect()
 }
 
 /// The patterns' values. A zero-aware table's is found by a walk to the goal, and the walks overlap.
@@ -216,7 +209,7 @@ pub fn values_of<'a>(
             walks.push(Walk::new(&pattern.table, numbering.as_ref(), pattern.cells(position, &mut [0; MAX_TILES]), blank));
         }
         walk_together(&mut walks)?;
-        let mut walked = walks.iter().map(Walk::steps);
+        let mut walked = walks.iter().map(|walk| walk.steps);
         let value = |(pattern, position): (&Pattern, &Position)| {
             if pattern.table.is_zero_aware() { walked.next() } else { Some(pattern.request(position).value(0)) }
         };

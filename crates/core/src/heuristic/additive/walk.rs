@@ -33,7 +33,7 @@ pub struct Walk<'a> {
     homeward: Slides,
     /// Right in its low two bits, which is all that tells up from down.
     value: u8,
-    steps: u8,
+    pub steps: u8,
     /// The legal slides that are left to try.
     untried: Slides,
     trial: Trial<'a>,
@@ -54,7 +54,7 @@ impl<'a> Walk<'a> {
     /// Starts from the cell of each label, and of the blank.
     #[inline(always)]
     pub fn new(table: &'a PatternTable, index: Option<&'a Numbering<'a>>, start: &[u8], blank: usize) -> Walk<'a> {
-        let id = table.id();
+        let id = table.id;
         let grid = &table.cohorts.grid;
         let (set, rank) = locate(start);
         let order = if start.len() <= PACKED_TILES { PackedPattern::new(start, 0).order } else { 0 };
@@ -80,10 +80,6 @@ impl<'a> Walk<'a> {
         walk.request();
         walk.arrive(blank);
         walk
-    }
-
-    pub fn steps(&self) -> u8 {
-        self.steps
     }
 
     /// Starts to fetch the trial's entry. The blank is where its tile came from.
@@ -120,7 +116,7 @@ impl<'a> Walk<'a> {
         let grid = &self.table.cohorts.grid;
         let set = self.pattern.set.0;
         let region = grid.region(set, blank);
-        self.done = self.homeward == 0 && region >> self.table.id().blank & 1 == 1;
+        self.done = self.homeward == 0 && region >> self.table.id.blank & 1 == 1;
         self.untried = slides(|step| grid.shifted(region, step.opposite()) & set);
     }
 
@@ -132,7 +128,7 @@ impl<'a> Walk<'a> {
         let slide = std::hint::select_unpredictable(homeward != 0, homeward, self.untried).trailing_zeros();
         let Some(&step) = Move::ALL.get(slide as usize / MAX_CELLS) else { return false };
         self.untried ^= 1 << slide;
-        let id = self.table.id();
+        let id = self.table.id;
         let from = slide as u8 % MAX_CELLS as u8;
         let to = from.wrapping_add_signed(id.shape.offset(step) as i8);
         let pattern = self.pattern.moved(One(from.into()), One(to.into()));

@@ -25,14 +25,14 @@ pub type Steps = fn(usize, usize) -> usize;
 
 #[derive(Default)]
 pub struct VariantHeuristic {
-    cells: usize,
+    pub cells: usize,
     /// By tile, then by cell: what the tile adds to a board's *distance*. That is its weight times its steps to the
     /// nearest cell where it may end. In the multi-tile metric it is the steps up or down, above 16 bits for those across.
-    distances: Vec<Units>,
+    pub distances: Vec<Units>,
     /// In the multi-tile metric, the most tiles that a vertical move carries, and a horizontal one.
-    longest_runs: Option<[Units; 2]>,
+    pub longest_runs: Option<[Units; 2]>,
     /// Every board but a goal costs at least this.
-    lightest: Units,
+    pub lightest: Units,
     /// The tables that count every move, each of which is a view by itself.
     pub wholes: Vec<Lookup>,
     pub sums: Vec<Sum>,

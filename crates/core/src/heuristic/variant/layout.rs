@@ -13,7 +13,7 @@ use crate::{
 const HEAVIEST: Units = 24;
 
 /// One table, as it is laid over a problem.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Layout {
     pub id: ClassId,
     /// The problem's tile for each tile that the table sees.
@@ -36,17 +36,16 @@ impl Layout {
     /// of the goal. It leaves out a group that is too light to show beside the others.
     pub fn new(rules: &Rules, measure: Measure, groups: &[Vec<u8>]) -> Layout {
         let lightest = |tiles: &[u8]| tiles.iter().map(|&tile| rules.weights[usize::from(tile)]).min().unwrap_or(1);
-        let mut groups = groups.iter().map(Vec::as_slice).collect_vec();
         let unit = match measure {
             Measure::Excess if !rules.has_even_weights() => {
                 groups.iter().map(|it| lightest(it)).max().unwrap_or(1).div_ceil(HEAVIEST)
             }
             _ => rules.weights[1..].iter().copied().min().unwrap_or(1),
         };
-        groups.retain(|tiles| lightest(tiles) >= unit);
+        let groups = groups.iter().filter(|tiles| lightest(tiles) >= unit).collect_vec();
 
         let ends = |tile: u8| rules.ends(tile.into()).map(|cell| 1_u64 << cell).sum::<u64>();
-        let class = |tiles: &&[u8]| {
+        let class = |tiles: &&Vec<u8>| {
             let holds_all = |class: &Option<u8>| {
                 (0..).zip(&rules.classes).all(|(tile, it): (usize, _)| it != class || tiles.contains(&(tile as u8)))
             };

@@ -100,13 +100,7 @@ fn layouts_within(rules: &Rules, most_entries: f64) -> Layouts {
     if !rules.is_multi_tile && (!is_even || views.is_empty()) {
         views.extend(ORDERS[2..4].iter().map(|&order| planner.addends(order)));
     }
-    let mut distinct = Layouts::new();
-    for view in views {
-        if !view.is_empty() && !distinct.contains(&view) {
-            distinct.push(view);
-        }
-    }
-    distinct
+    views.into_iter().filter(|view| !view.is_empty()).unique().collect()
 }
 
 impl<'a> Planner<'a> {

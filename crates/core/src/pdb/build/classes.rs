@@ -11,7 +11,8 @@ use std::{
 use bytemuck::cast_slice_mut;
 use rayon::prelude::*;
 
-use super::{payload::OnProgress, runs, sweeps};
+use super::{runs, sweeps};
+use crate::pdb::table::OnProgress;
 use crate::{
     Result,
     pdb::{

@@ -9,6 +9,7 @@ use super::{
     retrograde::Retrograde,
     rotation::{BLOCK_WORDS, BitLayout, Block},
 };
+use crate::pdb::table::OnProgress;
 use crate::{
     Result, ensure,
     pdb::{
@@ -20,9 +21,6 @@ use crate::{
     },
     sys::{Level, Zeroed, with_cpu},
 };
-
-/// Hears how far a build is, from 0 to 1, and may stop it with an error.
-pub type OnProgress<'a> = &'a (dyn Fn(f64) -> Result<()> + Sync);
 
 pub fn build(id: TableId, cohorts: Arc<Cohorts>, level: Level, on_progress: OnProgress) -> Result<PatternTable> {
     let search = Retrograde::new(id, &cohorts, level)?;

@@ -47,11 +47,11 @@ pub struct PlannedTable {
 impl TablePlan {
     /// Tables that are `kept` in memory add up there; those that go to disk leave it one by one.
     #[doc(hidden)]
-    pub fn new(tables: &[TableKey], wanted: &[bool], kept: bool) -> TablePlan {
+    pub fn new(tables: &[TableKey], wanted: impl IntoIterator<Item = bool>, kept: bool) -> TablePlan {
         let mut plan = TablePlan::default();
         let mut counted = (0, 0);
         let mut held = 0;
-        for (key, &build) in tables.iter().zip(wanted) {
+        for (key, build) in tables.iter().zip(wanted) {
             let (bytes, memory) = match key {
                 TableKey::Pattern(id) => {
                     if counted.0 != id.tiles() {

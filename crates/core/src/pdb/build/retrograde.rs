@@ -134,9 +134,13 @@ impl Retrograde {
     pub fn advance(&mut self, marks: Option<&mut [Block]>) -> bool {
         let [even, odd] = &mut self.halves;
         let (written, read) = if self.histogram.len().is_multiple_of(2) { (even, odd) } else { (odd, even) };
-        let edges = &written.edges[..];
-        let first_edges = &written.first_edges[..];
-        let pass = Pass { edges, first_edges, read, rotations: &self.rotations, layout: self.layout };
+        let pass = Pass {
+            edges: &written.edges,
+            first_edges: &written.first_edges,
+            read,
+            rotations: &self.rotations,
+            layout: self.layout,
+        };
         let task_members = BLOCKS_IN_A_TASK.div_ceil(self.layout.blocks());
         let task_blocks = task_members * self.layout.blocks();
         let mut marks = marks.map(|marks| marks.chunks_mut(task_blocks));

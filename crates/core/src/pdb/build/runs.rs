@@ -8,7 +8,7 @@ use std::{array, sync::atomic::Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::payload::OnProgress;
+use crate::pdb::table::OnProgress;
 use crate::{
     Result,
     pdb::{

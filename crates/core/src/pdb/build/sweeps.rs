@@ -10,11 +10,12 @@ use hashbrown::HashMap;
 use parking_lot::RwLock;
 use rayon::prelude::*;
 
-use super::payload::OnProgress;
+use crate::pdb::index::cells_in;
+use crate::pdb::table::OnProgress;
 use crate::{
     Result,
     pdb::{
-        index::{ClassGraph, ClassId, Measure, Placing, order, wide_cells_in, wide_place},
+        index::{ClassGraph, ClassId, Measure, Placing, order},
         table::UNREACHED,
     },
     sys::{Level, with_cpu},
@@ -89,7 +90,7 @@ impl Orders {
         let tiles = || placing.tiles.iter().zip(&self.classes);
         let set = tiles().fold(0, |set, (&cell, _)| set | 1 << cell);
         let packed =
-            tiles().fold(0, |bits, (&cell, &class)| bits | u128::from(class) << (4 * wide_place(set, cell.into())));
+            tiles().fold(0, |bits, (&cell, &class)| bits | u128::from(class) << (4 * order::place(set, cell.into())));
         (set, self.numbers[&packed].into())
     }
 }
@@ -155,7 +156,7 @@ pub fn fill(graph: &ClassGraph, values: &mut [u8], level: Level, on_progress: On
         with_cpu!(level, _cpu => {
             let (set, order) = orders.locate(&graph.unranker.placing(nth * blanks));
             for (region, row) in &rows[by_set[&set].clone()] {
-                for cell in wide_cells_in(*region) { values[wide_place(!set, cell)] = row[order]; }
+                for cell in cells_in(*region) { values[order::place(!set, cell)] = row[order]; }
             }
         })
     });
@@ -176,7 +177,7 @@ impl<'a> Sweeps<'a> {
         });
         for at in 0..sweeps.cohorts.len() {
             let (&Cohort { set, region, .. }, mut slides) = (&sweeps.cohorts[at], Vec::new());
-            for from in wide_cells_in(set).map(|cell| cell as u8) {
+            for from in cells_in(set).map(|cell| cell as u8) {
                 for to in graph.steps_into(region, from) {
                     slides.push(Slide { from, to, next: sweeps.cohort_of(set ^ 1 << from ^ 1 << to, from) as u32 });
                 }
@@ -202,8 +203,8 @@ impl<'a> Sweeps<'a> {
             if row.lowered_in.is_none_or(|last| last + 1 < sweep) {
                 continue;
             }
-            let old_place = wide_place(cohort.set, from.into());
-            let new_place = wide_place(next.set, to.into());
+            let old_place = order::place(cohort.set, from.into());
+            let new_place = order::place(next.set, to.into());
             if old_place == new_place {
                 offers.copy_from_slice(&row.values);
             } else {

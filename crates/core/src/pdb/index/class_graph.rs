@@ -3,10 +3,11 @@
 use std::{array, iter, mem};
 
 use super::{
-    class_id::{MAX_CLASS_CELLS, MAX_CLASS_TILES, Measure, wide_cells_in, wide_place},
+    class_id::{MAX_CLASS_CELLS, MAX_CLASS_TILES, Measure},
     class_index::{ClassIndex, Placing, Unranker},
 };
 use crate::Move;
+use crate::pdb::index::{cells_in, order};
 
 pub struct ClassGraph<'a> {
     pub index: &'a ClassIndex,
@@ -38,8 +39,7 @@ impl<'a> ClassGraph<'a> {
     pub fn new(index: &'a ClassIndex) -> Self {
         let shape = index.id.shape;
         let by_tile = || index.id.classes.iter().flat_map(|class| iter::repeat_n(class, class.size.into()));
-        let nearest =
-            |ends: u64, cell: usize| wide_cells_in(ends).map(|end| shape.distance(cell, end)).min().unwrap_or(0);
+        let nearest = |ends: u64, cell: usize| cells_in(ends).map(|end| shape.distance(cell, end)).min().unwrap_or(0);
         let crossed = |axis: usize| {
             let along = index.shape_along(axis);
             array::from_fn(|place| (place % along.cols() * along.rows() + place / along.cols()) as u8)
@@ -84,7 +84,7 @@ impl<'a> ClassGraph<'a> {
     pub fn regions(&self, set: u64) -> impl Iterator<Item = u64> {
         let mut left = self.all ^ set;
         iter::from_fn(move || {
-            let region = self.region(left, wide_cells_in(left).next()? as u8);
+            let region = self.region(left, cells_in(left).next()? as u8);
             left ^= region;
             Some(region)
         })
@@ -120,9 +120,9 @@ impl<'a> ClassGraph<'a> {
     pub fn follow_leaders(&self, first_entry: usize, values: &mut [u8]) {
         let free = self.free_cells(&self.unranker.placing(first_entry));
         for region in self.regions(self.all ^ free) {
-            let value = values[wide_place(free, region.trailing_zeros() as usize)];
-            for cell in wide_cells_in(region) {
-                values[wide_place(free, cell)] = value;
+            let value = values[order::place(free, region.trailing_zeros() as usize)];
+            for cell in cells_in(region) {
+                values[order::place(free, cell)] = value;
             }
         }
     }
@@ -174,7 +174,7 @@ impl<'a> ClassGraph<'a> {
 
     /// Shows `visit` the leader of every goal, some more than once.
     pub fn each_goal(&self, visit: &mut dyn FnMut(usize)) {
-        for blank in wide_cells_in(self.index.id.blank_ends) {
+        for blank in cells_in(self.index.id.blank_ends) {
             let placing = Placing { tiles: [u8::MAX; MAX_CLASS_TILES], blank: blank as u8, axis: 0 };
             self.place_classes(placing, 0, 1 << blank, visit);
         }
@@ -194,7 +194,7 @@ impl<'a> ClassGraph<'a> {
         let others = u32::from(wanted.size).checked_sub(wanted.required.count_ones());
         let Some(others) = others.filter(|_| wanted.required & taken == 0) else { return };
         each_subset(wanted.required, wanted.ends & !wanted.required & !taken, others, &mut |set| {
-            for (cell, slot) in wide_cells_in(set).zip(first_slot..) {
+            for (cell, slot) in cells_in(set).zip(first_slot..) {
                 placing.tiles[slot] = cell as u8;
             }
             self.place_classes(placing, class + 1, taken | set, visit);
@@ -207,7 +207,7 @@ fn each_subset(chosen: u64, offered: u64, count: u32, visit: &mut dyn FnMut(u64)
     if count == 0 {
         return visit(chosen);
     }
-    for cell in wide_cells_in(offered).take((offered.count_ones() + 1).saturating_sub(count) as usize) {
+    for cell in cells_in(offered).take((offered.count_ones() + 1).saturating_sub(count) as usize) {
         each_subset(chosen | 1 << cell, offered >> cell >> 1 << cell << 1, count - 1, visit);
     }
 }

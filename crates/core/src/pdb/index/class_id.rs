@@ -3,10 +3,9 @@
 //! A class table sees only some of the tiles, and only as members of classes whose tiles it cannot tell apart. Every
 //! solution of the real puzzle solves that simpler one, so its costs are lower bounds.
 
-use std::iter;
-
 use itertools::Itertools;
 
+use super::cells_in;
 use crate::{Shape, puzzle::Symmetry};
 
 /// Sets of cells are `u64` masks.
@@ -47,29 +46,13 @@ pub struct ClassId {
     pub classes: Vec<TileClass>,
 }
 
-/// The cells of a set, lowest first.
-#[inline]
-pub fn wide_cells_in(mut set: u64) -> impl Iterator<Item = usize> {
-    iter::from_fn(move || {
-        let cell = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        cell
-    })
-}
-
-/// How many cells of the set come before this one.
-#[inline(always)]
-pub fn wide_place(set: u64, cell: usize) -> usize {
-    (set & ((1 << cell) - 1)).count_ones() as usize
-}
-
 impl ClassId {
     /// The one table that serves this one and all its turned and flipped forms. With it come the symmetry that carries
     /// the board onto it, and for each of its classes the place that the class had here.
     pub fn serving(&self) -> (ClassId, Symmetry, Vec<usize>) {
         let shape = self.shape.upright();
         let form = |symmetry: Symmetry| {
-            let image = |set: u64| wide_cells_in(set).map(|cell| 1 << symmetry.cell(cell)).sum();
+            let image = |set: u64| cells_in(set).map(|cell| 1 << symmetry.cell(cell)).sum();
             let turned =
                 |class: &TileClass| TileClass { ends: image(class.ends), required: image(class.required), ..*class };
             let mut classes = self.classes.iter().map(turned).zip(0..).collect_vec();

@@ -11,13 +11,12 @@ pub const MAX_CELLS: usize = 32;
 /// The cells of a set, lowest first.
 #[inline]
 #[doc(hidden)]
-pub fn cells_in(mut set: u32) -> impl Iterator<Item = usize> {
+pub fn cells_in(set: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut set = set.into();
     iter::from_fn(move || {
-        (set != 0).then(|| {
-            let cell = set.trailing_zeros() as usize;
-            set &= set - 1;
-            cell
-        })
+        let cell = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        cell
     })
 }
 

@@ -11,7 +11,7 @@ mod table_id;
 mod table_key;
 
 pub(crate) use class_graph::ClassGraph;
-pub(crate) use class_id::{ClassId, MAX_CLASS_CELLS, MAX_CLASS_TILES, Measure, TileClass, wide_cells_in, wide_place};
+pub(crate) use class_id::{ClassId, MAX_CLASS_CELLS, MAX_CLASS_TILES, Measure, TileClass};
 pub(crate) use class_index::{ClassIndex, Placing};
 pub(crate) use class_quarters::Quarters;
 pub(crate) use cohorts::{Cohorts, binomial, row_words};

@@ -59,6 +59,6 @@ pub fn moved_ranks(tiles: usize, from: usize, to: usize) -> impl Iterator<Item =
 }
 
 /// The place in the order of the tile in `cell`.
-pub fn place(set: u32, cell: usize) -> usize {
-    (set & ((1 << cell) - 1)).count_ones() as usize
+pub fn place(set: impl Into<u64>, cell: usize) -> usize {
+    (set.into() & ((1 << cell) - 1)).count_ones() as usize
 }

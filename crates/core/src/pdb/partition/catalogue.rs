@@ -1,7 +1,5 @@
 //! Every way to cut a board's tiles into four connected patterns of one size.
 
-use std::array;
-
 use itertools::Itertools;
 
 use super::{Partition, Placement};
@@ -45,10 +43,7 @@ impl Tier {
     fn covers_from(self, patterns: &[u32], usual: &Partition, home: usize) -> Vec<Cover> {
         let cells = |pattern: &Placement| pattern.homes.iter().map(|home| 1 << home).sum();
         let views = usual.views(home, true).into_iter();
-        let mut covers = views.map(|view| array::from_fn(|at| cells(&view[at]))).collect_vec();
-        for cover in &mut covers {
-            cover.sort_unstable();
-        }
+        let mut covers = views.filter_map(|view| view.iter().map(cells).sorted().collect_array()).collect_vec();
         extend(&mut Vec::new(), Grid::new(usual.shape).all ^ 1 << home, patterns, &mut covers);
         covers
     }

@@ -42,18 +42,13 @@ pub fn drawing(text: &str, file: &str) -> Result<Partition> {
 
     let shape = Shape::new(rows.len(), rows.first().map_or(0, Vec::len)).ok().filter(|it| it.cells() <= MAX_CELLS);
     let shape = shape.ok_or(invalid!("{file}: a partition is drawn as a grid of labels, from 2x2 up to 32 cells"))?;
-    let mut groups: Vec<(&str, u32)> = Vec::new();
-    for (cell, label) in rows.iter().flatten().enumerate() {
-        match groups.iter_mut().find(|(known, _)| known == label) {
-            Some((_, cells)) => *cells |= 1 << cell,
-            None => groups.push((label, 1 << cell)),
-        }
-    }
+    let cells_of = |label| rows.iter().flatten().positions(|other| other == label).map(|cell| 1 << cell).sum();
+    let groups = rows.iter().flatten().unique().map(|label| (label.as_str(), cells_of(label)));
     // Patterns may be numbered from 0, or lettered x, so those are the blank only when they stand alone.
     let is_blank = |&(label, cells): &(&str, u32)| {
         [".", "_", "-", "-1"].contains(&label) || ["0", "x", "X"].contains(&label) && cells.count_ones() == 1
     };
-    let (blanks, groups): (Vec<_>, Vec<_>) = groups.into_iter().partition(is_blank);
+    let (blanks, groups): (Vec<_>, Vec<_>) = groups.partition(is_blank);
     let blanks: u32 = blanks.iter().map(|&(_, cells)| cells).sum();
     ensure!(blanks.count_ones() <= 1, "{file}: more than one cell is drawn as the blank");
     let spare = (blanks != 0).then(|| blanks.trailing_zeros() as usize);

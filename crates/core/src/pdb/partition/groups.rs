@@ -1,6 +1,6 @@
 //! A partition laid on one shape, and how it adapts to each home of the blank.
 
-use std::{cmp::Reverse, iter};
+use std::{array, cmp::Reverse, iter};
 
 use itertools::Itertools;
 
@@ -22,7 +22,7 @@ pub struct Partition {
 }
 
 /// One pattern of a partition, and the table that holds its values.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 #[doc(hidden)]
 pub struct Placement {
     pub table: TableId,
@@ -102,10 +102,7 @@ impl Partition {
 
     pub fn place(&self, cells: u32, home: usize) -> Placement {
         let (table, symmetry) = TableId::serving(self.shape, cells, home, self.encoding);
-        let mut table_cell = [0; MAX_CELLS];
-        for (cell, image) in table_cell.iter_mut().enumerate().take(self.shape.cells()) {
-            *image = symmetry.cell(cell) as u8;
-        }
+        let table_cell = array::from_fn(|cell| if cell < self.shape.cells() { symmetry.cell(cell) as u8 } else { 0 });
         let homes = cells_in(cells).sorted_by_key(|&home| table_cell[home]).map(|home| home as u8).collect();
         Placement { table, table_cell, homes }
     }

@@ -53,12 +53,10 @@ impl PartitionSpec {
             None => (Encoding::ZeroAware, text),
         };
         let counts: Option<Vec<usize>> = text.split('-').map(|count| count.parse().ok()).collect();
-        let source = match counts {
+        let source = match (counts, drawing_named(text)) {
             _ if text == "default" => Source::Default,
-            Some(counts) if counts.len() > 1 => Source::Name(counts),
-            _ if NAMED.iter().any(|(name, _)| *name == text) => {
-                Source::Drawing(named().find(|(name, _)| *name == text).expect("it is listed").1)
-            }
+            (Some(counts), _) if counts.len() > 1 => Source::Name(counts),
+            (_, Some(partition)) => Source::Drawing(partition),
             _ if Path::new(text).is_file() => Source::Drawing(read_file(Path::new(text))?),
             _ if text.starts_with(|c: char| c.is_ascii_digit()) && !text.contains('.') => tile_lists(text)?,
             _ => return Ok(None),
@@ -89,7 +87,7 @@ impl PartitionSpec {
     /// The shape that a drawing, or a named drawing, was made for.
     pub fn own_shape(&self) -> Option<Shape> {
         match &self.source {
-            Source::Name(counts) => named().find(|(name, _)| *name == join(counts)).map(|(_, it)| it.shape),
+            Source::Name(counts) => drawing_named(&join(counts)).map(|it| it.shape),
             Source::Drawing(partition) => Some(partition.shape),
             Source::Default | Source::Tiles(_) => None,
         }
@@ -113,15 +111,12 @@ impl PartitionSpec {
                  linear-conflict, which needs none",
             shape.cells()
         );
-        let named_here = |wanted: Option<&str>| {
-            let mut matching = named().filter(|(name, _)| wanted.is_none_or(|wanted| wanted == *name));
-            matching.find_map(|(_, partition)| partition.turned_onto(shape))
-        };
+
         let partition = match &self.source {
-            Source::Default => {
-                named_here(None).unwrap_or_else(|| Partition::in_bands(shape, &default_sizes(shape), encoding))
-            }
-            Source::Name(counts) => match named_here(Some(&join(counts))) {
+            Source::Default => named()
+                .find_map(|(_, partition)| partition.turned_onto(shape))
+                .unwrap_or_else(|| Partition::in_bands(shape, &default_sizes(shape), encoding)),
+            Source::Name(counts) => match drawing_named(&join(counts)).and_then(|it| it.turned_onto(shape)) {
                 Some(partition) => partition,
                 None => cut_to_counts(counts, shape, encoding)?,
             },
@@ -147,6 +142,10 @@ impl PartitionSpec {
 
 fn named() -> impl Iterator<Item = (&'static str, Partition)> {
     NAMED.iter().map(|&(name, text)| (name, drawing(text, name).expect("named drawings are tested")))
+}
+
+fn drawing_named(wanted: &str) -> Option<Partition> {
+    named().find(|&(name, _)| name == wanted).map(|(_, partition)| partition)
 }
 
 fn join(counts: &[usize]) -> String {

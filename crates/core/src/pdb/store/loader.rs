@@ -1,5 +1,6 @@
 //! Where tables live: loads them, builds those that are missing, and shares them once loaded.
 
+use std::iter::repeat;
 use std::{
     collections::HashMap,
     fs,
@@ -47,10 +48,6 @@ pub struct LoadedTables {
 }
 
 impl LoadedTables {
-    pub fn with_shelf(shelf: Arc<dyn TableShelf>) -> LoadedTables {
-        LoadedTables { shelf: Some(shelf), ..LoadedTables::default() }
-    }
-
     /// The table's cohorts must have been [indexed](Self::index) already.
     fn insert(&mut self, key: &TableKey, file: TableFile) -> Result<()> {
         let table = Kind::checked(key.clone(), file, |id| self.cohorts(id))?;
@@ -136,7 +133,7 @@ impl Store {
     /// What [`Store::build`] would do.
     pub fn plan(&self, keys: &[TableKey], force: bool) -> Result<TablePlan> {
         let faults = in_pool(self.threads, || self.examine(keys, force))?;
-        let mut plan = self.checked_plan(keys, &faults.iter().map(Option::is_some).collect_vec())?;
+        let mut plan = self.checked_plan(keys, faults.iter().map(Option::is_some))?;
         for (table, fault) in plan.tables.iter_mut().zip(faults) {
             table.fault = fault.flatten();
         }
@@ -174,7 +171,7 @@ impl Store {
         keys.iter().zip(files).try_for_each(|(key, file)| loaded.insert(key, file?))
     }
 
-    fn checked_plan(&self, keys: &[TableKey], wanted: &[bool]) -> Result<TablePlan> {
+    fn checked_plan(&self, keys: &[TableKey], wanted: impl IntoIterator<Item = bool>) -> Result<TablePlan> {
         let memory = available_memory();
         let disk = self.folder.as_deref().and_then(available_disk);
         let plan = TablePlan::new(keys, wanted, self.folder.is_none());
@@ -183,16 +180,13 @@ impl Store {
             return Err(error!(DoesNotFit, "{shortfall}").with_remedy(Remedy::UseManhattan));
         };
         let prefix = if encoding == Encoding::Classic { "classic:" } else { "" };
-        let fits = |name: &String| {
-            let keys = every_goals_tables(name, shape)?;
-            Some(
-                TablePlan::new(&keys, &vec![true; keys.len()], self.folder.is_none())
-                    .shortfall(&keys, memory, disk)
-                    .is_none(),
-            )
+        let fits = |keys: Vec<TableKey>| {
+            TablePlan::new(&keys, repeat(true), self.folder.is_none()).shortfall(&keys, memory, disk).is_none()
         };
         let mut names = PartitionSpec::names_for(shape).into_iter().map(|name| format!("{prefix}{name}"));
-        let remedy = names.find(|name| fits(name) == Some(true)).map_or(Remedy::UseNoTables, Remedy::UsePartition);
+        let remedy = names
+            .find(|name| every_goals_tables(name, shape).is_some_and(fits))
+            .map_or(Remedy::UseNoTables, Remedy::UsePartition);
         Err(error!(DoesNotFit, "{shortfall}").with_remedy(remedy))
     }
 
@@ -209,10 +203,13 @@ impl Store {
         }
         let _lock =
             self.folder.as_deref().map(|folder| lock_folder(folder, |attempt| self.wait(attempt))).transpose()?;
-        let wanted = wanted()?;
-        let plan = self.checked_plan(keys, &wanted)?;
-        let todo = keys.iter().zip(&plan.tables).filter(|(_, planned)| planned.build);
-        let todo: Vec<(&TableKey, f64)> = todo.map(|(key, planned)| (key, planned.bytes as f64)).collect();
+        let plan = self.checked_plan(keys, wanted()?)?;
+        let todo = keys
+            .iter()
+            .zip(&plan.tables)
+            .filter(|(_, planned)| planned.build)
+            .map(|(key, planned)| (key, planned.bytes as f64))
+            .collect_vec();
         if todo.is_empty() {
             return Ok(());
         }
@@ -246,15 +243,14 @@ impl Store {
             };
             let (written, built) = rayon::join(|| write(previous), build);
             written?;
-            match self.folder {
-                Some(_) => unwritten = Some(Table(built?)),
-                None => {
-                    let table = Table(built?);
-                    if let Some(shelf) = &loaded.shelf {
-                        shelf.write(&key.file_name(), table.file().image());
-                    }
-                    loaded.tables.insert(key.clone(), table.0);
+            let table = Table(built?);
+            if self.folder.is_some() {
+                unwritten = Some(table);
+            } else {
+                if let Some(shelf) = &loaded.shelf {
+                    shelf.write(&key.file_name(), table.file().image());
                 }
+                loaded.tables.insert(key.clone(), table.0);
             }
             done += bytes;
         }

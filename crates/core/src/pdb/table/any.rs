@@ -11,11 +11,13 @@ use super::{
     ClassTable, PatternTable,
     file::{self, TableFile},
 };
+use crate::Error;
+use crate::sys::in_pool;
 use crate::{
     Result, Shape,
     pdb::{
         TableId,
-        index::{Cohorts, TableKey, cells_in, wide_cells_in},
+        index::{Cohorts, TableKey, cells_in},
     },
 };
 use Kind::{Class, Pattern};
@@ -80,7 +82,7 @@ impl Table {
     /// The board that it is for. It also serves the transpose.
     pub fn shape(&self) -> Shape {
         match &self.0 {
-            Pattern(table) => table.id().shape,
+            Pattern(table) => table.id.shape,
             Class(table) => table.index.id.shape,
         }
     }
@@ -88,15 +90,15 @@ impl Table {
     /// The homes of each class of tiles that it cannot tell apart. For the standard puzzle each tile is a class.
     pub fn classes(&self) -> Vec<Vec<usize>> {
         match &self.0 {
-            Pattern(table) => cells_in(table.id().cells).map(|home| vec![home]).collect(),
-            Class(table) => table.index.id.classes.iter().map(|class| wide_cells_in(class.ends).collect()).collect(),
+            Pattern(table) => cells_in(table.id.cells).map(|home| vec![home]).collect(),
+            Class(table) => table.index.id.classes.iter().map(|class| cells_in(class.ends).collect()).collect(),
         }
     }
 
     /// How many tiles it sees.
     pub fn tiles(&self) -> usize {
         match &self.0 {
-            Pattern(table) => table.id().tiles(),
+            Pattern(table) => table.id.tiles(),
             Class(table) => table.index.tiles,
         }
     }
@@ -104,8 +106,8 @@ impl Table {
     /// The homes of the blank that it serves.
     pub fn blank_homes(&self) -> Vec<usize> {
         match &self.0 {
-            Pattern(table) => cells_in(table.cohorts.grid.region(table.id().cells, table.id().blank)).collect(),
-            Class(table) => wide_cells_in(table.index.id.blank_ends).collect(),
+            Pattern(table) => cells_in(table.cohorts.grid.region(table.id.cells, table.id.blank)).collect(),
+            Class(table) => cells_in(table.index.id.blank_ends).collect(),
         }
     }
 
@@ -147,9 +149,17 @@ impl Table {
     /// [`DamagedTable`](crate::ErrorKind::DamagedTable), naming the first fault found; or
     /// [`Cancelled`](crate::ErrorKind::Cancelled) once `cancel` is raised.
     pub fn verify(&self, threads: usize, cancel: &AtomicBool, on_progress: impl Fn(f64) + Sync) -> Result<()> {
-        match &self.0 {
-            Pattern(table) => table.verify(threads, cancel, on_progress),
-            Class(table) => table.verify(threads, cancel, on_progress),
-        }
+        let on_progress = |share| {
+            on_progress(share);
+            Error::if_cancelled(cancel)
+        };
+        in_pool(threads, || match &self.0 {
+            Pattern(table) => table.verify(&on_progress),
+            Class(table) => table.verify(&on_progress),
+        })?;
+        file::require(self.file().has_clean_header(), self.path(), "the padding after its header is not empty")
     }
 }
+
+/// Hears how far a build is, from 0 to 1, and may stop it with an error.
+pub type OnProgress<'a> = &'a (dyn Fn(f64) -> Result<()> + Sync);

@@ -1,18 +1,18 @@
 //! One class table, mapped and checked. An entry is a byte.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use derive_more::Constructor;
 use rayon::prelude::*;
 
+use super::OnProgress;
 use super::{
     UNREACHED,
     file::{self, TableFile},
 };
 use crate::{
-    Error, Result,
+    Result,
     pdb::index::{ClassGraph, ClassId, ClassIndex},
-    sys::in_pool,
 };
 
 const ENTRIES_IN_A_TASK: usize = 1 << 18;
@@ -53,7 +53,7 @@ impl ClassTable {
 
     /// Proves that a goal has 0, and every other entry the least of its neighbours' values plus the cost of going there.
     /// No cycle of moves is free, so only the true costs have that property.
-    pub fn verify(&self, threads: usize, cancel: &AtomicBool, on_progress: impl Fn(f64) + Sync) -> Result<()> {
+    pub fn verify(&self, on_progress: OnProgress) -> Result<()> {
         let graph = ClassGraph::new(&self.index);
         let done = AtomicUsize::new(0);
         let (values, padding) = self.file.payload().split_at(self.index.len);
@@ -72,18 +72,14 @@ impl ClassTable {
         };
         let path = &self.file.path;
         let check = |(task, chunk): (usize, &[u8])| {
-            Error::if_cancelled(cancel)?;
-            on_progress(done.fetch_add(chunk.len(), Relaxed) as f64 / values.len() as f64);
+            on_progress(done.fetch_add(chunk.len(), Relaxed) as f64 / values.len() as f64)?;
             let wrong = (task * ENTRIES_IN_A_TASK..).zip(chunk).find(|&(entry, &value)| value != expected(entry));
             wrong.map_or(Ok(()), |(entry, value)| {
                 Err(file::damaged(path, &format!("entry {entry} says {value}, which its neighbours contradict")))
             })
         };
-        in_pool(threads, || {
-            values.par_chunks(ENTRIES_IN_A_TASK).enumerate().try_for_each(check)?;
-            file::require(Self::count_values(values) == self.file.histogram, path, "its histogram is wrong")?;
-            let is_clean = padding.iter().all(|&byte| byte == UNREACHED) && self.file.has_clean_header();
-            file::require(is_clean, path, "its padding is not empty")
-        })
+        values.par_chunks(ENTRIES_IN_A_TASK).enumerate().try_for_each(check)?;
+        file::require(Self::count_values(values) == self.file.histogram, path, "its histogram is wrong")?;
+        file::require(padding.iter().all(|&byte| byte == UNREACHED), path, "its padding is not empty")
     }
 }

@@ -15,8 +15,7 @@ use crate::{
     Error, Remedy, Result, Shape,
     error::OrCannot,
     pdb::index::{
-        ClassId, Cohorts, Encoding, Grid, MAX_CELLS, MAX_TILES, Measure, TableId, TableKey, TileClass,
-        order::FACTORIALS, row_words,
+        ClassId, Cohorts, Encoding, Grid, MAX_CELLS, MAX_TILES, TableId, TableKey, order::FACTORIALS, row_words,
     },
     sys::{FrozenPages, HUGE_PAGE, Zeroed, map_file},
 };
@@ -32,43 +31,19 @@ pub const PAYLOAD_START: usize = 4096;
 /// An entry of a byte that no moves lead to. In a class table, it may also stand for any higher value.
 pub const UNREACHED: u8 = 255;
 
-/// The header of format version 2. Any change to it needs a new version.
-#[derive(Encode, Decode)]
-struct ClassHeader {
-    rows: u8,
-    cols: u8,
-    measure: Measure,
-    blank_ends: u64,
-    classes: Vec<TileClass>,
-    payload_bytes: u64,
-    histogram: Vec<u64>,
-}
-
-/// The header of format version 1. Any change to it needs a new version.
-#[derive(Encode, Decode)]
-struct PatternHeader {
-    rows: u8,
-    cols: u8,
-    cells: u32,
-    blank: u8,
-    encoding: u8,
-    payload_bytes: u64,
-    histogram: Vec<u64>,
-}
-
 /// The limit keeps a damaged length from asking for all the memory there is.
 fn bincode_config() -> impl bincode::config::Config {
     bincode::config::standard().with_fixed_int_encoding().with_limit::<PAYLOAD_START>()
 }
 
-/// What either version's header says.
+/// What a header says, in either version. Any change to its fields or their order needs a new version.
 struct Header {
-    /// Returns `None` if the fields describe no table.
+    /// There is none if the fields describe no table.
     key: Option<TableKey>,
     payload_bytes: u64,
     histogram: Vec<u64>,
-    /// Where the padding starts.
-    end: usize,
+    /// Whether only zeros lie between the header and the payload.
+    has_clean_padding: bool,
 }
 
 /// A whole table file, mapped or in memory.
@@ -87,9 +62,7 @@ impl TableFile {
 
     /// Copies the payload into this process's own memory, which gets huge pages where a mapped file may not.
     pub fn copy_payload(&self) -> Result<()> {
-        let mut copy = Zeroed::new(self.payload().len())?;
-        copy.copy_from_slice(self.payload());
-        let _ = self.copy.set(copy.freeze()?);
+        let _ = self.copy.set(frozen_copy(self.payload())?);
         Ok(())
     }
 
@@ -109,7 +82,7 @@ impl TableFile {
 
     /// Whether only zeros lie between the header and the payload.
     pub fn has_clean_header(&self) -> bool {
-        decode_header(&self.map).is_some_and(|header| self.map[header.end..PAYLOAD_START].iter().all(|&byte| byte == 0))
+        decode_header(&self.map).is_some_and(|header| header.has_clean_padding)
     }
 }
 
@@ -134,38 +107,20 @@ impl Image {
     }
 
     /// Adds the header and the checksum.
-    pub fn seal(mut self, key: &TableKey, counts: Vec<u64>) -> Result<TableFile> {
-        let payload_bytes = self.payload().len() as u64;
-        let histogram = counts.clone();
-        let bytes = &mut self.0[..];
-        let room = &mut bytes[CHECKSUM_BYTES.end..PAYLOAD_START];
-        let sides = |shape: Shape| (shape.rows() as u8, shape.cols() as u8);
-        let (version, encoded) = match key.clone() {
-            TableKey::Pattern(TableId { shape, cells, blank, encoding }) => {
-                let (rows, cols) = sides(shape);
-                let header = PatternHeader {
-                    rows,
-                    cols,
-                    cells,
-                    blank: blank as u8,
-                    encoding: encoding as u8,
-                    payload_bytes,
-                    histogram,
-                };
-                (PATTERN_VERSION, bincode::encode_into_slice(header, room, bincode_config()))
+    pub fn seal(mut self, key: &TableKey, histogram: Vec<u64>) -> Result<TableFile> {
+        let counts = (self.payload().len() as u64, &histogram);
+        let (version, fields) = match key {
+            TableKey::Pattern(id) => {
+                (PATTERN_VERSION, encode(id.shape, (id.cells, id.blank as u8, id.encoding as u8, counts)))
             }
-            TableKey::Class(ClassId { shape, measure, blank_ends, classes }) => {
-                let (rows, cols) = sides(shape);
-                let header = ClassHeader { rows, cols, measure, blank_ends, classes, payload_bytes, histogram };
-                (CLASS_VERSION, bincode::encode_into_slice(header, room, bincode_config()))
-            }
+            TableKey::Class(id) => (CLASS_VERSION, encode(id.shape, (id.measure, id.blank_ends, &id.classes, counts))),
         };
-        encoded.expect("a histogram of 255 counts fits beside 32 classes");
-        bytes[..MAGIC.len()].copy_from_slice(MAGIC);
-        bytes[VERSION_BYTES].copy_from_slice(&version.to_le_bytes());
-        let checksum = checksum(bytes);
-        bytes[CHECKSUM_BYTES].copy_from_slice(&checksum.to_le_bytes());
-        Ok(TableFile::new(key.file_name().into(), counts, checksum, self.0.freeze()?))
+        // A histogram of 255 counts fits before the payload, even beside 32 classes.
+        let header = [&MAGIC[..], &version.to_le_bytes(), &[0; 4], &fields].concat();
+        self.0[..PAYLOAD_START][..header.len()].copy_from_slice(&header);
+        let checksum = checksum(&self.0);
+        self.0[CHECKSUM_BYTES].copy_from_slice(&checksum.to_le_bytes());
+        Ok(TableFile::new(key.file_name().into(), histogram, checksum, self.0.freeze()?))
     }
 }
 
@@ -203,9 +158,13 @@ pub fn read(path: &Path) -> Result<(TableKey, TableFile)> {
 /// Copies a file's bytes, and checks them in the same way.
 pub fn from_bytes(name: &Path, bytes: &[u8]) -> Result<(TableKey, TableFile)> {
     require(bytes.len() > PAYLOAD_START, name, "it is too short")?;
+    checked(name, frozen_copy(bytes)?)
+}
+
+fn frozen_copy(bytes: &[u8]) -> Result<FrozenPages> {
     let mut copy = Zeroed::new(bytes.len())?;
     copy.copy_from_slice(bytes);
-    checked(name, copy.freeze()?)
+    copy.freeze()
 }
 
 fn checked(path: &Path, map: FrozenPages) -> Result<(TableKey, TableFile)> {
@@ -213,11 +172,12 @@ fn checked(path: &Path, map: FrozenPages) -> Result<(TableKey, TableFile)> {
     let stored_checksum = number(&map[CHECKSUM_BYTES]);
     require(map.starts_with(MAGIC) && version > 0, path, "it does not start like a table")?;
     if version > CLASS_VERSION {
-        let cause = format!(
+        let fault = error!(
+            NewerFormat,
             "table {} has the newer format {version}, and this release reads up to {CLASS_VERSION}",
             path.display()
         );
-        return Err(error!(NewerFormat, "{cause}").with_remedy(Remedy::UpgradeOrRebuild));
+        return Err(fault.with_remedy(Remedy::UpgradeOrRebuild));
     }
     let header = decode_header(&map).ok_or_else(|| damaged(path, "its header cannot be read"))?;
     require(
@@ -235,37 +195,39 @@ fn number(bytes: &[u8]) -> u32 {
     u32::from_le_bytes(bytemuck::pod_read_unaligned(bytes))
 }
 
-fn decode_header(image: &[u8]) -> Option<Header> {
-    let bytes = &image[CHECKSUM_BYTES.end..PAYLOAD_START];
-    let start = CHECKSUM_BYTES.end;
-    if number(&image[VERSION_BYTES]) == PATTERN_VERSION {
-        let (stored, length): (PatternHeader, _) = bincode::decode_from_slice(bytes, bincode_config()).ok()?;
-        let key = identify(&stored).map(TableKey::Pattern);
-        return Some(Header {
-            key,
-            payload_bytes: stored.payload_bytes,
-            histogram: stored.histogram,
-            end: start + length,
-        });
-    }
-    let (stored, length) = bincode::decode_from_slice(bytes, bincode_config()).ok()?;
-    let ClassHeader { rows, cols, measure, blank_ends, classes, payload_bytes, histogram } = stored;
-    let id = Shape::new(rows.into(), cols.into()).ok().map(|shape| ClassId { shape, measure, blank_ends, classes });
-    Some(Header {
-        key: id.filter(ClassId::is_sound).map(TableKey::Class),
-        payload_bytes,
-        histogram,
-        end: start + length,
-    })
+fn encode(shape: Shape, fields: impl Encode) -> Vec<u8> {
+    bincode::encode_to_vec((shape.rows() as u8, shape.cols() as u8, fields), bincode_config())
+        .expect("writing to memory cannot fail")
 }
 
-fn identify(stored: &PatternHeader) -> Option<TableId> {
-    let shape = Shape::new(stored.rows.into(), stored.cols.into()).ok().filter(|it| it.cells() <= MAX_CELLS)?;
-    let encoding = *[Encoding::ZeroAware, Encoding::Classic].get(usize::from(stored.encoding))?;
-    let id = TableId { shape, cells: stored.cells, blank: stored.blank.into(), encoding };
-    let grid = Grid::new(shape);
-    let sound = id.cells & !grid.all == 0
+fn decode<T: Decode<()>>(rest: &mut &[u8]) -> Option<T> {
+    bincode::decode_from_std_read(rest, bincode_config()).ok()
+}
+
+fn decode_header(image: &[u8]) -> Option<Header> {
+    let rest = &mut &image[CHECKSUM_BYTES.end..PAYLOAD_START];
+    let (rows, cols): (u8, u8) = decode(rest)?;
+    let shape = Shape::new(rows.into(), cols.into()).ok();
+    let key = if number(&image[VERSION_BYTES]) == PATTERN_VERSION {
+        let fields = decode(rest)?;
+        shape.and_then(|shape| pattern_id(shape, fields)).map(TableKey::Pattern)
+    } else {
+        let (measure, blank_ends, classes) = decode(rest)?;
+        shape
+            .map(|shape| ClassId { shape, measure, blank_ends, classes })
+            .filter(ClassId::is_sound)
+            .map(TableKey::Class)
+    };
+    let (payload_bytes, histogram) = decode(rest)?;
+    Some(Header { key, payload_bytes, histogram, has_clean_padding: rest.iter().all(|&byte| byte == 0) })
+}
+
+fn pattern_id(shape: Shape, (cells, blank, encoding): (u32, u8, u8)) -> Option<TableId> {
+    let grid = (shape.cells() <= MAX_CELLS).then(|| Grid::new(shape))?;
+    let encoding = *[Encoding::ZeroAware, Encoding::Classic].get(usize::from(encoding))?;
+    let id = TableId { shape, cells, blank: blank.into(), encoding };
+    let is_sound = cells & !grid.all == 0
         && (1..=MAX_TILES).contains(&id.tiles())
-        && grid.regions(id.cells).any(|region| region.trailing_zeros() as usize == id.blank);
-    sound.then_some(id)
+        && grid.regions(cells).any(|region| region.trailing_zeros() as usize == id.blank);
+    is_sound.then_some(id)
 }

@@ -6,8 +6,8 @@ pub(super) mod file;
 mod pattern;
 mod verify_pattern;
 
-pub(crate) use any::Kind;
 pub use any::Table;
+pub(crate) use any::{Kind, OnProgress};
 pub(crate) use class::ClassTable;
 pub(crate) use file::{UNREACHED, damaged};
 pub(crate) use pattern::{Entry, PatternTable, decode};

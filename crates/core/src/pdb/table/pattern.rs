@@ -14,7 +14,7 @@ use crate::{
 /// For every way to place a pattern's tiles, how many moves of those tiles it takes to bring them home.
 pub struct PatternTable {
     pub file: TableFile,
-    id: TableId,
+    pub id: TableId,
     pub cohorts: Arc<Cohorts>,
 }
 
@@ -26,11 +26,6 @@ impl PatternTable {
             "its length does not suit its pattern",
         )?;
         Ok(PatternTable { file, id, cohorts })
-    }
-
-    #[inline(always)]
-    pub fn id(&self) -> TableId {
-        self.id
     }
 
     #[inline(always)]

@@ -6,32 +6,30 @@
 //! This search numbers entries as the builder does, by `Cohorts` and `moved_ranks`, so it cannot find a fault in those.
 //! The tests of this module cover them, against a naive builder that shares nothing.
 
-use std::{collections::HashMap, iter, mem, sync::atomic::AtomicBool};
+use std::{collections::HashMap, mem};
 
 use rayon::prelude::*;
 
-use super::{PatternTable, UNREACHED, file};
+use super::{OnProgress, PatternTable, UNREACHED, file};
+use crate::pdb::index::cells_in;
 use crate::{
-    Error, Move, Result,
+    Move, Result,
     pdb::index::order::{FACTORIALS, moved_ranks, place},
-    sys::{Zeroed, in_pool},
+    sys::Zeroed,
 };
 
 impl PatternTable {
-    pub fn verify(&self, threads: usize, cancel: &AtomicBool, on_progress: impl Fn(f64) + Sync) -> Result<()> {
-        in_pool(threads, || {
-            let mut proof = Proof::new(self)?;
-            let entries = (self.cohorts.count * proof.orders) as f64;
-            let mut reached = 0;
-            loop {
-                reached += proof.check_frontier()?;
-                on_progress(reached as f64 / entries);
-                Error::if_cancelled(cancel)?;
-                if !proof.advance() {
-                    return proof.check_the_rest();
-                }
+    pub fn verify(&self, on_progress: OnProgress) -> Result<()> {
+        let mut proof = Proof::new(self)?;
+        let entries = (self.cohorts.count * proof.orders) as f64;
+        let mut reached = 0;
+        loop {
+            reached += proof.check_frontier()?;
+            on_progress(reached as f64 / entries)?;
+            if !proof.advance() {
+                return proof.check_the_rest();
             }
-        })
+        }
     }
 }
 
@@ -53,17 +51,13 @@ struct Proof<'a> {
 }
 
 fn ranks_in(words: &[u64]) -> impl Iterator<Item = usize> {
-    words.iter().enumerate().flat_map(|(at, &word)| {
-        let rests = iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests.take_while(|&rest| rest != 0).map(move |rest| at * 64 + rest.trailing_zeros() as usize)
-    })
+    words.iter().enumerate().flat_map(|(at, &word)| cells_in(word).map(move |bit| at * 64 + bit))
 }
 
 /// The set, the blank's cell, and the moving tile's old and new places, after each move.
 fn neighbours(table: &PatternTable, (set, region): (u32, u32)) -> impl Iterator<Item = (u32, usize, usize, usize)> {
-    let shape = table.id().shape;
-    let blanks = (0..shape.cells()).filter(move |cell| region >> cell & 1 == 1);
-    blanks.flat_map(move |blank| {
+    let shape = table.id.shape;
+    cells_in(region).flat_map(move |blank| {
         let tiles = Move::ALL.into_iter().filter_map(move |step| shape.neighbour(blank, step));
         tiles.filter(move |tile| set >> tile & 1 == 1).map(move |tile| {
             let after = set ^ 1 << tile ^ 1 << blank;
@@ -74,7 +68,7 @@ fn neighbours(table: &PatternTable, (set, region): (u32, u32)) -> impl Iterator<
 
 impl<'a> Proof<'a> {
     fn new(table: &'a PatternTable) -> Result<Self> {
-        let id = table.id();
+        let id = table.id;
         let cohorts = table.cohorts.list();
         let orders = FACTORIALS[id.tiles()] as usize;
         let words = orders.div_ceil(64);
@@ -190,7 +184,6 @@ impl<'a> Proof<'a> {
         }
         let path = &table.file.path;
         file::require(stored == expected, path, "it has values where no entry can be reached")?;
-        file::require(self.histogram == table.file.histogram, path, "its histogram is wrong")?;
-        file::require(table.file.has_clean_header(), path, "the padding after its header is not empty")
+        file::require(self.histogram == table.file.histogram, path, "its histogram is wrong")
     }
 }

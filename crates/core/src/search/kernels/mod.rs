@@ -12,6 +12,6 @@ pub(crate) use batched::Workspaces;
 pub(crate) use choice::grow_trees;
 #[cfg(all(test, feature = "gpu"))]
 pub(crate) use gpu::Injected;
-pub(crate) use gpu::{AdapterRequest, Gpu, NoteListener, Slots};
+pub(crate) use gpu::{AdapterRequest, Finding, Gpu, GpuTree, NoteListener, Purpose, Slots};
 pub use gpu::{Adapters, Device, quieten_gpu_panics};
 pub(crate) use options::TreeOptions;

@@ -23,7 +23,7 @@ pub struct Bounds {
     #[serde(skip)]
     upper_bound: Option<Units>,
     #[serde(skip)]
-    problem: Option<Problem>,
+    pub problem: Option<Problem>,
     #[serde(skip)]
     has_had_false_solution: bool,
 }
@@ -42,10 +42,6 @@ impl Bounds {
     /// The same solution, with nothing proved.
     pub fn unproved(self) -> Bounds {
         Bounds { lower_bound: 0, ..self }
-    }
-
-    pub fn problem(&self) -> Option<&Problem> {
-        self.problem.as_ref()
     }
 
     pub fn lower(&self) -> Units {

@@ -20,7 +20,7 @@ pub struct UnitLedger {
     /// The tree in which the units were refuted. Some stored ledgers do not say.
     pub tree: Option<TreeId>,
     next: usize,
-    unfinished: Vec<usize>,
+    pub unfinished: Vec<usize>,
     /// The least by which any pruned node so far went past the bound.
     least_excess: u32,
 }
@@ -28,11 +28,6 @@ pub struct UnitLedger {
 impl UnitLedger {
     pub fn new(tree: TreeId, wanted: usize, fingerprint: u32, least_excess: u32) -> UnitLedger {
         UnitLedger { wanted, fingerprint, tree: Some(tree), next: 0, unfinished: Vec::new(), least_excess }
-    }
-
-    /// The units that were started and are not refuted.
-    pub fn unfinished(&self) -> &[usize] {
-        &self.unfinished
     }
 
     /// Starts the first of `count` units that has never been started.

@@ -96,7 +96,7 @@ impl Outcome {
     }
 
     fn problem(&self) -> Option<&Problem> {
-        self.progress.bounds.problem()
+        self.progress.bounds.problem.as_ref()
     }
 
     fn in_cost(&self, units: Units) -> f64 {

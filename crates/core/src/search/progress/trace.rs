@@ -84,7 +84,7 @@ impl Tracer {
             let g = node.g.checked_sub(problem.restarted_at(&board).ok()?.units_of(&back))?;
             self.numbers.get(&(board.after(&back).ok()?, g, node.is_backward)).copied()
         };
-        let in_cost = |priority: f64| problem.unit().cost(priority);
+        let in_cost = |units| problem.unit().cost(units);
         let expansion = Expansion {
             number,
             parent: (!back.is_empty()).then(parent).flatten(),

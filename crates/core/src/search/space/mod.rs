@@ -15,7 +15,7 @@ use crate::{Move, Result, puzzle::Units};
 pub(crate) use closed::{Closed, OutOfMemory};
 pub(crate) use open::Open;
 pub(crate) use packing::Nibbles;
-pub(crate) use standard::{Afresh, ByTile, StandardSpace, TableValues};
+pub(crate) use standard::{Afresh, StandardSpace, TableValues};
 
 /// What is played as one: a single move, or a whole run in the multi-tile metric.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

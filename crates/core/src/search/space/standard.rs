@@ -5,10 +5,11 @@ use std::array;
 use itertools::Itertools;
 
 use super::{NodeOf, Reached, Space, Turn, packing::Packing};
+use crate::heuristic::TileDistance;
 use crate::{
     Board, Move, Position, Result, Slide,
     heuristic::{
-        Estimator, Loaded, TileCosts,
+        Estimator, Loaded,
         additive::{Additive, AdditiveState},
         with_estimator,
     },
@@ -42,28 +43,25 @@ pub trait Carried {
     ) -> Result<()>;
 }
 
-/// A sum over single tiles, which needs only the parent's estimate.
-pub struct ByTile<'a>(pub &'a TileCosts);
-
-impl Carried for ByTile<'_> {
+/// A sum over tiles needs nothing but h to update itself.
+impl Carried for &TileDistance {
     type Values = ();
     const READS_POSITION: bool = false;
 
     fn start(&self, position: &Position) -> Result<(u32, ())> {
-        Ok((position.tiles().map(|(cell, home)| u32::from(self.0[home][cell])).sum(), ()))
+        Ok((Estimator::start(*self, position)?, ()))
     }
 
     #[inline(always)]
     fn children(
         &self,
         (h, ()): (u32, &()),
-        _: &mut Position,
+        position: &mut Position,
         slides: impl Iterator<Item = (Move, Slide)>,
         mut add: impl FnMut(Move, Slide, u32, ()),
     ) -> Result<()> {
         for (step, slide) in slides {
-            let costs = &self.0[slide.home()];
-            add(step, slide, h + u32::from(costs[slide.to()]) - u32::from(costs[slide.from()]), ());
+            add(step, slide, self.slide(&h, position, slide), ());
         }
         Ok(())
     }

@@ -31,10 +31,7 @@ pub struct Automaton {
 impl Automaton {
     /// Without `prune_duplicates` it prunes only the move that undoes the last, and so keeps every optimal path.
     pub fn new(shape: Shape, prune_duplicates: bool) -> Automaton {
-        let mut legal = [0; Shape::MAX_CELLS];
-        for (cell, moves) in legal[..shape.cells()].iter_mut().enumerate() {
-            *moves = shape.legal_moves(cell) as u8;
-        }
+        let legal = array::from_fn(|cell| if cell < shape.cells() { shape.legal_moves(cell) as u8 } else { 0 });
         let legal_words = array::from_fn(|cell| legal[cell].into());
         Automaton { transitions: if prune_duplicates { DUPLICATES } else { UNDOING }, legal, legal_words }
     }

@@ -1,8 +1,7 @@
 //! The seam between the one proof loop and the code compiled for each heuristic and processor.
 
-use std::sync::atomic::AtomicU64;
-
 use super::WorkUnits;
+use crate::search::kernels::GpuTree;
 use crate::{
     Move, Technique,
     heuristic::additive::{Additive, Catalogue},
@@ -103,54 +102,7 @@ pub trait Tree: Sync {
     }
 
     /// The same tree for a GPU, if it is of a kind that one can search.
-    fn on_gpu(&self) -> Option<&dyn WideTree> {
+    fn on_gpu(&self) -> Option<&GpuTree<'_>> {
         None
     }
-}
-
-/// What the search of a batch of units comes to. Only `Exhausted` refutes them.
-#[derive(Debug)]
-#[cfg_attr(not(feature = "gpu"), allow(dead_code))]
-pub enum Finding {
-    /// As [`Conclusion::Exhausted`], for every unit.
-    Exhausted(u32),
-    /// A solution within the bound starts with these moves.
-    Lead(Vec<Move>),
-    /// This batch was too much for the device, which can take another.
-    Overflowed,
-    /// A limit was reached, or the device failed.
-    Stopped,
-}
-
-/// Why a GPU is given a search.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    NarrowTrial,
-    WideTrial,
-    Proof,
-}
-
-/// A tree that a GPU searches, many work units at a time.
-pub trait WideTree: Sync {
-    /// Whether the GPU should work on an iteration of about this many nodes.
-    fn takes(&self, bound: u64, nodes: u64) -> bool;
-
-    /// Whether the user wants the cores to keep out of its iterations.
-    fn works_alone(&self) -> bool;
-
-    /// How many nodes it and the cores make together while the cores make one, as last measured.
-    fn pace(&self) -> &AtomicU64;
-
-    /// The very same tree on the CPU. The cores may choose other views for each work unit.
-    fn on_cpu(&self) -> &dyn Tree;
-
-    /// Opens the device and gives it the tables, which may take seconds, unless the counter stops the wait. Gives the width of
-    /// the frontier in which its shader has yet to be tried, which is 0 once that is done.
-    fn prepare(&self, counter: &mut NodeCounter) -> Option<u32>;
-
-    /// Looks for a solution of up to `bound` moves that starts with any of the prefixes.
-    fn search(&self, prefixes: &[Vec<Move>], bound: u64, purpose: Purpose, counter: &mut NodeCounter) -> Finding;
-
-    /// Retires a device that has given a wrong result.
-    fn distrust(&self, cause: &str);
 }

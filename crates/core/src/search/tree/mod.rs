@@ -7,6 +7,6 @@ mod node;
 mod split;
 
 pub(crate) use automaton::Automaton;
-pub(crate) use interface::{Choice, Conclusion, Finding, Purpose, Tree, WideTree};
+pub(crate) use interface::{Choice, Conclusion, Tree};
 pub(crate) use node::Node;
 pub(crate) use split::WorkUnits;

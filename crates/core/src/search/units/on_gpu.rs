@@ -5,7 +5,8 @@ use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 use itertools::Itertools;
 
 use super::{Schedule, trial::Trial};
-use crate::search::tree::{Conclusion, Finding, Purpose, WideTree};
+use crate::search::kernels::{Finding, GpuTree, Purpose};
+use crate::search::tree::Conclusion;
 
 /// A batch's units are refuted together, so this is also how much work an interruption loses.
 const TIME_FOR_A_BATCH: Duration = Duration::from_millis(500);
@@ -17,9 +18,9 @@ const FASTEST_PACE: u64 = 100;
 
 impl Schedule<'_> {
     /// Searches batches of units until none is left, the search is over, or the GPU fails.
-    pub(super) fn search_on_gpu(&self, gpu: &dyn WideTree) {
+    pub(super) fn search_on_gpu(&self, gpu: &GpuTree) {
         let is_passed = |trial: Trial| trial.is_passed_by(gpu, self.monitor, &self.is_over);
-        if !Trial::up_to(gpu.on_cpu(), self.bound).is_some_and(is_passed) {
+        if !Trial::up_to(&gpu.scalar, self.bound).is_some_and(is_passed) {
             return;
         }
         let mut size = FIRST_BATCH;
@@ -31,7 +32,7 @@ impl Schedule<'_> {
             let is_last = batch.is_empty();
             if is_last {
                 // A quick GPU would otherwise wait for the cores' last units.
-                batch = self.ledger().unfinished().to_vec();
+                batch = self.ledger().unfinished.clone();
                 if batch.is_empty() || batch.len() > LARGEST_BATCH {
                     return;
                 }
@@ -45,14 +46,14 @@ impl Schedule<'_> {
                     // Both have been at work for the same time, so their nodes are as their speeds.
                     let in_all = self.monitor.progress().generated - before;
                     if !is_last {
-                        gpu.pace().store((in_all / (in_all - on_gpu).max(1)).clamp(1, FASTEST_PACE), Relaxed);
+                        gpu.device.pace.store((in_all / (in_all - on_gpu).max(1)).clamp(1, FASTEST_PACE), Relaxed);
                     }
                 }
                 Finding::Overflowed => {}
                 Finding::Lead(first_moves) => {
                     return match self.tree.search(&first_moves, self.bound, &mut counter) {
                         Conclusion::Solved(moves) => self.solve(moves),
-                        Conclusion::Exhausted(_) => gpu.distrust("it saw a solution that is not there"),
+                        Conclusion::Exhausted(_) => gpu.device.retire("it saw a solution that is not there"),
                         Conclusion::Stopped => {}
                     };
                 }

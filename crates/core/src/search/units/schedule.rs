@@ -17,11 +17,12 @@ use itertools::Itertools;
 use parking_lot::MappedMutexGuard;
 use parking_lot::Mutex;
 
+use crate::search::kernels::GpuTree;
 use crate::{
     Move,
     search::{
         progress::{Monitor, NodeCounter, UnitLedger},
-        tree::{Conclusion, Tree, WideTree, WorkUnits},
+        tree::{Conclusion, Tree, WorkUnits},
     },
     sys::Cores,
 };
@@ -56,8 +57,8 @@ impl<'a> Schedule<'a> {
         monitor: &'a Monitor<'a>,
         pause_at: Option<Duration>,
     ) -> Self {
-        let orphans = monitor.progress().units.iter().flat_map(UnitLedger::unfinished).copied().collect();
-        let queue = Mutex::new(Queue { orphans, with_gpu: Vec::new() });
+        let orphans = monitor.progress().units.iter().flat_map(|ledger| ledger.unfinished.clone()).collect();
+        let queue = Queue { orphans, with_gpu: Vec::new() }.into();
         Schedule { tree, units, bound, monitor, pause_at, queue, solution: None.into(), is_over: false.into() }
     }
 
@@ -112,12 +113,12 @@ impl<'a> Schedule<'a> {
     }
 
     /// Searches the units on this thread, any idle `cores` and any GPU.
-    pub fn run(self, gpu: Option<&dyn WideTree>, cores: Option<&Cores>) -> Conclusion {
+    pub fn run(self, gpu: Option<&GpuTree>, cores: Option<&Cores>) -> Conclusion {
         thread::scope(|scope| {
             let schedule = &self;
             if let Some(gpu) = gpu
                 && let Ok(feeder) = thread::Builder::new().spawn_scoped(scope, move || schedule.search_on_gpu(gpu))
-                && gpu.works_alone()
+                && gpu.device.works_alone()
             {
                 feeder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             }

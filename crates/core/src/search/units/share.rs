@@ -40,7 +40,7 @@ pub fn search_share(sides: &Sides, bound: u64, share: usize, shares: usize, moni
     let side = cheaper_side(sides, bound, monitor);
     // Every share repeats the probes, so they are not counted.
     *monitor.progress() = Progress::default();
-    let tree = sides.tree(side);
+    let tree = sides[side];
     let wanted = shares.saturating_mul(UNITS_IN_A_SHARE);
     let units = tree.split(bound, wanted, &mut monitor.counter());
     let fingerprint = units.as_ref().map_or(0, |units| units.fingerprint() ^ side as u32);
@@ -64,10 +64,10 @@ pub fn search_share(sides: &Sides, bound: u64, share: usize, shares: usize, moni
 /// Runs the small iterations below `bound`, and gives the side that was cheaper on the last of them.
 fn cheaper_side(sides: &Sides, bound: u64, monitor: &Monitor) -> usize {
     let mut side = 0;
-    for probe in (sides.tree(0).estimate()..bound).step_by(2).take_while(|_| sides.count() == 2) {
+    for probe in (sides[0].estimate()..bound).step_by(2).take_while(|_| sides.len() == 2) {
         let mut counter = monitor.counter();
         counter.budget = PROBE_NODES;
-        let is_refuted = matches!(sides.tree(side).search(&[], probe, &mut counter), Conclusion::Exhausted(_));
+        let is_refuted = matches!(sides[side].search(&[], probe, &mut counter), Conclusion::Exhausted(_));
         side ^= usize::from(
             sides.challenge(side, Iteration { bound: probe, generated: counter.generated }, monitor).is_some(),
         );

@@ -2,9 +2,10 @@
 
 use std::sync::atomic::AtomicBool;
 
+use crate::search::kernels::{Finding, GpuTree, Purpose};
 use crate::search::{
     progress::{Iteration, Monitor, NodeCounter},
-    tree::{Conclusion, Finding, Purpose, Tree, WideTree},
+    tree::{Conclusion, Tree},
 };
 
 /// Enough to read every table thousands of times, and little beside an iteration that is worth a GPU.
@@ -48,7 +49,7 @@ impl Trial {
 
     /// Has the GPU run it once in a narrow frontier. A shader that is new also runs many copies of it, at the width of a
     /// proof. A GPU that gets another count is never used again.
-    pub fn is_passed_by(&self, gpu: &dyn WideTree, monitor: &Monitor, abandon: &AtomicBool) -> bool {
+    pub fn is_passed_by(&self, gpu: &GpuTree, monitor: &Monitor, abandon: &AtomicBool) -> bool {
         let scratch = monitor.unrecorded();
         let counter = || {
             let mut counter = scratch.counter();
@@ -61,7 +62,7 @@ impl Trial {
             && (copies == 0 || self.has_the_same_nodes(gpu, Purpose::WideTrial, copies, counter()))
     }
 
-    fn has_the_same_nodes(&self, gpu: &dyn WideTree, purpose: Purpose, copies: u64, mut counter: NodeCounter) -> bool {
+    fn has_the_same_nodes(&self, gpu: &GpuTree, purpose: Purpose, copies: u64, mut counter: NodeCounter) -> bool {
         let bound = self.iteration.bound;
         let generated = copies * self.iteration.generated;
         // With wrong tables its tree could be endless.
@@ -73,7 +74,7 @@ impl Trial {
             Finding::Stopped | Finding::Overflowed => counter.generated > generated,
         };
         if is_wrong {
-            gpu.distrust(&format!(
+            gpu.device.retire(&format!(
                 "it made {} nodes in an iteration in which the CPU made {generated}",
                 counter.generated
             ));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use parking_lot::Mutex;
 
-use super::{engine::Engine, settings::Settings};
+use super::{front::Solver, settings::Settings};
 use crate::{
     Error, ErrorKind, Goal, Position, Shape, Technique,
     heuristic::additive::Catalogue,
@@ -62,15 +62,15 @@ impl Settings {
     }
 }
 
-impl Engine {
+impl Solver {
     /// The strongest catalogue whose tables take less time to get than this many nodes do.
     pub(super) fn catalogue_worth(&self, position: &Position, nodes: u64, limits: &Limits) -> Option<Arc<Catalogue>> {
-        let Engine { settings, store, .. } = self;
+        let Solver { settings, store, .. } = self;
         let nodes = nodes.min(limits.nodes.unwrap_or(u64::MAX)).checked_sub(FEWEST_NODES)?;
         let usual = settings.usual_partition(position.shape())?;
         let home = position.blank_home();
         // Other long searches wait while one builds, since they would need the same tables.
-        let mut loaded = self.catalogues.lock();
+        let mut loaded = self.shared.catalogues.lock();
         let most_built =
             limits.time.map_or(u64::MAX, |limit| (limit.as_secs_f64() / SECONDS_ALLOWED_FOR_A_BUILD) as u64);
         let pays = |tier: Tier| {

@@ -1,19 +1,20 @@
 //! Chosen views against the usual ones. On 3x7 a whole catalogue is built in seconds.
 
 use super::*;
+use crate::search::{Finding, Purpose};
 use crate::{
     Board, Device, Move, Solver,
     search::{
         TreeOptions, grow_trees,
         progress::Monitor,
-        tree::{Conclusion, Finding, Purpose, Tree},
+        tree::{Conclusion, Tree},
     },
     solver::tests::Walks,
 };
 
 #[test]
 fn each_tier_has_as_many_tables_as_its_budget_allows_for() {
-    let usual = Solver::builder().build().engine.settings.usual_partition("5x5".parse().unwrap()).unwrap();
+    let usual = Solver::builder().build().settings.usual_partition("5x5".parse().unwrap()).unwrap();
     assert_eq!(Tier::ALL.map(|tier| tier.tables(&usual, 0..25).len() as u64), Tier::ALL.map(table_count));
 }
 
@@ -30,17 +31,17 @@ fn search(tree: &dyn Tree, prefix: &[Move], bound: u64, monitor: &Monitor) -> (O
 fn chosen_views_lose_no_solution_and_make_fewer_nodes() {
     let solver = Solver::builder().tables_in_memory().heuristic("5-5-5-5".parse().unwrap()).device(Device::Gpu).build();
     let cpu = solver.to_builder().device(Device::Cpu).build();
-    let (engine, goal) = (&solver.engine, Goal::BlankLast.board("3x7".parse().unwrap()).unwrap());
-    let usual = engine.settings.heuristic.partitions_for(&engine.needs(&goal, None)).unwrap().remove(0);
-    let catalogue = Arc::new(Catalogue::load(Tier::Connected, &usual, goal.blank(), &engine.store).unwrap());
-    let (heuristic, supply) = (engine.heuristic_for(&goal).unwrap(), |_: &Position, _| Some(catalogue.clone()));
-    let (techniques, level, workspaces) = (engine.settings.techniques, engine.store.level, &engine.workspaces);
+    let (solver, goal) = (solver, Goal::BlankLast.board("3x7".parse().unwrap()).unwrap());
+    let usual = solver.settings.heuristic.partitions_for(&solver.needs(&goal, None)).unwrap().remove(0);
+    let catalogue = Arc::new(Catalogue::load(Tier::Connected, &usual, goal.blank(), &solver.store).unwrap());
+    let (heuristic, supply) = (solver.heuristic_for(&goal).unwrap(), |_: &Position, _| Some(catalogue.clone()));
+    let (techniques, level, workspaces) = (solver.settings.techniques, solver.store.level, &solver.shared.workspaces);
     let options = TreeOptions { techniques, level, workspaces, catalogues: Some(&supply) };
     let monitor = Monitor::scratch();
     let (mut generator, mut totals) = (Walks::new(&goal), [0; 3]);
     for board in (0..6).map(|_| generator.walk(64)) {
         let (length, problem) = (cpu.solve(&board).unwrap().length().unwrap().into(), board_problem(&board));
-        let tree = grow_trees(&heuristic, &[problem.position()], options, Some(&engine.gpu)).unwrap().remove(0);
+        let tree = grow_trees(&heuristic, &[problem.position()], options, Some(&solver.gpu)).unwrap().remove(0);
         let choice = tree.choose_views(length, 0, &mut monitor.counter()).unwrap();
         let chosen = tree.under(&choice).unwrap();
 
@@ -61,7 +62,7 @@ fn chosen_views_lose_no_solution_and_make_fewer_nodes() {
                 gpu.search(&[Vec::new()], length - 2, Purpose::Proof, &mut counter),
                 Finding::Exhausted(2)
             ));
-            assert_eq!(counter.generated, search(gpu.on_cpu(), &[], length - 2, &monitor).1);
+            assert_eq!(counter.generated, search(&gpu.scalar, &[], length - 2, &monitor).1);
         }
     }
     let [usual, chosen, sampled] = totals;

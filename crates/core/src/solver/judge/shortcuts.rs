@@ -50,13 +50,17 @@ pub fn shortcuts(
 }
 
 fn shortcut(solver: &Solver, between: &Problem, turns: &[&[Move]], mut stretch: Range<usize>) -> Option<Shortcut> {
-    let engine = &solver.engine;
     let played = turns[stretch.clone()].concat();
-    let monitor = Monitor::of(between, Limits::default(), &engine.store.cancel);
+    let monitor = Monitor::of(between, Limits::default(), &solver.store.cancel);
     monitor.offer(played.clone());
-    let beams =
-        Beams { problem: between, networks: &engine.networks, greedy: None, monitor: &monitor, cores: &engine.cores };
-    let _busy = engine.cores.occupy();
+    let beams = Beams {
+        problem: between,
+        networks: &solver.networks,
+        greedy: None,
+        monitor: &monitor,
+        cores: &solver.shared.cores,
+    };
+    let _busy = solver.shared.cores.occupy();
     beams.run(Effort { width: Some(WIDTH), deadline: None }, 0);
     let best = monitor.bounds().best()?.to_vec();
     let saving: Units = between.units_of(&played).checked_sub(between.units_of(&best)).filter(|&units| units > 0)?;

@@ -166,7 +166,7 @@ impl<'a> Judge<'a> {
     }
 
     fn time_limit(&self, task: &Task) -> Option<Duration> {
-        let limits = self.solver.engine.settings.limits;
+        let limits = self.solver.settings.limits;
         let needs_one = limits.nodes.is_none() && task.board().shape().cells() > QUICKLY_PROVED_CELLS;
         limits.time.or(needs_one.then_some(TIME_FOR_A_LARGE_BOARD))
     }

@@ -7,7 +7,7 @@ fn a_search_too_large_for_the_batched_frontier_is_finished_by_the_general_kernel
     let builder = Solver::builder().tables_in_memory().threads(1).heuristic("5-5-5".parse().unwrap());
     let builder = builder.technique(Technique::SideChoice, false);
     let (roomy, mut cramped) = (builder.clone().build(), builder.build());
-    std::sync::Arc::get_mut(&mut cramped.engine.shared).unwrap().workspaces.capacity = 200;
+    std::sync::Arc::get_mut(&mut cramped.shared).unwrap().workspaces.capacity = 200;
     let mut generator = Walks::new(&Goal::BlankLast.board("4x4".parse().unwrap()).unwrap());
     let mut overflows = 0;
     for board in (0..20).map(|_| generator.walk(50)) {

@@ -10,7 +10,7 @@ use crate::{
 
 /// Whether there is an adapter. With `TAQUIN_REQUIRE_GPU` set, as it is in CI, there must be.
 fn has_adapter() -> bool {
-    let found = Solver::builder().device(Device::Gpu).build().engine.gpu.require();
+    let found = Solver::builder().device(Device::Gpu).build().gpu.require();
     if let Err(cause) = &found {
         assert!(env::var_os("TAQUIN_REQUIRE_GPU").is_none(), "{cause}");
         // This goes past the harness's capture.

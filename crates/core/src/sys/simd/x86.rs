@@ -254,7 +254,7 @@ impl Lanes for Eight {
 macro_rules! x86_level {
     ($name:ident, $lanes:ident: $($feature:tt)*) => {
         #[derive(Clone, Copy, Debug)]
-        pub(crate) struct $name(());
+        pub struct $name(());
 
         impl $name {
             pub(super) fn detect() -> Option<Self> {

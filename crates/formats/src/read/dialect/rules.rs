@@ -85,7 +85,7 @@ pub struct Reading {
     pub blank: BlankSpelling,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct ReadingRules {
     /// The shape that every board must have.
     pub required: Option<Shape>,
@@ -106,6 +106,16 @@ pub struct ReadingRules {
 }
 
 impl ReadingRules {
+    pub fn add_layout(&mut self, layout: LineLayout) {
+        use LineLayout::*;
+        match layout {
+            Rows => self.by_rows = true,
+            Columns => self.by_columns = true,
+            Positions => self.by_positions = true,
+            Numbered | Lengths => self.is_numbered = Some(layout == Numbered),
+        }
+    }
+
     /// The user's rules, without what the file has stated.
     pub fn as_given(self) -> ReadingRules {
         ReadingRules { stated: StatedShape::default(), ..self }

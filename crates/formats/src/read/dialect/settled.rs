@@ -1,7 +1,5 @@
 //! All that the first records of a file have settled.
 
-use std::fmt;
-
 use taquin_core::Shape;
 
 use super::{Container, Custom, LineForm};
@@ -15,13 +13,13 @@ pub struct Dialect {
     pub custom: Option<Custom>,
 }
 
-impl fmt::Display for Dialect {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(Custom { shape, blank, has_goal }) = self.custom else { return f.write_str("no boards") };
-        write!(f, "boards have {} rows of {}, and the blank is {blank}", shape.rows(), shape.cols())?;
+impl Dialect {
+    pub fn in_words(&self) -> String {
+        let Some(Custom { shape, blank, has_goal }) = self.custom else { return "no boards".into() };
+        let mut text = format!("boards have {} rows of {}, and the blank is {blank}", shape.rows(), shape.cols());
         if let Some(form) = self.line_form.filter(|&form| form != LineForm::default()) {
-            write!(f, "; lines have {}", form.describe("a board"))?;
+            text += &format!("; lines have {}", form.describe("a board"));
         }
-        if has_goal { f.write_str("; each record has its goal") } else { Ok(()) }
+        if has_goal { text + "; each record has its goal" } else { text }
     }
 }

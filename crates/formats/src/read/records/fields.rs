@@ -163,14 +163,14 @@ fn whole_number(field: &Field) -> Option<usize> {
 }
 
 fn stated_shape(fields: &[Field]) -> Result<StatedShape> {
-    let side = |field: &Field| {
-        let side = whole_number(field).filter(|side| (2..=Shape::MAX_SIDE).contains(side));
-        side.ok_or_else(|| invalid!("`{}` must be a number from 2 to 16", field.title))
+    let side = |keys| {
+        let Some(field) = find(fields, keys) else { return Ok(None) };
+        match whole_number(field) {
+            side @ Some(2..=Shape::MAX_SIDE) => Ok(side),
+            _ => Err(invalid!("`{}` must be a number from 2 to 16", field.title)),
+        }
     };
-    let sides = StatedShape {
-        rows: find(fields, ROWS).map(side).transpose()?,
-        cols: find(fields, COLS).map(side).transpose()?,
-    };
+    let sides = StatedShape { rows: side(ROWS)?, cols: side(COLS)? };
     let Some(size) = find(fields, SIZE) else { return Ok(sides) };
     let text = size.text.replace(".0", "");
     let numbers = text.split(|mark| !is_digit(mark)).filter_map(|it| it.parse().ok());

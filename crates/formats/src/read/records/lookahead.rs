@@ -65,7 +65,7 @@ impl<R: Read> Lookahead<R> {
     }
 
     pub fn get(&self, at: usize) -> Option<&Entry> {
-        self.ahead.get(at).map(|(entry, ..)| entry)
+        Some(&self.ahead.get(at)?.0)
     }
 
     pub fn line(&self, at: usize) -> Option<&Line> {

@@ -71,7 +71,7 @@ fn is_title(text: &str, cells: &[Cell]) -> bool {
     let numbers = cells.iter().filter(|cell| cell.is_number()).count();
     let words = cells.iter().filter(is_word).count();
     let has_board = cells.iter().any(|cell| cell.value == Packed && looks_packed(written(cell)))
-        || cells.windows(4).any(|run| run.iter().filter(|cell| cell.is_number()).count() == 4);
+        || cells.windows(4).any(|run| run.iter().all(Cell::is_number));
     let figures = cells.iter().filter(|cell| cell.value == Figure).count();
     let has_large_number = cells.iter().any(|cell| cell.value.number() > Some(256));
     match cells {

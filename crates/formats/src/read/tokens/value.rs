@@ -85,8 +85,7 @@ pub fn unpack(word: &str) -> Option<Vec<Value>> {
     let hex = word.strip_prefix("0x").or(word.strip_prefix("0X")).filter(|digits| digits.len() > 8);
     let digits = hex.map_or(word.to_owned(), |digits| format!("{:0>16}", digits.replace('_', "")));
     let values = digits.chars().map(|mark| Value::parse(mark.encode_utf8(&mut [0; 4])));
-    let is_cell = |value: &Value| value.number().is_some() || *value == Value::Blank;
-    values.map(|value| Some(value).filter(is_cell)).collect()
+    values.map(|value| (value.number().is_some() || value == Value::Blank).then_some(value)).collect()
 }
 
 /// Whether a text is meant as one board, rightly written or not: it has four values or more, and three in four of them

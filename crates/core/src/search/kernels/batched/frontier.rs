@@ -81,9 +81,7 @@ pub struct Frontier<'a> {
 
 impl<'a> Frontier<'a> {
     /// An empty frontier of `capacity` slots, for a search whose root has `left` moves to spend.
-    pub fn new(stacks: &'a mut Stacks, policy: Policy, left: u32, capacity: u16) -> Self {
-        let waiting = &mut *stacks.waiting;
-        let free = &mut *stacks.free;
+    pub fn new(Stacks { waiting, free }: &'a mut Stacks, policy: Policy, left: u32, capacity: u16) -> Self {
         let coarseness = (left / 72).min(4);
         Frontier {
             waiting,

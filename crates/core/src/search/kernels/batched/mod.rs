@@ -11,5 +11,7 @@ mod tree;
 mod workspace;
 
 pub(super) use lookups::Lookups;
+#[cfg(feature = "gpu")]
+pub(super) use node::Trail;
 pub(super) use tree::Batched;
 pub(crate) use workspace::Workspaces;

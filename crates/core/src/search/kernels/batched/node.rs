@@ -239,7 +239,7 @@ impl<'a, L: Lanes, const LINES: usize> Parents<'a, L, LINES> {
 
 /// The first 31 moves below the search's root: two bits each with the last lowest, under a leading 1.
 #[derive(Clone, Copy)]
-pub struct Trail(u64);
+pub struct Trail(pub u64);
 
 impl Trail {
     pub const EMPTY: Trail = Trail(1);

@@ -16,7 +16,7 @@ use crate::{
     search::{
         kernels::{gpu::GpuTree, scalar::ScalarTree},
         progress::NodeCounter,
-        tree::{Choice, Conclusion, Tree, WideTree, WorkUnits},
+        tree::{Choice, Conclusion, Tree, WorkUnits},
         views::SampledTree,
     },
     sys::with_cpu,
@@ -160,7 +160,7 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
 
     fn under<'a>(&'a self, Choice { pair, shortlist, .. }: &'a Choice) -> Option<Box<dyn Tree + 'a>> {
         let tree = self.under_heuristic(pair)?;
-        let on_gpu = self.on_gpu.as_ref().map(|usual| GpuTree::new(tree.scalar.clone(), usual.gpu));
+        let on_gpu = self.on_gpu.as_ref().map(|usual| GpuTree::new(tree.scalar.clone(), usual.device));
         Some(Box::new(Batched { on_gpu, shortlist: Some(shortlist), ..tree }))
     }
 
@@ -170,7 +170,7 @@ impl<const LINES: usize> Tree for Batched<'_, LINES> {
         Some(SampledTree::new(&catalogue, root, automaton, bound)?.usual_nodes())
     }
 
-    fn on_gpu(&self) -> Option<&dyn WideTree> {
-        self.on_gpu.as_ref().map(|tree| tree as _)
+    fn on_gpu(&self) -> Option<&GpuTree<'_>> {
+        self.on_gpu.as_ref()
     }
 }

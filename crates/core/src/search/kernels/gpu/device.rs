@@ -50,7 +50,7 @@ pub struct Gpu {
     threads: u64,
     on_note: NoteListener,
     notes_given: Mutex<Vec<String>>,
-    pub(super) pace: AtomicU64,
+    pub pace: AtomicU64,
 }
 
 impl Gpu {
@@ -79,7 +79,7 @@ impl Gpu {
         }
     }
 
-    pub(super) fn works_alone(&self) -> bool {
+    pub fn works_alone(&self) -> bool {
         self.choice == Device::Gpu
     }
 
@@ -122,7 +122,7 @@ impl Gpu {
     }
 
     /// Gives the device no more work.
-    pub(super) fn retire(&self, cause: &str) {
+    pub fn retire(&self, cause: &str) {
         self.slot.retire();
         self.note(format!("the CPU takes over from the GPU: {cause}"));
     }

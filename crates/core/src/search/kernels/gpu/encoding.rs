@@ -1,7 +1,7 @@
 //! Nodes and patterns in the form that `frontier.wgsl` describes and reads.
 
 use crate::{
-    Move, Position,
+    Position,
     heuristic::additive::{Additive, AdditiveState, Pattern, Views},
     pdb::{MAX_CELLS, MAX_TILES},
     search::tree::{Automaton, Node},
@@ -80,11 +80,6 @@ impl NodeForm {
     }
 }
 
-/// The moves in a node's trail.
-pub fn trail_moves(trail: u32) -> impl Iterator<Item = Move> {
-    (0..trail.max(1).ilog2() / 2).rev().map(move |at| Move::ALL[trail as usize >> (2 * at) & 3])
-}
-
 /// The legend of the tree that grows from `root`. `starts` gives the first word of each of the heuristic's tables.
 pub fn legend(additive: &Additive, root: &Position, starts: &[usize], high_starts: &[u32]) -> [u32; LEGEND_WORDS] {
     let mut words = [0; LEGEND_WORDS];
@@ -95,8 +90,8 @@ pub fn legend(additive: &Additive, root: &Position, starts: &[usize], high_start
                 let byte = (view * MAX_CELLS + cell) * MOST_PATTERNS + number;
                 words[TABLE_CELLS + byte / 4] |= u32::from(pattern.table_cell(cell)) << (8 * (byte % 4));
             }
-            let id = pattern.table.id();
-            let table = additive.tables.iter().position(|table| table.id() == id).expect("a pattern's table is loaded");
+            let id = pattern.table.id;
+            let table = additive.tables.iter().position(|table| table.id == id).expect("a pattern's table is loaded");
             let facts = [starts[table] as u32, pattern.table.row_bytes() as u32 / 4, high_starts[id.tiles()]];
             words[PATTERN_FACTS + 4 * (view * MOST_PATTERNS + number)..][..3].copy_from_slice(&facts);
         }

@@ -2,6 +2,8 @@
 
 #![cfg_attr(not(feature = "gpu"), allow(dead_code))]
 
+use std::error::Error;
+
 #[derive(Debug)]
 pub enum Fault {
     /// Nodes were lost, because more were waiting than the stack holds. A narrower frontier may do.
@@ -10,6 +12,13 @@ pub enum Fault {
     DoesNotFit(String),
     /// The device cannot be used again, for this reason.
     Broken(String),
+}
+
+/// Any error of the driver's means that the device is broken.
+impl<E: Error> From<E> for Fault {
+    fn from(cause: E) -> Fault {
+        Fault::Broken(cause.to_string())
+    }
 }
 
 /// Trouble that a test asks for, since real trouble does not come when it is called.

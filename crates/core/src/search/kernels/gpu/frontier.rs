@@ -130,19 +130,18 @@ impl Frontier {
 
     /// Waits for what was sent, and reads the report.
     pub fn read(&self, adapter: &Adapter, mut is_wanted: impl FnMut() -> bool) -> Result<Control, Fault> {
-        let broken = |cause: &dyn std::fmt::Display| Fault::Broken(cause.to_string());
         let (sender, mapped) = mpsc::channel();
         let started = Instant::now();
         self.report.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
         loop {
             match adapter.device.poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(LAST_PATIENCE) }) {
                 Err(wgpu::PollError::Timeout) if started.elapsed() < PATIENCE && is_wanted() => {}
-                result => break result.map(drop).map_err(|it| broken(&it))?,
+                result => break result.map(drop)?,
             }
         }
         adapter.check()?;
-        mapped.recv_timeout(LAST_PATIENCE).map_err(|it| broken(&it))?.map_err(|it| broken(&it))?;
-        let control = bytemuck::pod_read_unaligned(&self.report.get_mapped_range(..).map_err(|it| broken(&it))?);
+        mapped.recv_timeout(LAST_PATIENCE)??;
+        let control = bytemuck::pod_read_unaligned(&self.report.get_mapped_range(..)?);
         self.report.unmap();
         Ok(control)
     }

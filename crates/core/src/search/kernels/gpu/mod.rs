@@ -27,4 +27,4 @@ pub use fault::quieten_gpu_panics;
 pub(crate) use request::AdapterRequest;
 pub use request::Adapters;
 pub(crate) use slot::Slots;
-pub(super) use tree::GpuTree;
+pub(crate) use tree::{Finding, GpuTree, Purpose};

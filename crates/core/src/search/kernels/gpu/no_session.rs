@@ -4,14 +4,11 @@ use super::{
     fault::Fault,
     request::{AdapterRequest, Adapters},
 };
+use crate::search::kernels::{Finding, Purpose};
 use crate::{
     Move,
     heuristic::additive::Additive,
-    search::{
-        kernels::scalar::ScalarTree,
-        progress::NodeCounter,
-        tree::{Finding, Purpose},
-    },
+    search::{kernels::scalar::ScalarTree, progress::NodeCounter},
 };
 
 const CAUSE: &str = "this build of taquin lacks the `gpu` feature";

@@ -50,7 +50,7 @@ impl Subject {
 impl PartialEq for Subject {
     fn eq(&self, other: &Subject) -> bool {
         (self.shape, self.form, self.automaton.len()) == (other.shape, other.form, other.automaton.len())
-            && self.tables.iter().map(|table| table.id()).eq(other.tables.iter().map(|table| table.id()))
+            && self.tables.iter().map(|table| table.id).eq(other.tables.iter().map(|table| table.id))
     }
 }
 

@@ -7,20 +7,17 @@ use std::{
 
 use super::{
     adapter::{self, Adapter},
-    encoding::trail_moves,
     fault::{Fault, Injected},
     frontier::WORKGROUP,
     program::Program,
     request::{AdapterRequest, Adapters},
 };
+use crate::search::kernels::batched::Trail;
+use crate::search::kernels::{Finding, Purpose};
 use crate::{
     Move,
     heuristic::{Estimator, additive::Additive},
-    search::{
-        kernels::scalar::ScalarTree,
-        progress::NodeCounter,
-        tree::{Finding, Purpose, Tree},
-    },
+    search::{kernels::scalar::ScalarTree, progress::NodeCounter, tree::Tree},
 };
 
 pub(super) use super::program::Subject;
@@ -114,7 +111,7 @@ impl Session {
         let width = match purpose {
             // So narrow that even a small tree spills onto the stack and comes back from it.
             Purpose::NarrowTrial => 2 * WORKGROUP,
-            Purpose::WideTrial | Purpose::Proof => program.frontier.width >> self.narrowings.min(20),
+            _ => program.frontier.width >> self.narrowings.min(20),
         };
         let is_cramped = self.injected == Some(Injected::SmallStack) && purpose == Purpose::Proof;
         let (width, most_stacked) =
@@ -144,7 +141,7 @@ impl Session {
                 let prefix = prefixes.get(now.solved_root as usize);
                 let prefix =
                     prefix.ok_or_else(|| Fault::Broken("it named a work unit that it was not given".into()))?;
-                return Ok(Finding::Lead(prefix.iter().copied().chain(trail_moves(now.solved_trail)).collect()));
+                return Ok(Finding::Lead([prefix.clone(), Trail(now.solved_trail.max(1).into()).moves()].concat()));
             }
             if now.has_overflowed != 0 {
                 return Err(Fault::FullStack);
