@@ -219,8 +219,8 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// Says which file, line or option a failure is about.
-#[doc(hidden)]
 pub trait At<T> {
+    /// Puts the place before an error's message.
     fn at(self, place: impl fmt::Display) -> Result<T>;
 }
 
@@ -231,8 +231,8 @@ impl<T> At<T> for Result<T> {
 }
 
 /// Says what could not be done to which file.
-#[doc(hidden)]
 pub trait OrCannot<T> {
+    /// Says that the action cannot be done to this path, and why.
     fn or_cannot(self, action: &str, path: &Path) -> Result<T>;
 }
 

@@ -47,16 +47,19 @@ fn paint_for(problem: &Problem) -> impl Fn(u8, usize) -> String {
 choice! {
     /// What a picture of a problem shows.
     #[derive(Default)]
-    #[doc(hidden)]
     pub enum Picture {
+        /// The start, and its goal unless that is the usual one.
         #[default]
         Board,
+        /// The solution, played in a loop.
         Animation,
+        /// The board after each move.
         Strip,
     }
 }
 
 impl Picture {
+    /// The SVG of this picture. It fails if a move is illegal.
     pub fn draw(self, drawn: &Problem, moves: &[Move]) -> Result<String> {
         match self {
             Picture::Board => Ok(problem(drawn)),

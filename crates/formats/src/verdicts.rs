@@ -20,18 +20,20 @@ const COLUMNS: [&str; 9] =
     ["index", "name", "verdict", "length", "optimal_length", "cost", "optimal_cost", "illegal_move", "message"];
 
 choice! {
+    /// A form for verdicts.
     #[derive(Default)]
-    #[doc(hidden)]
     pub enum VerdictFormat {
+        /// A line for each board, with any review below it.
         #[default]
         Text,
+        /// A JSON object on each line.
         Jsonl,
+        /// A header and a row for each board.
         Csv,
     }
 }
 
 /// Writes verdicts one after another, and counts those of each submission.
-#[doc(hidden)]
 pub struct VerdictWriter {
     format: VerdictFormat,
     moves_of: MovesOf,
@@ -41,6 +43,7 @@ pub struct VerdictWriter {
 }
 
 impl VerdictWriter {
+    /// A writer for these named submissions, or for one file of answers if there are none.
     pub fn new(format: VerdictFormat, moves_of: MovesOf, submissions: Vec<String>) -> VerdictWriter {
         let submissions = submissions.into_iter().map(|name| (name, BTreeMap::new())).collect();
         VerdictWriter { format, moves_of, submissions, has_started: false }
@@ -103,7 +106,6 @@ fn verdict_text(verdict: &Verdict, moves_of: MovesOf) -> String {
 }
 
 /// The record that a line of JSON Lines holds.
-#[doc(hidden)]
 pub fn verdict_json(verdict: &Verdict, moves_of: MovesOf) -> Value {
     let letter = |step| moves_of.turned(step).letter();
     let mut record = json!({

@@ -11,13 +11,18 @@ const LONGEST_WALK: u32 = 10_000_000;
 
 /// Which boards to make. With nothing set, it is one solvable board, drawn evenly.
 #[derive(Default)]
-#[doc(hidden)]
 pub struct Recipe {
+    /// How many boards to make. The default is one.
     pub count: Option<u64>,
+    /// Makes each by a random walk of this many moves.
     pub walk: Option<u32>,
+    /// Makes boards whose shortest solution has this length.
     pub length: Option<Difficulty>,
+    /// Makes this many for each length in that range.
     pub per_length: Option<u64>,
+    /// Makes boards that cannot reach the goal.
     pub unsolvable: bool,
+    /// Makes no board twice.
     pub distinct: bool,
 }
 

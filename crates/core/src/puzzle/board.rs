@@ -154,7 +154,6 @@ impl fmt::Display for Board {
 
 /// Why `values` are not the blank (0) and the tiles from 1, each once. Messages show tile `t` as
 /// `t - lowered`, for input that counts its tiles from 0.
-#[doc(hidden)]
 pub fn tile_set_fault(values: impl ExactSizeIterator<Item = u64>, lowered: u64) -> Option<Error> {
     let mut counts = vec![0_usize; values.len()];
     let mut foreign = Vec::new();
@@ -190,7 +189,6 @@ pub fn tile_set_fault(values: impl ExactSizeIterator<Item = u64>, lowered: u64) 
 }
 
 /// "tile 7" or "tiles 7, 9", cut short if long.
-#[doc(hidden)]
 pub fn name_tiles(tiles: &[impl fmt::Display]) -> String {
     const SHOWN: usize = 8;
     let plural = if tiles.len() == 1 { "" } else { "s" };

@@ -8,7 +8,6 @@ use super::{Board, Move};
 use crate::{Result, bail, choice, ensure};
 
 /// The most moves that a written solution may have.
-#[doc(hidden)]
 pub const MOST_MOVES: usize = 1_000_000;
 
 choice! {

@@ -11,7 +11,6 @@ use super::{Board, Cost, Goal, Shape, Unit, Units};
 use crate::{Result, ensure, invalid, words};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[doc(hidden)]
 pub struct Rules {
     pub shape: Shape,
     /// By tile: its number.

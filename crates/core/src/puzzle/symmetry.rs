@@ -2,7 +2,6 @@ use super::Shape;
 
 /// A way to turn or flip one shape onto another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
 pub struct Symmetry {
     from: Shape,
     pub transposes: bool,

@@ -14,7 +14,6 @@ const FINEST_ROUNDING: f64 = (1_u64 << 48) as f64;
 /// What one of a problem's units costs: a whole `multiple`, over a `divisor`. The two stay apart so that 3 units of a
 /// tenth come to 0.3, and not to 0.30000000000000004.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[doc(hidden)]
 pub struct Unit {
     multiple: f64,
     divisor: f64,

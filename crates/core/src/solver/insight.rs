@@ -12,7 +12,6 @@ use crate::{
 };
 
 /// A solver's heuristic, loaded for one goal of the standard puzzle.
-#[doc(hidden)]
 pub struct Estimates(Arc<Loaded>);
 
 impl Estimates {

@@ -121,7 +121,6 @@ pub struct TechniqueOptions {
 }
 
 /// The value of an option, if it lies in its range.
-#[doc(hidden)]
 pub fn in_range(option: &str, value: Option<f64>, least: f64, most: f64) -> Result<Option<f64>> {
     ensure!(
         value.is_none_or(|value| (least..=most).contains(&value)),
@@ -136,7 +135,6 @@ pub fn megabytes(option: &str, value: Option<f64>) -> Result<Option<u64>> {
 }
 
 /// Takes out of `fields` those that belong to `T`, and reads them. An error names the field at fault.
-#[doc(hidden)]
 pub fn take_options<T: Default + Serialize + DeserializeOwned>(fields: &mut Map<String, Value>) -> Result<T> {
     let Ok(Value::Object(known)) = serde_json::to_value(T::default()) else { unreachable!("options are structs") };
     let taken = known.keys().filter_map(|name| fields.shift_remove_entry(name)).collect_vec();

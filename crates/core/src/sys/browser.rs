@@ -74,7 +74,6 @@ pub fn host_name() -> String {
     String::new()
 }
 
-#[doc(hidden)]
 pub fn processor_name() -> String {
     "WebAssembly".into()
 }

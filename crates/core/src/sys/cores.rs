@@ -90,7 +90,6 @@ impl Cores {
 ///
 /// A caller that is itself a rayon worker would take other jobs while it waited for the pool, and those could want
 /// a lock that it holds. So the waiting is left to a plain thread.
-#[doc(hidden)]
 pub fn in_pool<T: Send>(threads: usize, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     // Rayon then runs everything on the caller's thread.
     if !HAS_THREADS {

@@ -11,20 +11,18 @@ use super::HUGE_PAGE;
 use crate::{Result, error::OrCannot};
 
 /// What is added to a file's extension while the file is being written.
-#[doc(hidden)]
 pub const PARTIAL_EXTENSION: &str = "-partial";
 
 /// How long to keep trying a rename. On Windows it fails for as long as a virus scanner has either file open.
 const PATIENCE_WITH_RENAMES: Duration = Duration::from_secs(if cfg!(windows) { 10 } else { 1 });
 
-#[doc(hidden)]
+/// Replaces a file with these bytes, so that a reader finds either the old file or the whole new one.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     // Written in aligned pieces of this size, a file is cached on huge pages.
     replace_file(path, |file| bytes.chunks(HUGE_PAGE).try_for_each(|piece| file.write_all(piece)))
 }
 
 /// Writes a file of a unique name beside `path`, and renames it. Writers that race cannot mix their bytes.
-#[doc(hidden)]
 pub fn replace_file(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
     let replace = || -> io::Result<()> {
         let folder = path.parent().unwrap_or(Path::new(""));
@@ -47,7 +45,6 @@ fn prefix_for(path: &Path) -> String {
 }
 
 /// Removes what killed runs on this machine have left half written for `path`. The caller must be its only writer.
-#[doc(hidden)]
 pub fn remove_partial_files(path: &Path) {
     let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
     let prefix = prefix_for(path);
@@ -60,7 +57,6 @@ pub fn remove_partial_files(path: &Path) {
 }
 
 /// How the names start of the partial files that this machine writes. Other machines may share their folder.
-#[doc(hidden)]
 pub fn own_prefix() -> String {
     format!(".{:08x}-", crc32fast::hash(super::resources::host_name().as_bytes()))
 }

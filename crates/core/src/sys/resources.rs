@@ -18,7 +18,7 @@ pub fn host_name() -> String {
     System::host_name().unwrap_or_default()
 }
 
-#[doc(hidden)]
+/// The processor's brand, or else its architecture.
 pub fn processor_name() -> String {
     let mut system = System::new();
     system.refresh_cpu_list(CpuRefreshKind::nothing());

@@ -53,7 +53,6 @@ struct Saved {
 
 /// Lets a batch that was killed or interrupted go on, from its output and a checkpoint file beside that.
 #[derive(Debug)]
-#[doc(hidden)]
 pub struct Journal {
     path: PathBuf,
     saved: Saved,

@@ -52,7 +52,6 @@ struct Writer {
 }
 
 /// One file of expansions. The default has no file, and hears nothing.
-#[doc(hidden)]
 #[derive(Default)]
 pub struct Trace(Option<Arc<Mutex<Writer>>>);
 
@@ -102,6 +101,7 @@ impl Trace {
         })
     }
 
+    /// Writes the trace's end, and gives the error of any write that failed.
     pub fn finish(&self) -> Result<()> {
         let Some(mut writer) = self.0.as_deref().map(Mutex::lock) else { return Ok(()) };
         writer.draw(None);

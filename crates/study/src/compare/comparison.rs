@@ -28,9 +28,10 @@ pub struct Run {
 
 /// A search that an earlier comparison ran to its end or its limit.
 #[derive(Clone, Debug)]
-#[doc(hidden)]
 pub struct SavedRun {
+    /// Where the search ended.
     pub checkpoint: Checkpoint,
+    /// What stopped it, if it did not finish.
     pub limit: Option<Limit>,
 }
 

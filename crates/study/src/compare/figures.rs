@@ -46,13 +46,16 @@ impl Figures {
 
 /// An entrant as a report shows it.
 #[derive(Debug, Default)]
-#[doc(hidden)]
 pub struct Listing {
+    /// The name in tables and legends.
     pub label: String,
+    /// The size of its tables together.
     pub table_bytes: u64,
     /// The times that building and loading took, where they are known.
     pub preparation: Option<[Duration; 2]>,
+    /// Its forecast for each bound, if one was asked for.
     pub forecast: Vec<Point>,
+    /// Whether its heuristic is known to be consistent, as the forecast assumes.
     pub is_consistent: bool,
     /// The techniques that take effect, if it runs IDA* on the kernels.
     pub techniques: Option<Vec<Technique>>,

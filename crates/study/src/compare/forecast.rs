@@ -13,16 +13,17 @@ const NODES_FOR_A_BOUND: f64 = 1e7;
 const STARTS: (usize, usize) = (1000, 20_000);
 
 #[derive(Debug)]
-#[doc(hidden)]
 pub struct Forecast {
     pub predictor: Predictor,
     pub points: Vec<Point>,
 }
 
+/// The mean nodes of one whole iteration.
 #[derive(Clone, Debug)]
-#[doc(hidden)]
 pub struct Point {
+    /// The iteration's bound.
     pub bound: u32,
+    /// What the formula gives.
     pub predicted: f64,
     /// The mean, half the width of its 95% confidence interval, and the random starts behind it.
     pub measured: Option<(f64, f64, usize)>,

@@ -14,7 +14,6 @@ pub const MAX_CLASS_TILES: usize = 32;
 
 /// What a class table's entries count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, bincode::Encode, bincode::Decode)]
-#[doc(hidden)]
 pub enum Measure {
     /// Every single-tile move, those of unseen tiles too. Such tables do not add up.
     Moves,
@@ -26,7 +25,6 @@ pub enum Measure {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, bincode::Encode, bincode::Decode)]
-#[doc(hidden)]
 pub struct TileClass {
     /// The cells in which its tiles may end.
     pub ends: u64,
@@ -37,7 +35,6 @@ pub struct TileClass {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[doc(hidden)]
 pub struct ClassId {
     pub shape: Shape,
     pub measure: Measure,

@@ -5,12 +5,10 @@ use std::{array, iter};
 use crate::{Move, Shape};
 
 /// Sets of cells are `u32` masks.
-#[doc(hidden)]
 pub const MAX_CELLS: usize = 32;
 
 /// The cells of a set, lowest first.
 #[inline]
-#[doc(hidden)]
 pub fn cells_in(set: impl Into<u64>) -> impl Iterator<Item = usize> {
     let mut set = set.into();
     iter::from_fn(move || {
@@ -20,10 +18,12 @@ pub fn cells_in(set: impl Into<u64>) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The masks with which a set of cells, a bit for each, is moved about a board.
 #[derive(Clone, Copy, Debug)]
-#[doc(hidden)]
 pub struct Grid {
+    /// The board's shape.
     pub shape: Shape,
+    /// The set of every cell.
     pub all: u32,
     first_col: u32,
     last_col: u32,
@@ -33,6 +33,7 @@ pub struct Grid {
 }
 
 impl Grid {
+    /// The masks of a shape with up to [`MAX_CELLS`] cells.
     pub fn new(shape: Shape) -> Grid {
         let first_col = (0..shape.rows()).map(|row| 1_u32 << (row * shape.cols())).sum();
         Grid {

@@ -4,7 +4,6 @@
 
 use std::array;
 /// The most tiles in a pattern. Ten on 4x4 would take 12 GB.
-#[doc(hidden)]
 pub const MAX_TILES: usize = 9;
 
 pub const FACTORIALS: [u32; 16] = {

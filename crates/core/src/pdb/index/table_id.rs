@@ -3,8 +3,8 @@
 use super::grid::{Grid, cells_in};
 use crate::{Shape, puzzle::Symmetry};
 
+/// How a pattern table stores its values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[doc(hidden)]
 pub enum Encoding {
     /// Bit 1 of the value, for each region of the blank.
     ZeroAware,
@@ -12,14 +12,16 @@ pub enum Encoding {
     Classic,
 }
 
+/// All that a pattern table's entries depend on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[doc(hidden)]
 pub struct TableId {
+    /// The board's shape, upright.
     pub shape: Shape,
     /// The homes of the pattern's tiles.
     pub cells: u32,
     /// The lowest cell of the region that holds the blank's home. Homes in one region share a table.
     pub blank: usize,
+    /// How the values are stored.
     pub encoding: Encoding,
 }
 
@@ -40,10 +42,12 @@ impl TableId {
         preferred.expect("every shape has an upright form")
     }
 
+    /// How many tiles the pattern has.
     pub fn tiles(self) -> usize {
         self.cells.count_ones() as usize
     }
 
+    /// The name under which the table is stored.
     pub fn file_name(self) -> String {
         let kind = if self.encoding == Encoding::Classic { "-classic" } else { "" };
         let digits = self.shape.cells().div_ceil(4);
@@ -51,7 +55,6 @@ impl TableId {
     }
 }
 
-#[doc(hidden)]
 pub fn image(set: u32, symmetry: Symmetry) -> u32 {
     cells_in(set).map(|cell| 1 << symmetry.cell(cell)).sum()
 }

@@ -10,20 +10,21 @@ use crate::{
     puzzle::Symmetry,
 };
 
+/// A board's cells, parted into the homes of disjoint patterns.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[doc(hidden)]
 pub struct Partition {
+    /// The board's shape.
     pub shape: Shape,
     /// Disjoint sets of cells. With `spare`, they cover the board.
     pub groups: Vec<u32>,
     /// Where the blank is drawn. The group that holds the real home takes this cell in its place.
     pub spare: Option<usize>,
+    /// How its tables store their values.
     pub encoding: Encoding,
 }
 
 /// One pattern of a partition, and the table that holds its values.
 #[derive(Clone, PartialEq, Eq, Hash)]
-#[doc(hidden)]
 pub struct Placement {
     pub table: TableId,
     /// The table's cell for each cell of the board.
@@ -100,6 +101,7 @@ impl Partition {
         patterns
     }
 
+    /// The table that serves a pattern of these cells when the blank has this home, and how to read it.
     pub fn place(&self, cells: u32, home: usize) -> Placement {
         let (table, symmetry) = TableId::serving(self.shape, cells, home, self.encoding);
         let table_cell = array::from_fn(|cell| if cell < self.shape.cells() { symmetry.cell(cell) as u8 } else { 0 });

@@ -24,8 +24,8 @@ macro_rules! drawings {
 const NAMED: &[(&str, &str)] =
     drawings!["7-8", "6-6-3", "6-6-3-halves", "5-5-5", "4-4", "7-7", "6-6-6-6", "tuned-3x6", "tuned-4x5", "tuned-4x6"];
 
+/// A partition as the user has named it, before it meets a shape and a goal.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[doc(hidden)]
 pub struct PartitionSpec {
     source: Source,
     encoding: Encoding,
@@ -43,6 +43,7 @@ enum Source {
 }
 
 impl PartitionSpec {
+    /// The best partition for whatever shape it meets.
     pub const DEFAULT: PartitionSpec =
         PartitionSpec { source: Source::Default, encoding: Encoding::ZeroAware, file: None };
 
@@ -71,6 +72,7 @@ impl PartitionSpec {
         Ok(PartitionSpec { source: disjoint(lists.collect())?, encoding: Encoding::Classic, file: None })
     }
 
+    /// Exactly this partition.
     pub fn drawn(partition: Partition) -> PartitionSpec {
         PartitionSpec { encoding: partition.encoding, source: Source::Drawing(partition), file: None }
     }
@@ -80,6 +82,7 @@ impl PartitionSpec {
         if let Source::Drawing(partition) = &self.source { partition.drawing() } else { String::new() }
     }
 
+    /// Whether its tables ignore the blank.
     pub fn is_classic(&self) -> bool {
         self.encoding == Encoding::Classic
     }
@@ -93,6 +96,7 @@ impl PartitionSpec {
         }
     }
 
+    /// Whether it gives only the patterns' sizes, and names no drawing.
     pub fn is_cut_to_counts(&self) -> bool {
         matches!(self.source, Source::Name(_)) && self.own_shape().is_none()
     }
@@ -102,6 +106,7 @@ impl PartitionSpec {
         matches!(self.source, Source::Tiles(_))
     }
 
+    /// The partition on this goal's board, unless it does not fit.
     pub fn for_goal(&self, goal: &Board) -> Result<Partition> {
         let shape = goal.shape();
         let encoding = self.encoding;

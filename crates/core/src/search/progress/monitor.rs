@@ -15,11 +15,14 @@ use crate::{Move, Problem, sys::Instant};
 const NODES_BETWEEN_POLLS: u64 = 1 << 12;
 const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(100);
 
+/// When a search stops.
 #[derive(Clone, Copy, Debug, Default)]
-#[doc(hidden)]
 pub struct Limits {
+    /// After this long.
     pub time: Option<Duration>,
+    /// When it has generated this many nodes.
     pub nodes: Option<u64>,
+    /// When it would need more than this many bytes.
     pub memory: Option<u64>,
     /// The search ends once its solution is proved to cost at most this many times the optimum.
     pub within: Option<f64>,

@@ -10,12 +10,14 @@ pub const FRONTIER_SHOWN: usize = 6;
 /// Hears every event of every search, until it breaks.
 pub type TraceListener = Arc<dyn Fn(TraceEvent) -> ControlFlow<()> + Send + Sync>;
 
+/// What a traced search tells its listener.
 #[derive(Clone, Copy)]
-#[doc(hidden)]
 pub enum TraceEvent<'a> {
+    /// A node is expanded.
     Expanded(&'a Expansion),
     /// A child, which has no number and no frontier of its own.
     Made(&'a Expansion),
+    /// The search is over.
     Ended(&'a Problem, &'a Outcome),
 }
 
