@@ -54,6 +54,12 @@ impl Desk {
     pub fn start(&self, arguments: &str) -> Child {
         let mut command = Command::new(BINARY);
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path()).env("TAQUIN_PDB_DIR", SHARED_TABLES);
+        // The default tables of 4x4 and 5x5 take seconds to build, so only the full tests use them.
+        if std::env::var_os("TAQUIN_FULL_TESTS").is_none()
+            && ["solve ", "check "].iter().any(|it| arguments.starts_with(it))
+        {
+            command.args(["--table-budget", "5"]);
+        }
         // Without this, Mesa's driver complains on a machine that has no desktop.
         command.env("NODEVICE_SELECT", "1");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()

@@ -1,5 +1,6 @@
 use taquin::{ErrorKind, Goal, Heuristic, HeuristicSpec, Position, study::check_heuristic};
 
+use crate::truth::cases;
 use crate::truth::*;
 
 fn estimate(heuristic: &str, text: &str) -> u32 {
@@ -65,7 +66,7 @@ impl Heuristic for CountsTheBlank {
 #[test]
 fn a_heuristic_that_overestimates_is_caught_with_a_true_counterexample() {
     let faulty = solver("default").heuristic(HeuristicSpec::custom("faulty", CountsTheBlank)).build();
-    for shape in ["2x3", "3x4", "6x6"] {
+    for shape in &["2x3", "3x4", "6x6"][..cases(3) as usize] {
         let check = check_heuristic(&faulty, shape.parse().unwrap(), 3, 1).unwrap();
         let board = check.overestimate.unwrap().board().clone();
         assert!(faulty.search(&board).estimate().unwrap() > textbook(&board).0, "{board}");

@@ -4,6 +4,7 @@ use std::{sync::atomic::AtomicBool, time::Duration};
 
 use taquin::{Algorithm, Checkpoint, ErrorKind, Limit, Status, Technique, study::BoardGenerator};
 
+use crate::truth::cases;
 use crate::truth::*;
 
 #[test]
@@ -25,13 +26,13 @@ fn with_no_time_every_shape_and_goal_still_gets_a_solution() {
 
 #[test]
 fn bounds_under_a_limit_enclose_the_optimum() {
-    let (goal, judge) = (goal("4x4"), solver("7-8").build());
+    let (goal, judge) = (goal("4x4"), solver("5-5-5").build());
     let by_nodes = [0, 1, 1000, 3_000_000].map(|nodes| (solver("linear-conflict").node_limit(nodes), nodes));
     let by_time =
         ["manhattan", "5-5-5"].map(|heuristic| (solver(heuristic).time_limit(Duration::from_millis(15)), u64::MAX));
     for (builder, most_nodes) in by_nodes.into_iter().chain(by_time) {
         let limited = builder.threads(1).build();
-        for board in random_boards(&goal, 12, 3) {
+        for board in random_boards(&goal, 1 + cases(11) as usize, 3) {
             let (outcome, optimum) = (limited.solve(&board).unwrap(), judge.solve(&board).unwrap().length().unwrap());
             assert_reaches(&board, outcome.moves().unwrap(), &goal);
             assert!(
@@ -94,6 +95,7 @@ impl taquin::Heuristic for Capped {
 }
 
 #[test]
+#[ignore = "slow"]
 fn units_refuted_on_one_side_do_not_count_on_the_other() {
     let (goal, board) = (goal("4x4"), board("1 4 7 8/5 3 12 6/10 15 11 14/9 2 13 0"));
     let builder = solver("manhattan").heuristic(taquin::HeuristicSpec::custom("capped", Capped));

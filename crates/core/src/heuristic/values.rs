@@ -65,7 +65,7 @@ impl PatternValues {
         let placement = partition.place(partition.groups[0], goal.blank());
         let table = store.load_patterns(&[placement.table])?.remove(0);
         let mut homes = placement.homes.clone();
-        homes.sort_by_key(|&home| goal.tiles()[usize::from(home)]);
+        homes.sort_by_cached_key(|&home| goal.tiles()[usize::from(home)]);
         let labels: Vec<usize> =
             homes.iter().filter_map(|home| placement.homes.iter().position(|it| it == home)).collect();
 

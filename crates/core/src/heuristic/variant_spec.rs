@@ -125,7 +125,7 @@ fn named_groups(partition: &PartitionSpec, problem: &Problem, reflection: bool) 
     let group = |homes: &[u8]| {
         let mut tiles =
             homes.iter().map(|&home| goal.tiles()[usize::from(home)]).filter(|it| class(it).is_some()).collect_vec();
-        tiles.sort_by_key(class);
+        tiles.sort_by_cached_key(class);
         Some(tiles).filter(|tiles| !tiles.is_empty())
     };
     let views = partition.for_goal(&goal)?.views(goal.blank(), reflection);

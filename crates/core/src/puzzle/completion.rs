@@ -49,7 +49,7 @@ fn near_homes(rules: &Rules, tiles: &[u8]) -> Vec<u8> {
     let mut homeless = (0..tiles.len()).collect_vec();
     let (named, mut open): (Vec<usize>, Vec<usize>) = (0..tiles.len()).partition(|&cell| rules.wanted[cell].is_some());
     // A free blank ends far from the named cells, since a reduction finishes the lines far from its home first.
-    open.sort_by_key(|&cell| Reverse(named.iter().map(|&other| shape.distance(cell, other)).sum::<u32>()));
+    open.sort_by_cached_key(|&cell| Reverse(named.iter().map(|&other| shape.distance(cell, other)).sum::<u32>()));
     for (turn, &home) in named.iter().chain(&open).enumerate() {
         let suitable = (0..homeless.len()).filter(|&at| rules.is_content(home, tiles[homeless[at]].into()));
         let is_blanks = |at: usize| turn == named.len() && tiles[homeless[at]] == 0;

@@ -180,7 +180,7 @@ impl Problem {
     /// Where some tiles are interchangeable: the place of this tile's class among all classes, and how many there are.
     pub fn rank_of_class(&self, tile: u8) -> Option<(usize, usize)> {
         let classes = self.board().tiles().iter().filter(|&&tile| tile != 0).filter_map(|&tile| self.class_of(tile));
-        let different = classes.clone().sorted().dedup().collect_vec();
+        let different = classes.clone().sorted_unstable().dedup().collect_vec();
         let rank = different.binary_search(&self.class_of(tile)?).ok()?;
         (different.len() < classes.count()).then_some((rank, different.len()))
     }

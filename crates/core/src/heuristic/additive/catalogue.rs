@@ -72,7 +72,8 @@ impl Catalogue {
 
     /// Just these partitions, numbered in this order. The first two become the usual ones.
     pub fn narrowed(&self, partitions: &[usize]) -> Catalogue {
-        let numbers = partitions.iter().flat_map(|&it| &self.partitions[it]).copied().sorted().dedup().collect_vec();
+        let numbers =
+            partitions.iter().flat_map(|&it| &self.partitions[it]).copied().sorted_unstable().dedup().collect_vec();
         let renumbered =
             |&it: &usize| self.partitions[it].iter().map(|old| numbers.partition_point(|other| other < old)).collect();
         let patterns = numbers.iter().map(|&number| self.patterns[number].clone()).collect();

@@ -55,7 +55,7 @@ impl FlatIndex {
         };
         let mut sizes: Vec<&Cohorts> =
             tables.iter().map(|it| suits(it).then_some(&*it.cohorts)).collect::<Option<_>>()?;
-        sizes.sort_by_key(|cohorts| cohorts.tiles);
+        sizes.sort_by_cached_key(|cohorts| cohorts.tiles);
         sizes.dedup_by_key(|cohorts| cohorts.tiles);
         let cells = sizes.first()?.grid.shape.cells();
         let low_bits = sizes[0].low_bits as u32;

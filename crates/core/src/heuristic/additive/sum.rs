@@ -191,7 +191,7 @@ pub fn tables_of<'a>(patterns: impl Iterator<Item = &'a Pattern>) -> Vec<Arc<Pat
     patterns
         .map(|pattern| pattern.table.clone())
         .unique_by(|table| table.id)
-        .sorted_by_key(|table| (Reverse(table.id.tiles()), table.id))
+        .sorted_by_cached_key(|table| (Reverse(table.id.tiles()), table.id))
         .collect()
 }
 

@@ -146,7 +146,7 @@ impl VariantHeuristic {
     pub fn tables(&self) -> Vec<Arc<Table>> {
         let tables =
             chain(&self.wholes, &self.addends).map(|lookup| Arc::new(Table(Kind::Class(lookup.table.clone()))));
-        tables.unique_by(|table| table.name()).sorted_by_key(|table| table.name()).collect()
+        tables.unique_by(|table| table.name()).sorted_by_cached_key(|table| table.name()).collect()
     }
 }
 

@@ -125,7 +125,7 @@ impl<'a> Planner<'a> {
     /// The classes' tiles in this order. A class that no table could hold is cut into pieces.
     fn in_order(&self, order: Order) -> Vec<Vec<u8>> {
         let mut classes = self.classes.clone();
-        classes.sort_by_key(|class| order(self.rules.shape, class.home));
+        classes.sort_by_cached_key(|class| order(self.rules.shape, class.home));
         let fits = |tiles: &[u8]| self.fitting(Measure::Excess, &[tiles.to_vec()], OTHER_ENTRIES).is_some();
         let pieces = |class: Class| {
             let size = (1..=class.tiles.len()).take_while(|&size| fits(&class.tiles[..size])).last().unwrap_or(1);

@@ -61,7 +61,7 @@ fn zero_aware(
 fn rows_by_block<T>(payload: &mut [T], row: usize, layout: BitLayout) -> Vec<[&mut [T]; BLOCK_WORDS]> {
     let mut tasks: Vec<[&mut [T]; BLOCK_WORDS]> = (0..layout.blocks()).map(|_| Default::default()).collect();
     let mut words: Vec<usize> = (0..layout.blocks() * BLOCK_WORDS).collect();
-    words.sort_by_key(|&word| layout.ranks(word).start);
+    words.sort_by_cached_key(|&word| layout.ranks(word).start);
     let mut rest = payload;
     for word in words {
         let (rows, later) = rest.split_at_mut(layout.ranks(word).len() * row);

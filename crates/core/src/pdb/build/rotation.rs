@@ -93,7 +93,7 @@ impl Rotation {
             }
         }
         // Steps on one target would wait for each other's stores, so they are spread apart.
-        steps.sort_by_key(|&(nth_on_target, _)| nth_on_target);
+        steps.sort_by_cached_key(|&(nth_on_target, _)| nth_on_target);
         Rotation { steps: steps.into_iter().map(|(_, step)| step).collect(), on_blocks }
     }
 

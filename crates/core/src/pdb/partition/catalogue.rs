@@ -43,7 +43,8 @@ impl Tier {
     fn covers_from(self, patterns: &[u32], usual: &Partition, home: usize) -> Vec<Cover> {
         let cells = |pattern: &Placement| pattern.homes.iter().map(|home| 1 << home).sum();
         let views = usual.views(home, true).into_iter();
-        let mut covers = views.filter_map(|view| view.iter().map(cells).sorted().collect_array()).collect_vec();
+        let mut covers =
+            views.filter_map(|view| view.iter().map(cells).sorted_unstable().collect_array()).collect_vec();
         extend(&mut Vec::new(), Grid::new(usual.shape).all ^ 1 << home, patterns, &mut covers);
         covers
     }
@@ -56,13 +57,13 @@ impl Tier {
                 .into_iter()
                 .map(move |cells| TableId::serving(usual.shape, cells, home, Encoding::ZeroAware).0)
         };
-        homes.flat_map(serving).sorted().dedup().collect()
+        homes.flat_map(serving).sorted_unstable().dedup().collect()
     }
 }
 
 /// Each pattern once, in numerical order.
 pub fn patterns_in(covers: &[Cover]) -> Vec<u32> {
-    covers.iter().flatten().copied().sorted().dedup().collect()
+    covers.iter().flatten().copied().sorted_unstable().dedup().collect()
 }
 
 /// The cells whose right neighbour is among them too, and those whose lower neighbour is.

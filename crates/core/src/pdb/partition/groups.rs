@@ -39,7 +39,7 @@ impl Partition {
     pub fn in_bands(shape: Shape, sizes: &[usize], encoding: Encoding) -> Partition {
         let tall = shape.upright();
         let bands = tall.cols() / 2;
-        let mut walk = (0..tall.cells()).sorted_by_key(|&cell| {
+        let mut walk = (0..tall.cells()).sorted_by_cached_key(|&cell| {
             let (row, col) = tall.locate(cell);
             let band = (col / 2).min(bands - 1);
             (band, if band % 2 == 0 { row } else { tall.rows() - row })
@@ -68,7 +68,7 @@ impl Partition {
                 let turned = self.seen_through(symmetry);
                 (turned.misfit(home), symmetry.transposes, turned.patterns(home))
             })
-            .sorted_by_key(|&(misfit, ..)| misfit);
+            .sorted_by_cached_key(|&(misfit, ..)| misfit);
         let (best_misfit, transposed, first) = turns.next().expect("the identity is a symmetry");
         // On a square the second view splits the other way. On other shapes it is a flip, and one that
         // fits worse would cost large new tables for little gain.
@@ -96,7 +96,7 @@ impl Partition {
     fn patterns(&self, home: usize) -> Vec<u32> {
         let spare = self.spare.map_or(0, |cell| 1 << cell);
         let adapt = |&group: &u32| if group >> home & 1 == 1 { group ^ (1 << home) | spare } else { group };
-        let patterns = self.groups.iter().map(adapt).filter(|&cells| cells != 0).sorted().collect_vec();
+        let patterns = self.groups.iter().map(adapt).filter(|&cells| cells != 0).sorted_unstable().collect_vec();
         debug_assert_eq!(patterns.iter().sum::<u32>(), Grid::new(self.shape).all ^ 1 << home);
         patterns
     }
@@ -105,7 +105,7 @@ impl Partition {
     pub fn place(&self, cells: u32, home: usize) -> Placement {
         let (table, symmetry) = TableId::serving(self.shape, cells, home, self.encoding);
         let table_cell = array::from_fn(|cell| if cell < self.shape.cells() { symmetry.cell(cell) as u8 } else { 0 });
-        let homes = cells_in(cells).sorted_by_key(|&home| table_cell[home]).map(|home| home as u8).collect();
+        let homes = cells_in(cells).sorted_by_cached_key(|&home| table_cell[home]).map(|home| home as u8).collect();
         Placement { table, table_cell, homes }
     }
 
@@ -114,6 +114,6 @@ impl Partition {
         let views = homes.into_iter().flat_map(|home| self.views(home, reflection));
         let tables = views.flatten().map(|placement| placement.table);
         // The largest is built first, so that the others are built while it is written.
-        tables.sorted_by_key(|&table| (Reverse(table.tiles()), table)).dedup().collect()
+        tables.sorted_by_cached_key(|&table| (Reverse(table.tiles()), table)).dedup().collect()
     }
 }

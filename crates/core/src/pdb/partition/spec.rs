@@ -215,7 +215,7 @@ fn tile_lists(text: &str) -> Result<Source> {
 
 fn disjoint(lists: Vec<Vec<usize>>) -> Result<Source> {
     ensure!(!lists.iter().any(Vec::is_empty), "the partition has a pattern with no tiles");
-    let repeated = lists.iter().flatten().sorted().duplicates().collect_vec();
+    let repeated = lists.iter().flatten().sorted_unstable().duplicates().collect_vec();
     ensure!(repeated.is_empty(), "the partition repeats {}; patterns must not overlap", name_tiles(&repeated));
     Ok(Source::Tiles(lists))
 }

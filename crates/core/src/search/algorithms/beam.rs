@@ -88,7 +88,8 @@ impl<S: Space> Beam<S> {
     }
 
     fn keep_best(&mut self, space: &S, score: impl Fn(&S, &NodeOf<S>) -> f64, hook: &mut Hook) -> Searched {
-        self.children.sort_by(|a, b| score(space, a).total_cmp(&score(space, b)));
+        // Scores are never negative, so their bits have the same order.
+        self.children.sort_by_cached_key(|child| score(space, child).to_bits());
         let bytes = 2 * size_of_val(&self.children[..]) as u64;
         self.open.clear();
         for child in self.children.drain(..).filter(|child| !space.is_goal(&child.node)) {

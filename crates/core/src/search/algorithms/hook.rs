@@ -2,6 +2,7 @@
 //!
 //! Any call may end the search, so an algorithm passes each on with `?` and otherwise reads like its pseudocode.
 
+use std::iter::empty;
 use std::slice;
 
 use derive_more::From;
@@ -173,11 +174,11 @@ impl<'a> Hook<'a> {
         let first = children.len();
         let generated = space.expand(nodes, banned, self.ceiling, children)?;
         if let Some(order) = self.order {
-            children.sort_by_key(|child| order.place_of(child.turn.step));
+            sort_siblings(children, |child| order.place_of(child.turn.step));
         }
         if self.monitor.is_traced() {
             for child in &children[first..] {
-                self.monitor.trace(|| self.traced(space, child));
+                self.monitor.trace(|| self.traced(space, child, &mut empty()));
             }
         }
         if self.counter.allows(generated) { Ok(()) } else { Err(Stop::Over) }
@@ -201,15 +202,18 @@ impl<'a> Hook<'a> {
         waiting: impl FnOnce() -> (I, usize),
     ) {
         self.monitor.trace(|| {
-            let (frontier, frontier_size) = waiting();
-            let frontier =
-                frontier.take(FRONTIER_SHOWN).map(|(node, priority)| (space.tiles(&node), priority)).collect();
-            Traced { priority: Some(priority), frontier, frontier_size, ..self.traced(space, node) }
+            let (mut frontier, frontier_size) = waiting();
+            Traced { priority: Some(priority), frontier_size, ..self.traced(space, node, &mut frontier) }
         });
     }
 
     #[cold]
-    fn traced<S: Space>(&self, space: &S, node: &NodeOf<S>) -> Traced {
+    fn traced<S: Space>(
+        &self,
+        space: &S,
+        node: &NodeOf<S>,
+        frontier: &mut dyn Iterator<Item = (S::Node, f64)>,
+    ) -> Traced {
         Traced {
             tiles: space.tiles(&node.node),
             moves: node.turn.moves().collect(),
@@ -218,7 +222,7 @@ impl<'a> Hook<'a> {
             priority: None,
             bound: self.bound,
             is_backward: self.is_backward,
-            frontier: Vec::new(),
+            frontier: frontier.take(FRONTIER_SHOWN).map(|(node, priority)| (space.tiles(&node), priority)).collect(),
             frontier_size: 0,
         }
     }
@@ -228,4 +232,12 @@ impl<'a> Hook<'a> {
 pub fn accept_estimate(estimate: Units, monitor: &Monitor) {
     monitor.progress().estimate = estimate;
     monitor.bounds().raise(estimate);
+}
+
+/// A stable sort for one node's few children. The standard one would add 10 kB of code for each kind of node.
+pub fn sort_siblings<T, K: Ord>(siblings: &mut [T], key: impl Fn(&T) -> K) {
+    for end in 1..siblings.len() {
+        let place = siblings[..end].partition_point(|other| key(other) <= key(&siblings[end]));
+        siblings[place..=end].rotate_right(1);
+    }
 }

@@ -6,6 +6,7 @@
 //! This file runs `iddfs`, and `ida` with a weight or a trace. Otherwise `--algorithm ida`, with `--plain` too, is the
 //! fast search: `deepening.rs` has its loop over bounds, and `kernels/depth_first.rs` its plain iteration.
 
+use super::hook::sort_siblings;
 use super::{Hook, Searched, Weight};
 use crate::{
     puzzle::Units,
@@ -50,7 +51,7 @@ pub fn ida<S: Space>(
             hook.trace(space, &node, weight.f(space, &node) as f64, || (waiting, open.len()));
             hook.expand_all(space, &[node], Automaton::banned(state), &mut children)?;
             if is_ordered {
-                children.sort_by_key(|child| weight.f(space, child));
+                sort_siblings(&mut children, |child| weight.f(space, child));
             }
             for child in children.drain(..).rev() {
                 let f = weight.f(space, &child);

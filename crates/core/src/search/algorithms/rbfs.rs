@@ -9,6 +9,7 @@
 
 use itertools::Itertools;
 
+use super::hook::sort_siblings;
 use super::{Hook, Searched, Weight};
 use crate::{
     puzzle::Units,
@@ -63,7 +64,7 @@ pub fn rbfs<S: Space>(space: &mut S, start: NodeOf<S>, weight: Weight, hook: &mu
         // A value above the node's own f shows that it has been explored before, and then its children inherit that.
         let inherited = if weight.f(space, &node) < value { value } else { 0 };
         let mut valued = children.drain(..).map(|it| (it, weight.f(space, &it).max(inherited))).collect_vec();
-        valued.sort_by_key(|&(_, value)| value);
+        sort_siblings(&mut valued, |&(_, value)| value);
         stored += valued.len();
         hook.holds(stored, 0)?;
         calls.push(Call { children: valued, limit });
@@ -73,7 +74,7 @@ pub fn rbfs<S: Space>(space: &mut S, start: NodeOf<S>, weight: Weight, hook: &mu
 
 /// The nodes beside the path with their values, best first, and their number.
 fn waiting<N: Copy>(calls: &[Call<N>]) -> (impl Iterator<Item = (N, f64)>, usize) {
-    let siblings = calls.iter().rev().flat_map(|call| &call.children[1..]).sorted_by_key(|(_, value)| value);
+    let siblings = calls.iter().rev().flat_map(|call| &call.children[1..]).sorted_by_cached_key(|(_, value)| *value);
     let count = siblings.len();
     (siblings.map(|(sibling, value)| (sibling.node, *value as f64)), count)
 }

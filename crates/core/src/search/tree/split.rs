@@ -105,7 +105,7 @@ impl WorkUnits {
         }
         let mut leaves = largest.into_iter().map(|(.., at)| at).chain(solved).map(|at| &open[at]).collect_vec();
         if best_first {
-            leaves.sort_by_key(|leaf| (Reverse(((leaf.spare + 2) << 12) / (leaf.left + 1)), leaf.branch));
+            leaves.sort_by_cached_key(|leaf| (Reverse(((leaf.spare + 2) << 12) / (leaf.left + 1)), leaf.branch));
         } else {
             leaves.sort_by_cached_key(|leaf| units.path_to(leaf.branch));
         }

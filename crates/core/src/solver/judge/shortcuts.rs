@@ -78,7 +78,7 @@ fn shortcut(solver: &Solver, between: &Problem, turns: &[&[Move]], mut stretch: 
 
 /// Weighted interval scheduling. Of two choices that save as much, it keeps the one that ends first.
 fn best_apart(mut found: Vec<Shortcut>) -> Vec<Shortcut> {
-    found.sort_by_key(|shortcut| (shortcut.moves.end, shortcut.moves.len()));
+    found.sort_by_cached_key(|shortcut| (shortcut.moves.end, shortcut.moves.len()));
     let before = |shortcut: &Shortcut| found.partition_point(|other| other.moves.end <= shortcut.moves.start);
     // By a count of shortcuts: the most that so many of the first can save.
     let mut most = vec![0.0_f64];

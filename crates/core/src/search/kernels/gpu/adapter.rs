@@ -55,7 +55,7 @@ pub fn find(request: &AdapterRequest) -> (Vec<wgpu::Adapter>, Adapters) {
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     });
     let mut found = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
-    found.sort_by_key(|adapter| Reverse(kind(adapter).0));
+    found.sort_by_cached_key(|adapter| Reverse(kind(adapter).0));
     let name = |adapter: &wgpu::Adapter| {
         format!("{} ({}, {:?})", adapter.get_info().name, kind(adapter).1, adapter.get_info().backend)
     };
