@@ -67,7 +67,7 @@ fn every_algorithm_keeps_its_promise_or_is_refused_by_name() {
     let solvers: Vec<_> =
         unweighted.chain(weighted).map(|(it, factor, builder)| (it, factor, builder.build())).collect();
     let mut solved = [0; Algorithm::ALL.len()];
-    each_problem(&["2x3", "2x2", "3x2"][..cases(3) as usize], 7, |_, goal, cost, truth| {
+    each_problem(&["2x2", "2x3", "3x2"][..1 + cases(2) as usize], 7, |_, goal, cost, truth| {
         for ((start, optimum), (algorithm, factor, solver)) in sample(truth, 1 + cases(3) as usize)
             .into_iter()
             .flat_map(|it| solvers.iter().map(move |solver| (it, solver)))

@@ -26,7 +26,7 @@ fn with_no_time_every_shape_and_goal_still_gets_a_solution() {
 
 #[test]
 fn bounds_under_a_limit_enclose_the_optimum() {
-    let (goal, judge) = (goal("4x4"), solver("5-5-5").build());
+    let (goal, judge) = (goal("4x4"), solver("7-8").build());
     let by_nodes = [0, 1, 1000, 3_000_000].map(|nodes| (solver("linear-conflict").node_limit(nodes), nodes));
     let by_time =
         ["manhattan", "5-5-5"].map(|heuristic| (solver(heuristic).time_limit(Duration::from_millis(15)), u64::MAX));

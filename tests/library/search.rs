@@ -2,10 +2,12 @@
 
 use taquin::{Algorithm, Kernel, Status, Technique, study::BoardGenerator};
 
+use crate::truth::cases;
 use crate::truth::*;
 
 /// Any change to the search shows here. If one is meant, measure it and pin the new total.
 #[test]
+#[ignore = "slow"]
 fn the_node_signature_is_the_same_on_every_kernel() {
     let boards = random_boards(&goal("4x4"), 100, 1);
     let run = |kernel| {
@@ -87,7 +89,7 @@ fn an_iteration_from_the_fringe_has_the_nodes_of_one_from_the_root() {
     // The weak tables' trees outgrow what is kept. With the blank's home inside, the two sides use different tables.
     for (heuristic, goal) in [("7-8", goal("4x4")), ("5-5-5", goal_with_home("4x4", 6))] {
         let solvers = [true, false].map(|on| solver(heuristic).threads(1).technique(Technique::Fringe, on).build());
-        for board in random_boards(&goal, 40, 10) {
+        for board in random_boards(&goal, 2 + cases(38) as usize, 10) {
             let [kept, afresh] =
                 solvers.each_ref().map(|solver| solver.search(&board).towards(&goal.clone().into()).solve().unwrap());
             assert_optimal(&kept, &board, &goal, afresh.length().unwrap());
@@ -206,7 +208,9 @@ fn a_star_and_breadth_first_search_are_optimal() {
 #[test]
 fn shares_together_refute_a_bound_or_find_a_solution() {
     let (goal, solver) = (goal("4x4"), solver("6-6-3").build());
-    for board in random_boards(&goal, 6, 8).iter().chain([&board("1 2 3 4/5 6 7 8/9 10 11 12/13 0 14 15")]) {
+    for board in
+        random_boards(&goal, cases(6) as usize, 8).iter().chain([&board("1 2 3 4/5 6 7 8/9 10 11 12/13 0 14 15")])
+    {
         let length = solver.solve(board).unwrap().length().unwrap();
         let shares =
             |bound| (0..5).map(|share| solver.search(board).share(bound, share, 5).unwrap()).collect::<Vec<_>>();

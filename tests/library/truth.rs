@@ -25,14 +25,20 @@ pub fn random_boards(goal: &Board, count: usize, seed: u64) -> Vec<Board> {
     (0..count).map(|_| generator.uniform()).collect()
 }
 
-/// Its tables are stored under the build folder, and shared by all tests.
+/// Its tables are stored under the build folder, and shared by all tests. The 7-8 tables take seconds to build, so only
+/// the full tests use them.
 pub fn solver(heuristic: &str) -> SolverBuilder {
+    let heuristic = if heuristic == "7-8" && !is_full_run() { "6-6-3" } else { heuristic };
     Solver::builder().pdb_dir(concat!(env!("CARGO_TARGET_TMPDIR"), "/pdb")).heuristic(heuristic.parse().unwrap())
+}
+
+fn is_full_run() -> bool {
+    std::env::var_os("TAQUIN_FULL_TESTS").is_some()
 }
 
 /// How many cases a property test tries: all of these if `TAQUIN_FULL_TESTS` is set, as it is in CI, or else a few.
 pub fn cases(all: u32) -> u32 {
-    if std::env::var_os("TAQUIN_FULL_TESTS").is_some() { all } else { all.div_ceil(40) }
+    if is_full_run() { all } else { all.div_ceil(40) }
 }
 
 /// Tells whoever runs the tests, past the harness's capture, that something went untested.
