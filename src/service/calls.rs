@@ -4,8 +4,7 @@ use std::slice;
 
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
-use taquin_core::error;
-use taquin_core::{bail, ensure};
+use taquin_core::{bail, ensure, error};
 
 use super::{
     input::{Boards, moves_on, text_of},

@@ -4,8 +4,7 @@ use std::{sync::atomic::AtomicBool, time::Duration};
 
 use taquin::{Algorithm, Checkpoint, ErrorKind, Limit, Status, Technique, study::BoardGenerator};
 
-use crate::truth::cases;
-use crate::truth::*;
+use crate::truth::{cases, *};
 
 #[test]
 #[ignore = "slow"]

@@ -6,8 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use taquin_core::error;
-use taquin_core::{OrCannot, Result};
+use taquin_core::{OrCannot, Result, error};
 
 /// The file that goes with an output, such as `answers.csv.checkpoint`.
 pub fn beside(output: &Path, kind: &str) -> PathBuf {

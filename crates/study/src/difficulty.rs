@@ -2,10 +2,9 @@
 
 use std::{ops::RangeInclusive, time::Duration};
 
-use taquin_core::error;
 use taquin_core::{
     Board, Error, Goal, Instant, Limit, Move, Outcome, Problem, QUICKLY_PROVED_CELLS, Result, Solver, Status,
-    Technique, ensure, invalid,
+    Technique, ensure, error, invalid,
 };
 
 use super::{

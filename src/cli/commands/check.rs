@@ -1,7 +1,7 @@
 //! `taquin check`
 
-use std::fs::DirEntry;
 use std::{
+    fs::DirEntry,
     io::{self, IsTerminal, Read},
     iter,
     path::{Path, PathBuf},

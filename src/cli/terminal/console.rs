@@ -117,7 +117,7 @@ impl Console {
         if state.task.is_none() {
             let status = state.status.get_or_insert_with(|| Task::new("", "{msg}"));
             if status.is_line_due() {
-                say(&text.replace("\n ", ";"));
+                say(text.replace("\n ", ";"));
             }
             status.bar.set_message(text);
         }

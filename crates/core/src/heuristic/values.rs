@@ -2,9 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::error;
 use crate::{
-    Board, Position, Result,
+    Board, Position, Result, error,
     pdb::{PartitionSpec, Store, index::order::locate},
     sys::{available_memory, in_pool},
     words,

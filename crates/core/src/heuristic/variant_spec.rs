@@ -1,5 +1,6 @@
 //! What a heuristic's name means for a problem that is not the standard puzzle, and which names are unsound there.
 
+use Part::*;
 use itertools::Itertools;
 
 use super::{
@@ -14,7 +15,6 @@ use crate::{
         index::{MAX_CLASS_TILES, Measure},
     },
 };
-use Part::*;
 
 /// Whether to reflect a named partition, and the most bytes that the default's tables may take.
 type Choices = (bool, Option<u64>);

@@ -10,10 +10,12 @@ use super::{
     tree::{Choice, Conclusion, WorkUnits},
     units::Schedule,
 };
-use crate::search::kernels::GpuTree;
 use crate::{
     Move,
-    search::progress::{Limits, Progress},
+    search::{
+        kernels::GpuTree,
+        progress::{Limits, Progress},
+    },
     sys::Cores,
 };
 

@@ -75,7 +75,10 @@ impl Algorithm {
 
     /// Each algorithm declares all of these, so a new one is not taken to prove anything by default.
     fn traits(self) -> Traits {
-        use {Algorithm::*, Guidance::*, Memory::*, Promise::*};
+        use Algorithm::*;
+        use Guidance::*;
+        use Memory::*;
+        use Promise::*;
         let (stored_number, promise, heuristic, memory) = match self {
             Auto | Ida => (0, Cheapest, Admissible, OnePath),
             AStar => (1, Cheapest, Admissible, Boards),

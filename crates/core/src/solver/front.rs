@@ -4,14 +4,10 @@ use std::{path::Path, sync::Arc};
 
 use derive_more::Debug;
 
-use super::Search;
-use super::engine::Shared;
-use super::settings::Settings;
-use crate::approx::Networks;
-use crate::pdb::Store;
-use crate::search::Gpu;
+use super::{Search, settings::Settings, shared::Shared};
 use crate::{
-    Adapters, Board, Cost, Goal, Outcome, PatternValues, Problem, Result, Shape, Table, TablePlan, sys::in_pool,
+    Adapters, Board, Cost, Goal, Outcome, PatternValues, Problem, Result, Shape, Table, TablePlan, approx::Networks,
+    pdb::Store, search::Gpu, sys::in_pool,
 };
 
 /// Finds shortest solutions, for boards of any shape.

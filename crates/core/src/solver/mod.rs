@@ -2,9 +2,7 @@
 
 mod builder;
 mod catalogues;
-mod engine;
 mod front;
-
 mod insight;
 mod options;
 mod plan;
@@ -12,6 +10,7 @@ mod resources;
 mod run;
 mod search;
 mod settings;
+mod shared;
 #[cfg(test)]
 mod tests;
 mod textbook;
@@ -22,7 +21,6 @@ pub mod play;
 
 pub use builder::SolverBuilder;
 pub use front::Solver;
-
 pub use insight::Estimates;
 pub use options::{LimitOptions, Options, TechniqueOptions, in_range, take_options};
 pub use resources::ResourceOptions;

@@ -5,9 +5,6 @@ use itertools::Itertools;
 use super::settings::Settings;
 use crate::{Algorithm, GoalTest, Problem, Result, Technique, bail, ensure, search::Techniques};
 
-/// The width of the beam that is asked for by name, unless the user gives one.
-const USUAL_WIDTH: usize = 1000;
-
 /// How one problem will be searched.
 pub struct Plan {
     pub method: Method,
@@ -21,7 +18,7 @@ pub enum Method {
     /// IDA* on the kernels, with beams, work units and the GPU. Where boards are few, A* may be tried first.
     Deepening { may_try_a_star: bool },
     /// One of the algorithms as its paper has it, on one thread. It is never `Auto`.
-    Textbook { algorithm: Algorithm, weight: f64, width: usize },
+    Textbook(Algorithm),
 }
 
 /// Which heuristic the search runs on.
@@ -40,7 +37,7 @@ pub enum HeuristicChoice {
 impl Plan {
     pub fn resolve(problem: &Problem, settings: &Settings) -> Result<Plan> {
         use Algorithm::*;
-        let Settings { algorithm, weight, width, conventions, ref heuristic, .. } = *settings;
+        let Settings { algorithm, weight, conventions, ref heuristic, .. } = *settings;
         let name = algorithm.name();
         let is_standard = problem.is_standard();
         settings.check()?;
@@ -68,20 +65,16 @@ impl Plan {
         let is_for_a_course = settings.trace.is_some() || conventions.order.is_some();
         let is_custom = settings.custom_algorithm.is_some();
         let is_textbook = weight.is_some() || is_for_a_course || is_custom;
-        let textbook = |algorithm| Method::Textbook {
-            algorithm,
-            weight: weight.unwrap_or(1.0),
-            width: width.unwrap_or(USUAL_WIDTH),
-        };
+
         let method = match algorithm {
-            _ if is_custom => textbook(Algorithm::AStar),
+            _ if is_custom => Method::Textbook(AStar),
             // The fine costs of weights would give a weighted IDA* countless iterations.
-            Auto if weight.is_some() && !is_standard => textbook(Algorithm::AStar),
-            Auto | Ida if is_textbook => textbook(Ida),
+            Auto if weight.is_some() && !is_standard => Method::Textbook(AStar),
+            Auto | Ida if is_textbook => Method::Textbook(Ida),
             Auto | Ida => {
                 Method::Deepening { may_try_a_star: algorithm == Auto && settings.techniques.has(Technique::Ordering) }
             }
-            other => textbook(other),
+            other => Method::Textbook(other),
         };
         let mut techniques = settings.techniques;
         for &technique in Technique::ALL {
@@ -120,8 +113,8 @@ fn objection(technique: Technique, problem: &Problem, method: Method) -> Option<
         (Parity, _) if !problem.is_standard() && rules.ends(0).count() > 1 => {
             "is unsound for this goal: the blank may end in several cells"
         }
-        (Automaton | Ordering, Method::Textbook { algorithm: Algorithm::Ida, .. }) => return None,
-        (_, Method::Textbook { .. }) => "belongs to IDA* with no weight and no trace",
+        (Automaton | Ordering, Method::Textbook(Algorithm::Ida)) => return None,
+        (_, Method::Textbook(_)) => "belongs to IDA* with no weight and no trace",
         (SideChoice, _) if !problem.is_standard() && !rules.has_one_goal() => {
             "is unsound for this goal: there is no one arrangement to search back from"
         }

@@ -42,7 +42,7 @@ impl Run<'_> {
 
         if !problem.is_standard() {
             self.run_variant()?;
-        } else if let Method::Textbook { algorithm, .. } = plan.method {
+        } else if let Method::Textbook(algorithm) = plan.method {
             self.run_standard(algorithm)?;
         } else {
             self.with_sides(true, |sides| {

@@ -15,10 +15,9 @@ use super::{
     plan::{HeuristicChoice, Method, Plan},
     run::Run,
 };
-use crate::error;
 use crate::{
     Board, Checkpoint, Cost, Error, Goal, Limit, Move, Outcome, Problem, Result, Shape, Share, Table, Technique,
-    TraceEvent, ensure,
+    TraceEvent, ensure, error,
     error::At,
     puzzle::Units,
     search::{
@@ -347,7 +346,7 @@ impl<'a> Search<'a> {
     pub fn techniques(self) -> Result<Option<Vec<Technique>>> {
         self.with_iterations(|run| {
             let lacked = match (run.plan.method, run.problem.is_standard()) {
-                (Method::Textbook { .. }, _) => return Ok(None),
+                (Method::Textbook(_), _) => return Ok(None),
                 (_, true) => run.with_sides(false, |sides| sides[0].lacks().to_vec())?,
                 (_, false) => Vec::new(),
             };

@@ -1,5 +1,7 @@
 //! Runs the textbook algorithm that a plan names, in any space.
 
+use Algorithm::{Auto, Bae, Beam, BreadthFirst, DepthFirst, Greedy, Ida, Iddfs, Mm, Rbfs, UniformCost};
+
 use super::{
     plan::{HeuristicChoice, Method},
     run::Run,
@@ -16,15 +18,15 @@ use crate::{
         tree::Automaton,
     },
 };
-use Algorithm::{Auto, Bae, Beam, BreadthFirst, DepthFirst, Greedy, Ida, Iddfs, Mm, Rbfs, UniformCost};
+
+/// The width of the beam that is asked for by name, unless the user gives one.
+const USUAL_WIDTH: usize = 1000;
 
 impl Run<'_> {
     /// `space` makes the space that leads to the goal, given 0, or to the start, given 1.
     pub fn run_textbook<S: Space>(&self, space: impl Fn(usize) -> Result<S>, goal: &[u8]) -> Result<()> {
         let Run { solver, problem, plan, monitor } = *self;
-        let Method::Textbook { algorithm, weight, width } = plan.method else {
-            unreachable!("the plan has a textbook")
-        };
+        let Method::Textbook(algorithm) = plan.method else { unreachable!("the plan has a textbook") };
         solver.gpu.pass_over();
         let _turn = algorithm.keeps_boards().then(|| monitor.off_the_clock(|| solver.shared.memory_turn.lock()));
         let _busy = solver.shared.cores.occupy();
@@ -40,7 +42,7 @@ impl Run<'_> {
         // An open list gives its newest node first, so the child that is to come first goes in last.
         let keeps_order = !algorithm.keeps_boards() || algorithm == BreadthFirst;
         hook.order = order.map(|order| if keeps_order { order } else { order.reversed() });
-        let weight = Weight(weight);
+        let weight = Weight(solver.settings.weight.unwrap_or(1.0));
         if let Some(custom) = &solver.settings.custom_algorithm {
             hook.order = order;
             return self.conclude(run_custom(&mut forward, start, custom, problem, weight.0, hook));
@@ -58,7 +60,7 @@ impl Run<'_> {
             Greedy => greedy(&mut forward, start, late_test, hook),
             DepthFirst => depth_first(&mut forward, start, late_test, hook),
             BreadthFirst => breadth_first(&mut forward, start, goal_test.unwrap_or(GoalTest::Made), hook),
-            Beam => beam(&mut forward, start, width, hook),
+            Beam => beam(&mut forward, start, solver.settings.width.unwrap_or(USUAL_WIDTH), hook),
             Mm => bidirectional(forward, space(1)?, problem.tiles(), goal, Meeting::InTheMiddle, hook),
             Bae => bidirectional(forward, space(1)?, problem.tiles(), goal, Meeting::WithError, hook),
             Rbfs => rbfs(&mut forward, start, weight, hook),

@@ -7,8 +7,7 @@ use std::{
     thread,
 };
 
-use crate::Result;
-use crate::error;
+use crate::{Result, error};
 
 pub const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 

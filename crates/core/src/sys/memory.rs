@@ -10,8 +10,7 @@ use std::{
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 use super::pages::{self, FrozenPages, Pages};
-use crate::error;
-use crate::{Result, words};
+use crate::{Result, error, words};
 
 pub const HUGE_PAGE: usize = 2 << 20;
 

@@ -8,10 +8,9 @@ use std::{
 };
 
 use derive_more::Deref;
-use taquin_core::batch::Task;
 use taquin_core::{
     Limit, Limits, Move, MovesOf, OrCannot, Result,
-    batch::{Answer, Job, StoredAnswer, Wanted},
+    batch::{Answer, Job, StoredAnswer, Task, Wanted},
     invalid,
     judge::Body,
     words,

@@ -5,8 +5,7 @@ use std::{
     ops::Range,
 };
 
-use taquin_core::error;
-use taquin_core::{Error, Result, ensure};
+use taquin_core::{Error, Result, ensure, error};
 use tempfile::SpooledTempFile;
 
 use crate::Encoding;

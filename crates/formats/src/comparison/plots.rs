@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use taquin_core::Result;
-use taquin_core::error;
+use taquin_core::{Result, error};
 use taquin_study::{Comparison, Effort};
 
 use super::chart::{

@@ -10,10 +10,9 @@ use super::{
     rows,
     table::{self, Table, TableStyle},
 };
-use crate::spreadsheet::{csv_field, csv_line};
-
 #[cfg(feature = "plots")]
 use super::{html, plots};
+use crate::spreadsheet::{csv_field, csv_line};
 
 /// Writes a [`Comparison`], always with what a reader needs to repeat it: the version, the seed, the options, the
 /// processor and the tables' checksums.

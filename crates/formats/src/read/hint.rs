@@ -102,8 +102,15 @@ pub struct ReadingHint {
 impl ReadingHint {
     /// A user who has chosen the goal gets no hints of other goals.
     pub fn new(is_goal_chosen: bool, wording: Wording) -> Self {
-        let (source, suited, unsolvable, second, highest_as_blank) = Default::default();
-        ReadingHint { is_goal_chosen, wording, source, suited, unsolvable, second, highest_as_blank }
+        ReadingHint {
+            is_goal_chosen,
+            wording,
+            source: None,
+            suited: Vec::new(),
+            unsolvable: None,
+            second: None,
+            highest_as_blank: HighestAsBlank::default(),
+        }
     }
 
     /// Takes account of the next job. If that starts another file, gives the hint for the last one.

@@ -46,8 +46,14 @@ impl<R: Read> BoardReader<R> {
     /// A reader of text in this encoding.
     pub fn with_encoding(input: R, encoding: Encoding) -> Self {
         let boards = Conforming::new(TextRecords::new(Structured::new(input, encoding)));
-        let (pairing, moves_of, goal) = Default::default();
-        BoardReader { boards, pairing, moves_of, goal, early: Some(EarlyRecords::default()) }
+
+        BoardReader {
+            boards,
+            pairing: Pairing::default(),
+            moves_of: MovesOf::Blank,
+            goal: Goal::BlankLast,
+            early: Some(EarlyRecords::default()),
+        }
     }
 
     pub(super) fn with_rules(mut self, change: impl FnOnce(&mut ReadingRules)) -> Self {

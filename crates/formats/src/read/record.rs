@@ -44,18 +44,17 @@ pub struct Extras {
 
 impl Record {
     pub(super) fn new(Reading { board, blank }: Reading, line: u64, layout: impl Into<Cow<'static, str>>) -> Record {
-        let (goal, name, length, is_shape_stated, may_be_positions, extras) = Default::default();
         Record {
             board,
-            goal,
-            name,
-            length,
+            goal: None,
+            name: None,
+            length: None,
             line,
             layout: layout.into(),
             blank,
-            is_shape_stated,
-            may_be_positions,
-            extras,
+            is_shape_stated: false,
+            may_be_positions: false,
+            extras: None,
         }
     }
 

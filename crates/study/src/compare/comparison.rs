@@ -1,17 +1,15 @@
 //! Runs every entrant on every board, and checks that they agree.
 
-use std::collections::BTreeSet;
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     iter, mem, slice,
     sync::{Arc, atomic::AtomicBool},
 };
 
-use taquin_core::error;
 use taquin_core::{
     Checkpoint, Limit, Outcome, Result,
     batch::{Job, Sink, Task},
-    invalid,
+    error, invalid,
 };
 
 use super::{Entrant, Figures, Listing};
@@ -222,9 +220,10 @@ fn refuse_disagreement(job: &Job, entrants: &[Entrant], runs: &[Run]) -> Result<
 
 #[cfg(test)]
 mod tests {
+    use taquin_core::{Board, Heuristic, HeuristicSpec, Position, Solver, batch::Task};
+
     use super::*;
     use crate::{BoardGenerator, Configuration};
-    use taquin_core::{Board, Heuristic, HeuristicSpec, Position, Solver, batch::Task};
 
     struct Thrice;
 

@@ -115,16 +115,15 @@ impl Tuning {
             seeds.first().ok_or_else(|| invalid!("no partition of {shape} fits in {}", words::bytes(budget)))?.clone();
         let bench = Bench::new(solver.with_default_search(), &goal, seed);
 
-        let (samples, runners, seen, against_default) = Default::default();
         let mut race = Race {
             candidates,
             bench,
-            samples,
-            runners,
-            seen,
+            samples: Vec::new(),
+            runners: Vec::new(),
+            seen: HashSet::new(),
             best,
             random: Pcg64::new(seed.into(), 0),
-            against_default,
+            against_default: None,
             on_progress,
             started,
             time_limit,

@@ -12,8 +12,7 @@ use ratatui::{
     text::Line,
     widgets::{Block, BorderType, Paragraph, Wrap},
 };
-use taquin_core::words;
-use taquin_core::words::wrapped;
+use taquin_core::{words, words::wrapped};
 
 use super::session::Session;
 use crate::{

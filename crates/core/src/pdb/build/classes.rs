@@ -12,12 +12,11 @@ use bytemuck::cast_slice_mut;
 use rayon::prelude::*;
 
 use super::{runs, sweeps};
-use crate::pdb::table::OnProgress;
 use crate::{
     Result,
     pdb::{
         index::{ClassGraph, ClassId, ClassIndex, Measure, TableKey},
-        table::{ClassTable, UNREACHED, file::Image},
+        table::{ClassTable, OnProgress, UNREACHED, file::Image},
     },
     sys::{Level, as_atomic, prefetch, with_cpu},
 };

@@ -9,13 +9,12 @@ use super::{
     retrograde::Retrograde,
     rotation::{BLOCK_WORDS, BitLayout, Block},
 };
-use crate::pdb::table::OnProgress;
 use crate::{
     Result, ensure,
     pdb::{
         index::{Cohorts, Encoding, TableId, TableKey, row_words},
         table::{
-            PatternTable, UNREACHED,
+            OnProgress, PatternTable, UNREACHED,
             file::{self, Image},
         },
     },

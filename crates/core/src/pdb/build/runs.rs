@@ -8,12 +8,11 @@ use std::{array, sync::atomic::Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use crate::pdb::table::OnProgress;
 use crate::{
     Result,
     pdb::{
         index::{ClassGraph, ClassId, Measure, Quarters},
-        table::UNREACHED,
+        table::{OnProgress, UNREACHED},
     },
     sys::{Level, as_atomic_bytes, prefetch, with_cpu},
 };

@@ -10,13 +10,11 @@ use hashbrown::HashMap;
 use parking_lot::RwLock;
 use rayon::prelude::*;
 
-use crate::pdb::index::cells_in;
-use crate::pdb::table::OnProgress;
 use crate::{
     Result,
     pdb::{
-        index::{ClassGraph, ClassId, Measure, Placing, order},
-        table::UNREACHED,
+        index::{ClassGraph, ClassId, Measure, Placing, cells_in, order},
+        table::{OnProgress, UNREACHED},
     },
     sys::{Level, with_cpu},
 };

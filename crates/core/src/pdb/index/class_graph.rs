@@ -6,8 +6,10 @@ use super::{
     class_id::{MAX_CLASS_CELLS, MAX_CLASS_TILES, Measure},
     class_index::{ClassIndex, Placing, Unranker},
 };
-use crate::Move;
-use crate::pdb::index::{cells_in, order};
+use crate::{
+    Move,
+    pdb::index::{cells_in, order},
+};
 
 pub struct ClassGraph<'a> {
     pub index: &'a ClassIndex,

@@ -1,7 +1,6 @@
 //! The best partition whose tables fit a budget.
 
-use std::iter;
-use std::iter::repeat;
+use std::{iter, iter::repeat};
 
 use crate::{
     Goal, Shape, TablePlan,

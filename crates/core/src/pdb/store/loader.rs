@@ -1,9 +1,9 @@
 //! Where tables live: loads them, builds those that are missing, and shares them once loaded.
 
-use std::iter::repeat;
 use std::{
     collections::HashMap,
     fs,
+    iter::repeat,
     path::{Path, PathBuf},
     slice,
     sync::{Arc, atomic::AtomicBool},
@@ -14,9 +14,8 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::{TableEvent, TableShelf, budget::every_goals_tables, lock::lock_folder};
-use crate::error;
 use crate::{
-    Error, ErrorKind, Remedy, Result, Shape, Table, TablePlan,
+    Error, ErrorKind, Remedy, Result, Shape, Table, TablePlan, error,
     pdb::{
         PartitionSpec,
         build::{build, build_classes},

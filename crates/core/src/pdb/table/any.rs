@@ -5,22 +5,21 @@ use std::{
     sync::{Arc, atomic::AtomicBool},
 };
 
+use Kind::{Class, Pattern};
 use derive_more::Debug;
 
 use super::{
     ClassTable, PatternTable,
     file::{self, TableFile},
 };
-use crate::Error;
-use crate::sys::in_pool;
 use crate::{
-    Result, Shape,
+    Error, Result, Shape,
     pdb::{
         TableId,
         index::{Cohorts, TableKey, cells_in},
     },
+    sys::in_pool,
 };
-use Kind::{Class, Pattern};
 
 /// A pattern database: for every way to place some of the tiles, a lower bound on what it costs to bring them home.
 #[derive(Debug)]

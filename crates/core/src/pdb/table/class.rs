@@ -5,9 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use derive_more::Constructor;
 use rayon::prelude::*;
 
-use super::OnProgress;
 use super::{
-    UNREACHED,
+    OnProgress, UNREACHED,
     file::{self, TableFile},
 };
 use crate::{

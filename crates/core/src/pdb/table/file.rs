@@ -10,9 +10,8 @@ use std::{
 use bincode::{Decode, Encode};
 use rayon::prelude::*;
 
-use crate::error;
 use crate::{
-    Error, Remedy, Result, Shape,
+    Error, Remedy, Result, Shape, error,
     error::OrCannot,
     pdb::index::{
         ClassId, Cohorts, Encoding, Grid, MAX_CELLS, MAX_TILES, TableId, TableKey, order::FACTORIALS, row_words,

@@ -11,10 +11,12 @@ use std::{collections::HashMap, mem};
 use rayon::prelude::*;
 
 use super::{OnProgress, PatternTable, UNREACHED, file};
-use crate::pdb::index::cells_in;
 use crate::{
     Move, Result,
-    pdb::index::order::{FACTORIALS, moved_ranks, place},
+    pdb::index::{
+        cells_in,
+        order::{FACTORIALS, moved_ranks, place},
+    },
     sys::Zeroed,
 };
 

@@ -2,8 +2,7 @@
 //!
 //! Any call may end the search, so an algorithm passes each on with `?` and otherwise reads like its pseudocode.
 
-use std::iter::empty;
-use std::slice;
+use std::{iter::empty, slice};
 
 use derive_more::From;
 

@@ -6,8 +6,7 @@
 //! This file runs `iddfs`, and `ida` with a weight or a trace. Otherwise `--algorithm ida`, with `--plain` too, is the
 //! fast search: `deepening.rs` has its loop over bounds, and `kernels/depth_first.rs` its plain iteration.
 
-use super::hook::sort_siblings;
-use super::{Hook, Searched, Weight};
+use super::{Hook, Searched, Weight, hook::sort_siblings};
 use crate::{
     puzzle::Units,
     search::{

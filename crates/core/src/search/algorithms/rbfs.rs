@@ -9,8 +9,7 @@
 
 use itertools::Itertools;
 
-use super::hook::sort_siblings;
-use super::{Hook, Searched, Weight};
+use super::{Hook, Searched, Weight, hook::sort_siblings};
 use crate::{
     puzzle::Units,
     search::space::{NodeOf, Reached, Space},

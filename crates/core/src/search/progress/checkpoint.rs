@@ -6,8 +6,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::Progress;
-use crate::error;
-use crate::{Error, Result, invalid};
+use crate::{Error, Result, error, invalid};
 
 const MAGIC: &str = "taquin-search";
 const VERSION: u32 = 1;

@@ -5,11 +5,10 @@ use std::array;
 use itertools::Itertools;
 
 use super::{NodeOf, Reached, Space, Turn, packing::Packing};
-use crate::heuristic::TileDistance;
 use crate::{
     Board, Move, Position, Result, Slide,
     heuristic::{
-        Estimator, Loaded,
+        Estimator, Loaded, TileDistance,
         additive::{Additive, AdditiveState},
         with_estimator,
     },

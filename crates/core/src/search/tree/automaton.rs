@@ -79,9 +79,9 @@ impl Automaton {
 
 #[cfg(test)]
 mod tests {
-    use itertools::Itertools;
-
     use std::collections::HashMap;
+
+    use itertools::Itertools;
 
     use super::*;
     use crate::{Board, Goal};

@@ -1,11 +1,10 @@
 //! The seam between the one proof loop and the code compiled for each heuristic and processor.
 
 use super::WorkUnits;
-use crate::search::kernels::GpuTree;
 use crate::{
     Move, Technique,
     heuristic::additive::{Additive, Catalogue},
-    search::progress::NodeCounter,
+    search::{kernels::GpuTree, progress::NodeCounter},
 };
 
 /// What a search within a bound comes to.

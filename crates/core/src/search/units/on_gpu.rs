@@ -5,8 +5,10 @@ use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 use itertools::Itertools;
 
 use super::{Schedule, trial::Trial};
-use crate::search::kernels::{Finding, GpuTree, Purpose};
-use crate::search::tree::Conclusion;
+use crate::search::{
+    kernels::{Finding, GpuTree, Purpose},
+    tree::Conclusion,
+};
 
 /// A batch's units are refuted together, so this is also how much work an interruption loses.
 const TIME_FOR_A_BATCH: Duration = Duration::from_millis(500);

@@ -14,13 +14,12 @@ use std::{
 };
 
 use itertools::Itertools;
-use parking_lot::MappedMutexGuard;
-use parking_lot::Mutex;
+use parking_lot::{MappedMutexGuard, Mutex};
 
-use crate::search::kernels::GpuTree;
 use crate::{
     Move,
     search::{
+        kernels::GpuTree,
         progress::{Monitor, NodeCounter, UnitLedger},
         tree::{Conclusion, Tree, WorkUnits},
     },

@@ -1,12 +1,11 @@
 //! One machine's share of an iteration.
 
 use super::{Schedule, trial::Trial};
-use crate::search::progress::Progress;
 use crate::{
     Move,
     search::{
         Sides,
-        progress::{Iteration, Monitor, TreeId, UnitLedger},
+        progress::{Iteration, Monitor, Progress, TreeId, UnitLedger},
         tree::Conclusion,
     },
 };

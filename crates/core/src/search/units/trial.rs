@@ -2,8 +2,8 @@
 
 use std::sync::atomic::AtomicBool;
 
-use crate::search::kernels::{Finding, GpuTree, Purpose};
 use crate::search::{
+    kernels::{Finding, GpuTree, Purpose},
     progress::{Iteration, Monitor, NodeCounter},
     tree::{Conclusion, Tree},
 };

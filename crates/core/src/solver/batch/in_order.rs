@@ -11,8 +11,7 @@ use std::{
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 use parking_lot::{Condvar, Mutex};
 
-use crate::error;
-use crate::{Error, Solver, sys::HAS_THREADS};
+use crate::{Error, Solver, error, sys::HAS_THREADS};
 
 /// How many jobs may wait for a worker.
 const READ_AHEAD: usize = 1024;

@@ -1,11 +1,10 @@
 //! Chosen views against the usual ones. On 3x7 a whole catalogue is built in seconds.
 
 use super::*;
-use crate::search::{Finding, Purpose};
 use crate::{
     Board, Device, Move, Solver,
     search::{
-        TreeOptions, grow_trees,
+        Finding, Purpose, TreeOptions, grow_trees,
         progress::Monitor,
         tree::{Conclusion, Tree},
     },

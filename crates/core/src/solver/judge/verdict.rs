@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use Finding::*;
+
 use super::{
     Body, Claim, MOST_REPORTED_MOVES, ReviewedMove, Shortcut, Solution, Steps,
     replay::{likely_slip, replay},
@@ -14,7 +16,6 @@ use crate::{
     solver::run::QUICKLY_PROVED_CELLS,
     words,
 };
-use Finding::*;
 
 /// How long to look for the optimum of a larger board, if the solver has no limit of its own.
 const TIME_FOR_A_LARGE_BOARD: Duration = Duration::from_secs(2);

@@ -129,8 +129,16 @@ impl JsonRecords {
             let below = if error.is_eof() { 0 } else { error.line().saturating_sub(1) };
             return Err(ReadError::new(line + below.min(text.trim_end().matches('\n').count()) as u64, cause));
         }
-        let (open, has_started, has_given_any) = Default::default();
-        Ok(JsonRecords { text, rules, first_line: line, counted: (0, line), open, has_started, has_given_any })
+
+        Ok(JsonRecords {
+            text,
+            rules,
+            first_line: line,
+            counted: (0, line),
+            open: Vec::new(),
+            has_started: false,
+            has_given_any: false,
+        })
     }
 
     pub fn may_have_more(&self) -> bool {

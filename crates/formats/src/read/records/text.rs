@@ -46,21 +46,18 @@ struct LineAbove {
 
 impl<R: Read> TextRecords<R> {
     pub fn new(source: Structured<R>) -> Self {
-        let (ready, rules, dialect, lines, headings, titles, above, has_had_words_or_values, is_one_column) =
-            Default::default();
-        let entries = Lookahead::new(source);
         TextRecords {
-            entries,
-            ready,
-            rules,
-            dialect,
-            lines,
-            headings,
-            titles,
-            above,
+            entries: Lookahead::new(source),
+            ready: VecDeque::new(),
+            rules: ReadingRules::default(),
+            dialect: Dialect::default(),
+            lines: Lines::default(),
+            headings: Headings::default(),
+            titles: Titles::default(),
+            above: None,
             open_stretch: None,
-            has_had_words_or_values,
-            is_one_column,
+            has_had_words_or_values: false,
+            is_one_column: false,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use Value::*;
 use taquin_core::Result;
 
 use super::{
@@ -10,7 +11,6 @@ use super::{
     tidy::{split_comment, tidied},
     value::{Value, has_written_blank},
 };
-use Value::*;
 
 /// What a line of text is.
 pub enum Parsed {

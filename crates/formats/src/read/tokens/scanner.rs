@@ -3,8 +3,7 @@
 use std::{io::Read, iter, mem};
 
 use itertools::Itertools;
-use taquin_core::error;
-use taquin_core::{Error, Remedy, invalid};
+use taquin_core::{Error, Remedy, error, invalid};
 
 use crate::read::decode::{Decoded, Encoding};
 

@@ -1,12 +1,10 @@
 //! Takes from a line what is no part of a board, and puts its punctuation into one form.
 
-use std::borrow::Cow;
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 
 use regex_lite::Regex;
 
-use crate::claims::pattern;
-use crate::read::tokens::is_digit;
+use crate::{claims::pattern, read::tokens::is_digit};
 pub const FAILED_CELLS: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"];
 
 /// The line's text and its comment.

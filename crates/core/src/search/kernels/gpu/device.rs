@@ -14,8 +14,7 @@ use super::{
     session::{Session, Subject},
     slot::{Slot, Slots},
 };
-use crate::error;
-use crate::{Remedy, Result, bail, choice, search::progress::NodeCounter};
+use crate::{Remedy, Result, bail, choice, error, search::progress::NodeCounter};
 
 /// Opening a device and sending it the tables takes about as long as each core takes over this many nodes.
 const NODES_WORTH_OPENING: u64 = 100_000_000;

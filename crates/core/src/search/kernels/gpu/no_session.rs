@@ -4,11 +4,13 @@ use super::{
     fault::Fault,
     request::{AdapterRequest, Adapters},
 };
-use crate::search::kernels::{Finding, Purpose};
 use crate::{
     Move,
     heuristic::additive::Additive,
-    search::{kernels::scalar::ScalarTree, progress::NodeCounter},
+    search::{
+        kernels::{Finding, Purpose, scalar::ScalarTree},
+        progress::NodeCounter,
+    },
 };
 
 const CAUSE: &str = "this build of taquin lacks the `gpu` feature";

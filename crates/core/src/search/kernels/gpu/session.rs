@@ -5,6 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub(super) use super::program::Subject;
 use super::{
     adapter::{self, Adapter},
     fault::{Fault, Injected},
@@ -12,15 +13,15 @@ use super::{
     program::Program,
     request::{AdapterRequest, Adapters},
 };
-use crate::search::kernels::batched::Trail;
-use crate::search::kernels::{Finding, Purpose};
 use crate::{
     Move,
     heuristic::{Estimator, additive::Additive},
-    search::{kernels::scalar::ScalarTree, progress::NodeCounter, tree::Tree},
+    search::{
+        kernels::{Finding, Purpose, batched::Trail, scalar::ScalarTree},
+        progress::NodeCounter,
+        tree::Tree,
+    },
 };
-
-pub(super) use super::program::Subject;
 
 /// Rounds are submitted in groups of about this long. That is far below a desktop's watchdog of two seconds, and it is
 /// how late a limit or a solution may be noticed.

@@ -1,12 +1,11 @@
-//! What all the searches of one solver share: its settings, tables, cores and working memory.
+//! What all the searches of one solver share: its cores, its working memory and the heuristics that it has loaded.
 
 use std::sync::Arc;
 
 use hashbrown::HashMap;
 use parking_lot::Mutex;
 
-use super::front::Solver;
-use super::{catalogues::Catalogues, plan::HeuristicChoice, settings::Settings};
+use super::{catalogues::Catalogues, front::Solver, plan::HeuristicChoice, settings::Settings};
 use crate::{
     Algorithm, Board, Cost, Goal, HeuristicSpec, Problem, Result, Shape, Table, Technique,
     approx::Networks,
