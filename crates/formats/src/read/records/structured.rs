@@ -122,7 +122,8 @@ impl<R: Read> Structured<R> {
         if text.trim_start().get(..16).is_some_and(|start| start.eq_ignore_ascii_case("(define (problem")) {
             // The numbers in a planning problem's names would be taken for tiles.
             self.scanner.input.give_up();
-            return Passed::Read(Err(ReadError::new(line, "this is PDDL; write the board as rows of numbers")));
+            let cause = "this is PDDL, so the rest of the input was not read; write the board as rows of numbers";
+            return Passed::Read(Err(ReadError::new(line, cause)));
         }
         if let Some(row) = self.frame.and_then(|(delimiter, width)| frame_row(&text, delimiter, width)) {
             return Passed::Text(line, row);
