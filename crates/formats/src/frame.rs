@@ -21,6 +21,7 @@ fn framed(cols: usize, cells: &[Option<u8>]) -> String {
 }
 
 /// Draws a job's task, says how it was read, and tells whether it is solvable.
+#[doc(hidden)]
 pub fn describe_task(job: &Job, task: &Task) -> String {
     let name = job.name_in_brackets();
     let framed_board =

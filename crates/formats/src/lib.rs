@@ -15,22 +15,13 @@ mod trace;
 mod values;
 mod verdicts;
 
-pub use answers::{AnswerFormat, AnswerWriter};
-pub use claims::{ClaimReader, Roster, read_claims};
-pub use comparison::{ComparisonReport, TableStyle};
+pub use answers::{AnswerFormat, AnswerWriter, Journal};
+pub use claims::{ClaimReader, Roster, read_claims, scramble_of};
+pub use comparison::{ComparisonJournal, ComparisonReport, TableStyle};
+pub use frame::describe_task;
 pub use npy::npy_header;
-pub use read::{BoardParser, BoardReader, Encoding, LineLayout, ReadError, Record};
-
-// These serve Taquin's command and service, and may change with any release.
-#[doc(hidden)]
-pub use {
-    answers::Journal,
-    claims::scramble_of,
-    comparison::ComparisonJournal,
-    frame::describe_task,
-    output_file::{OutputFile, beside},
-    read::ReadingHint,
-    trace::Trace,
-    values::json_number,
-    verdicts::{VerdictFormat, VerdictWriter, verdict_json},
-};
+pub use output_file::{OutputFile, beside};
+pub use read::{BoardParser, BoardReader, Encoding, LineLayout, ReadError, ReadingHint, Record};
+pub use trace::Trace;
+pub use values::json_number;
+pub use verdicts::{VerdictFormat, VerdictWriter, verdict_json};

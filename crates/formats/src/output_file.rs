@@ -9,6 +9,7 @@ use std::{
 use taquin_core::{OrCannot, Result, error};
 
 /// The file that goes with an output, such as `answers.csv.checkpoint`.
+#[doc(hidden)]
 pub fn beside(output: &Path, kind: &str) -> PathBuf {
     let mut path = output.as_os_str().to_owned();
     path.push(format!(".{kind}"));
@@ -19,6 +20,7 @@ pub fn beside(output: &Path, kind: &str) -> PathBuf {
 ///
 /// Its old contents go only when the first result comes, so a run that has none loses nothing and leaves nothing.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct OutputFile {
     path: PathBuf,
     file: File,

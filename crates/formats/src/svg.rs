@@ -47,6 +47,7 @@ fn paint_for(problem: &Problem) -> impl Fn(u8, usize) -> String {
 choice! {
     /// What a picture of a problem shows.
     #[derive(Default)]
+    #[doc(hidden)]
     pub enum Picture {
         /// The start, and its goal unless that is the usual one.
         #[default]

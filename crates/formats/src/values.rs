@@ -4,6 +4,7 @@ use serde_json::Value;
 use taquin_core::{Cost, Goal};
 
 /// A whole number is written with no point.
+#[doc(hidden)]
 pub fn json_number(number: f64) -> Value {
     if number.fract() == 0.0 && number.abs() < 1e15 { (number as i64).into() } else { number.into() }
 }

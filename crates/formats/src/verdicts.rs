@@ -22,6 +22,7 @@ const COLUMNS: [&str; 9] =
 choice! {
     /// A form for verdicts.
     #[derive(Default)]
+    #[doc(hidden)]
     pub enum VerdictFormat {
         /// A line for each board, with any review below it.
         #[default]
@@ -34,6 +35,7 @@ choice! {
 }
 
 /// Writes verdicts one after another, and counts those of each submission.
+#[doc(hidden)]
 pub struct VerdictWriter {
     format: VerdictFormat,
     moves_of: MovesOf,
@@ -106,6 +108,7 @@ fn verdict_text(verdict: &Verdict, moves_of: MovesOf) -> String {
 }
 
 /// The record that a line of JSON Lines holds.
+#[doc(hidden)]
 pub fn verdict_json(verdict: &Verdict, moves_of: MovesOf) -> Value {
     let letter = |step| moves_of.turned(step).letter();
     let mut record = json!({

@@ -119,7 +119,7 @@ impl BoardGenerator {
     /// is the end of a walk that leads away from the goal just as steeply as the proof of its lower bound needs.
     ///
     /// # Errors
-    /// As [`of_length`](Self::of_length), or [`OutOfTime`](ErrorKind::OutOfTime).
+    /// As [`of_length`](Self::of_length), or [`OutOfTime`](taquin_core::ErrorKind::OutOfTime).
     pub fn of_difficulty(
         &mut self,
         difficulty: &Difficulty,

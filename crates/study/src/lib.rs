@@ -16,16 +16,12 @@ mod tune;
 pub use accuracy::Accuracy;
 pub use agents::{legal_moves, step};
 pub use check::{Counterexample, HeuristicCheck, check_heuristic};
-pub use compare::{Comparison, Configuration, Effort, Entrant, Figures, Ratio, Row, Run, Summary};
+pub use compare::{
+    Comparison, Configuration, Effort, Entrant, Figures, Listing, Point, Ratio, Row, Run, SavedRun, Summary,
+};
 pub use difficulty::Difficulty;
 pub use generate::{BoardGenerator, Distinct};
 pub use guided::{SharedGuide, SharedPriority, guided_a_star, prioritised_a_star};
 pub use predict::Predictor;
+pub use recipe::Recipe;
 pub use tune::{Tuned, Tuning};
-
-// These serve Taquin's command and service, and may change with any release.
-#[doc(hidden)]
-pub use {
-    compare::{Listing, Point, SavedRun},
-    recipe::Recipe,
-};

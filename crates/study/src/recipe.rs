@@ -11,6 +11,7 @@ const LONGEST_WALK: u32 = 10_000_000;
 
 /// Which boards to make. With nothing set, it is one solvable board, drawn evenly.
 #[derive(Default)]
+#[doc(hidden)]
 pub struct Recipe {
     /// How many boards to make. The default is one.
     pub count: Option<u64>,

@@ -157,6 +157,7 @@ choice! {
     }
 }
 
+/// A bit for each technique, at its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Techniques(pub u32);
 

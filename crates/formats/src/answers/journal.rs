@@ -53,6 +53,7 @@ struct Saved {
 
 /// Lets a batch that was killed or interrupted go on, from its output and a checkpoint file beside that.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Journal {
     path: PathBuf,
     saved: Saved,

@@ -97,6 +97,7 @@ pub fn resembles_moves(text: &str) -> bool {
 }
 
 /// The one board that a solution takes to the goal.
+#[doc(hidden)]
 pub fn scramble_of(text: &str, goal: &Goal, shape: Shape, moves_of: MovesOf) -> Result<Board> {
     ensure!(goal.is_whole(), "many boards meet the goal {goal}, so a solution needs its board");
     let goal = goal.board(shape)?;

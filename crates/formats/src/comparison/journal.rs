@@ -17,6 +17,7 @@ const MAGIC: &str = "taquin-comparison";
 
 /// Lets a comparison that was killed or interrupted go on.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct ComparisonJournal {
     path: PathBuf,
     head: String,

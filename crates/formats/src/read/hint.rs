@@ -86,6 +86,7 @@ impl HighestAsBlank {
 
 /// Watches jobs go by, and names every other reading that would suit a file in which no board is solvable.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct ReadingHint {
     is_goal_chosen: bool,
     wording: Wording,

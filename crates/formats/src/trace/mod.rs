@@ -53,6 +53,7 @@ struct Writer {
 
 /// One file of expansions. The default has no file, and hears nothing.
 #[derive(Default)]
+#[doc(hidden)]
 pub struct Trace(Option<Arc<Mutex<Writer>>>);
 
 impl Trace {

@@ -26,6 +26,7 @@ pub struct Run {
 
 /// A search that an earlier comparison ran to its end or its limit.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct SavedRun {
     /// Where the search ended.
     pub checkpoint: Checkpoint,
@@ -85,7 +86,7 @@ impl Comparison {
     ///
     /// # Errors
     /// As [`Batch::solve`](taquin_core::batch::Batch::solve), or if there is no entrant. It is a
-    /// [`WrongResult`](ErrorKind::WrongResult) if one entrant proves a bound above another's solution.
+    /// [`WrongResult`](taquin_core::ErrorKind::WrongResult) if one entrant proves a bound above another's solution.
     pub fn run<'a, S: Sink<Row<'a>>>(
         entrants: &'a [Entrant],
         jobs: &[Job],

@@ -46,6 +46,7 @@ impl Figures {
 
 /// An entrant as a report shows it.
 #[derive(Debug, Default)]
+#[doc(hidden)]
 pub struct Listing {
     /// The name in tables and legends.
     pub label: String,

@@ -20,6 +20,7 @@ pub struct Forecast {
 
 /// The mean nodes of one whole iteration.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Point {
     /// The iteration's bound.
     pub bound: u32,

@@ -20,6 +20,7 @@ pub struct UnitLedger {
     /// The tree in which the units were refuted. Some stored ledgers do not say.
     pub tree: Option<TreeId>,
     next: usize,
+    /// The units that were started and are not refuted.
     pub unfinished: Vec<usize>,
     /// The least by which any pruned node so far went past the bound.
     least_excess: u32,

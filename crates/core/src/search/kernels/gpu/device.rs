@@ -49,6 +49,7 @@ pub struct Gpu {
     threads: u64,
     on_note: NoteListener,
     notes_given: Mutex<Vec<String>>,
+    /// How many nodes it and the cores make together while the cores make one, as last measured.
     pub pace: AtomicU64,
 }
 
