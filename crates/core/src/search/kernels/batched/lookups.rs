@@ -41,6 +41,9 @@ pub fn pattern_in<L: Lanes>(view: L, owners: L) -> L {
 impl<'a, const LINES: usize> Lookups<'a, LINES> {
     const DIRECT: bool = LINES == 1;
 
+    /// The stages for further views slow the kernel's loop even when they are idle, so the 15-puzzle's usual kernel has none.
+    pub const TAKES_FURTHER_VIEWS: bool = LINES > 1;
+
     /// Lays the tables out, or gives `None` if they do not suit nodes of this size. A single view is laid out twice.
     pub fn new(additive: &'a Additive, position: &Position) -> Option<Self> {
         let shape = position.shape();
@@ -51,6 +54,7 @@ impl<'a, const LINES: usize> Lookups<'a, LINES> {
         if shape.cells() > PackedNode::<LINES>::CELLS
             || count > PackedNode::<LINES>::PATTERN_COUNT
             || Self::DIRECT && !numbering.is_direct
+            || views.count > 2 && !Self::TAKES_FURTHER_VIEWS
         {
             return None;
         }

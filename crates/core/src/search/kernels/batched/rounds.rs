@@ -54,7 +54,11 @@ impl<const LINES: usize> Rounds<'_, LINES> {
         let mut frontier = Frontier::new(stacks, policy, left, capacity);
         let (nodes, lines) = nodes.split_at_mut(CAPACITY * LINES * 16);
         let nodes = &mut cast_slice_mut::<_, PackedNode<LINES>>(nodes)[..CAPACITY];
-        let mut further = FurtherStages::new(self.lookups, cast_slice_mut(lines), self.further);
+        let mut further = if Lookups::<LINES>::TAKES_FURTHER_VIEWS {
+            FurtherStages::new(self.lookups, cast_slice_mut(lines), self.further)
+        } else {
+            None
+        };
         if !fringe.reopen(root, nodes, &mut frontier, counter) {
             return End::Stopped;
         }
