@@ -54,11 +54,9 @@ impl<const LINES: usize> Rounds<'_, LINES> {
         let mut frontier = Frontier::new(stacks, policy, left, capacity);
         let (nodes, lines) = nodes.split_at_mut(CAPACITY * LINES * 16);
         let nodes = &mut cast_slice_mut::<_, PackedNode<LINES>>(nodes)[..CAPACITY];
-        let mut further = if Lookups::<LINES>::TAKES_FURTHER_VIEWS {
-            FurtherStages::new(self.lookups, cast_slice_mut(lines), self.further)
-        } else {
-            None
-        };
+        let mut stages = FurtherStages::new(self.lookups, cast_slice_mut(lines), self.further);
+        // Through a reference, the compiler sees that a kernel has no such stages, and leaves their code out.
+        let mut further = if Lookups::<LINES>::TAKES_FURTHER_VIEWS { stages.as_mut() } else { None };
         if !fringe.reopen(root, nodes, &mut frontier, counter) {
             return End::Stopped;
         }
@@ -67,7 +65,7 @@ impl<const LINES: usize> Rounds<'_, LINES> {
         // The parents of the two batches in flight. A slot is free once its children are made.
         let (mut parents, mut turn) = ([Popped::NONE; 2], 0);
         let end = loop {
-            if frontier.is_empty() && pipeline.is_empty() && further.as_ref().is_none_or(FurtherStages::is_empty) {
+            if frontier.is_empty() && pipeline.is_empty() && further.as_deref().is_none_or(FurtherStages::is_empty) {
                 break End::Exhausted;
             }
             if !frontier.reserve(BATCH) {
