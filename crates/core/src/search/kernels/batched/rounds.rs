@@ -22,6 +22,9 @@ use crate::{
 /// A tree that is kept fills its slots in order, so those this far ahead are asked for.
 const SLOT_LEAD: usize = 12;
 
+/// A survivor's parent is fetched this many survivors early.
+const PARENT_LEAD: usize = 4;
+
 pub struct Rounds<'a, const LINES: usize> {
     pub lookups: &'a Lookups<'a, LINES>,
     pub automaton: &'a Automaton,
@@ -84,6 +87,7 @@ impl<const LINES: usize> Rounds<'_, LINES> {
                 let (lane, child) = pipeline.survivor(nth);
                 let slot = frontier.take_slot();
                 prefetch(nodes.as_ptr().wrapping_add(usize::from(slot) + SLOT_LEAD));
+                prefetch(nodes.as_ptr().wrapping_add(pipeline.survivor(nth + PARENT_LEAD).1.parent().0 as usize));
                 let trail = nodes[child.parent().0 as usize].trail();
                 nodes[usize::from(slot)] = nodes[child.parent().0 as usize];
                 pipeline.grow(&mut nodes[usize::from(slot)], trail, lane, child);
