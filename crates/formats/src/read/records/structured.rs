@@ -120,10 +120,7 @@ impl<R: Read> Structured<R> {
 
     fn text_line(&mut self, line: u64, text: String) -> Passed {
         if text.trim_start().get(..16).is_some_and(|start| start.eq_ignore_ascii_case("(define (problem")) {
-            // The numbers in a planning problem's names would be taken for tiles.
-            self.scanner.input.give_up();
-            let cause = "this is PDDL, so the rest of the input was not read; write the board as rows of numbers";
-            return Passed::Read(Err(ReadError::new(line, cause)));
+            return self.refuse_pddl(line, text);
         }
         if let Some(row) = self.frame.and_then(|(delimiter, width)| frame_row(&text, delimiter, width)) {
             return Passed::Text(line, row);
@@ -144,6 +141,20 @@ impl<R: Read> Structured<R> {
             self.table = table.settled(&rows, self.rules).or(self.table.take());
         }
         Passed::Text(line, text)
+    }
+
+    /// Drops a planning problem whole, since the numbers in its names would be taken for tiles.
+    fn refuse_pddl(&mut self, line: u64, mut text: String) -> Passed {
+        let mut depth = 0;
+        loop {
+            depth += text.matches('(').count() as i64 - text.matches(')').count() as i64;
+            match (depth > 0).then(|| self.scanner.next()).flatten() {
+                Some((_, Piece::Text(next))) => text = next,
+                _ => {
+                    return Passed::Read(Err(ReadError::new(line, "this is PDDL; write the board as rows of numbers")));
+                }
+            }
+        }
     }
 }
 
