@@ -6,7 +6,7 @@
 use std::{
     fs::{self, File},
     io::{self, Read, Write},
-    iter::{self},
+    iter,
     path::{Path, PathBuf},
 };
 

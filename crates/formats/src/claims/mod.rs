@@ -16,7 +16,6 @@ mod report;
 mod source;
 mod ties;
 
-pub(crate) use line::pattern;
 pub use moves::scramble_of;
 pub use reader::{ClaimReader, read_claims};
 pub use ties::Roster;

@@ -1,6 +1,7 @@
 //! The words that say whether a board is a start or a goal.
 
-use heck::ToSnakeCase;
+use std::iter;
+
 /// What a name or a title says of the board that it stands with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Label {
@@ -25,11 +26,12 @@ const FILLERS: &str = "state board position positions configuration config puzzl
 
 /// The words of a text in lower case, so that `goalState`, `GOAL_STATE` and `Goal state 2` give the same two.
 pub fn words(text: &str) -> Vec<String> {
-    text.to_snake_case()
-        .split(|mark: char| !mark.is_alphabetic())
-        .filter(|word| !word.is_empty())
-        .map(str::to_owned)
-        .collect()
+    let mut spaced = String::new();
+    for (before, mark) in iter::once(' ').chain(text.chars()).zip(text.chars()) {
+        spaced.extend((before.is_lowercase() && mark.is_uppercase()).then_some(' '));
+        spaced.extend(mark.to_lowercase());
+    }
+    spaced.split(|mark: char| !mark.is_alphabetic()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
 impl Label {

@@ -1,10 +1,7 @@
 //! Takes from a line what is no part of a board, and puts its punctuation into one form.
 
-use std::{borrow::Cow, sync::LazyLock};
+use crate::read::tokens::is_digit;
 
-use regex_lite::Regex;
-
-use crate::{claims::pattern, read::tokens::is_digit};
 pub const FAILED_CELLS: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"];
 
 /// The line's text and its comment.
@@ -41,7 +38,12 @@ pub fn tidied(text: &str) -> String {
 }
 
 /// `np.int64(7)` is `7`.
-fn without_numpy_types(text: &str) -> Cow<'_, str> {
-    static INTEGER: LazyLock<Regex> = LazyLock::new(|| pattern(r"np\.\w*int\w*\(([^)]*)\)"));
-    if text.contains("np.") { INTEGER.replace_all(text, "$1") } else { text.into() }
+fn without_numpy_types(text: &str) -> String {
+    fn bare(part: &str) -> Option<[&str; 2]> {
+        let (kind, rest) = part.split_once('(')?;
+        let (number, rest) = rest.split_once(')')?;
+        kind.contains("int").then_some([number, rest])
+    }
+    let mut parts = text.split("np.");
+    parts.next().into_iter().chain(parts.flat_map(|part| bare(part).unwrap_or(["np.", part]))).collect()
 }

@@ -1,6 +1,7 @@
 //! What can stand in one cell.
 
 use itertools::Itertools;
+
 /// What stands in one cell.
 #[derive(Clone, Copy, Hash, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Value {
