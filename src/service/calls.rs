@@ -59,11 +59,8 @@ fn rows(board: &Board) -> Value {
 impl Request<'_> {
     pub fn answer(&mut self, call: &str) -> Result<Value> {
         match call {
-            "solve" => {
-                let writing = self.take()?;
-                self.solve(writing)
-            }
-            "search_with" => self.solve(Writing::default()),
+            "solve" => self.solve(),
+            "search_with" => self.search_with(),
             "solve_file" => self.solve_file(),
             "distances" => self.label(Wanted::One),
             "label" => self.label(Wanted::FirstMoves),
@@ -116,9 +113,21 @@ impl Request<'_> {
         jobs.map(|job| Ok(describe(&job, task_of(&job)?))).collect()
     }
 
-    /// The records of JSON Lines, with the numbers of the tiles that slide.
-    fn solve(&mut self, writing: Writing) -> Result<Value> {
+    fn solve(&mut self) -> Result<Value> {
+        let writing = self.take()?;
+        let boards = self.take_boards_to_solve()?;
+        self.records(boards, writing)
+    }
+
+    fn search_with(&mut self) -> Result<Value> {
         let boards = self.take_boards()?;
+        self.guiding = Some(self.take()?);
+        self.records(boards, Writing::default())
+    }
+
+    /// The records of JSON Lines, with the numbers of the tiles that slide.
+    fn records(&mut self, boards: Boards, writing: Writing) -> Result<Value> {
+        self.tracing = self.take()?;
         let writer = writing.writer(AnswerFormat::Jsonl, boards.moves_of)?;
         self.values(boards, writing.wanted()?, |answer, task| {
             let mut record = writer.record(answer);
@@ -129,7 +138,8 @@ impl Request<'_> {
 
     /// What the command would write and say, in which a bad board is a record like any other.
     fn solve_file(&mut self) -> Result<Value> {
-        let boards = self.take_boards()?;
+        let boards = self.take_boards_to_solve()?;
+        self.tracing = self.take()?;
         let writing: Writing = self.take()?;
         let formats: Formats = self.take()?;
         let report = self.attachments.reporter();
@@ -163,7 +173,7 @@ impl Request<'_> {
 
     /// Each board's distance, which is -1 if it is unsolvable, and the letters of its optimal first moves.
     fn label(&mut self, wanted: Wanted) -> Result<Value> {
-        let boards = self.take_boards()?;
+        let boards = self.take_boards_to_solve()?;
         let moves_of = boards.moves_of;
         self.values(boards, wanted, |Answer { outcome, first_moves, .. }, _| {
             match (outcome.status(), outcome.limit()) {
@@ -227,7 +237,9 @@ impl Request<'_> {
     fn compare(&mut self) -> Result<Value> {
         let jobs = self.take_boards()?.jobs.collect_vec();
         let Entrants { heuristics, labels, weights } = &self.take()?;
-        let solver = self.take_solver()?;
+        self.tracing = self.take()?;
+        // An entrant may bring the algorithm that the other options go with.
+        let solver = self.take_unchecked_solver()?;
         jobs.iter().try_for_each(|job| task_of(job).map(drop))?;
         ensure!(jobs.iter().any(|job| job.solvable_task().is_some()), "no board can reach the goal");
         // The caller answers its functions one at a time, and no entrant's clock should run while it waits for that.
@@ -266,7 +278,7 @@ impl Request<'_> {
         let LastTurn { last_turn } = self.take()?;
         let solver = &self.take_solver()?;
         let mut kept = self.service.coach.lock();
-        ensure!(problem.is_solvable(), "this board is unsolvable: {}", problem.solvability());
+        problem.check_solvable()?;
         kept.take_if(|(known, _)| known.rules() != problem.rules() || known.cost() != problem.cost());
         let coach = &mut kept.get_or_insert_with(|| (problem.clone(), Coach::default())).1;
         let mut game = Game::new(problem.clone());
@@ -292,6 +304,7 @@ impl Request<'_> {
             json!({ "now": now, "start": start, "spent": json_number(game.cost()), "lost": coach.lost_by_last_turn(&game).map(json_number) }),
         )
     }
+
     fn score(&mut self) -> Result<Value> {
         let Score { values, distances } = self.take()?;
         self.refuse_the_rest()?;

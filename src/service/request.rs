@@ -29,6 +29,9 @@ pub struct Request<'a> {
     fields: Map<String, Value>,
     pub puzzle: Puzzle,
     pub attachments: Attachments,
+    /// A call that can be guided or traced takes these options before it takes its solver.
+    pub guiding: Option<Guiding>,
+    pub tracing: Tracing,
     pub trace: Trace,
 }
 
@@ -38,7 +41,16 @@ impl<'a> Request<'a> {
             serde_json::from_str(json).map_err(|_| invalid!("a request must be a JSON object"))?;
         fields.retain(|_, value| !value.is_null());
         let puzzle = if name == "score" { Puzzle::default() } else { take_options(&mut fields)? };
-        Ok(Request { service, name, fields, puzzle, attachments, trace: Trace::default() })
+        Ok(Request {
+            service,
+            name,
+            fields,
+            puzzle,
+            attachments,
+            guiding: None,
+            tracing: Tracing::default(),
+            trace: Trace::default(),
+        })
     }
 
     pub fn take<T: Default + Serialize + DeserializeOwned>(&mut self) -> Result<T> {
@@ -46,8 +58,12 @@ impl<'a> Request<'a> {
     }
 
     pub fn take_boards(&mut self) -> Result<Boards> {
-        let takes_solution = ["solve", "solve_file", "distances", "label"].contains(&self.name);
-        Boards::take(&mut self.fields, self.attachments.data.take(), takes_solution, &self.puzzle)
+        Boards::take(&mut self.fields, self.attachments.data.take(), false, &self.puzzle)
+    }
+
+    /// The boards, which may come with a known solution.
+    pub fn take_boards_to_solve(&mut self) -> Result<Boards> {
+        Boards::take(&mut self.fields, self.attachments.data.take(), true, &self.puzzle)
     }
 
     /// Call it once every option is taken, and before any work.
@@ -60,36 +76,37 @@ impl<'a> Request<'a> {
 
     /// Takes the options of a search, and [refuses the rest](Self::refuse_the_rest).
     pub fn take_solver(&mut self) -> Result<Solver> {
-        let guiding: Option<Guiding> = (self.name == "search_with").then(|| self.take()).transpose()?;
-        let is_traced = ["solve", "solve_file", "compare", "search_with"].contains(&self.name);
-        let tracing: Tracing = if is_traced { self.take()? } else { Tracing::default() };
+        let solver = self.take_unchecked_solver()?;
+        solver.to_builder().checked().map(|_| solver)
+    }
+
+    /// As [`Self::take_solver`], but its options need not suit its algorithm.
+    pub fn take_unchecked_solver(&mut self) -> Result<Solver> {
         let options: SolverOptions = self.take()?;
         self.refuse_the_rest()?;
 
         let own = self.attachments.own.clone();
-        let name = options.heuristic.as_deref().unwrap_or(if guiding.is_some() { "zero" } else { "default" });
+        let name = options.heuristic.as_deref().unwrap_or(if self.guiding.is_some() { "zero" } else { "default" });
         let builder = Solver::builder()
             .goal(self.puzzle.goal()?)
             .cost(self.puzzle.cost()?.unwrap_or_default())
             .heuristic(own.heuristic.map_or_else(|| name.parse(), Ok)?);
         let builder = options.search.apply(options.resources.apply(builder)?)?;
         let kept = self.service.kept_solver(builder, json!([self.puzzle, options]));
-        if let Some(path) = &tracing.trace {
-            self.trace = open_trace(path, tracing.trace_limit)?;
+        if let Some(path) = &self.tracing.trace {
+            self.trace = open_trace(path, self.tracing.trace_limit)?;
         }
 
         let mut builder = self.with_listeners(kept.to_builder());
         if let Some(priority) = own.priority {
             builder = builder.custom_algorithm(move |space| prioritised_a_star(space, &priority));
         }
-        if let Some(Guiding { weight, batch }) = guiding {
+        if let Some(Guiding { weight, batch }) = self.guiding {
             let guide = own.guide.ok_or(invalid!("search_with needs a heuristic of the caller's"))?;
             let weight = in_range("weight", weight, 0.0, 1e9)?.unwrap_or(1.0);
             builder = builder
                 .custom_algorithm(move |space| guided_a_star(space, &guide, weight, batch.unwrap_or(USUAL_BATCH)));
         }
-        // An entrant of a comparison may bring the algorithm that the other options go with.
-        let builder = if self.name == "compare" { builder } else { builder.checked()? };
         Ok(builder.build().sharing_caches_of(&kept))
     }
 

@@ -97,6 +97,12 @@ impl Problem {
         self.0.parity.is_solvable()
     }
 
+    /// Refuses a board that cannot reach the goal, and says why it cannot.
+    pub fn check_solvable(&self) -> Result<()> {
+        ensure!(self.is_solvable(), "this board is unsolvable: {}", self.solvability());
+        Ok(())
+    }
+
     /// Whether a board of these tiles meets the goal.
     pub fn is_goal(&self, board: &Board) -> bool {
         self.has_tiles_of(board) && self.rules().is_goal(&self.rules().tiles_on(board))

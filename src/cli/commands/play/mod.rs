@@ -86,7 +86,7 @@ pub fn run(args: &PlayArgs, context: &Context) -> Result<Exit> {
     };
     let start = given.clone().map_or_else(|| context.goal.board(context.shape(None)), Ok)?;
     let problem = Problem::new(&start, &context.goal, context.cost())?;
-    ensure!(problem.is_solvable(), "this board is unsolvable: {}", problem.solvability());
+    problem.check_solvable()?;
 
     ensure!(io::stdin().is_terminal() && io::stdout().is_terminal(), "play needs a terminal");
     let mut generator = BoardGenerator::new(&problem.goal_board(), args.seed.unwrap_or_else(random_seed));
