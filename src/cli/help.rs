@@ -2,12 +2,14 @@
 
 use std::ffi::OsString;
 
-use clap::{Command, CommandFactory, FromArgMatches, error::ErrorKind};
+use clap::{Arg, Command, CommandFactory, FromArgMatches, error::ErrorKind};
+use itertools::Itertools;
 
 use super::args::Cli;
 use crate::formats::BoardParser;
 
-const EXAMPLES_FIRST: &str = "{about}\n\n{usage-heading} {usage}{after-help}\n\n{all-args}\n";
+/// `after-help` holds the examples, so `before-help` is left for the closing line.
+const EXAMPLES_FIRST: &str = "{about}\n\n{usage-heading} {usage}{after-help}\n\n{all-args}\n{before-help}";
 
 /// The options that `-h` shows for the commands that have too many for a screen. `--help` shows all.
 const FIRST_OPTIONS: [(&str, &[&str]); 2] = [
@@ -17,24 +19,37 @@ const FIRST_OPTIONS: [(&str, &[&str]); 2] = [
 /// Of the common options, `-h` shows only these for the other commands.
 const FIRST_COMMON_OPTIONS: [&str; 3] = ["size", "goal", "output"];
 
-/// Whether a command's help shows this common option. Every command accepts them all, so that a script may pass the
+/// Whether a command makes use of this common option. Every command accepts them all, so that a script may pass the
 /// same ones to each.
-fn shows(command: &str, option: &str) -> bool {
+fn uses(command: &str, option: &str) -> bool {
+    let is_of_the_puzzle = ["metric", "cost", "twins"].contains(&option);
+    let is_of_the_gpu = ["device", "adapter"].contains(&option);
     match command {
         "completions" | "man" => option == "output",
-        "devices" => ["output", "device", "adapter"].contains(&option),
+        "devices" => option == "output" || is_of_the_gpu,
+        "inspect" | "tune" => !is_of_the_puzzle && !is_of_the_gpu && option != "table_budget",
+        "verify" => !is_of_the_puzzle,
+        "build-pdb" => !is_of_the_gpu,
+        "play" => option != "output",
+        "share" => option != "cost",
         _ => true,
     }
 }
 
-fn with_own_help(command: Command) -> Command {
+fn with_own_help(mut command: Command) -> Command {
     let name = command.get_name().to_owned();
+    let is_unused = |option: &Arg| option.is_global_set() && !uses(&name, option.get_id().as_str());
+    let unused = command.get_arguments().filter(|option| is_unused(option)).filter_map(Arg::get_long).join(", --");
+    if !unused.is_empty() {
+        command =
+            command.before_long_help(format!("\nOptions of other commands, which this one does not use: --{unused}"));
+    }
     let listed = FIRST_OPTIONS.iter().find(|(owner, _)| *owner == name).map(|(_, options)| options);
     command.help_template(EXAMPLES_FIRST).mut_args(|option| {
         let id = option.get_id().as_str();
         let is_common = option.is_global_set();
         let is_first = listed.map_or(!is_common || FIRST_COMMON_OPTIONS.contains(&id), |listed| listed.contains(&id));
-        let is_hidden = is_common && !shows(&name, id);
+        let is_hidden = is_unused(&option);
         option.hide_short_help(!is_first).hide(is_hidden)
     })
 }

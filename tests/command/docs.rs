@@ -113,10 +113,12 @@ fn a_newcomer_gets_one_screen_of_help_and_is_understood() {
         desk.run(&format!("{command} --help")).prints("--no-automaton").prints("--adapter");
     }
     assert!(desk.run("-h").exits(0).stdout.lines().count() <= 40);
-    for command in ["devices --help", "man devices"] {
-        let help = desk.run(command).exits(0).prints("adapter").stdout;
-        assert!(!help.contains("twins"), "{help}");
+    for command in ["devices --help", "man devices", "tune --help", "verify --help"] {
+        let help = desk.run(command).exits(0).stdout;
+        assert!(!help.contains("Boards may repeat"), "{help}");
     }
+    desk.run("devices --help").prints("Which GPU to use");
+    desk.run("build-pdb --help").prints("does not use: --device, --adapter\n");
     desk.run("'1 2 3/4 0 6/7 5 8'").exits(2).says("taquin solve '1 2 3/4 0 6/7 5 8'");
     desk.run("solve '1 2 3/4 0 6/7 5 8' --algorithm A* --heuristic hamming").exits(0).prints("optimal: 2 moves");
 }
