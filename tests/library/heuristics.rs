@@ -1,6 +1,6 @@
 use taquin::{ErrorKind, Goal, Heuristic, HeuristicSpec, Position, study::check_heuristic};
 
-use crate::truth::{cases, *};
+use crate::truth::*;
 
 fn estimate(heuristic: &str, text: &str) -> u32 {
     solver(heuristic).build().search(&board(text)).estimate().unwrap()

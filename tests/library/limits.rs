@@ -4,7 +4,7 @@ use std::{sync::atomic::AtomicBool, time::Duration};
 
 use taquin::{Algorithm, Checkpoint, ErrorKind, Limit, Status, Technique, study::BoardGenerator};
 
-use crate::truth::{cases, *};
+use crate::truth::*;
 
 #[test]
 #[ignore = "slow"]

@@ -2,7 +2,7 @@
 
 use taquin::{Algorithm, Kernel, Status, Technique, study::BoardGenerator};
 
-use crate::truth::{cases, *};
+use crate::truth::*;
 
 /// Any change to the search shows here. If one is meant, measure it and pin the new total.
 #[test]

@@ -128,6 +128,7 @@ pub fn textbook(start: &Board) -> (u32, u64) {
                 found
             })
     }
+
     fn away(tile: u8, cell: usize, cols: usize) -> usize {
         let home = usize::from(tile) - 1;
         (home / cols).abs_diff(cell / cols) + (home % cols).abs_diff(cell % cols)

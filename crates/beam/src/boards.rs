@@ -1,6 +1,7 @@
 //! The boards of one depth, packed side by side.
 
 use std::array;
+
 /// A byte can index this much, so reading such a window of a board needs no bounds check.
 const WINDOW: usize = 256;
 

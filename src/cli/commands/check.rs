@@ -246,7 +246,7 @@ struct Printer<'a> {
     context: &'a Context,
 }
 
-/// The printer takes each file's verdict on one board, and at the end the claims that have no board.
+/// The printer takes every file's verdict on one board at a time.
 impl Sink<Vec<Verdict>> for Printer<'_> {
     type Error = anyhow::Error;
 

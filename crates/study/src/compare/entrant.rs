@@ -59,7 +59,7 @@ impl Entrant {
             let search = solver.search_problem(problem);
             tables.extend(search.check().and_then(|()| search.tables()).at(&label)?);
         }
-        tables.sort_by_key(|table| table.name());
+        tables.sort_by_cached_key(|table| table.name());
         tables.dedup_by_key(|table| table.name());
         let goal = problems.first().filter(|problem| problem.is_standard()).map(Problem::arrangement);
         let own_bytes = goal.map_or(Ok(0), |goal| solver.estimates(&goal).map(|it| it.own_bytes()))?;

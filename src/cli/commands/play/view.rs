@@ -12,7 +12,7 @@ use ratatui::{
     text::Line,
     widgets::{Block, BorderType, Paragraph, Wrap},
 };
-use taquin_core::{words, words::wrapped};
+use taquin_core::words::{self, wrapped};
 
 use super::session::Session;
 use crate::{

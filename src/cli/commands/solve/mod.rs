@@ -103,6 +103,7 @@ impl SolveArgs {
             text += if is_on { " --with " } else { " --no-" };
             text += technique.name();
         }
+
         fn given(name: &str, value: Option<impl Display>) -> Option<String> {
             Some(format!(" --{name} {}", value?))
         }

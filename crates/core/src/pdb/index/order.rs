@@ -3,6 +3,7 @@
 //! A tile's *label* is its place in the goal's order, so the goal has rank 0. Ranks are lexicographic.
 
 use std::array;
+
 /// The most tiles in a pattern. Ten on 4x4 would take 12 GB.
 pub const MAX_TILES: usize = 9;
 
@@ -58,6 +59,7 @@ pub fn moved_ranks(tiles: usize, from: usize, to: usize) -> impl Iterator<Item =
 }
 
 /// The place in the order of the tile in `cell`.
+#[inline(always)]
 pub fn place(set: impl Into<u64>, cell: usize) -> usize {
     (set.into() & ((1 << cell) - 1)).count_ones() as usize
 }

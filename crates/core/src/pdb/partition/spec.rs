@@ -150,7 +150,8 @@ fn named() -> impl Iterator<Item = (&'static str, Partition)> {
 }
 
 fn drawing_named(wanted: &str) -> Option<Partition> {
-    named().find(|&(name, _)| name == wanted).map(|(_, partition)| partition)
+    let (name, text) = NAMED.iter().find(|(name, _)| *name == wanted)?;
+    drawing(text, name).ok()
 }
 
 fn join(counts: &[usize]) -> String {

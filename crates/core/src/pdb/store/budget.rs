@@ -1,6 +1,6 @@
 //! The best partition whose tables fit a budget.
 
-use std::{iter, iter::repeat};
+use std::iter;
 
 use crate::{
     Goal, Shape, TablePlan,
@@ -18,7 +18,7 @@ impl PartitionSpec {
     pub fn within_budget(shape: Shape, bytes: u64) -> Option<PartitionSpec> {
         let fits = |name: &String| {
             every_goals_tables(name, shape)
-                .is_some_and(|keys| TablePlan::new(&keys, repeat(true), false).disk_bytes <= bytes)
+                .is_some_and(|keys| TablePlan::new(&keys, iter::repeat(true), false).disk_bytes <= bytes)
         };
         let mut names = iter::once("default".to_owned()).chain(PartitionSpec::names_for(shape));
         PartitionSpec::parse(&names.find(fits)?).ok()?

@@ -160,5 +160,5 @@ impl Table {
     }
 }
 
-/// Hears how far a build is, from 0 to 1, and may stop it with an error.
+/// Hears how far a build or a verification is, from 0 to 1, and may stop it with an error.
 pub type OnProgress<'a> = &'a (dyn Fn(f64) -> Result<()> + Sync);

@@ -152,8 +152,12 @@ impl WorkUnits {
 
     /// Equal only if unit numbers mean the same paths, whatever release or machine made them.
     pub fn fingerprint(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
         let branches = self.branches.iter().map(|branch| branch.parent << 2 | branch.step as u32);
-        crc32fast::hash(&branches.chain(self.leaves.iter().copied()).flat_map(u32::to_le_bytes).collect_vec())
+        for word in branches.chain(self.leaves.iter().copied()) {
+            hasher.update(&word.to_le_bytes());
+        }
+        hasher.finalize()
     }
 
     /// The nodes that splitting generated and expanded, and that the textbook search, which stops at `solution`,

@@ -30,7 +30,7 @@ fn search(tree: &dyn Tree, prefix: &[Move], bound: u64, monitor: &Monitor) -> (O
 fn chosen_views_lose_no_solution_and_make_fewer_nodes() {
     let solver = Solver::builder().tables_in_memory().heuristic("5-5-5-5".parse().unwrap()).device(Device::Gpu).build();
     let cpu = solver.to_builder().device(Device::Cpu).build();
-    let (solver, goal) = (solver, Goal::BlankLast.board("3x7".parse().unwrap()).unwrap());
+    let goal = Goal::BlankLast.board("3x7".parse().unwrap()).unwrap();
     let usual = solver.settings.heuristic.partitions_for(&solver.needs(&goal, None)).unwrap().remove(0);
     let catalogue = Arc::new(Catalogue::load(Tier::Connected, &usual, goal.blank(), &solver.store).unwrap());
     let (heuristic, supply) = (solver.heuristic_for(&goal).unwrap(), |_: &Position, _| Some(catalogue.clone()));

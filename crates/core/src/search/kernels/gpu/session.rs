@@ -112,7 +112,7 @@ impl Session {
         let width = match purpose {
             // So narrow that even a small tree spills onto the stack and comes back from it.
             Purpose::NarrowTrial => 2 * WORKGROUP,
-            _ => program.frontier.width >> self.narrowings.min(20),
+            Purpose::WideTrial | Purpose::Proof => program.frontier.width >> self.narrowings.min(20),
         };
         let is_cramped = self.injected == Some(Injected::SmallStack) && purpose == Purpose::Proof;
         let (width, most_stacked) =

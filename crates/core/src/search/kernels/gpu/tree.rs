@@ -16,7 +16,7 @@ const HIGHEST_BOUND: u64 = 255;
 #[derive(Debug)]
 #[cfg_attr(not(feature = "gpu"), allow(dead_code))]
 pub enum Finding {
-    /// As [`Conclusion::Exhausted`], for every unit.
+    /// No unit holds a solution within the bound, or less than this much beyond it.
     Exhausted(u32),
     /// A solution within the bound starts with these moves.
     Lead(Vec<Move>),

@@ -106,6 +106,7 @@ impl<const CELLS: usize> Tree for Graph<'_, CELLS> {
             layer = layer.end..nodes.len();
         }
         let promise = |at: usize| if self.is_ordered { nodes[at].g as f32 + nodes[at].guess } else { 0.0 };
+        // Floats that are not negative sort as their bits do.
         let leaves = layer.sorted_by_cached_key(|&at| u64::from(promise(at).to_bits()));
         Some(WorkUnits::of_prefixes(leaves.map(|at| path_to(&nodes, at))))
     }
