@@ -90,6 +90,8 @@ impl<const CELLS: usize> Tree for Graph<'_, CELLS> {
         is_found
     }
 
+    /// Cuts layer by layer, unlike the standard puzzle's splitter. Stored checkpoints count units in this order, so
+    /// another way of cutting would lose the units that they have refuted.
     fn split(&self, bound: u64, wanted: usize, counter: &mut NodeCounter) -> Option<WorkUnits> {
         let mut nodes = vec![self.follow(&[])];
         let mut reads = Vec::new();
